@@ -1,0 +1,182 @@
+"""Check a call's arguments against the tool's JSON schema, converting only where the schema says to."""
+
+import ast
+import contextlib
+import json
+import math
+import operator
+import re
+import warnings
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from footwork.core.errors import ToolError
+from footwork.core.text import shorten, well_formed
+
+Schema = dict[str, Any]
+MAX_DEPTH = 32
+
+_NAMES = {"integer": "a whole number", "boolean": "true or false", "array": "a list", "object": "an object"}
+_NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d{1,3})?")
+_BOUNDS: dict[str, tuple[Callable[[Any, Any], bool], str]] = {
+    "minimum": (operator.ge, "at least {}"),
+    "maximum": (operator.le, "at most {}"),
+    "exclusiveMinimum": (operator.gt, "more than {}"),
+    "exclusiveMaximum": (operator.lt, "less than {}"),
+}
+_SIZES = {str: ("minLength", "maxLength", "characters"), list: ("minItems", "maxItems", "items")}
+
+
+class BadArguments(ToolError):
+    """The message says which argument is wrong and what it should be."""
+
+
+def coerce(schema: Schema, arguments: Mapping[str, Any]) -> tuple[dict[str, Any], tuple[str, ...]]:
+    """Return the arguments in the schema's types, and the names of those that the tool does not take."""
+    ignored: list[str] = []
+    return _object(schema, arguments, "", ignored, 0), tuple(ignored)
+
+
+def inline_refs(schema: Schema) -> Schema:
+    """Write every `$ref` out in place and drop the titles, as Ollama and grammars follow no references."""
+
+    def walk(node: Any, inside: tuple[str, ...]) -> Any:
+        if isinstance(node, list):
+            return [walk(item, inside) for item in node]
+        if not isinstance(node, dict):
+            return node
+        if isinstance(ref := node.get("$ref"), str):
+            if ref in inside:  # A type that contains itself is left open from its second level.
+                return {"type": "object"}
+            target: Any = schema
+            for key in ref.split("/")[1:]:
+                target = target.get(key, {}) if isinstance(target, dict) else {}
+            return walk(target | {key: value for key, value in node.items() if key != "$ref"}, (*inside, ref))
+        flat = {key: value for key, value in node.items() if key not in ("title", "$defs", "definitions", "$schema")}
+        for key in ("items", "prefixItems", "anyOf", "oneOf", "allOf", "additionalProperties"):
+            if key in flat:
+                flat[key] = walk(flat[key], inside)
+        if isinstance(flat.get("properties"), dict):
+            flat["properties"] = {name: walk(part, inside) for name, part in flat["properties"].items()}
+        return flat
+
+    return dict(walk(schema, ()))
+
+
+def alternatives(schema: Schema | bool) -> list[Schema]:
+    """The forms that a value may take, each with one `type` at most."""
+    if not isinstance(schema, dict):
+        return [{}]
+    rest = {key: value for key, value in schema.items() if key not in ("anyOf", "oneOf")}
+    if options := schema.get("anyOf") or schema.get("oneOf"):
+        return [rest | form for option in options for form in alternatives(option)]
+    if isinstance(schema.get("type"), list):
+        return [schema | {"type": kind} for kind in schema["type"]]
+    return [schema | {"enum": [schema["const"]]} if "const" in schema else schema]
+
+
+def _value(schema: Schema, value: Any, path: str, ignored: list[str], depth: int) -> Any:
+    if depth > MAX_DEPTH:
+        raise BadArguments(f"{shorten(path, 40)} is nested more than {MAX_DEPTH} levels deep")
+    first: BadArguments | None = None
+    # A form that the value already has goes first, so that `int | str` leaves "007" a string.
+    for form in sorted(alternatives(schema), key=lambda form: form.get("type") != _type_of(value)):
+        extra: list[str] = []
+        try:
+            result = _one_form(form, value, path, extra, depth)
+        except BadArguments as error:
+            first = first or error
+        else:
+            ignored += extra
+            return result
+    raise first or BadArguments(f"{path} takes no value")
+
+
+def _one_form(schema: Schema, given: Any, path: str, ignored: list[str], depth: int) -> Any:
+    def wrong(wanted: str) -> BadArguments:
+        return BadArguments(f"{path} must be {wanted}, not {shorten(repr(given), 60)}")
+
+    kind = schema.get("type")
+    value = _convert(kind, given)
+    found = _type_of(value)
+    if "enum" in schema:
+        for fold in (lambda item: (_type_of(item), item), lambda item: str(item).strip().casefold()):
+            if len(same := [option for option in schema["enum"] if fold(option) == fold(value)]) == 1:
+                return same[0]
+        raise wrong("one of " + ", ".join(json.dumps(option, ensure_ascii=False) for option in schema["enum"]))
+    if found is None or (kind not in (None, found) and (kind, found) != ("number", "integer")):
+        raise wrong(_NAMES.get(str(kind), f"a {kind or 'JSON value'}"))
+    if found in ("integer", "number"):
+        for key, (holds, wanted) in _BOUNDS.items():
+            if _type_of(schema.get(key)) in ("integer", "number") and not holds(value, schema[key]):
+                raise wrong(wanted.format(schema[key]))
+    if type(value) in _SIZES:
+        least, most, unit = _SIZES[type(value)]
+        if len(value) < schema.get(least, 0):
+            raise wrong(f"at least {schema[least]} {unit} long")
+        if len(value) > schema.get(most, math.inf):
+            raise wrong(f"at most {schema[most]} {unit} long")
+    if found == "string":
+        with contextlib.suppress(re.error):  # A pattern in another dialect is left to the tool.
+            if "pattern" in schema and not re.search(schema["pattern"], value):
+                raise wrong(f"text that matches {schema['pattern']}")
+        return well_formed(value)
+    if found == "array":
+        fixed = schema.get("prefixItems", [])
+        return [
+            _value(fixed[at] if at < len(fixed) else schema.get("items", {}), item, f"{path}[{at}]", ignored, depth + 1)
+            for at, item in enumerate(value)
+        ]
+    return _object(schema, value, f"{path}.", ignored, depth) if found == "object" else value
+
+
+def _object(schema: Schema, given: Mapping[str, Any], path: str, ignored: list[str], depth: int) -> dict[str, Any]:
+    known, required = schema.get("properties", {}), schema.get("required", [])
+    others = schema.get("additionalProperties", "properties" not in schema)
+    result, faults = {}, []
+    for name, value in given.items():
+        if name not in known and others is False:
+            ignored.append(f"{path}{name}")
+            continue
+        try:
+            result[well_formed(str(name))] = _value(known.get(name, others), value, f"{path}{name}", ignored, depth + 1)
+        except BadArguments as error:
+            if value is not None or name in required:  # Models write null for "use the default".
+                faults.append(str(error))
+    faults += [f"{path}{name} is missing" for name in required if name not in given]
+    if faults:
+        raise BadArguments("; ".join(faults[:5]))
+    return result
+
+
+def _convert(kind: str | None, value: Any) -> Any:
+    """`value` as a `kind`, where that loses nothing. Otherwise `value` as it came."""
+    text = value.strip() if isinstance(value, str) else None
+    if kind in ("integer", "number") and text and len(text) < 4000 and _NUMBER.fullmatch(text):
+        value = int(text) if text.lstrip("+-").isdecimal() else float(text)
+    if kind == "integer" and isinstance(value, float) and value.is_integer() and abs(value) <= 2**53:
+        return int(value)
+    if kind == "boolean" and str(value).strip().lower() in ("true", "false"):
+        return str(value).strip().lower() == "true"
+    if kind == "null" and text in ("null", "None"):
+        return None
+    if kind == "string" and _type_of(value) in ("integer", "number"):
+        return str(value)
+    if text and (kind, text[0]) in (("array", "["), ("object", "{")):
+        return _literal(text)
+    return list(value) if isinstance(value, tuple) else value
+
+
+def _literal(text: str) -> Any:
+    for parse in (json.loads, ast.literal_eval):
+        with contextlib.suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+            with warnings.catch_warnings(action="ignore"):
+                return parse(text)
+    return text
+
+
+def _type_of(value: Any) -> str | None:
+    if isinstance(value, float):
+        return "number" if math.isfinite(value) else None
+    kinds = {type(None): "null", bool: "boolean", int: "integer", str: "string", list: "array", dict: "object"}
+    return kinds.get(type(value))

@@ -1,0 +1,29 @@
+"""Errors, sorted by whose move it is to fix them."""
+
+
+class FootworkError(Exception):
+    """Any error that Footwork raises on purpose. Its message names the cause and the next step."""
+
+
+class SetupError(FootworkError, ValueError):
+    """The program or its settings are wrong, and the user has to change them."""
+
+
+class ModelError(FootworkError):
+    """The model gave no usable reply. The run ends `failed` and can be resumed."""
+
+
+class ContextOverflow(ModelError):
+    """The request did not fit the model's context. A shorter one may."""
+
+
+class ToolError(FootworkError):
+    """Raise this in a tool to tell the model what to fix, in exactly these words."""
+
+
+class JournalError(FootworkError):
+    """The journal cannot be read or written, or has no such run."""
+
+
+class Conflict(JournalError):
+    """Someone else got there first: another driver holds the run, or a decision was already made."""

@@ -1,0 +1,154 @@
+"""Read a Python function's hints and docstring as a JSON schema, and turn JSON back into its arguments."""
+
+import functools
+import inspect
+import typing
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from footwork.core.arguments import BadArguments, Schema, inline_refs
+from footwork.core.errors import SetupError
+
+_PLAIN = {"str": str, "int": int, "float": float, "bool": bool, "list": list, "dict": dict}
+
+
+@dataclass(frozen=True)
+class Context:
+    """Give a tool a parameter of this type to learn which call it serves. The model does not see it."""
+
+    run_id: str
+    call_id: str
+    """The same on every attempt at one call, so it can be an idempotency key."""
+
+
+class Signature:
+    """A function's parameters, as a model should see them."""
+
+    def __init__(self, function: Callable[..., Any], name: str) -> None:
+        self._function, self._name = function, name
+        try:
+            self._parameters = inspect.signature(function).parameters
+        except (TypeError, ValueError) as error:
+            raise self._unfit("Python cannot read its parameters. Wrap it in a function of your own") from error
+        # Arguments that a partial has fixed are the author's choice, and may be secrets.
+        self._fixed = set(function.keywords) if isinstance(function, functools.partial) else set()
+
+    def describe(self) -> tuple[str, Schema]:
+        """The function's description and the schema of its parameters."""
+        import docstring_parser
+        from pydantic import PydanticUserError
+
+        doc = docstring_parser.parse(inspect.getdoc(self._body) or "")
+        documented = {parameter.arg_name: parameter for parameter in doc.params}
+        schema: Schema = {"type": "object", "properties": {}, "required": []}
+        for name, parameter in self._parameters.items():
+            if parameter.kind is parameter.VAR_POSITIONAL:
+                raise self._unfit(f"a model cannot fill *{name}. Take a list instead, such as `{name}: list[str]`")
+            if name in self._fixed or self._hint(name) is Context:
+                continue
+            note = documented.get(name)
+            try:
+                part = inline_refs(self._adapters[name].json_schema()) if name in self._adapters else {}
+            except PydanticUserError as error:
+                raise self._unfit(_no_schema(name, self._hint(name))) from error
+            if parameter.kind is parameter.VAR_KEYWORD:
+                schema["additionalProperties"] = part or True
+                continue
+            if name not in self._adapters:
+                part = self._untyped(parameter, note.type_name if note else None)
+            if note and note.description:
+                part["description"] = " ".join(note.description.split())
+            if parameter.default is parameter.empty:
+                schema["required"].append(name)
+            elif isinstance(default := getattr(parameter.default, "value", parameter.default), str | int | float):
+                part["default"] = default
+            schema["properties"][name] = part
+        return "\n\n".join(filter(None, [doc.short_description, doc.long_description])).strip(), schema
+
+    def bind(self, arguments: dict[str, Any], context: Context) -> Callable[[], Any]:
+        """The call, ready to run, with each JSON value made into the type that its hint names."""
+        from pydantic import ValidationError
+
+        rest = next((name for name, one in self._parameters.items() if one.kind is one.VAR_KEYWORD), "")
+        values = {}
+        for name, value in arguments.items():
+            adapter = self._adapters.get(name if name in self._parameters else rest)
+            try:
+                values[name] = adapter.validate_python(value) if adapter else value
+            except ValidationError as error:
+                faults = (f"{'.'.join(map(str, (name, *one['loc'])))}: {one['msg']}" for one in error.errors()[:5])
+                raise BadArguments("; ".join(faults)) from error
+        values = {name: value for name, value in values.items() if name not in self._fixed}
+        values |= {name: context for name in self._parameters if self._hint(name) is Context}
+        leading = [
+            values.pop(name, one.default) for name, one in self._parameters.items() if one.kind is one.POSITIONAL_ONLY
+        ]
+        return functools.partial(self._function, *leading, **values)
+
+    def _untyped(self, parameter: inspect.Parameter, documented: str | None) -> Schema:
+        from pydantic import TypeAdapter
+
+        guess = next((kind for kind in (documented, type(parameter.default).__name__) if kind in _PLAIN), "str")
+        code = getattr(self._body, "__code__", None)
+        warnings.warn_explicit(
+            f"Tool {self._name}: parameter {parameter.name!r} has no type hint, so the model has to guess. "
+            f"Add one, such as `{parameter.name}: {guess}`.",
+            UserWarning,
+            code.co_filename if code else self._name,
+            code.co_firstlineno if code else 0,
+        )
+        return TypeAdapter(_PLAIN[documented]).json_schema() if documented in _PLAIN else {}
+
+    @functools.cached_property
+    def _body(self) -> Any:
+        """The function that holds the docstring and the globals, beneath partials and decorators."""
+        body: Any = self._function
+        while isinstance(body, functools.partial):
+            body = body.func
+        if not inspect.isroutine(body) and not inspect.isclass(body) and type(body).__call__.__doc__:
+            body = body.__call__ if inspect.ismethod(body.__call__) else body
+        return inspect.unwrap(body)
+
+    @functools.cached_property
+    def _hints(self) -> dict[str, Any]:
+        # One by one, so that a return type imported only for type checkers does no harm.
+        scope = getattr(self._body, "__globals__", None) or vars(inspect.getmodule(self._body) or typing)
+        hints = {}
+        for name, parameter in self._parameters.items():
+            if parameter.annotation is not parameter.empty and name not in self._fixed:
+                holder = type("Holder", (), {"__annotations__": {name: parameter.annotation}})
+                try:
+                    hints |= typing.get_type_hints(holder, scope, {}, include_extras=True)
+                except (NameError, AttributeError, SyntaxError, TypeError) as error:
+                    raise self._unfit(
+                        f"the hint of {name!r} cannot be resolved ({error}). Define or import it at module level"
+                    ) from error
+        return hints
+
+    def _hint(self, name: str) -> Any:
+        return self._hints.get(name)
+
+    @functools.cached_property
+    def _adapters(self) -> dict[str, Any]:
+        from pydantic import PydanticUserError, TypeAdapter
+
+        adapters = {}
+        for name, hint in self._hints.items():
+            try:
+                if hint is not Context:
+                    adapters[name] = TypeAdapter(hint)
+            except PydanticUserError as error:
+                raise self._unfit(_no_schema(name, hint)) from error
+        return adapters
+
+    def _unfit(self, why: str) -> SetupError:
+        return SetupError(f"{self._name} cannot be a tool: {why}.")
+
+
+def _no_schema(name: str, hint: Any) -> str:
+    return (
+        f"a model cannot write a {getattr(hint, '__name__', hint)} for {name!r}. Use text, numbers, lists, a dataclass "
+        "or a pydantic model, or fix the value with functools.partial"
+    )

@@ -1,0 +1,35 @@
+"""Small measures and cuts of text."""
+
+import re
+
+_HAN = re.compile(r"[\u4e00-\u9fff]")
+
+
+def well_formed(text: str) -> str:
+    """`text` without lone surrogates, which no file, socket or database accepts."""
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def is_chinese(text: str) -> bool:
+    """Whether `text` is written in Chinese, rather than quoting a little of it."""
+    return len(_HAN.findall(text)) > len(re.findall(r"[A-Za-z]+", text))
+
+
+def tokens(text: str) -> int:
+    """A guess at the tokens in `text`. A model that counts more says so, and the run then asks with less."""
+    return len(text.encode("utf-8", "replace")) // 3 + 1
+
+
+def shorten(text: str, length: int) -> str:
+    """`text` on one line of at most `length` characters."""
+    line = " ".join(text[: length * 8].split())
+    return line if len(line) <= length and len(text) <= length * 8 else line[: length - 1] + "…"
+
+
+def clip(text: str, budget: int) -> str:
+    """`text` within about `budget` tokens: its start and end, around a mark that says how much is left out."""
+    if (size := tokens(text)) <= budget:
+        return text
+    keep = len(text) * budget // size
+    head, tail = text[: keep * 3 // 4], text[len(text) - keep // 4 :]
+    return f"{head}\n[… cut: {len(text) - len(head) - len(tail)} of {len(text)} characters not shown …]\n{tail}"

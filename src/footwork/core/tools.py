@@ -1,0 +1,148 @@
+"""A tool is a function with a description that a model can read."""
+
+import copy
+import functools
+import inspect
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, ParamSpec, Self, TypedDict, TypeVar, Unpack, overload
+
+from footwork.core.arguments import Schema, inline_refs
+from footwork.core.errors import SetupError
+from footwork.core.signatures import Context, Signature
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+@dataclass(frozen=True)
+class ToolSpec:
+    """All that a run records of a tool, and all that a strategy knows of it."""
+
+    name: str
+    description: str = ""
+    parameters: Schema = field(default_factory=dict)
+    read_only: bool = False
+    approval: bool = False
+    repeatable: bool = False
+    source: str | None = None
+    """Where another process can load the tool from, in the words of `-t`."""
+
+    @property
+    def properties(self) -> dict[str, Schema]:
+        return dict(self.parameters.get("properties", {}))
+
+    @property
+    def required(self) -> list[str]:
+        return list(self.parameters.get("required", []))
+
+
+class ToolOptions(TypedDict, total=False):
+    name: str
+    description: str
+    read_only: bool
+    """It changes nothing, so it may be repeated, retried and run in parallel."""
+    approval: bool
+    """Each call waits for a person's yes."""
+    repeatable: bool
+    """It has effects, and a model may rightly make the very same call twice in one task."""
+    timeout: float
+    """Seconds until a call is cut off."""
+
+
+class Tool(Generic[P, R]):
+    """A function that a model may call. It can still be called like the function it wraps."""
+
+    def __init__(self, function: Callable[P, R], /, **options: Unpack[ToolOptions]) -> None:
+        if not callable(function):
+            raise SetupError(f"{function!r} cannot be a tool: it is not a function. Pass the function, not its result.")
+        if unknown := options.keys() - ToolOptions.__annotations__:
+            raise SetupError(f"@tool has no option {min(unknown)!r}. It has: {', '.join(ToolOptions.__annotations__)}.")
+        inner = function if isinstance(function, Tool) else None
+        self.function: Callable[P, R] = inner.function if inner else function
+        self.options: ToolOptions = (inner.options | options) if inner else options
+        self._schema: Schema | None = inner._schema if inner else None
+        functools.update_wrapper(self, self.function, updated=())
+
+    @classmethod
+    def from_json(
+        cls, description: Mapping[str, Any], function: Callable[P, R], /, **options: Unpack[ToolOptions]
+    ) -> Self:
+        """A tool from an OpenAI-style description, with or without its `{"type": "function"}` wrapper."""
+        body = description.get("function", description) if isinstance(description, Mapping) else None
+        schema = (body.get("parameters") or {}) if isinstance(body, Mapping) else None
+        if body is None or not isinstance(schema, dict) or not isinstance(body.get("name"), str):
+            raise SetupError('A tool description is a dict with a "name" and a JSON schema under "parameters".')
+        named: ToolOptions = {"name": body["name"], "description": body.get("description") or ""}
+        made = cls(function, **(named | options))
+        made._schema = {"type": "object", "properties": {}} | inline_refs(schema)
+        return made
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        return self.function(*args, **kwargs)
+
+    def __get__(self, instance: object, owner: type | None = None) -> "Tool[..., R]":
+        """Bind like a method, so that `@tool` works inside a class."""
+        if instance is None or not inspect.isfunction(self.function):
+            return self
+        bound = copy.copy(self)
+        bound.function = self.function.__get__(instance, owner)
+        return Tool(bound)
+
+    def __repr__(self) -> str:
+        return f"<tool {self.name}>"
+
+    @property
+    def name(self) -> str:
+        function = getattr(self.function, "func", self.function)
+        return self.options.get("name") or str(getattr(function, "__name__", type(function).__name__))
+
+    @functools.cached_property
+    def spec(self) -> ToolSpec:
+        if not re.fullmatch(r"[\w-]{1,64}", self.name):
+            raise SetupError(
+                f"{self.name!r} cannot be a tool's name: use up to 64 letters, digits, _ and -. "
+                'Name it with tool(function, name="...").'
+            )
+        if inspect.isgeneratorfunction(self.function) or inspect.isasyncgenfunction(self.function):
+            raise SetupError(f"{self.name} cannot be a tool: it yields. Return a list or a string instead.")
+        description, schema = ("", self._schema) if self._schema else self._signature.describe()
+        read_only = self.options.get("read_only", False)
+        return ToolSpec(
+            self.name,
+            self.options.get("description", description),
+            schema,
+            read_only=read_only,
+            approval=self.options.get("approval", False),
+            # With no parameters every call looks the same, so sameness says nothing.
+            repeatable=self.options.get("repeatable", read_only or not schema["properties"]),
+        )
+
+    def bind(self, arguments: dict[str, Any], context: Context) -> Callable[[], Any]:
+        """The call, ready to run. Raises `BadArguments` for values that the function's own types refuse."""
+        return self._signature.bind(arguments, context)
+
+    @functools.cached_property
+    def _signature(self) -> Signature:
+        return Signature(self.function, self.name)
+
+
+@overload
+def tool(function: Callable[P, R], /, **options: Unpack[ToolOptions]) -> Tool[P, R]: ...
+@overload
+def tool(**options: Unpack[ToolOptions]) -> Callable[[Callable[P, R]], Tool[P, R]]: ...
+def tool(function: Any = None, /, **options: Unpack[ToolOptions]) -> Any:
+    """Make a function a tool, as `@tool`, `@tool(read_only=True)` or `tool(function, name="other")`."""
+    return functools.partial(Tool, **options) if function is None else Tool(function, **options)
+
+
+def by_name(functions: Iterable[Callable[..., Any]]) -> dict[str, Tool[..., Any]]:
+    """Make tools of `functions`, raising now for any that cannot be one."""
+    tools: dict[str, Tool[..., Any]] = {}
+    for function in functions:
+        made = function if isinstance(function, Tool) else Tool(function)
+        if made.spec.name in tools:
+            raise SetupError(f'Two tools are named {made.name!r}. Rename one with tool(function, name="...").')
+        tools[made.name] = made
+    return tools

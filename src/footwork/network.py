@@ -1,0 +1,38 @@
+"""The one way that Footwork makes HTTP clients."""
+
+import functools
+import ipaddress
+import ssl
+from typing import Any
+from urllib.parse import urlsplit
+
+import httpx2
+
+from footwork.core.errors import SetupError
+
+
+def client_for(url: str, **options: Any) -> httpx2.AsyncClient:
+    """A client for `url`'s host. It honours the proxy variables, except for this machine's own addresses."""
+    local = is_loopback(url)
+    # Loading the certificate store is slow, and plain HTTP on loopback never needs it.
+    verify = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if local and url.startswith("http:") else _certificates()
+    try:
+        return httpx2.AsyncClient(trust_env=not local, verify=verify, **options)
+    except (ImportError, ValueError, httpx2.InvalidURL) as error:
+        raise SetupError(
+            f"The proxy in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY cannot be used ({type(error).__name__}). "
+            "Set it to an http:// or socks5:// address, or unset it."
+        ) from error
+
+
+def is_loopback(url: str) -> bool:
+    host = urlsplit(url).hostname or ""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+
+
+@functools.cache
+def _certificates() -> ssl.SSLContext:
+    return httpx2.create_ssl_context()
