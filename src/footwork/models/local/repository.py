@@ -1,0 +1,97 @@
+"""One Hugging Face repository's model, as a GGUF file: found on disk, downloaded or converted.
+
+The hub client and the converter are imported on use, so that finding a cached model loads neither.
+"""
+
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from footwork import paths
+from footwork.core.errors import SetupError
+from footwork.models.local import checkpoint, disk, ggufs
+from footwork.models.local.progress import say
+
+if TYPE_CHECKING:
+    from footwork.models.local.hub import File
+
+
+@dataclass(frozen=True)
+class Repository:
+    id: str
+    wanted: str = ""
+    """A GGUF file's name or quantisation. Empty means the most suitable."""
+
+    def cached(self) -> Path | None:
+        """The GGUF file, if Footwork or another Hugging Face program already has it."""
+        for folder in (self._folder, self._shared_snapshot()):
+            if folder and (path := ggufs.choose_in(folder, self.wanted)):
+                return path
+        return None
+
+    def cached_safetensors(self) -> Path | None:
+        """The unconverted model, if another Hugging Face program already has all of it."""
+        snapshot = None if self.wanted else self._shared_snapshot()
+        return snapshot if snapshot and checkpoint.is_complete(snapshot) else None
+
+    async def get(self) -> Path:
+        if path := self.cached():
+            return path
+        if source := self.cached_safetensors():
+            return await self._convert(source)
+
+        from footwork.models.local import hub
+
+        files = await hub.list_files(self.id)
+        choices = ggufs.models(files)
+        if name := ggufs.choose(files, self.wanted):
+            if not self.wanted and len(choices) > 1:
+                say(f"Using {name}, one of {len(choices)} GGUF files. To choose, write local:{self.id}:FILE")
+            downloaded = [await hub.download(files[part], self._folder) for part in ggufs.parts(name)]
+            return downloaded[0]
+        if self.wanted:
+            advice = f"Choose one of: {', '.join(choices)}" if choices else f"It has none at all: try local:{self.id}"
+            raise hub.Refused(f"{self.id} has no GGUF file {self.wanted}. {advice}")
+        if "config.json" not in files or not {"model.safetensors", checkpoint.INDEX} & files.keys():
+            raise SetupError(f"{self.id} has neither a GGUF file nor a safetensors model. Name a repository that does.")
+        return await self._download_and_convert(files)
+
+    async def _download_and_convert(self, files: "dict[str, File]") -> Path:
+        from footwork.models.local import convert, hub
+
+        source = self._folder / "safetensors"
+        async with disk.claim(source):
+            if path := self.cached():
+                return path
+            for name in checkpoint.SETTINGS:
+                if name in files:
+                    await hub.download(files[name], source)
+            convert.check_convertible(source)
+            for name in checkpoint.shard_names(source):
+                if name not in files:
+                    raise checkpoint.Unconvertible(f"{self.id} lacks {name}")
+                await hub.download(files[name], source)
+            path = await self._convert(source)
+            shutil.rmtree(source, ignore_errors=True)
+        return path
+
+    async def _convert(self, source: Path) -> Path:
+        from footwork.models.local.convert import convert
+
+        return await convert(source, self._folder, self._folder.name)
+
+    @property
+    def _folder(self) -> Path:
+        return paths.cache() / "models" / self.id
+
+    def _shared_snapshot(self) -> Path | None:
+        """The main branch in huggingface_hub's cache, which is only ever read."""
+        home = os.environ.get("HF_HOME") or Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "huggingface")
+        cache = Path(os.environ.get("HF_HUB_CACHE") or Path(home, "hub")).expanduser()
+        folder = cache / f"models--{self.id.replace('/', '--')}"
+        try:
+            return folder / "snapshots" / (folder / "refs" / "main").read_text("ascii").strip()
+        except (OSError, ValueError):
+            return None
