@@ -1,0 +1,15 @@
+"""The built-in tools. Each loads its libraries when it is first called, not when it is imported."""
+
+from typing import Any
+
+from footwork.core.tools import Tool
+from footwork.toolbox.arithmetic import calculator
+from footwork.toolbox.pdf_file import pdf_tool
+from footwork.toolbox.responses import database_tool
+
+__all__ = ["BUILT_IN", "calculator", "database", "database_tool", "pdf", "pdf_tool"]
+
+pdf = pdf_tool()
+database = database_tool()
+
+BUILT_IN: dict[str, Tool[..., Any]] = {"calculator": calculator, "pdf": pdf, "database": database}
