@@ -1,9 +1,12 @@
 """From a Llama-architecture safetensors model to a quantised GGUF file, without torch."""
 
 import asyncio
+import threading
 from collections.abc import Iterator
+from concurrent.futures import Future
 from contextlib import closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
 import gguf
@@ -57,8 +60,7 @@ async def convert(source: Path, folder: Path, name: str, quantisation: Quantisat
         disk.require_space(target, sum(_size(tensor, encodings[key]) for key, tensor in tensors.items()))
         draft = disk.unfinished(target)
         try:
-            await asyncio.sleep(0)
-            _write_header(writer, draft)
+            draft.write_bytes(await _header(writer))
             await _append_values(draft, f"Converting {name} to {quantisation}", model, derived, tensors, encodings)
             draft.replace(target)
         finally:
@@ -96,11 +98,24 @@ def _size(tensor: Tensor, encoding: Encoding) -> int:
     return tensor.values // block_values * block_bytes
 
 
-def _write_header(writer: gguf.GGUFWriter, path: Path) -> None:
-    with closing(writer):
-        writer.write_header_to_file(path)
-        writer.write_kv_data_to_file()
-        writer.write_ti_data_to_file()
+async def _header(writer: gguf.GGUFWriter) -> bytes:
+    """Packing a large vocabulary takes seconds and cannot be paused, so it gets a thread that exit will not await."""
+    header: Future[bytes] = Future()
+    header.set_running_or_notify_cancel()
+
+    def pack() -> None:
+        try:
+            with TemporaryDirectory() as folder, closing(writer):
+                writer.write_header_to_file(path := Path(folder, "header"))
+                writer.write_kv_data_to_file()
+                writer.write_ti_data_to_file()
+                packed = path.read_bytes()
+            header.set_result(packed)
+        except Exception as error:
+            header.set_exception(error)
+
+    threading.Thread(target=pack, daemon=True).start()
+    return await asyncio.wrap_future(header)
 
 
 async def _append_values(
