@@ -26,7 +26,7 @@ def models(names: Collection[str]) -> list[str]:
 
 def choose(names: Collection[str], wanted: str = "") -> str | None:
     """The best model among `names`, or the one that `wanted` names in full or by its quantisation."""
-    pattern = re.compile(rf"(^|[-_./]){re.escape(wanted)}\.gguf$", re.IGNORECASE)
+    pattern = re.compile(rf"(^|[-_./]){re.escape(wanted)}(\.gguf)?$", re.IGNORECASE)
     candidates = models(names)
     if wanted in candidates:
         return wanted
