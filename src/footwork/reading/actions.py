@@ -25,6 +25,7 @@ _OBJECT = re.compile(r"""(?:["'](?=\{\s*"))?(?=[{｛](?![\w ,]+[}｝]))""")
 _LIST = re.compile(r"""[\[［]\s*+(?:["'“‘{\[\]]|-?\d[\d.]*+\s*+(?:,|\Z)|\Z)""")
 _STRING = re.compile(r"""["“”]|'(?:[{\[]|[^\n]*'[ \t]*$)|[‘「][^\n]*[’」][ \t]*$""", re.M)
 _QUOTED_WORDS = re.compile(r"""(?!\"\"\")(?:"(?:[^"\\\n]|\\.)*+"|“[^“”\n]*+”)[ \t]*+[^\s`]""")
+_CODE_ARGUMENT = re.compile(r"""[(（]\s*+(?:["'“‘{\[]|\w++\s*=)""")
 _LINE_END = re.compile(r"[ \t`.。]*+(?:\n|\Z)")
 
 
@@ -56,10 +57,12 @@ def next_label(scanner: Scanner, names: Names, *, wants_input: bool = False) -> 
     return None
 
 
-def without_stray_fence(text: str) -> str:
-    """`text` without the end of a code fence that began before it."""
+def without_stray_marks(text: str) -> str:
+    """`text` without the end of a code fence or of bold type that began before it."""
     text = text.strip()
-    return text.removesuffix("```").rstrip() if text.count("```") % 2 else text
+    for mark in ("```", "**"):
+        text = text.removesuffix(mark).rstrip() if text.count(mark) % 2 else text
+    return text
 
 
 def given_value(scanner: Scanner, end: int) -> object:
@@ -83,7 +86,7 @@ def given_value(scanner: Scanner, end: int) -> object:
             raise CutOff("a code fence is not closed")
         if not after.strip():
             return Unquoted(body.strip())
-    return Unquoted(without_stray_fence(scanner.text[start:end]))
+    return Unquoted(without_stray_marks(scanner.text[start:end]))
 
 
 def _action(scanner: Scanner, names: Names) -> list[Attempt]:
@@ -133,7 +136,7 @@ def _on_one_line(scanner: Scanner, names: Names) -> list[Attempt]:
     if not (head := scanner.take(_NAME)):
         return []
     name, end = head[1], _block_end(scanner, names)
-    rest = without_stray_fence(scanner.text[scanner.at : end])
+    rest = without_stray_marks(scanner.text[scanner.at : end])
     opener = scanner.text[scanner.at : scanner.at + 1]
     with calling(name):
         if opener in ("[", "【", "［"):
@@ -150,12 +153,13 @@ def _on_one_line(scanner: Scanner, names: Names) -> list[Attempt]:
 
 
 def _bracketed(text: str, parent: Scanner, *, is_answer: bool) -> object:
+    if is_answer and text.rstrip("`.。").endswith(("]", "】", "］")):  # An answer may hold a lone bracket.
+        return text.rstrip("`.。")[1:-1]
     depth = 0
     for bracket in re.finditer(r"([\[【［])|[\]】］]", text):
         parent.spend()
         depth += 1 if bracket[1] else -1
-        # An answer may hold a lone bracket, so it runs to one that ends a line.
-        if depth <= 0 and (not is_answer or _LINE_END.match(text, bracket.end())):
+        if depth == 0:
             inside = text[1 : bracket.start()].strip()
             return inside if is_answer else given_value(Scanner(inside, parent), len(inside))
     raise CutOff("] is missing at the end")
@@ -168,9 +172,9 @@ def _parenthesised(name: str, text: str, scanner: Scanner) -> Attempt:
     try:
         positional, keywords = scanner.arguments()
     except Malformed as error:
-        if not is_closed or re.search("[\"'=]", line[:2] + line.partition(" ")[0].replace("'", "")):
+        if not is_closed or _CODE_ARGUMENT.match(line):
             raise Broken(error, name) from error
-        positional, keywords = [line[1:-1]], {}
+        positional, keywords = [line[1:-1]], {}  # Plain words that hold brackets of their own.
     if is_remark and not keywords and line[1:2].isalpha():  # As in `name (to find out more)`.
         return Attempt(name)
     return Attempt(name, keywords, positional)

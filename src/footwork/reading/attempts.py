@@ -110,7 +110,7 @@ def _in_value(value: Any, names: Names, announced: bool) -> list[Attempt]:
 
 def _in_object(written: dict[str, Any], names: Names, announced: bool) -> Attempt | None:
     keys = {key.lower().replace(" ", "_"): key for key in written}
-    name_key = next((keys[key] for key in NAME_KEYS if isinstance(written.get(keys.get(key, "")), str)), None)
+    name_key = next((keys[key] for key in NAME_KEYS if key in keys and isinstance(written[keys[key]], str)), None)
     if name_key is None:
         name, given = next(iter(written.items()), ("", None))
         if len(written) == 1 and isinstance(given, dict) and (tool := names.find(name)):  # The name is the key.

@@ -7,11 +7,16 @@ from footwork.reading import dialects
 from footwork.reading.labels import labels
 
 _MOST_BLOCKS = 16
-_OPENER = re.compile(rf"^[ \t]*+({'|'.join(map(re.escape, dialects.REASONING))})", re.M)
+_OPENER = re.compile(rf"^[ \t]*+(?=[<\[◁])({'|'.join(map(re.escape, dialects.REASONING))})", re.M)
 _LONE_CLOSER = re.compile(r"</(?:seed:)?think>")
 _CODE = re.compile(r"```([\w+-]*+)(?:[^`]+|`(?!``))*+(?:```|\Z)|`[^`\n]++`")
 _CALL_LANGUAGES = ("", "text", "plaintext", "json", "xml", "react", "tool_code", "tool_call", "tool_calls")
-_SHOWING = re.compile(r"example|\be\.g\.|looks? like|like this|format|syntax|would|例如|示例|比如|例子|格式", re.I)
+_SHOWING = re.compile(
+    r"(?:example|\be\.g\.|looks? like|like (?:this|so)|(?:this|following) format|syntax|例如|示例|比如|例子|格式如下)"
+    r"[^.。!！\n]*\Z",
+    re.I,
+)
+_STRING_VALUE = re.compile(r'(?:"\s*:\s*|\w=)\Z')
 
 
 def split_reasoning(text: str) -> tuple[str, str | None]:
@@ -34,7 +39,7 @@ def split_reasoning(text: str) -> tuple[str, str | None]:
 
 def is_showing(prose: str) -> bool:
     """Whether `prose` introduces an example, so that a call after it is not meant to run."""
-    return bool(_SHOWING.search(prose[-300:].rstrip().rpartition("\n")[2]))
+    return bool(_SHOWING.search(prose[-300:].rstrip()))
 
 
 def hide_code(text: str) -> str:
@@ -63,8 +68,10 @@ def _lone_closer(text: str) -> re.Match[str] | None:
         return None
     line, after = before.rpartition("\n")[2], text[closer.end() : closer.end() + 1]
     is_quoted = before.count("```") % 2 or line.count("`") % 2 or line.replace('\\"', "").count('"') % 2
+    up_to_quote = before.replace("\\\\", "").replace('\\"', "").rpartition('"')[0]
+    is_in_value = _STRING_VALUE.search(up_to_quote[-20:])
     is_in_sentence = line.strip() and line.endswith((" ", "'")) and after not in ("", "\n")
-    return None if is_quoted or is_in_sentence else closer
+    return None if is_quoted or is_in_value or is_in_sentence else closer
 
 
 def _has_begun(head: str) -> bool:

@@ -18,7 +18,7 @@ _WORD = "|".join(f"(?P<{kind}>{words})" for kind, words in _WORDS.items())
 _BLANK = r"[ \t\u3000\xa0]"
 
 _LABEL = re.compile(
-    rf"^{_BLANK}*+(?=[^\n:：]{{1,48}}+[:：]|[#【])"
+    rf"^{_BLANK}*+(?=\S)(?=[^\n:：]{{1,48}}+[:：]|[#【])"
     rf"(?:(?P<heading>#{{1,6}} )|[-+•>*] |\d{{1,2}}[.)、] ?)?(?:step \d+[:.]? )?(?P<emphasis>[*_]{{1,3}})?[\[【]?"
     rf"(?:{_WORD})(?: ?#?\d{{1,3}})?"
     rf"(?:[\]】]?(?P<closed>[*_]{{1,3}})?{_BLANK}{{0,4}}[:：]|】|(?(heading)[*_ ]{{0,4}}$|(?!)))"

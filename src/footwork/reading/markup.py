@@ -20,8 +20,9 @@ MARK = re.compile("|".join(dialects.OPENERS + dialects.HEADS))
 
 _CLOSERS = "|".join(dialects.CLOSERS)
 _SEPARATORS = "|".join(dialects.SEPARATORS)
-_FILLER = re.compile(r"(?:[\s,;]+|```(?:json|python|xml)?|<\|plugin\|>)*+")
+_FILLER = re.compile(r"(?:[\s,;]+|```(?!tool_)(?:json|python|xml)?|<\|plugin\|>)*+")
 _CLOSER = re.compile(_CLOSERS)
+_NO_ARGUMENTS = re.compile(rf"\.?\s*+(?:{_CLOSERS})")
 _SEPARATOR = re.compile(rf"(?:\s+|```(?:json)?|{_SEPARATORS})*+")
 _NAME = re.compile(
     rf"(?:{'|'.join(dialects.NAME_PREFIXES)})?\s*+([^\W\d][\w.:-]{{0,99}}+)(?=\s*+(?:[{{<]|\[[AC]|```|\Z))"
@@ -62,11 +63,7 @@ def markup_calls(scanner: Scanner, names: Names) -> list[Attempt]:
 def _announced_calls(scanner: Scanner, names: Names) -> list[Attempt]:
     attempts: list[Attempt] = []
     while True:
-        before = scanner.at
         scanner.take(_FILLER)
-        if MARK.search(scanner.text, before, scanner.at + 12) and not scanner.sees(MARK):
-            scanner.at = before  # The fence just skipped is itself a mark.
-            return attempts
         if scanner.sees(MARK):
             return attempts
         if scanner.sees(_JSON):
@@ -74,6 +71,8 @@ def _announced_calls(scanner: Scanner, names: Names) -> list[Attempt]:
         elif (name := python_name(scanner)) and (not attempts or names.find(name)):
             attempts += python_calls(scanner)
         elif not attempts and (head := scanner.take(_NAME)):
+            if scanner.sees(_NO_ARGUMENTS) and "_" not in head[1] and not names.find(head[1]):
+                raise Broken(Malformed("it names no tool"))  # One word of prose, or a sentence in Chinese.
             attempts.append(_named_call(scanner, head[1]))
         elif attempts:
             return attempts

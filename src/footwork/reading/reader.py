@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from footwork.core.tools import ToolSpec
-from footwork.reading.actions import action_calls, given_value, without_stray_fence, written_name
+from footwork.reading.actions import action_calls, given_value, without_stray_marks, written_name
 from footwork.reading.attempts import Attempt, Broken
 from footwork.reading.binding import bind, unreadable
 from footwork.reading.framing import hide_code, is_showing, split_reasoning
@@ -23,11 +23,10 @@ _MOST_LANDMARKS = 500
 _NEXT = "Call a tool, or give your answer."
 _NEXT_LABEL = "Write `Action:` with a tool's name and then `Action Input:`, or write `Final Answer:` and your answer."
 _LEAD_IN = re.compile(r"```\w*|<\|\w+\|>(?:assistant|commentary)?")
-_INPUT_ON_LINE = re.compile(r"""[\w.`*"'-]+(?:[(\[（【]|\s*\{)|`*(?:json)?\s*\[?\s*\{""")
+_INPUT_ON_LINE = re.compile(r"""[\w.`*"'-]+(?:[(\[（【]|\s*\{)|`*(?:json)?\s*\[?\s*\{|```\w*\s+\w+\(""")
 
 
-def read(text: str, tools: Sequence[ToolSpec]) -> Reading:
-    """What `text` says: calls, an answer, or a problem for its writer to fix. Never raises."""
+def read_reply(text: str, tools: Sequence[ToolSpec]) -> Reading:
     reasoning, rest = split_reasoning(text)
     if rest is None:
         reading = Reading(problem=Problem("incomplete", f"The reply stops in the middle of its reasoning. {_NEXT}"))
@@ -38,15 +37,17 @@ def read(text: str, tools: Sequence[ToolSpec]) -> Reading:
     return reading if reading.thought else replace(reading, thought=reasoning)
 
 
-def read_call(name: str, arguments: str | Mapping[str, Any], tools: Sequence[ToolSpec]) -> Proposal | Problem:
-    """One native call, whose arguments are raw JSON text or an object. Never raises."""
+def read_native_call(name: str, arguments: str | Mapping[str, Any], tools: Sequence[ToolSpec]) -> Proposal | Problem:
     names = Names(tools)
     name = name.partition("<|")[0]  # Some servers leave the next special token on the name.
     scanner = Scanner(arguments if isinstance(arguments, str) else "")
     try:
         given = given_value(scanner, len(arguments)) if isinstance(arguments, str) else arguments
-        if scanner.peek() == "{" and scanner.value() not in (given, {}):
-            raise Malformed("it has two sets of arguments")
+        while scanner.peek() == "{":  # Some servers stream an empty or a repeated object as well.
+            again = scanner.value()
+            if given and again and again != given:
+                raise Malformed("it has two sets of arguments")
+            given = given or again
     except Malformed as error:
         return unreadable(error, name, names) if names.find(name) else names.unknown(name)
     return bind(Attempt(name, given), names, scanner)
@@ -56,13 +57,14 @@ class _Reply:
     def __init__(self, text: str, names: Names) -> None:
         self.text, self.names = text, names
         self.scanner = Scanner(text)
-        first = next(labels(text), None)
+        first = next(labels(text[:100]), None)
         starts_with_thought = first is not None and first.start == 0 and first.kind == "thought"
         self.visible = text if starts_with_thought else hide_code(text)
         self.labels = list(islice(labels(self.visible), _MOST_LANDMARKS))
         self.is_react = False
         """Whether a label so far shows that the writer is following the ReAct format."""
         self.decided_at = 0
+        """Where the call or the answer starts, and so where the thought ends."""
 
     def read(self) -> Reading:
         try:
@@ -80,6 +82,8 @@ class _Reply:
                 return reading
         if not mark:
             return None
+        if reading := self._unmarked_calls(before=mark.start()):
+            return reading
         self.scanner.at = self.decided_at = mark.start()
         attempts = markup_calls(self.scanner, self.names)
         return self._calls(attempts) or Reading(problem=Problem("unreadable", f"The call is empty. {_NEXT}"))
@@ -97,7 +101,7 @@ class _Reply:
             self.is_react = True
         elif label.kind in ("answer", "final") and self._is_answer(label):
             self.decided_at = label.start
-            return _answer(without_stray_fence(self.text[label.end :]))
+            return self._unmarked_calls(before=label.start) or _answer(without_stray_marks(self.text[label.end :]))
         elif label.kind in ("action", "tool") and self._is_action(label, following[0] if following else None):
             self.is_react = True
             self.scanner.at, self.decided_at = label.end, label.start
@@ -119,12 +123,13 @@ class _Reply:
     def _is_action(self, label: Label, following: Label | None) -> bool:
         is_known = self.names.find(label.line) or self.names.find(written_name(label))
         next_kind = following.kind if following else ""
-        if self.is_react:
-            return bool(label.kind == "action" or is_known or next_kind in ("input", "arguments"))
-        if is_showing(self.text[max(0, label.start - 300) : label.start]):
-            return False
         ahead = self.text[label.end : label.end + 300].lstrip()
         has_input = _INPUT_ON_LINE.match(ahead) or next_kind == "arguments"
+        if self.is_react:
+            is_expected = label.kind == "action" and self._opens_reply(self.labels[0])
+            return bool(is_expected or is_known or has_input or next_kind == "input")
+        if is_showing(self.text[max(0, label.start - 300) : label.start]):
+            return False
         is_last = label.end + len(label.line) == len(self.text)
         if next_kind == "input" or (is_known and has_input):
             return True
@@ -140,14 +145,17 @@ class _Reply:
                 is_meant = label.kind == "final" or self.names.find(written_name(label))
                 if is_meant and (reading := self._at_label(label, [])):
                     return reading
-        start, attempts = trailing_calls(self.scanner, self.visible, self.names, after_thought=self.is_react)
-        if reading := self._calls(attempts):
-            self.decided_at = start
+        if reading := self._unmarked_calls(before=len(self.text)):
             return reading
         if self.is_react and (self.decided_at or self._opens_reply(self.labels[0])):
             self.decided_at = self.decided_at or len(self.text)
             return Reading(problem=Problem("unreadable", f"The reply has no action and no answer. {_NEXT_LABEL}"))
         return Reading(answer=self.text)
+
+    def _unmarked_calls(self, *, before: int) -> Reading | None:
+        start, attempts = trailing_calls(self.scanner, self.visible[:before], self.names, after_thought=self.is_react)
+        self.decided_at = start or self.decided_at
+        return self._calls(attempts)
 
     def _calls(self, attempts: list[Attempt]) -> Reading | None:
         """All of `attempts` or none: a call may depend on the one before it."""

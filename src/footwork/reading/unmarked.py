@@ -9,7 +9,7 @@ from footwork.reading.names import Names
 from footwork.reading.values import CutOff, Scanner
 
 _MOST_TRIES = 8
-_START = re.compile(r"(?:^|(?<=[.:!。：！]))[ \t]*+(?:```(?:json)?\s*+)?(?=\[?\s{0,40}[{｛]|\[[\w.-]++\()", re.M)
+_START = re.compile(r"(?<![^\n.:!。：！])[ \t]*+(?=[`\[{｛])(?:```(?:json)?\s*+)?(?=(?:\[\s*+)?[{｛]|\[[\w.-]++\()")
 _PYTHON_LINE = re.compile(r"^(?=[\w.-]++\()", re.M)
 _FILLER = re.compile(r"(?:[\s,;]+|```(?:json|python|py)?|`)*+")
 _JSON = re.compile(r"(?:\[\s*+)?[{｛]")

@@ -17,13 +17,13 @@ _CONSTANTS = {"true": True, "false": False, "null": None, "none": None}
 _ESCAPES = dict(zip("ntrbf\\/\"'", "\n\t\r\b\f\\/\"'", strict=True))
 
 _SPACE = re.compile(r"(?:\s+|(?://|# )[^\n]*|/\*[^*]*\*/)*+")
-_KEY = re.compile(r"""["'“”‘’＂]?([\w$-]++)["'“”‘’＂]?[ \t]*[:：=＝]""")
-_KEYWORD = re.compile(r"""["']?(\w++)["']?[ \t]*(?:[=＝]|[:：](?=[\s"'“]))""")
+_KEY = re.compile(r"""(["']?)(?P<name>[\w$-]++)\1[ \t]*[:：=＝]""")
+_KEYWORD = re.compile(r"""(["']?)(?P<name>\w++)\1[ \t]*(?:[=＝]|[:：](?=[\s"'“]))""")
 _COLON = re.compile(r"[:：=＝]")
 _WORD = re.compile(r"""[^,，、{}｛｝\[\]［］【】()（）"“”<`\n]+""")
 _REMARK = re.compile(r"\s(?://|# |/\*)")
 _NUMBER = re.compile(r"[+-]?(?:(?:0|[1-9]\d{0,999})(\.\d*)?|(\.\d+))([eE][+-]?\d+)?")
-_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|U000[0-9a-fA-F]{5}|.)", re.S)
+_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|U00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4}|.)", re.S)
 _FENCE = re.compile(r"```[\w-]*\s|`+")
 
 # A quote ends its string only where the value could end, so that an unescaped one inside survives.
@@ -53,11 +53,6 @@ class CutOff(Malformed):
 
 class TooBig(Malformed):
     """The text is nested deeper, or holds more values, than any call does."""
-
-
-def read_value(text: str) -> Any:
-    """The JSON or Python literal that `text` holds, alone or in a code fence. Raises `ValueError`."""
-    return Scanner(text).whole()
 
 
 class Scanner:
@@ -119,7 +114,7 @@ class Scanner:
         positional, keywords = [], {}
         for _ in self._items():
             if keyword := self.take(_KEYWORD):
-                keywords[keyword[1]] = self.value(1)
+                keywords[keyword["name"]] = self.value(1)
             else:
                 positional.append(self.value(1))
         return positional, keywords
@@ -143,7 +138,7 @@ class Scanner:
         result: dict[str, Any] = {}
         for _ in self._items():
             if key := self.take(_KEY):
-                result[key[1]] = self.value(depth)
+                result[key["name"]] = self.value(depth)
             elif not result and self.peek() == "{":  # Doubled braces, copied from a prompt template.
                 result = self.value(depth)
             else:
