@@ -190,7 +190,7 @@ def get_volunteer(name: str) -> str:
     raise ValueError(f"no volunteer called {name}")
 
 
-def check_stock(items: list[str] | None = None) -> str:
+def count_supplies(items: list[str] | None = None) -> str:
     """See how much of some supplies is in the storeroom, and on which shelf.
 
     Args:
@@ -264,5 +264,5 @@ def send_text(phone: str, message: str) -> str:
     return "Text sent."
 
 
-READ_ONLY = [get_animal, list_animals, get_volunteer, check_stock, read_handbook]
+READ_ONLY = [get_animal, list_animals, get_volunteer, count_supplies, read_handbook]
 TOOLS = [*READ_ONLY, add_note, book_vet_visit, order_supplies, send_text]
