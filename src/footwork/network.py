@@ -3,6 +3,7 @@
 import functools
 import ipaddress
 import ssl
+from collections.abc import AsyncIterator
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -23,6 +24,17 @@ def client_for(url: str, **options: Any) -> httpx2.AsyncClient:
             f"The proxy in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY cannot be used ({type(error).__name__}). "
             "Set it to an http:// or socks5:// address, or unset it."
         ) from error
+
+
+async def lines(response: httpx2.Response) -> AsyncIterator[str]:
+    """A streamed body, line by line. httpx's own reader also breaks at U+2028, which JSON strings may hold."""
+    rest = ""
+    async for piece in response.aiter_text():
+        *whole, rest = (rest + piece).split("\n")
+        for line in whole:
+            yield line.removesuffix("\r")
+    if rest:
+        yield rest
 
 
 def is_loopback(url: str) -> bool:

@@ -63,6 +63,13 @@ def inline_refs(schema: Schema) -> Schema:
     return dict(walk(schema, ()))
 
 
+def shape(schema: Any) -> Any:
+    """`schema` without its descriptions, which can be reworded without changing what a call means."""
+    if isinstance(schema, dict):
+        return {key: shape(part) for key, part in schema.items() if key != "description" or not isinstance(part, str)}
+    return [shape(part) for part in schema] if isinstance(schema, list) else schema
+
+
 def alternatives(schema: Schema | bool) -> list[Schema]:
     """The forms that a value may take, each with one `type` at most."""
     if not isinstance(schema, dict):

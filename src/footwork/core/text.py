@@ -1,5 +1,6 @@
 """Small measures and cuts of text."""
 
+import json
 import re
 
 _HAN = re.compile(r"[\u4e00-\u9fff]")
@@ -8,6 +9,25 @@ _HAN = re.compile(r"[\u4e00-\u9fff]")
 def well_formed(text: str) -> str:
     """`text` without lone surrogates, which no file, socket or database accepts."""
     return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def as_text(value: object) -> str:
+    """A tool's return value as its result."""
+    if value is None:
+        return "Done."
+    if not isinstance(value, str):
+        from pydantic_core import to_jsonable_python
+
+        try:
+            plain = to_jsonable_python(value, fallback=str)
+            value = plain if isinstance(plain, str) else as_json(plain)
+        except Exception:  # The tool has run, so the call must finish however odd its result.
+            value = f"Done, but its result, a {type(value).__name__}, cannot be shown as text."
+    return well_formed("".join([value]))
+
+
+def as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
 
 
 def is_chinese(text: str) -> bool:

@@ -63,6 +63,7 @@ class Tool(Generic[P, R]):
         self.function: Callable[P, R] = inner.function if inner else function
         self.options: ToolOptions = (inner.options | options) if inner else options
         self._schema: Schema | None = inner._schema if inner else None
+        self.source: str | None = inner.source if inner else None
         functools.update_wrapper(self, self.function, updated=())
 
     @classmethod

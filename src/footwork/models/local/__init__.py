@@ -1,0 +1,1 @@
+"""llama.cpp inside this process, and the files that it needs."""

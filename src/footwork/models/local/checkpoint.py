@@ -83,11 +83,11 @@ def is_complete(folder: Path) -> bool:
     return all((folder / name).is_file() for name in required)
 
 
-def read_tensors(folder: Path) -> dict[str, Tensor]:
-    return {name: tensor for shard in shard_names(folder) for name, tensor in _read_shard(folder / shard).items()}
+def read_tensors(folder: Path, skip: tuple[str, ...] = ()) -> dict[str, Tensor]:
+    return {name: tensor for shard in shard_names(folder) for name, tensor in _read_shard(folder / shard, skip).items()}
 
 
-def _read_shard(path: Path) -> dict[str, Tensor]:
+def _read_shard(path: Path, skip: tuple[str, ...]) -> dict[str, Tensor]:
     try:
         with path.open("rb") as file:
             length = int.from_bytes(file.read(8), "little")
@@ -95,7 +95,7 @@ def _read_shard(path: Path) -> dict[str, Tensor]:
         tensors = {
             name: Tensor(path, 8 + length + entry["data_offsets"][0], entry["dtype"], tuple(entry["shape"]))
             for name, entry in header.items()
-            if name != "__metadata__"
+            if name not in ("__metadata__", *skip)
         }
     except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
         raise Damaged(path) from error

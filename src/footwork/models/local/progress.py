@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from typing import TextIO
 
 Report = Callable[[int], None]
 """Takes the number of bytes done so far."""
@@ -12,7 +13,12 @@ _PLAIN_LINES = 4
 
 
 def say(line: str) -> None:
-    print(line, file=sys.stderr, flush=True)
+    print(line, file=_stderr(), flush=True)
+
+
+def _stderr() -> TextIO:
+    """The real one, also while the command line is catching what tools print."""
+    return getattr(sys.stderr, "uncaught", sys.stderr)
 
 
 def size(count: int) -> str:
@@ -27,7 +33,7 @@ def progress(label: str, total: int, done: int = 0) -> AbstractContextManager[Re
     if total < _WORTH_SHOWING:
         return _silent()
     say(f"{label} ({size(total)}{f', resuming at {size(done)}' if done else ''})")
-    return _bar(total, done) if sys.stderr.isatty() else _lines(total, done)
+    return _bar(total, done) if _stderr().isatty() else _lines(total, done)
 
 
 @contextmanager
@@ -54,6 +60,8 @@ def _bar(total: int, start: int) -> Iterator[Report]:
     from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn, TransferSpeedColumn
 
     columns = BarColumn(), DownloadColumn(), TransferSpeedColumn(), TimeRemainingColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+    with Progress(
+        *columns, console=Console(file=_stderr()), transient=True, redirect_stdout=False, redirect_stderr=False
+    ) as bar:
         task = bar.add_task("", total=total, completed=start)
         yield lambda done: bar.update(task, completed=done)

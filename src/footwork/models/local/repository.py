@@ -26,14 +26,14 @@ class Repository:
 
     def cached(self) -> Path | None:
         """The GGUF file, if Footwork or another Hugging Face program already has it."""
-        for folder in (self._folder, self._shared_snapshot()):
+        for folder in (self._folder, self.shared_snapshot()):
             if folder and (path := ggufs.choose_in(folder, self.wanted)):
                 return path
         return None
 
     def cached_safetensors(self) -> Path | None:
         """The unconverted model, if another Hugging Face program already has all of it."""
-        snapshot = None if self.wanted else self._shared_snapshot()
+        snapshot = None if self.wanted else self.shared_snapshot()
         return snapshot if snapshot and checkpoint.is_complete(snapshot) else None
 
     async def get(self) -> Path:
@@ -86,7 +86,7 @@ class Repository:
     def _folder(self) -> Path:
         return paths.cache() / "models" / self.id
 
-    def _shared_snapshot(self) -> Path | None:
+    def shared_snapshot(self) -> Path | None:
         """The main branch in huggingface_hub's cache, which is only ever read."""
         home = os.environ.get("HF_HOME") or Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "huggingface")
         cache = Path(os.environ.get("HF_HUB_CACHE") or Path(home, "hub")).expanduser()

@@ -1,0 +1,218 @@
+"""The public face: a model, its tools, and the runs that they make together."""
+
+import asyncio
+import os
+import re
+import secrets
+import sys
+from collections.abc import AsyncGenerator, Callable, Generator, Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal, Unpack
+
+from footwork import control, strategies
+from footwork.core import events as e
+from footwork.core.arguments import shape
+from footwork.core.errors import SetupError
+from footwork.core.model import Delta, Model
+from footwork.core.state import State
+from footwork.core.text import well_formed
+from footwork.core.tools import by_name
+from footwork.journal import open_journal
+from footwork.journal.base import Journal
+from footwork.journal.log import RunLog, Watcher
+from footwork.models import load_model
+from footwork.models.settings import Settings
+from footwork.run import Run, state_of
+from footwork.runner import Runner
+from footwork.sources import source_of
+from footwork.strategies.notation import signature
+from footwork.threads import wait_for
+
+MAX_TASK = 1_000_000
+"""Characters."""
+
+
+class Agent:
+    def __init__(
+        self,
+        model: str | Model = "local",
+        tools: Iterable[Callable[..., Any]] = (),
+        *,
+        strategy: str = "auto",
+        instructions: str = "",
+        journal: str | os.PathLike[str] | Journal | None = None,
+        max_steps: int = 20,
+        max_seconds: float | None = None,
+        approve: Literal["marked", "effects"] = "marked",
+        verbose: bool = False,
+        watch: Watcher | None = None,
+        **settings: Unpack[Settings],
+    ) -> None:
+        """Mistakes in the set-up raise `SetupError` here. A run that goes badly is returned, not raised."""
+        if isinstance(tools, str) or not isinstance(tools, Iterable):
+            raise SetupError("tools must be a list of functions, such as tools=[get_weather].")
+        if not isinstance(max_steps, int) or max_steps < 1:
+            raise SetupError("max_steps must be a whole number, 1 or more.")
+        if max_seconds is not None and not (isinstance(max_seconds, int | float) and max_seconds > 0):
+            raise SetupError("max_seconds must be a number above 0, or None for no limit.")
+        if approve not in ("marked", "effects"):
+            raise SetupError('approve must be "marked" or "effects".')
+        self._model = as_model(model, settings)
+        self._tools = by_name(tools)
+        specs = tuple(replace(made.spec, source=source_of(made)) for made in self._tools.values())
+        seat = e.Seat(self._model.name, strategies.check(strategy), self._model.settings)
+        self._setup = e.Setup(seat, specs, well_formed(instructions or ""), max_steps, max_seconds, approve)
+        self._journal = open_journal(journal)
+        self._verbose, self._watch = verbose, watch
+
+    def run(self, task: str, *, after: Run | str | None = None, id: str | None = None) -> Run:
+        """Work on `task` until the run ends or has to wait for a person.
+
+        `after` is the previous turn of a conversation. An `id` that the journal already has resumes that run.
+        """
+        return wait_for(lambda: self.arun(task, after=after, id=id))
+
+    async def arun(self, task: str, *, after: Run | str | None = None, id: str | None = None) -> Run:
+        return await self._start(task, after, id)
+
+    def stream(self, task: str, *, after: Run | str | None = None, id: str | None = None) -> Generator[e.Event | Delta]:
+        """Like `run`, but yields each event, and the model's text as it is written. Leaving early cancels the run."""
+        events = self.astream(task, after=after, id=id)
+        try:
+            while event := wait_for(lambda: anext(events, None)):
+                yield event
+        finally:
+            if not sys.is_finalizing() and not events.ag_running:  # type: ignore[attr-defined]
+                wait_for(events.aclose)
+
+    async def astream(
+        self, task: str, *, after: Run | str | None = None, id: str | None = None
+    ) -> AsyncGenerator[e.Event | Delta]:
+        queue: asyncio.Queue[e.Event | Delta | None] = asyncio.Queue()
+        running = asyncio.ensure_future(self._start(task, after, id, queue.put_nowait))
+        running.add_done_callback(lambda _: queue.put_nowait(None))
+        try:
+            while event := await queue.get():
+                yield event
+            running.result()
+        finally:
+            if running.cancel():
+                await asyncio.wait([running])
+
+    def get(self, run_id: str) -> Run:
+        """A run as the journal has it now. The start of an id, or "last", names one too."""
+        return Run(control.load(self._journal, run_id))
+
+    def decide(
+        self,
+        run_id: str,
+        call_id: str,
+        action: e.Action = "allow",
+        *,
+        arguments: dict[str, Any] | None = None,
+        reason: str = "",
+        result: object = None,
+    ) -> Run:
+        """Settle a call in `run.pending`. `resume` then goes on.
+
+        One that waits for approval takes "allow", "edit" with `arguments`, or "deny" with a `reason`. One that was
+        cut off takes "retry", "skip", or "supply" with its `result`.
+        """
+        return Run(
+            control.decide(self._journal, run_id, call_id, action, arguments=arguments, reason=reason, result=result)
+        )
+
+    def cancel(self, run_id: str) -> Run:
+        """Ask a run to stop, from any thread or process."""
+        return Run(control.cancel(self._journal, run_id))
+
+    def resume(self, run_id: str) -> Run:
+        """Go on with a run that was decided for, cut off, cancelled or failed. A finished run is returned as it is."""
+        return wait_for(lambda: self.aresume(run_id))
+
+    async def aresume(self, run_id: str) -> Run:
+        return await self._resume(control.find(self._journal, run_id))
+
+    async def _start(self, task: str, after: Run | str | None, run_id: str | None, *watchers: Watcher) -> Run:
+        if not isinstance(task, str) or not task.strip():
+            raise SetupError("The task is empty. Say what the model should do.")
+        if len(task) > MAX_TASK:
+            raise SetupError(f"The task has {len(task):,} characters; the limit is {MAX_TASK:,}. Let a tool read it.")
+        if run_id is not None and (not re.fullmatch(r"[\w.-]{1,128}", run_id) or run_id == "last"):
+            raise SetupError(f"{run_id!r} cannot be a run's id. Use up to 128 letters, digits, _, . and -.")
+        if run_id and self._journal.has(run_id):
+            return await self._resume(run_id, *watchers)
+        run_id = run_id or secrets.token_hex(6)
+        earlier = self._earlier(after) if after else None
+        setup = replace(self._setup, seat=await _seat(self._model, self._setup.seat.strategy), folder=str(Path.cwd()))
+        with self._journal.claim(run_id):
+            log = self._log(State(earlier.events if earlier else ()), watchers)
+            log.append([e.Started(run_id, well_formed(task), setup)], 0.0, parent=earlier.run_id if earlier else None)
+            return await self._drive(log)
+
+    def _earlier(self, after: Run | str) -> State:
+        """The conversation that a new turn follows."""
+        if isinstance(after, Run) and not self._journal.has(after.id):
+            # It was forgotten, or is another agent's, but the object has all its events.
+            RunLog(self._journal, state_of(after)).copy_in()
+        state = control.load(self._journal, after.id if isinstance(after, Run) else after)
+        if not state.turn.ended:
+            raise SetupError(
+                f"Run {state.run_id} is still {state.status}. Resume it or cancel it before the next turn."
+            )
+        return state
+
+    async def _resume(self, run_id: str, *watchers: Watcher) -> Run:
+        with self._journal.claim(run_id):
+            log = self._log(control.load(self._journal, run_id), watchers)
+            if log.state.status in (e.Status.DONE, e.Status.LIMIT):
+                return Run(log.state)
+            self._check_tools(log.state)
+            if log.state.turn.ended:
+                log.append([e.Resumed()])
+            return await self._drive(log)
+
+    def _check_tools(self, state: State) -> None:
+        for then in state.setup.tools:
+            now = self._tools.get(then.name)
+            if not now:
+                raise SetupError(f"Run {state.run_id} has a tool {then.name}, and this agent has not. Add it.")
+            if shape(now.spec.parameters) != shape(then.parameters):
+                change = f"from {signature(then)} to {signature(now.spec)}"
+            elif (then.read_only and not now.spec.read_only) or (now.spec.approval and not then.approval):
+                change = "to have effects or to need approval"
+            else:
+                continue
+            raise SetupError(
+                f"The tool {then.name} has changed since run {state.run_id} began, {change}. "
+                "Put it back as it was, or start a new run."
+            )
+
+    async def _drive(self, log: RunLog) -> Run:
+        await Runner(log, self._tools, lambda seat: self._model).drive()
+        return Run(log.state)
+
+    def _log(self, state: State, watchers: Sequence[Watcher] = ()) -> RunLog:
+        watchers = [*watchers, *([self._watch] if self._watch else [])]
+        if self._verbose:
+            from footwork.trace import Trace
+
+            watchers.append(Trace(sys.stderr))
+        return RunLog(self._journal, state, watchers)
+
+
+def as_model(model: str | Model, settings: Settings) -> Model:
+    if isinstance(model, str):
+        return load_model(model, **settings)
+    if not callable(getattr(model, "reply", None)) or isinstance(model, type):
+        raise SetupError(
+            f'{model!r} is not a model. Give a name such as "local", or an object such as Scripted([...]).'
+        )
+    if settings:
+        raise SetupError(f"{min(settings)}= works only with a model's name. Pass it where the model is made.")
+    return model
+
+
+async def _seat(model: Model, strategy: str) -> e.Seat:
+    return e.Seat(model.name, strategies.choose(strategy, await model.open()), model.settings)

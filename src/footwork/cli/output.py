@@ -1,0 +1,110 @@
+"""Keep standard output for the answer. Whatever a tool prints, at any level, goes to the trace."""
+
+import contextlib
+import io
+import json
+import os
+import re
+import sys
+import threading
+import warnings
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any, TextIO
+
+from footwork.run import Run
+from footwork.terminal import encodable, inert
+from footwork.trace import Trace
+
+
+class Output:
+    def __init__(self, stdout: TextIO, trace: Trace) -> None:
+        self._stdout, self.trace = stdout, trace
+
+    def text(self, text: str) -> None:
+        self.trace.status()
+        self._stdout.write(encodable(inert(text), self._stdout) + "\n")
+        self._stdout.flush()
+
+    def json(self, value: Any) -> None:
+        # Readable Chinese where the stream is UTF-8, and escapes wherever it is not.
+        text = json.dumps(value, ensure_ascii=self._stdout.encoding.lower().replace("-", "") != "utf8")
+        self.text(re.sub("[\x7f-\x9f\u202a-\u202e\u2066-\u2069]", lambda found: f"\\u{ord(found[0]):04x}", text))
+
+    def result(self, run: Run, as_json: bool) -> None:
+        if as_json:
+            self.json(describe(run))
+        elif run.answer is not None:
+            self.text(run.answer)
+
+
+def describe(run: Run) -> dict[str, Any]:
+    fields = ("id", "step", "name", "arguments", "status", "result", "why")
+    return {
+        "id": run.id,
+        "task": run.task,
+        "status": run.status,
+        "answer": run.answer,
+        "reason": run.reason,
+        "calls": [{field: getattr(call, field) for field in fields} for call in run.calls],
+        "pending": [{field: getattr(call, field) for field in fields} for call in run.pending],
+        "usage": asdict(run.usage),
+        "seconds": round(run.seconds, 3),
+    }
+
+
+@contextlib.contextmanager
+def output(*, as_json: bool = False) -> Iterator[Output]:
+    """From here on, only the `Output` can write to standard output."""
+    original, stderr = sys.stdout, sys.stderr
+    original.flush()
+    stdout = os.fdopen(os.dup(1), "w", encoding=original.encoding)
+    # On one terminal, the answer need not be shown twice.
+    trace = Trace(stderr, answers=as_json or not (stdout.isatty() and stderr.isatty()))
+    reading, writing = os.pipe()
+    os.dup2(writing, 1)
+    os.close(writing)
+    relay = threading.Thread(target=_relay, args=(reading, trace), daemon=True)
+    relay.start()
+    printed = io.TextIOWrapper(_Lines(trace), encoding="utf-8", errors="replace", write_through=True)
+    printed.uncaught = stderr  # type: ignore[attr-defined]
+    sys.stdout = sys.stderr = printed
+    warnings.showwarning = lambda message, *_, **__: trace.line("warning", str(message))
+    try:
+        yield Output(stdout, trace)
+    finally:
+        printed.flush()
+        # Standard output stays closed to tools, as one may still be running, or print as the process exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        relay.join(0.1)
+        sys.stderr = stderr
+        trace.status()
+
+
+def _relay(descriptor: int, trace: Trace) -> None:
+    """Pass on what child processes and C code write."""
+    lines = _Lines(trace)
+    while data := os.read(descriptor, 65536):
+        lines.write(data)
+    lines.close()
+
+
+class _Lines(io.RawIOBase):
+    def __init__(self, trace: Trace) -> None:
+        self._trace, self._rest = trace, b""
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 1
+
+    def write(self, data: Any) -> int:
+        *lines, self._rest = (self._rest + bytes(data)).split(b"\n")
+        for line in lines:
+            self._trace.line("print", line.decode(errors="replace").removesuffix("\r"))
+        return len(data)
+
+    def flush(self) -> None:
+        if self._rest:
+            self.write(b"\n")

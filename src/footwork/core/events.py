@@ -1,0 +1,211 @@
+"""Everything that can happen in a run.
+
+Journals store these by class and field name, and old journals must keep opening: add fields with defaults, and never
+rename or remove one.
+"""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, Literal
+
+from footwork.core.model import Message, Reply
+from footwork.core.tools import ToolSpec
+
+
+class Status(StrEnum):
+    RUNNING = "running"
+    WAITING = "waiting"
+    DONE = "done"
+    LIMIT = "limit"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+Hold = Literal["approval", "repeat", "unknown"]
+Action = Literal["allow", "edit", "deny", "retry", "skip", "supply"]
+
+
+@dataclass(frozen=True)
+class Seat:
+    """Who decides, and by which strategy."""
+
+    model: str
+    strategy: str
+    settings: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Enough to rebuild the agent in another process."""
+
+    seat: Seat
+    tools: tuple[ToolSpec, ...] = ()
+    instructions: str = ""
+    max_steps: int = 20
+    max_seconds: float | None = None
+    approve: Literal["marked", "effects"] = "marked"
+    folder: str = ""
+
+
+@dataclass(frozen=True)
+class Effect:
+    """A call with effects that another run made."""
+
+    name: str
+    arguments: dict[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Event:
+    at: float = field(default=0.0, compare=False)
+    """When it was recorded, in seconds since 1970."""
+    elapsed: float = field(default=0.0, compare=False)
+    """The run's working time by then. Waiting for a person is not work."""
+
+
+@dataclass(frozen=True)
+class Started(Event):
+    """A task was given. Any events before this one are the conversation so far."""
+
+    run_id: str
+    task: str
+    setup: Setup
+
+
+@dataclass(frozen=True)
+class Forked(Event):
+    """The run leaves `origin` here. The events before this one are shared with it."""
+
+    run_id: str
+    origin: str
+    step: int
+    effects: tuple[Effect, ...] = ()
+    """What the origin went on to do. Doing one again needs approval."""
+
+
+@dataclass(frozen=True)
+class Seated(Event):
+    """Another model takes the seat: for good, or for `steps` steps before it hands back."""
+
+    seat: Seat
+    steps: int | None = None
+
+
+@dataclass(frozen=True)
+class Replied(Event):
+    """One pass of the model. Its request is stored as a change to the last request with the same purpose."""
+
+    purpose: str
+    reply: Reply
+    kept: int = 0
+    added: tuple[Message, ...] = ()
+    changed: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Planned(Event):
+    """The parts of the task that are still to do. A later plan replaces an earlier one."""
+
+    parts: tuple[str, ...]
+    revised: bool = False
+
+
+@dataclass(frozen=True)
+class Concluded(Event):
+    """The next part of the plan was settled with no call."""
+
+    text: str
+    kind: Literal["written", "skipped", "question"] = "written"
+
+
+@dataclass(frozen=True)
+class Requested(Event):
+    """The model wants a call. The calls of one step are recorded together."""
+
+    call_id: str
+    step: int
+    name: str
+    arguments: dict[str, Any]
+    ignored: tuple[str, ...] = ()
+    problem: str = ""
+    """Why the call cannot run as it was written."""
+    thought: str = ""
+
+
+@dataclass(frozen=True)
+class Misread(Event):
+    """A step's reply was neither a call nor an answer."""
+
+    hint: str
+
+
+@dataclass(frozen=True)
+class Held(Event):
+    """A call waits for a person: to be approved, to repeat a fork's effect, or because its outcome is unknown."""
+
+    call_id: str
+    why: Hold
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Decided(Event):
+    call_id: str
+    action: Action
+    arguments: dict[str, Any] | None = None
+    text: str = ""
+    """The reason for a denial or a skip, or the result that a person supplied."""
+
+
+@dataclass(frozen=True)
+class Begun(Event):
+    """Recorded before the tool runs. With no `Finished` after it, nobody knows what the tool did."""
+
+    call_id: str
+
+
+@dataclass(frozen=True)
+class Finished(Event):
+    call_id: str
+    result: str
+    outcome: Literal["ok", "failed", "refused"] = "ok"
+    """A refused call never reached its tool."""
+    traceback: str = ""
+
+
+@dataclass(frozen=True)
+class Condensed(Event):
+    """From here on, the model sees only a digest of the conversation's first `entries` tasks, steps and answers."""
+
+    entries: int
+
+
+@dataclass(frozen=True)
+class Overflowed(Event):
+    """The model could not take a request, so later ones get less room."""
+
+    detail: str
+
+
+@dataclass(frozen=True)
+class Limited(Event):
+    """A guard tripped. The model has one more step, to answer with what there is."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Interrupted(Event):
+    """Someone asked the run to stop."""
+
+
+@dataclass(frozen=True)
+class Resumed(Event):
+    """A failed or cancelled run goes on."""
+
+
+@dataclass(frozen=True)
+class Ended(Event):
+    status: Status
+    answer: str | None = None
+    reason: str = ""

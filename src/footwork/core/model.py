@@ -1,0 +1,123 @@
+"""What a model is asked and what it replies. A model knows nothing of runs or strategies."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol
+
+from footwork.core.arguments import Schema
+from footwork.core.tools import ToolSpec
+
+
+@dataclass(frozen=True)
+class NativeCall:
+    """A function call as the provider sent it, unchecked."""
+
+    id: str
+    name: str
+    arguments: str
+    extra: dict[str, Any] = field(default_factory=dict)
+    """Fields that only the provider understands. They go back to it unchanged."""
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Literal["system", "user", "assistant", "tool"]
+    text: str
+    calls: tuple[NativeCall, ...] = ()
+    answers: NativeCall | None = None
+    """For a tool's result, the call that it belongs to."""
+    extra: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Request:
+    """One pass of a model."""
+
+    purpose: str
+    """What the pass is for, such as "plan" or "answer". Passes with one purpose tend to share a prefix."""
+    messages: tuple[Message, ...]
+    standing: int = 0
+    """How many leading messages are the same in every run, and so worth keeping in a cache."""
+    tools: tuple[ToolSpec, ...] = ()
+    """The tools that the reply may call."""
+    native: bool = False
+    """Whether the model gets `tools` through function calling. If not, the messages describe them."""
+    stop: tuple[str, ...] = ()
+    max_tokens: int | None = None
+    schema: Schema | None = None
+    """The reply is JSON of this shape. Needs `Abilities.schema`."""
+    prefill: str = ""
+    """The reply goes on from this text. Needs `Abilities.grammar`."""
+    grammar: str | None = None
+    """The reply matches this Lark grammar. Needs `Abilities.grammar`."""
+    compare: tuple[str, ...] = ()
+    """Write nothing, but score how near each of these is to the last message. Needs `Abilities.compare`."""
+    position: int = field(default=0, compare=False)
+    """How many passes the run has had since this model first took the seat. Set by the runner."""
+
+
+@dataclass(frozen=True)
+class Usage:
+    """Tokens. The cached ones are among `input_tokens`, and the reasoning ones among `output_tokens`."""
+
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cached_tokens: int = 0
+    reasoning_tokens: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(*(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str = ""
+    calls: tuple[NativeCall, ...] = ()
+    reasoning: str = ""
+    cut_off: bool = False
+    """The model was stopped at a token limit before it had finished."""
+    usage: Usage = Usage()
+    scores: tuple[float, ...] = ()
+    """From -1 to 1, for each text in `Request.compare`. Empty if the model could not tell."""
+    extra: dict[str, Any] = field(default_factory=dict)
+    """Fields that only the provider understands. They go back to it unchanged."""
+
+
+@dataclass(frozen=True)
+class Delta:
+    """A piece of a reply that is still being written. Deltas are streamed and never stored."""
+
+    text: str
+    purpose: str = ""
+    reasoning: bool = False
+
+
+@dataclass(frozen=True)
+class Abilities:
+    """What a model says of itself. Strategies go by this alone."""
+
+    native: bool = False
+    schema: bool = False
+    grammar: bool = False
+    compare: bool = False
+    small: bool = False
+    """Under five billion parameters."""
+    person: bool = False
+    context: int | None = None
+    """Tokens of prompt and reply together, if there is a limit."""
+
+
+class Model(Protocol):
+    @property
+    def name(self) -> str:
+        """The string that names this model, such as "ollama:llama3.2"."""
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The options that would make this model again from its name. They are stored, so they hold no secret."""
+
+    async def open(self) -> Abilities:
+        """Get ready, or raise `SetupError`. Called before each stretch of a run, and not counted as its time."""
+
+    async def reply(self, request: Request, emit: Callable[[Delta], None]) -> Reply:
+        """Answer `request`, handing each piece to `emit` as it comes, or raise `ModelError`."""

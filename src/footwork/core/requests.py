@@ -1,0 +1,50 @@
+"""Store each request as a change to the one before it, so that a run's size grows with its length and no faster."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from footwork.core.events import Event, Replied, Started
+from footwork.core.model import Reply, Request
+
+_PLAIN = ("standing", "native", "max_tokens", "schema", "prefill", "grammar")
+
+
+class RequestLog:
+    """Remembers the last request of each purpose."""
+
+    def __init__(self) -> None:
+        self._last: dict[str, Request] = {}
+
+    def record(self, request: Request, reply: Reply) -> Replied:
+        last = self._last.get(request.purpose) or Request(request.purpose, ())
+        self._last[request.purpose] = request
+        kept = len(last.messages)
+        if request.messages[:kept] != last.messages:
+            pairs = enumerate(zip(last.messages, request.messages, strict=False))
+            kept = next((at for at, (old, new) in pairs if old != new), len(request.messages))
+        before = _options(last)
+        changed = {key: value for key, value in _options(request).items() if value != before[key]}
+        return Replied(request.purpose, reply, kept, request.messages[kept:], changed)
+
+    def recover(self, events: Sequence[Event]) -> Iterator[tuple[Request, Replied]]:
+        """Each pass in `events`, with its exact request."""
+        tools = {}
+        for event in events:
+            if isinstance(event, Started):
+                tools = {spec.name: spec for spec in event.setup.tools}
+                self._last.clear()  # A name may mean another tool in this turn.
+            elif isinstance(event, Replied):
+                last = self._last.get(event.purpose) or Request(event.purpose, ())
+                options = _options(last) | event.changed
+                options["tools"] = [tools[name] for name in options["tools"]]
+                options |= {key: tuple(options[key]) for key in ("stop", "compare", "tools")}
+                request = Request(event.purpose, last.messages[: event.kept] + event.added, **options)
+                self._last[event.purpose] = request
+                yield request, event
+
+
+def _options(request: Request) -> dict[str, Any]:
+    """All but the messages, as plain JSON. Tools go by name, as the run's first event holds the rest."""
+    options = {key: getattr(request, key) for key in _PLAIN}
+    names = [spec.name for spec in request.tools]
+    return options | {"stop": list(request.stop), "compare": list(request.compare), "tools": names}

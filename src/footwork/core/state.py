@@ -1,0 +1,234 @@
+"""A run's state: a fold over its events and nothing else."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from footwork.core import events as e
+from footwork.core.model import Reply, Usage
+
+
+@dataclass(frozen=True)
+class Call:
+    id: str
+    step: int
+    name: str
+    arguments: dict[str, Any]
+    status: Literal["requested", "held", "allowed", "running", "ok", "failed", "refused"] = "requested"
+    result: str | None = None
+    """The whole result, however little of it the model was shown. None until there is one."""
+    why: e.Hold | None = None
+    """What a held call waits for."""
+    traceback: str = ""
+    ignored: tuple[str, ...] = ()
+    problem: str = ""
+    edited: bool = False
+
+    @property
+    def key(self) -> str:
+        return call_key(self.name, self.arguments)
+
+
+def call_key(name: str, arguments: dict[str, Any]) -> str:
+    """Equal for calls that ask for the same thing, however their keys are ordered or their numbers written."""
+    plain = json.loads(json.dumps(arguments), parse_float=lambda text: int(n) if (n := float(text)) % 1 == 0 else n)
+    return name + json.dumps(plain, sort_keys=True)
+
+
+@dataclass
+class Step:
+    """One decision that was not the answer: some calls, a reply that could not be read, or a part settled in words."""
+
+    first_event: int
+    task: str
+    seat: e.Seat
+    reply: Reply | None
+    part: str | None = None
+    """The part of the plan that it served."""
+    calls: list[Call] = field(default_factory=list)
+    thought: str = ""
+    hint: str = ""
+    conclusion: e.Concluded | None = None
+
+
+@dataclass
+class Turn:
+    """One task of a conversation. A run is the last turn of its events."""
+
+    started: e.Started
+    first_event: int
+    steps: list[Step] = field(default_factory=list)
+    ended: e.Ended | None = None
+    reply: Reply | None = None
+    """The reply that gave the answer."""
+    plan: list[str] | None = None
+    """The parts still to do. None until there is a plan."""
+    limit: str = ""
+    interrupted: bool = False
+    usage: Usage = field(default_factory=Usage)
+    elapsed: float = 0.0
+    overflows: int = 0
+    guest: e.Seated | None = None
+    """A model that holds the seat for a few steps."""
+    guest_until: int = 0
+    fork_effects: set[str] = field(default_factory=set)
+    done: dict[str, Call] = field(default_factory=dict)
+    """The calls that succeeded, by key."""
+    seen: set[tuple[str, str | None]] = field(default_factory=set)
+    idle_steps: int = 0
+    """How many steps in a row brought nothing that the model had not seen before."""
+
+    @property
+    def task(self) -> str:
+        return self.started.task
+
+    @property
+    def calls(self) -> list[Call]:
+        return [call for step in self.steps for call in step.calls]
+
+    @property
+    def open_calls(self) -> list[Call]:
+        return [call for step in self.steps[-1:] for call in step.calls if call.result is None]
+
+
+class State:
+    run_id: str
+    host: e.Seat
+    """The run's own model, which has the seat whenever no guest does."""
+
+    def __init__(self, events: Iterable[e.Event] = ()) -> None:
+        self.events: list[e.Event] = []
+        self.turns: list[Turn] = []
+        self.unread: list[e.Replied] = []
+        """Replies that no decision has come of yet. A strategy that starts over is given them again."""
+        self.condensed = 0
+        self.passes = 0
+        self.seated_at: dict[str, int] = {}
+        self.step_start = 0
+        """The index of the first event of the step that is being decided."""
+        for event in events:
+            self.apply(event)
+
+    @property
+    def turn(self) -> Turn:
+        return self.turns[-1]
+
+    @property
+    def setup(self) -> e.Setup:
+        return self.turn.started.setup
+
+    @property
+    def seat(self) -> e.Seat:
+        guest = self.turn.guest
+        return guest.seat if guest and len(self.turn.steps) < self.turn.guest_until else self.host
+
+    @property
+    def status(self) -> e.Status:
+        if self.turn.ended:
+            return self.turn.ended.status
+        held = any(call.status == "held" for call in self.turn.open_calls)
+        return e.Status.WAITING if held else e.Status.RUNNING
+
+    def apply(self, event: e.Event) -> None:
+        if isinstance(event, e.Started):
+            self.turns.append(Turn(event, len(self.events)))
+        self.events.append(event)
+        turn = self.turn
+        turn.elapsed = max(turn.elapsed, event.elapsed)
+        match event:
+            case e.Started():
+                self.run_id, self.step_start = event.run_id, len(self.events)
+                self._take_seat(e.Seated(event.setup.seat))
+            case e.Forked():
+                self.run_id = event.run_id
+                turn.fork_effects = {call_key(effect.name, effect.arguments) for effect in event.effects}
+            case e.Seated():
+                self._take_seat(event)
+            case e.Replied():
+                self.unread.append(event)
+                self.passes += 1
+                turn.usage += event.reply.usage
+            case e.Planned():
+                turn.plan, self.unread = list(event.parts), []
+            case e.Concluded():
+                self._new_step().conclusion = event
+                self._close_step([(event.kind, turn.steps[-1].part or event.text)])
+            case e.Misread():
+                self._new_step().hint = event.hint
+                self._close_step([("", event.hint)])
+            case e.Requested():
+                step = self._new_step() if event.step > len(turn.steps) else turn.steps[-1]
+                step.thought = step.thought or event.thought
+                call = Call(event.call_id, event.step, event.name, event.arguments)
+                step.calls.append(replace(call, ignored=event.ignored, problem=event.problem))
+            case e.Held():
+                turn.interrupted = False
+                self._update(event.call_id, status="held", why=event.why)
+            case e.Decided():
+                self._decide(event)
+            case e.Begun():
+                self._update(event.call_id, status="running")
+            case e.Finished():
+                self._update(event.call_id, status=event.outcome, result=event.result, traceback=event.traceback)
+            case e.Condensed():
+                self.condensed, self.unread = event.entries, []
+            case e.Overflowed():
+                turn.overflows, self.unread = turn.overflows + 1, []
+            case e.Limited():
+                turn.limit, self.unread = event.reason, []
+            case e.Interrupted():
+                turn.interrupted = True
+            case e.Resumed():
+                turn.ended, turn.interrupted = None, False
+            case e.Ended():
+                turn.ended = event
+                turn.reply = self.unread[-1].reply if self.unread and event.answer is not None else None
+
+    def _take_seat(self, event: e.Seated) -> None:
+        self.unread = []
+        self.seated_at.setdefault(event.seat.model, self.passes)
+        if event.steps is None:
+            self.host, self.turn.guest = event.seat, None
+        else:
+            self.turn.guest, self.turn.guest_until = event, len(self.turn.steps) + event.steps
+
+    def _new_step(self) -> Step:
+        turn = self.turn
+        reply = self.unread[-1].reply if self.unread else None
+        # Whoever decides a step, it stands for the next part of the plan.
+        step = Step(self.step_start, turn.task, self.seat, reply, turn.plan.pop(0) if turn.plan else None)
+        turn.steps.append(step)
+        self.unread = []
+        return step
+
+    def _close_step(self, outcomes: list[tuple[str, str | None]]) -> None:
+        turn = self.turn
+        turn.idle_steps = turn.idle_steps + 1 if turn.seen.issuperset(outcomes) else 0
+        turn.seen.update(outcomes)
+        self.step_start = len(self.events)
+
+    def _decide(self, decision: e.Decided) -> None:
+        because = f" Reason: {decision.text}" if decision.text else ""
+        changes: dict[str, Any] = {"status": "allowed"}
+        if decision.action == "edit":
+            changes |= {"arguments": decision.arguments, "edited": True}
+        elif decision.action == "deny":
+            changes = {"status": "refused", "result": f"Not run: the user denied this call.{because}"}
+        elif decision.action == "skip":
+            result = f"Skipped by the user after an interruption. It may or may not have taken effect.{because}"
+            changes = {"status": "refused", "result": result}
+        elif decision.action == "supply":
+            changes = {"status": "ok", "result": decision.text}
+        self._update(decision.call_id, why=None, **changes)
+
+    def _update(self, call_id: str, **changes: Any) -> None:
+        calls = self.turn.steps[-1].calls
+        at = next(at for at, call in enumerate(calls) if call.id == call_id)
+        call = calls[at] = replace(calls[at], **changes)
+        if call.status == "ok":
+            self.turn.done[call.key] = call
+        if all(call.result is not None for call in calls):
+            # A refusal is no news to a model that has made the same call before.
+            known = ((call, self.turn.done.get(call.key) if call.status == "refused" else None) for call in calls)
+            self._close_step([(call.key, (earlier or call).result) for call, earlier in known])

@@ -1,0 +1,47 @@
+"""What `run.events`, `stream` and `watch=` hand out."""
+
+from footwork.core.events import (
+    Begun,
+    Concluded,
+    Condensed,
+    Decided,
+    Ended,
+    Event,
+    Finished,
+    Forked,
+    Held,
+    Interrupted,
+    Limited,
+    Misread,
+    Overflowed,
+    Planned,
+    Replied,
+    Requested,
+    Resumed,
+    Seated,
+    Started,
+)
+from footwork.core.model import Delta
+
+__all__ = [
+    "Begun",
+    "Concluded",
+    "Condensed",
+    "Decided",
+    "Delta",
+    "Ended",
+    "Event",
+    "Finished",
+    "Forked",
+    "Held",
+    "Interrupted",
+    "Limited",
+    "Misread",
+    "Overflowed",
+    "Planned",
+    "Replied",
+    "Requested",
+    "Resumed",
+    "Seated",
+    "Started",
+]

@@ -1,0 +1,47 @@
+"""What every journal does."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Protocol
+
+from footwork.core.errors import JournalError
+from footwork.core.events import Event, Status
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A run's line in a list. It is kept beside the events, so that listing reads none of them."""
+
+    id: str
+    task: str
+    model: str
+    status: Status
+    started: float
+    answer: str | None = None
+
+
+class Journal(Protocol):
+    def append(self, summary: Summary, at: int, events: Sequence[Event], *, parent: str | None = None) -> None:
+        """Add `events` as numbers `at` and up, all or none. Raises `Conflict` unless the run has exactly `at`.
+
+        A new run with a `parent` shares that run's first `at` events.
+        """
+
+    def read(self, run_id: str, start: int = 0) -> list[Event]:
+        """The run's events from number `start`, shared ones included."""
+
+    def has(self, run_id: str) -> bool: ...
+
+    def claim(self, run_id: str) -> AbstractContextManager[None]:
+        """Be the run's only driver for a while. Raises `Conflict` if a living one holds it."""
+
+    def list(self, prefix: str = "", limit: int | None = None) -> Sequence[Summary]:
+        """The runs whose ids start with `prefix`, newest first."""
+
+    def delete(self, run_id: str) -> None:
+        """Remove a run. Its forks and later turns keep the events that they share with it."""
+
+
+def missing(run_id: str) -> JournalError:
+    return JournalError(f"There is no run {run_id!r} in this journal. `footwork runs` lists the ones there are.")

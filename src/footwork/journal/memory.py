@@ -1,0 +1,65 @@
+"""A journal that lasts as long as its process, and holds only the latest runs."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+
+from footwork.core.errors import Conflict
+from footwork.core.events import Event, Status
+from footwork.journal.base import Summary, missing
+
+
+class MemoryJournal:
+    def __init__(self, keep: int = 100) -> None:
+        self._keep = keep
+        self._runs: dict[str, tuple[Summary, list[Event]]] = {}
+        self._claimed: set[str] = set()
+        self._lock = threading.RLock()
+
+    def append(self, summary: Summary, at: int, events: Sequence[Event], *, parent: str | None = None) -> None:
+        with self._lock:
+            new = summary.id not in self._runs
+            log = (self.read(parent)[:at] if parent else []) if new else self._runs[summary.id][1]
+            if len(log) != at or (parent and not new):
+                raise Conflict(f"Run {summary.id} has moved on.")
+            log += events
+            self._runs[summary.id] = summary, log
+            if new:
+                self._forget_oldest()
+
+    def read(self, run_id: str, start: int = 0) -> list[Event]:
+        with self._lock:
+            if run_id not in self._runs:
+                raise missing(run_id)
+            return self._runs[run_id][1][start:]
+
+    def has(self, run_id: str) -> bool:
+        return run_id in self._runs
+
+    @contextmanager
+    def claim(self, run_id: str) -> Iterator[None]:
+        with self._lock:
+            if run_id in self._claimed:
+                raise Conflict(f"Run {run_id} is already being driven. Wait for it, or cancel it.")
+            self._claimed.add(run_id)
+        try:
+            yield
+        finally:
+            self._claimed.discard(run_id)
+
+    def delete(self, run_id: str) -> None:
+        with self.claim(run_id), self._lock:
+            if not self._runs.pop(run_id, None):
+                raise missing(run_id)
+
+    def _forget_oldest(self) -> None:
+        # A run that is being driven, or that waits for a person, is never forgotten.
+        live = (Status.RUNNING, Status.WAITING)
+        ended = (run_id for run_id, (summary, _) in self._runs.items() if summary.status not in live)
+        for run_id in [*islice(ended, max(len(self._runs) - self._keep, 0))]:
+            del self._runs[run_id]
+
+    def list(self, prefix: str = "", limit: int | None = None) -> Sequence[Summary]:
+        with self._lock:
+            return [summary for summary, _ in reversed(self._runs.values()) if summary.id.startswith(prefix)][:limit]

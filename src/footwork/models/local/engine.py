@@ -1,0 +1,130 @@
+"""Start llama.cpp's server in this process, once for each model, and keep it from harming its host."""
+
+import _thread
+import asyncio
+import atexit
+import contextlib
+import ctypes
+import os
+import secrets
+import signal
+import sys
+import threading
+from collections.abc import AsyncIterator, Iterator
+from pathlib import Path
+from typing import Any
+
+import httpx2
+
+from footwork import threads
+from footwork.core.errors import ContextOverflow, ModelError, SetupError
+from footwork.network import client_for
+
+_running: dict[tuple[Any, ...], "Engine"] = {}
+_starting = threading.Lock()
+atexit.register(_running.clear)  # The engine's threads must stop before the C++ runtime is torn down.
+
+
+class Engine:
+    def __init__(self, weights: Path, options: dict[str, Any]) -> None:
+        import xllamacpp
+
+        # The server always listens on loopback. Only this process knows the key.
+        self._key = secrets.token_urlsafe(24)
+        self._busy = threading.Lock()
+        self.weights, self.version = weights, xllamacpp.__version__
+        self.loaded_prefix: str | None = None
+        """The standing prefix that the engine's one slot holds."""
+        params = xllamacpp.CommonParams()
+        params.model.path = str(weights)
+        params.cpuparams.n_threads = params.cpuparams_batch.n_threads = thread_count()
+        fixed = {
+            "api_keys": [self._key],
+            "ui": False,
+            "verbosity": -1,
+            "warmup": False,
+            "fit_params": False,
+            "n_parallel": 1,
+            "cache_ram_mib": 0,
+            "cache_idle_slots": False,
+            # Weights are repacked for the CPU. Were they mapped too, they would be in memory twice.
+            "load_mode": xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE,
+            "flash_attn_type": xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED,
+        }
+        for key, value in (fixed | options).items():
+            setattr(params, key, value)
+        try:
+            with _signals_kept():
+                self._server = xllamacpp.Server(params)
+        except RuntimeError as error:
+            raise SetupError(
+                f"llama.cpp cannot load {weights}. The file may be incomplete or of an unsupported kind, or there may "
+                "be too little memory for this context size. Fetch it again, or choose another model."
+            ) from error
+
+    @contextlib.asynccontextmanager
+    async def turn(self) -> AsyncIterator[httpx2.AsyncClient]:
+        """Have the engine to oneself. Runs on different event loops share it, so the lock is a thread's."""
+        while not self._busy.acquire(blocking=False):
+            await asyncio.sleep(0.01)
+        try:
+            url, headers = self._server.listening_address, {"Authorization": f"Bearer {self._key}"}
+            async with client_for(url, base_url=url, headers=headers, timeout=None) as client:
+                yield client
+        except httpx2.HTTPError as error:
+            raise ModelError(f"The local engine stopped answering ({type(error).__name__}).") from error
+        finally:
+            self._busy.release()
+
+
+def shared_engine(weights: Path, **options: Any) -> Engine:
+    with _starting:
+        key = (os.getpid(), weights, *sorted(options.items()))
+        if key not in _running:
+            _running[key] = Engine(weights, options)
+        return _running[key]
+
+
+def checked(body: Any) -> Any:
+    """A reply of the engine's, unless it reports an error."""
+    if error := body.get("error") if isinstance(body, dict) else None:
+        if error.get("type") == "exceed_context_size_error":
+            sizes = f"{error.get('n_prompt_tokens')} tokens, and the context holds {error.get('n_ctx')}"
+            raise ContextOverflow(f"The prompt has {sizes}. Shorten the task, or raise the context size.")
+        raise ModelError(f"The local engine refused the request: {error.get('message')}")
+    return body
+
+
+def thread_count() -> int:
+    """One for each core that this process may use. Threads that share a core slow each other down."""
+    if (chosen := os.environ.get("FOOTWORK_THREADS", "")).isdecimal() and int(chosen):
+        return int(chosen)
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    with contextlib.suppress(OSError, ValueError):  # A container may see many cores and be allowed few.
+        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
+        usable = min(usable, max(int(quota) // int(period), 1))
+    return usable if usable <= 4 else max(usable // 2, 4)
+
+
+@contextlib.contextmanager
+def _signals_kept() -> Iterator[None]:
+    """The server takes over Ctrl-C and SIGTERM as it starts. Python's C API can take them back from any thread."""
+    get = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.c_int)(("PyOS_getsig", ctypes.pythonapi))
+    put = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p)(("PyOS_setsig", ctypes.pythonapi))
+    handlers = {number: get(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    if threads.interrupt_kills_native_code:
+        put(signal.SIGINT, None)
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            put(number, handler)
+        if sys.platform == "win32":  # The console's handlers cannot be listed, but the newest is asked first.
+            ctypes.windll.kernel32.SetConsoleCtrlHandler(_on_console_event, True)
+
+
+@ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_uint)
+def _on_console_event(event: int) -> bool:
+    if ctrl_c := event == 0:
+        _thread.interrupt_main()
+    return ctrl_c

@@ -1,0 +1,82 @@
+"""Keep the engine's reading of each standing prefix on disk, where restoring it takes a hundredth of the time."""
+
+import contextlib
+import hashlib
+import os
+import secrets
+import tempfile
+import zlib
+from pathlib import Path
+
+import httpx2
+
+from footwork import paths
+from footwork.models.local.engine import Engine, checked
+
+DISK_BUDGET = 2 * 1024**3
+SHORTEST = 200
+"""Characters. A shorter prefix is read again rather than given a file."""
+
+
+def folder() -> Path:
+    """Where the files go. Instructions can be private, so only their owner may look in."""
+    wanted = paths.cache() / "prompts"
+    try:
+        wanted.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError:
+        return Path(tempfile.mkdtemp(prefix="footwork-prompts-"))
+    return wanted
+
+
+async def load(engine: Engine, client: httpx2.AsyncClient, prefix: str, store: Path) -> int:
+    """Make sure that the engine has read `prefix`. Returns how many tokens that took."""
+    if engine.loaded_prefix == prefix:
+        return 0
+    engine.loaded_prefix, read = None, 0
+    if len(prefix) >= SHORTEST:
+        weights = engine.weights.stat()
+        key = (engine.version, str(engine.weights), weights.st_size, weights.st_mtime_ns, prefix)
+        name = hashlib.sha256(ascii(key).encode()).hexdigest()[:32]
+        if not await _restore(client, store, name):
+            body = checked((await client.post("/completion", json={"prompt": prefix, "n_predict": 0})).json())
+            read = body["timings"]["prompt_n"]
+            await _save(client, store, name)
+    engine.loaded_prefix = prefix
+    return read
+
+
+async def _restore(client: httpx2.AsyncClient, store: Path, name: str) -> bool:
+    for file in store.glob(f"{name}-*.kv"):
+        with contextlib.suppress(OSError):
+            # The engine trusts what it restores, so a damaged file would quietly change its replies.
+            if file.stem == f"{name}-{_checksum(file)}" and await _slot(client, "restore", file):
+                os.utime(file)
+                return True
+            file.unlink()
+    return False
+
+
+async def _save(client: httpx2.AsyncClient, store: Path, name: str) -> None:
+    draft = store / f"draft-{secrets.token_hex(6)}.kv"
+    with contextlib.suppress(OSError):  # A full disk costs speed and nothing else.
+        try:
+            if await _slot(client, "save", draft):
+                draft.replace(store / f"{name}-{_checksum(draft)}.kv")
+        finally:
+            draft.unlink(missing_ok=True)
+        used = 0
+        for file in sorted(store.glob("*.kv"), key=lambda file: -file.stat().st_mtime_ns):
+            if (used := used + file.stat().st_size) > DISK_BUDGET:
+                file.unlink()
+
+
+async def _slot(client: httpx2.AsyncClient, action: str, file: Path) -> bool:
+    return (await client.post(f"/slots/0?action={action}", json={"filename": file.name})).is_success
+
+
+def _checksum(file: Path) -> str:
+    total = 0
+    with file.open("rb") as stream:
+        while block := stream.read(1 << 20):
+            total = zlib.crc32(block, total)
+    return f"{total:08x}"

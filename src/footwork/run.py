@@ -1,0 +1,72 @@
+"""A run, as its user sees it."""
+
+from footwork.core import events as e
+from footwork.core.model import Request, Usage
+from footwork.core.requests import RequestLog
+from footwork.core.state import Call, State
+
+
+class Run:
+    """What had happened in a run when it was returned. It does not change afterwards."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+
+    @property
+    def id(self) -> str:
+        return self._state.run_id
+
+    @property
+    def task(self) -> str:
+        return self._state.turn.task
+
+    @property
+    def status(self) -> e.Status:
+        return self._state.status
+
+    @property
+    def answer(self) -> str | None:
+        """The answer of a run that is `done`, or the best one there is at a `limit`."""
+        return ended.answer if (ended := self._state.turn.ended) else None
+
+    @property
+    def reason(self) -> str:
+        """Why the run ended other than `done`."""
+        return ended.reason if (ended := self._state.turn.ended) else ""
+
+    @property
+    def calls(self) -> list[Call]:
+        return self._state.turn.calls
+
+    @property
+    def pending(self) -> list[Call]:
+        """The calls that wait for a person's decision."""
+        held = [call for call in self._state.turn.open_calls if call.status == "held"]
+        return held if self.status is e.Status.WAITING else []
+
+    @property
+    def usage(self) -> Usage:
+        return self._state.turn.usage
+
+    @property
+    def seconds(self) -> float:
+        """Time spent working. Loading a model and waiting for a person do not count."""
+        return self._state.turn.elapsed
+
+    @property
+    def events(self) -> list[e.Event]:
+        """All that happened since the task was given. Earlier turns of a conversation are runs of their own."""
+        return self._state.events[self._state.turn.first_event :]
+
+    @property
+    def requests(self) -> list[Request]:
+        """Exactly what the model was sent: one request for each `Replied` in `events`."""
+        return [request for request, _ in RequestLog().recover(self.events)]
+
+    def __repr__(self) -> str:
+        return f"<run {self.id} {self.status}: {(self.reason or self.answer)!r}>"
+
+
+def state_of(run: Run) -> State:
+    """For Footwork's own readers. A run's state is not public."""
+    return run._state

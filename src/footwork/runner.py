@@ -1,0 +1,141 @@
+"""The one loop: ask the core for the next move, perform it, record it."""
+
+import asyncio
+import contextlib
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from footwork import strategies
+from footwork.calling import call_tool
+from footwork.core import events as e
+from footwork.core.errors import Conflict, ContextOverflow, ModelError
+from footwork.core.model import Abilities, Delta, Model, Reply, Request
+from footwork.core.moves import Perform, Think, give_up, next_move
+from footwork.core.requests import RequestLog
+from footwork.core.state import Call, State
+from footwork.core.strategy import Strategy
+from footwork.core.tools import Tool
+from footwork.journal.log import RunLog
+
+MAX_OVERFLOWS = 4
+POLL_SECONDS = 0.2
+
+
+class Runner:
+    """Drives one run until it ends or has to wait. The caller holds the run's claim."""
+
+    def __init__(self, log: RunLog, tools: Mapping[str, Tool[..., Any]], model_for: Callable[[e.Seat], Model]) -> None:
+        self._log, self._tools, self._model_for = log, tools, model_for
+        self._seated: tuple[e.Seat, Model, Abilities, Strategy] | None = None
+        self._clock = _Stopwatch(self._state.turn.elapsed)
+        self._requests = RequestLog()
+        deque(self._requests.recover(self._state.events), maxlen=0)
+
+    @property
+    def _state(self) -> State:
+        return self._log.state
+
+    async def drive(self) -> None:
+        try:
+            while move := self._settle():
+                await self._watch_over(self._think() if isinstance(move, Think) else self._perform(move.calls))
+        except asyncio.CancelledError:
+            if self._state.status is e.Status.RUNNING:
+                self._record(e.Interrupted())
+                self._settle()
+            raise
+
+    def _settle(self) -> Think | Perform | None:
+        """Record all that follows by rule alone, up to the next move that takes time."""
+        self._state.turn.elapsed = self._clock.read()
+        while isinstance(move := next_move(self._state), e.Event):
+            self._record(move)
+        return move
+
+    async def _watch_over(self, work: Awaitable[None]) -> None:
+        """Let `work` finish, unless the run is cancelled from outside or its time runs out."""
+        task, limit = asyncio.ensure_future(work), self._state.setup.max_seconds or float("inf")
+        try:
+            while not (await asyncio.wait([task], timeout=POLL_SECONDS))[0]:
+                self._log.catch_up()
+                if self._state.turn.interrupted or self._clock.read() >= limit:
+                    return
+            task.result()
+        finally:
+            if task.cancel():
+                await asyncio.wait([task], timeout=POLL_SECONDS)
+
+    async def _think(self) -> None:
+        model, abilities, strategy = await self._take_seat()
+        turn, recorded = self._state.turn, deque(self._state.unread)
+        thinking = strategy.think(self._state)
+        try:
+            request = next(thinking)
+            while True:
+                if recorded and (earlier := recorded.popleft()).purpose == request.purpose:
+                    request = thinking.send(earlier.reply)
+                else:
+                    request = thinking.send(await self._ask(model, abilities, request))
+        except StopIteration as decision:
+            self._record(*decision.value)
+        except ModelError as error:
+            if isinstance(error, ContextOverflow) and turn.overflows < MAX_OVERFLOWS:
+                self._record(e.Overflowed(str(error)))
+            else:
+                self._record(give_up(turn, turn.limit) if turn.limit else e.Ended(e.Status.FAILED, reason=str(error)))
+
+    async def _ask(self, model: Model, abilities: Abilities, request: Request) -> Reply:
+        def emit(delta: Delta) -> None:
+            self._log.show(replace(delta, purpose=request.purpose))
+
+        position = self._state.passes - self._state.seated_at[self._state.seat.model]
+        with self._clock.paused() if abilities.person else contextlib.nullcontext():
+            reply = await model.reply(replace(request, position=position), emit)
+        self._record(self._requests.record(request, reply))
+        return reply
+
+    async def _take_seat(self) -> tuple[Model, Abilities, Strategy]:
+        seat = self._state.seat
+        if not self._seated or self._seated[0] is not seat:
+            model = self._model_for(seat)
+            with self._clock.paused():
+                abilities = await model.open()
+            self._seated = seat, model, abilities, strategies.make(seat.strategy, abilities)
+        return self._seated[1:]
+
+    async def _perform(self, calls: tuple[Call, ...]) -> None:
+        async def perform(call: Call) -> None:
+            self._record(await call_tool(self._tools[call.name], call, self._state.run_id))
+
+        try:
+            self._log.append([e.Begun(call.id) for call in calls], self._clock.read())
+        except Conflict:  # A cancellation came first, so nothing may begin.
+            return self._log.catch_up()
+        await (perform(calls[0]) if len(calls) == 1 else asyncio.gather(*map(perform, calls)))
+
+    def _record(self, *events: e.Event) -> None:
+        while True:
+            try:
+                return self._log.append(events, self._clock.read())
+            except Conflict:
+                self._log.catch_up()
+
+
+class _Stopwatch:
+    def __init__(self, elapsed: float) -> None:
+        self._zero = time.monotonic() - elapsed
+        self._stopped: float | None = None
+
+    def read(self) -> float:
+        return (self._stopped or time.monotonic()) - self._zero
+
+    @contextlib.contextmanager
+    def paused(self) -> Iterator[None]:
+        self._stopped = time.monotonic()
+        try:
+            yield
+        finally:
+            self._zero, self._stopped = self._zero + time.monotonic() - self._stopped, None

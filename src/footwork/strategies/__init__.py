@@ -1,0 +1,31 @@
+"""The ways to get decisions out of a model. No I/O."""
+
+from collections.abc import Callable
+
+from footwork.core.errors import SetupError
+from footwork.core.model import Abilities
+from footwork.core.strategy import Strategy
+from footwork.strategies.native import Native
+from footwork.strategies.react import React
+from footwork.strategies.steps import Steps
+
+_BY_NAME: dict[str, Callable[[Abilities], Strategy]] = {"native": Native, "react": React, "steps": Steps}
+
+
+def check(name: str) -> str:
+    if name != "auto" and name not in _BY_NAME:
+        raise SetupError(f"There is no strategy {name!r}. Use auto, {', '.join(_BY_NAME)}.")
+    return name
+
+
+def choose(name: str, abilities: Abilities) -> str:
+    """The strategy that `name` stands for with this model."""
+    if name != "auto":
+        return name
+    if abilities.native and not abilities.small:
+        return "native"
+    return "steps" if abilities.grammar or abilities.schema else "react"
+
+
+def make(name: str, abilities: Abilities) -> Strategy:
+    return _BY_NAME[check(name)](abilities)

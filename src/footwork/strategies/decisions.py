@@ -1,0 +1,53 @@
+"""From what a reply says to the events of one step."""
+
+import json
+from collections.abc import Sequence
+
+from footwork.core import events as e
+from footwork.core.moves import give_up
+from footwork.core.state import State
+from footwork.core.text import well_formed
+from footwork.reading import Problem, Proposal, Reading
+
+CUT_OFF = "Your reply was cut off at the token limit, so nothing ran. Write it again, shorter."
+
+
+def decide(state: State, reading: Reading, *, cut_off: bool = False) -> list[e.Event]:
+    if reading.answer is not None:
+        return [finish(state, reading.answer, cut_off=cut_off)]
+    if state.turn.limit:
+        return [give_up(state.turn, state.turn.limit)]
+    if cut_off:  # Even a call that reads as whole may be the start of a longer one.
+        return [e.Misread(CUT_OFF)]
+    if reading.problem:
+        return request(state, [reading.problem]) if reading.problem.name else [e.Misread(reading.problem.hint)]
+    return request(state, reading.calls, reading.thought)
+
+
+def finish(state: State, answer: str, *, cut_off: bool = False) -> e.Ended:
+    reason = state.turn.limit or ("The answer was cut off at the model's token limit." if cut_off else "")
+    return e.Ended(e.Status.LIMIT if reason else e.Status.DONE, well_formed(answer), reason)
+
+
+def request(state: State, calls: Sequence[Proposal | Problem], thought: str = "") -> list[e.Event]:
+    step = len(state.turn.steps) + 1
+    return [
+        e.Requested(
+            f"{state.run_id}-{step}-{place}",
+            step,
+            well_formed(call.name),
+            call.arguments if isinstance(call, Proposal) else _storable(call.arguments),
+            ignored=call.ignored if isinstance(call, Proposal) else (),
+            problem=call.hint if isinstance(call, Problem) else "",
+            thought=thought if place == 1 else "",
+        )
+        for place, call in enumerate(calls, 1)
+    ]
+
+
+def _storable(arguments: dict[str, object]) -> dict[str, object]:
+    """Arguments that failed their check can hold anything, and a journal holds only JSON."""
+    try:
+        return dict(json.loads(well_formed(json.dumps(arguments, ensure_ascii=False, allow_nan=False))))
+    except (TypeError, ValueError):
+        return {}

@@ -1,0 +1,117 @@
+"""The conversation so far, as messages that fit the model's context."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import accumulate
+
+from footwork.core.events import Condensed
+from footwork.core.model import Abilities, Message
+from footwork.core.state import Call, State, Step, Turn
+from footwork.core.text import as_json, clip, shorten, tokens
+
+UNLIMITED = 128_000
+"""The context that is assumed of a model that names none."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    turn: Turn
+    text: str
+
+
+Entry = Turn | Step | Answer
+"""A turn's task, a step or an answer. A step is kept or condensed whole, so a call never loses its result."""
+
+
+def room(state: State, abilities: Abilities) -> int:
+    """Tokens for a prompt. A quarter of the context is left for the reply, and each overflow halves the rest."""
+    return (abilities.context or UNLIMITED) * 3 // 4 >> state.turn.overflows
+
+
+def observation(call: Call, budget: int) -> str:
+    """A call's result as the model sees it."""
+    if call.result is None:
+        cut = call.status == "running" or call.why == "unknown"
+        return "Interrupted: it is not known whether this took effect." if cut else "Not run: the run was stopped."
+    notes = [f"ignored unknown arguments: {', '.join(call.ignored)}"] if call.ignored else []
+    notes += [f"the user changed the arguments to {as_json(call.arguments)}"] if call.edited else []
+    return clip(call.result, budget) + "".join(f"\n({note})" for note in notes)
+
+
+class History:
+    """Renders each entry once, so that a step costs the same however long the run, and prompts only grow at the end."""
+
+    def __init__(self, render: Callable[[Entry, int], list[Message]]) -> None:
+        self._render = render
+        self._basis: tuple[int, int] | None = None
+
+    def messages(self, state: State, budget: int) -> tuple[Message, ...] | Condensed:
+        """The messages, or what must be recorded first to make them fit in `budget` tokens."""
+        if self._basis != (state.condensed, budget):
+            self._start_over(state, budget)
+        for step in state.turn.steps[self._steps :]:
+            self._add(step, budget)
+        self._steps = len(state.turn.steps)
+        if self._size > budget and len(self._sizes) > 1:
+            # Down to half, so that the prompt's start, and with it the model's cache, changes seldom.
+            staying = sum(size <= budget // 2 for size in accumulate(reversed(self._sizes)))
+            return Condensed(state.condensed + len(self._sizes) - max(staying, 1))
+        return tuple(self._messages)
+
+    def _start_over(self, state: State, budget: int) -> None:
+        self._basis, self._steps = (state.condensed, budget), len(state.turn.steps)
+        self._messages: list[Message] = []
+        self._sizes: list[int] = []
+        entries = list(_entries(state))
+        if old := entries[: state.condensed]:
+            has_task = len(entries) - len(old) <= len(state.turn.steps)
+            task = f"\n\nThe task: {state.turn.task}" if has_task else ""
+            self._messages.append(Message("user", _digest(old, budget // 4) + task))
+        self._size = sum(map(_size, self._messages))
+        for entry in entries[len(old) :]:
+            self._add(entry, budget)
+
+    def _add(self, entry: Entry, budget: int) -> None:
+        shares = max(len(entry.calls), 1) if isinstance(entry, Step) else 1
+        rendered = self._render(entry, budget // 3 // shares)
+        self._sizes.append(sum(map(_size, rendered)))
+        self._size += self._sizes[-1]
+        for message in rendered:
+            if message.role == "user" and self._messages and self._messages[-1].role == "user":
+                # Many chat templates insist that the two sides take turns.
+                message = Message("user", f"{self._messages.pop().text}\n\n{message.text}")
+            self._messages.append(message)
+
+
+def _entries(state: State) -> Iterator[Entry]:
+    for turn in state.turns:
+        yield turn
+        yield from turn.steps
+        if turn.ended:
+            yield Answer(turn, turn.ended.answer or f"(No answer. {turn.ended.reason})")
+
+
+def _digest(entries: list[Entry], budget: int) -> str:
+    lines: list[str] = []
+    for entry in reversed(entries):
+        if (budget := budget - tokens(line := _line(entry))) < 0:
+            break
+        lines.append(line)
+    left_out = f"; the first {len(entries) - len(lines)} entries are left out" if len(lines) < len(entries) else ""
+    return "\n".join([f"[Earlier history, condensed to fit{left_out}]", *filter(None, reversed(lines))])
+
+
+def _line(entry: Entry) -> str:
+    if isinstance(entry, Turn):
+        return f"User: {shorten(entry.task, 160)}"
+    if isinstance(entry, Answer):
+        return f"Answer: {shorten(entry.text, 160)}"
+    return "\n".join(
+        f"{call.name}({shorten(as_json(call.arguments), 80)}) -> {shorten(observation(call, 40), 100)}"
+        for call in entry.calls
+    )
+
+
+def _size(message: Message) -> int:
+    calls = sum(tokens(call.name + call.arguments) + 8 for call in message.calls)
+    return tokens(message.text) + calls + (tokens(as_json(message.extra)) if message.extra else 0) + 4

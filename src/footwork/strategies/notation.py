@@ -1,0 +1,38 @@
+"""Tools and calls written as Python, which is the shortest form that every model knows."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from footwork.core.arguments import Schema, alternatives
+from footwork.core.text import as_json
+from footwork.core.tools import ToolSpec
+
+_TYPES = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "null": "None", "object": "dict"}
+
+
+def signature(spec: ToolSpec) -> str:
+    """Such as `forecast(city: str, days: int = 1)`."""
+    parts = []
+    for name, schema in spec.properties.items():
+        default = "" if name in spec.required else f" = {as_json(schema['default']) if 'default' in schema else None}"
+        parts.append(f"{name}: {type_name(schema)}{default}")
+    return f"{spec.name}({', '.join(parts)})"
+
+
+def type_name(schema: Schema) -> str:
+    names = []
+    for form in alternatives(schema):
+        if "enum" in form:
+            names += map(as_json, form["enum"])
+        elif form.get("type") == "array":
+            names.append(f"list[{type_name(form.get('items', {}))}]")
+        elif form.get("properties"):
+            fields = (f"{as_json(name)}: {type_name(part)}" for name, part in form["properties"].items())
+            names.append("{" + ", ".join(fields) + "}")
+        else:
+            names.append(_TYPES.get(form.get("type", ""), "Any"))
+    return " | ".join(names)
+
+
+def call_text(name: str, arguments: Mapping[str, Any]) -> str:
+    return f"{name}({', '.join(f'{key}={as_json(value)}' for key, value in arguments.items())})"

@@ -1,0 +1,78 @@
+"""The two bridges between sync and async code. Neither can keep a process from exiting."""
+
+import asyncio
+import concurrent.futures
+import contextlib
+import contextvars
+import functools
+import os
+import threading
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from footwork.core.errors import SetupError
+
+T = TypeVar("T")
+
+interrupt_kills_native_code = False
+"""Loading a model holds the GIL, so Python cannot hear Ctrl-C meanwhile. The command line sets this to die at once."""
+
+
+async def in_thread(function: Callable[[], T]) -> T:
+    """Like `asyncio.to_thread`, but in a daemon thread, so that a call which never returns can be left behind."""
+    future: concurrent.futures.Future[tuple[T]] = concurrent.futures.Future()
+
+    def work() -> None:
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result((function(),))
+            except (StopIteration, SystemExit) as error:  # A future cannot carry the one, and the other ends the loop.
+                future.set_exception(_ordinary(error))
+            except BaseException as error:
+                future.set_exception(error)
+
+    threading.Thread(target=contextvars.copy_context().run, args=(work,), daemon=True).start()
+    return (await asyncio.wrap_future(future))[0]
+
+
+def _ordinary(error: BaseException) -> Exception:
+    wrapped = RuntimeError(repr(error))
+    wrapped.__cause__ = error
+    return wrapped
+
+
+def wait_for(work: Callable[[], Awaitable[T]]) -> T:
+    """Do async `work` from sync code, even under a running event loop. Ctrl-C cancels it and is then raised."""
+    loop, thread = _background(os.getpid())
+    if threading.current_thread() is thread:
+        raise SetupError("An async tool cannot wait for a run this way. Use `await agent.arun(...)` there.")
+    settled = threading.Event()
+
+    async def tracked() -> T:
+        try:
+            return await work()
+        finally:
+            settled.set()
+
+    future = asyncio.run_coroutine_threadsafe(tracked(), loop)
+    try:
+        while not settled.wait(0.1):  # On Windows, a wait with no timeout does not hear Ctrl-C.
+            pass
+    except KeyboardInterrupt:
+        future.cancel()
+        with contextlib.suppress(KeyboardInterrupt):
+            settled.wait(0.6)
+        raise
+    try:
+        return future.result()
+    except concurrent.futures.CancelledError:  # Ctrl-C at a prompt reaches the loop's thread and not this one.
+        raise KeyboardInterrupt from None
+
+
+@functools.cache
+def _background(pid: int) -> tuple[asyncio.AbstractEventLoop, threading.Thread]:
+    """One loop for each process, so that connections and async tools' clients outlive a single run."""
+    loop = asyncio.new_event_loop()
+    thread = threading.Thread(target=loop.run_forever, name="footwork", daemon=True)
+    thread.start()
+    return loop, thread

@@ -1,0 +1,138 @@
+"""Show a run as it happens: one labelled line for each event that a person cares about."""
+
+import os
+import shutil
+import threading
+from typing import TextIO
+
+from footwork.core import events as e
+from footwork.core.model import Delta, Usage
+from footwork.core.text import as_json, shorten
+from footwork.strategies.notation import call_text
+from footwork.terminal import encodable, inert
+
+MAX_LINES, MAX_CHARACTERS = 12, 1200
+_COLOURS = {"call": "36", "Action": "36", "plan": "35", "answer": "1;32", "Final Answer": "1;32", "error": "31"}
+_COLOURS |= dict.fromkeys(["waiting", "limit", "skipped", "warning", "cancelled"], "33") | {"failed": "1;31"}
+_LABEL_WIDTH = 10
+
+
+class Trace:
+    """A watcher that writes to `stream`: coloured and live on a terminal, plain anywhere else."""
+
+    def __init__(self, stream: TextIO, *, whole: bool = False, answers: bool = True) -> None:
+        self._stream, self._whole, self._answers = stream, whole, answers
+        self._live = stream.isatty() and os.environ.get("TERM") != "dumb"
+        self._coloured = self._live and not os.environ.get("NO_COLOR")
+        self._lock = threading.RLock()
+        self._draft, self._status_shown = "", False
+        self._usage, self._classic, self._step = Usage(), False, 0
+        self._calls: dict[str, e.Requested] = {}
+        if self._live and os.name == "nt":
+            os.system("")  # This turns on escape codes in the old Windows console.
+
+    def __call__(self, event: e.Event | Delta) -> None:
+        match event:
+            case Delta():
+                self._draft = (self._draft + event.text)[-400:]
+                self.status(self._draft)
+            case e.Started(setup=setup):
+                self._usage, self._classic, self._step = Usage(), setup.seat.strategy == "react", 0
+                self.line("run", f"{event.run_id}  {setup.seat.model}, {setup.seat.strategy}")
+            case e.Forked():
+                self.line("fork", f"{event.run_id}, from {event.origin} at step {event.step}")
+                for effect in event.effects:
+                    self.line("warning", f"the original went on to {call_text(effect.name, effect.arguments)}")
+            case e.Seated():
+                steps = f", for {event.steps} step{'s' * (event.steps != 1)}" if event.steps else ""
+                self.line("model", f"{event.seat.model}, {event.seat.strategy}{steps}")
+            case e.Replied():
+                self._usage, self._draft = self._usage + event.reply.usage, ""
+            case e.Planned(revised=False):
+                self.line("plan", "\n".join(f"{at}. {part}" for at, part in enumerate(event.parts, self._step + 1)))
+            case e.Concluded():
+                self._step += 1
+                self.line({"written": "wrote"}.get(event.kind, event.kind), event.text)
+            case e.Requested():
+                self._requested(event)
+            case e.Misread():
+                self._step += 1
+                self.line("error", event.hint)
+            case e.Held():
+                why = event.detail or "it needs approval"
+                self.line("waiting", f"call {event.call_id}: {why}{_UNKNOWN if event.why == 'unknown' else ''}")
+            case e.Decided():
+                edit = as_json(event.arguments) if event.arguments is not None else ""
+                self.line("decided", f"{event.action} {edit}{event.text}")
+            case e.Finished():
+                self._finished(event)
+            case e.Condensed():
+                self.line("note", f"to fit the context, the model sees a digest of the first {event.entries} entries")
+            case e.Overflowed():
+                self.line("note", "the prompt did not fit the context, so the next one will be shorter")
+            case e.Limited():
+                self.line("limit", event.reason)
+            case e.Resumed():
+                self.line("note", "resumed")
+            case e.Ended():
+                self._ended(event)
+
+    def line(self, label: str, text: str) -> None:
+        if not self._whole:
+            shown = "\n".join(text[:MAX_CHARACTERS].split("\n")[:MAX_LINES])
+            text = shown + (f" … ({len(text) - len(shown):,} more characters)" if shown != text else "")
+        head = f"{label}: " if label[0].isupper() else label.ljust(_LABEL_WIDTH)
+        # Later lines are indented, so that no text can pass for a line of the trace.
+        body = inert(text).rstrip().replace("\n", "\n" + " " * len(head))
+        self._write(f"{self._paint(head, _COLOURS.get(label, '2'))}{body}\n")
+
+    def status(self, text: str = "") -> None:
+        """A line on a terminal that the next one replaces."""
+        if self._live:
+            # Half the width, as a Chinese character takes two columns.
+            room = max(shutil.get_terminal_size().columns - _LABEL_WIDTH - 1, 2) // (1 if text.isascii() else 2)
+            tail = inert(" ".join(text.split()))[-room:]
+            with self._lock:
+                self._write(self._paint("…".ljust(_LABEL_WIDTH) + tail, "2") if tail else "")
+                self._status_shown = bool(tail)
+
+    def _requested(self, call: e.Requested) -> None:
+        self._calls = (self._calls if call.step == self._step else {}) | {call.call_id: call}
+        self._step = call.step
+        if call.thought:
+            self.line("Thought" if self._classic else "thought", call.thought)
+        if self._classic:
+            self.line("Action", call.name)
+            self.line("Action Input", as_json(call.arguments))
+        else:
+            self.line("call", call_text(call.name, call.arguments))
+        if call.ignored:
+            self.line("warning", f"ignored unknown arguments: {', '.join(call.ignored)}")
+
+    def _finished(self, event: e.Finished) -> None:
+        call = self._calls.get(event.call_id) if len(self._calls) > 1 else None
+        whose = f"[{shorten(call_text(call.name, call.arguments), 50)}] " if call else ""
+        label = {"ok": "result", "failed": "error", "refused": "skipped"}[event.outcome]
+        self.line("Observation" if self._classic else label, whose + event.result)
+        if self._whole and event.traceback:
+            self.line("traceback", event.traceback)
+
+    def _ended(self, event: e.Ended) -> None:
+        if event.answer is not None and self._answers:
+            self.line("Final Answer" if self._classic else "answer", event.answer)
+        used = self._usage
+        tokens = f"{used.input_tokens} tokens read ({used.cached_tokens} cached), {used.output_tokens} written, "
+        cost = f"{tokens if used.input_tokens else ''}{event.elapsed:.1f} s"
+        self.line(event.status, f"{event.reason}\n{cost}".strip())
+
+    def _paint(self, text: str, colour: str) -> str:
+        return f"\x1b[{colour}m{text}\x1b[0m" if self._coloured else text
+
+    def _write(self, text: str) -> None:
+        with self._lock:
+            self._stream.write("\r\x1b[2K" * self._status_shown + encodable(text, self._stream))
+            self._stream.flush()
+            self._status_shown = False
+
+
+_UNKNOWN = ", so nobody knows whether it took effect"
