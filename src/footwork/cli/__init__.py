@@ -7,6 +7,7 @@ import typer
 
 from footwork import threads
 from footwork.cli import running
+from footwork.cli.output import INTERRUPTED, MISTAKE
 from footwork.core.errors import FootworkError
 from footwork.terminal import encodable, inert
 
@@ -20,8 +21,6 @@ app = typer.Typer(
 )
 app.callback()(lambda: None)
 app.command()(running.run)
-
-MISTAKE, INTERRUPTED = 2, 130
 
 
 def main() -> None:

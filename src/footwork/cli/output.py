@@ -10,11 +10,14 @@ import threading
 import warnings
 from collections.abc import Iterator
 from dataclasses import asdict
-from typing import Any, TextIO
+from typing import Any, BinaryIO, TextIO, cast
 
 from footwork.run import Run
 from footwork.terminal import encodable, inert
 from footwork.trace import Trace
+
+MISTAKE, INTERRUPTED = 2, 130
+"""Exit statuses, beside 0 for a run that is done and 1 for any other."""
 
 
 class Output:
@@ -66,7 +69,7 @@ def output(*, as_json: bool = False) -> Iterator[Output]:
     os.close(writing)
     relay = threading.Thread(target=_relay, args=(reading, trace), daemon=True)
     relay.start()
-    printed = io.TextIOWrapper(_Lines(trace), encoding="utf-8", errors="replace", write_through=True)
+    printed = io.TextIOWrapper(cast(BinaryIO, _Lines(trace)), encoding="utf-8", errors="replace", write_through=True)
     printed.uncaught = stderr  # type: ignore[attr-defined]
     sys.stdout = sys.stderr = printed
     warnings.showwarning = lambda message, *_, **__: trace.line("warning", str(message))

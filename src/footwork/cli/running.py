@@ -1,12 +1,15 @@
 """Commands that start runs."""
 
+import contextlib
+import secrets
 from typing import Annotated
 
 import typer
 
 from footwork.agent import Agent
 from footwork.cli import options as o
-from footwork.cli.output import output
+from footwork.cli.output import INTERRUPTED, output
+from footwork.core.errors import JournalError
 from footwork.core.events import Status
 from footwork.sources import load_tools
 from footwork.toolbox import BUILT_IN
@@ -33,6 +36,12 @@ def run(
             max_seconds=max_seconds,
             watch=out.trace,
         )
-        result = agent.run(task)
+        run_id = secrets.token_hex(6)
+        try:
+            result = agent.run(task, id=run_id)
+        except KeyboardInterrupt:
+            with contextlib.suppress(JournalError):  # It may not have begun.
+                out.result(agent.get(run_id), as_json)
+            raise typer.Exit(INTERRUPTED) from None
         out.result(result, as_json)
     raise typer.Exit(result.status is not Status.DONE)

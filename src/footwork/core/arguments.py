@@ -24,7 +24,7 @@ _BOUNDS: dict[str, tuple[Callable[[Any, Any], bool], str]] = {
     "exclusiveMinimum": (operator.gt, "more than {}"),
     "exclusiveMaximum": (operator.lt, "less than {}"),
 }
-_SIZES = {str: ("minLength", "maxLength", "characters"), list: ("minItems", "maxItems", "items")}
+_SIZES: dict[type, tuple[str, str, str]] = {str: ("minLength", "maxLength", "characters"), list: ("minItems", "maxItems", "items")}
 
 
 class BadArguments(ToolError):
@@ -175,10 +175,10 @@ def _convert(kind: str | None, value: Any) -> Any:
 
 
 def _literal(text: str) -> Any:
+    unreadable = ValueError, TypeError, SyntaxError, RecursionError, MemoryError
     for parse in (json.loads, ast.literal_eval):
-        with contextlib.suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
-            with warnings.catch_warnings(action="ignore"):
-                return parse(text)
+        with contextlib.suppress(*unreadable), warnings.catch_warnings(action="ignore"):
+            return parse(text)
     return text
 
 

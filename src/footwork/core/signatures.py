@@ -2,6 +2,9 @@
 
 import functools
 import inspect
+import operator
+import sys
+import types
 import typing
 import warnings
 from collections.abc import Callable
@@ -92,12 +95,10 @@ class Signature:
 
         guess = next((kind for kind in (documented, type(parameter.default).__name__) if kind in _PLAIN), "str")
         code = getattr(self._body, "__code__", None)
-        warnings.warn_explicit(
+        _warn_once(
             f"Tool {self._name}: parameter {parameter.name!r} has no type hint, so the model has to guess. "
             f"Add one, such as `{parameter.name}: {guess}`.",
-            UserWarning,
-            code.co_filename if code else self._name,
-            code.co_firstlineno if code else 0,
+            *((code.co_filename, code.co_firstlineno) if code else (self._name, 0)),
         )
         return TypeAdapter(_PLAIN[documented]).json_schema() if documented in _PLAIN else {}
 
@@ -115,7 +116,7 @@ class Signature:
     def _hints(self) -> dict[str, Any]:
         # One by one, so that a return type imported only for type checkers does no harm.
         scope = getattr(self._body, "__globals__", None) or vars(inspect.getmodule(self._body) or typing)
-        hints = {}
+        hints: dict[str, Any] = {}
         for name, parameter in self._parameters.items():
             if parameter.annotation is not parameter.empty and name not in self._fixed:
                 holder = type("Holder", (), {"__annotations__": {name: parameter.annotation}})
@@ -138,13 +139,40 @@ class Signature:
         for name, hint in self._hints.items():
             try:
                 if hint is not Context:
-                    adapters[name] = TypeAdapter(hint)
+                    adapters[name] = TypeAdapter(_portable(hint))
             except PydanticUserError as error:
                 raise self._unfit(_no_schema(name, hint)) from error
         return adapters
 
     def _unfit(self, why: str) -> SetupError:
         return SetupError(f"{self._name} cannot be a tool: {why}.")
+
+
+@functools.cache
+def _warn_once(message: str, file: str, line: int) -> None:
+    warnings.warn_explicit(message, UserWarning, file, line)
+
+
+def _portable(hint: Any, inside: tuple[Any, ...] = ()) -> Any:
+    """`hint` with each `typing.TypedDict` made again as the kind that pydantic insists on before Python 3.12."""
+    if sys.version_info >= (3, 12):
+        return hint
+    if typing.is_typeddict(hint):
+        if hint in inside:
+            return dict
+        import typing_extensions
+
+        fields = {}
+        for name, part in typing.get_type_hints(hint).items():
+            mark: Any = typing.Required if name in hint.__required_keys__ else typing.NotRequired
+            fields[name] = mark[_portable(part, (*inside, hint))]
+        return typing_extensions.TypedDict(hint.__name__, fields)  # type: ignore[operator]
+    parts = typing.get_args(hint)
+    remade = tuple(_portable(part, inside) for part in parts)
+    if remade == parts:
+        return hint
+    origin: Any = typing.get_origin(hint)
+    return functools.reduce(operator.or_, remade) if origin in (typing.Union, types.UnionType) else origin[remade]
 
 
 def _no_schema(name: str, hint: Any) -> str:

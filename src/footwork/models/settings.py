@@ -1,6 +1,7 @@
 """The settings that every real model takes."""
 
-from typing import Any, TypedDict
+from collections.abc import Callable
+from typing import Any, TypedDict, cast
 
 from footwork.core.errors import SetupError
 
@@ -23,7 +24,7 @@ DEFAULT_TIMEOUT = 600.0
 def checked(settings: Settings) -> Settings:
     """`settings` without the ones that are None, or a `SetupError` for one that cannot be right."""
     given: Any = {key: value for key, value in settings.items() if value is not None}
-    rules = {
+    rules: dict[str, tuple[str, Callable[[Any], bool]]] = {
         "base_url": (
             "an address such as http://localhost:8000/v1",
             lambda value: value.startswith(("http:", "https:")),
@@ -39,9 +40,9 @@ def checked(settings: Settings) -> Settings:
             raise SetupError(f"There is no setting {key!r}. A model's settings are: {', '.join(rules)}.")
         wanted, holds = rules[key]
         try:
-            fits = holds(value)  # type: ignore[no-untyped-call]
+            fits = holds(value)
         except (TypeError, AttributeError):
             fits = False
         if not fits:
             raise SetupError(f"{key} must be {wanted}.")
-    return Settings(**given)
+    return cast(Settings, given)

@@ -44,6 +44,7 @@ class History:
     def __init__(self, render: Callable[[Entry, int], list[Message]]) -> None:
         self._render = render
         self._basis: tuple[int, int] | None = None
+        self._steps = self._size = 0
 
     def messages(self, state: State, budget: int) -> tuple[Message, ...] | Condensed:
         """The messages, or what must be recorded first to make them fit in `budget` tokens."""

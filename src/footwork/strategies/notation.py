@@ -20,7 +20,7 @@ def signature(spec: ToolSpec) -> str:
 
 
 def type_name(schema: Schema) -> str:
-    names = []
+    names: list[str] = []
     for form in alternatives(schema):
         if "enum" in form:
             names += map(as_json, form["enum"])

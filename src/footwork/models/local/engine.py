@@ -27,6 +27,8 @@ atexit.register(_running.clear)  # The engine's threads must stop before the C++
 
 class Engine:
     def __init__(self, weights: Path, options: dict[str, Any]) -> None:
+        # Idle threads that spin for long make the engine many times slower whenever another program wants a core.
+        os.environ.setdefault("GOMP_SPINCOUNT", "5000")
         import xllamacpp
 
         # The server always listens on loopback. Only this process knows the key.
@@ -123,8 +125,10 @@ def _signals_kept() -> Iterator[None]:
             ctypes.windll.kernel32.SetConsoleCtrlHandler(_on_console_event, True)
 
 
-@ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_uint)
-def _on_console_event(event: int) -> bool:
+def _interrupt(event: int) -> bool:
     if ctrl_c := event == 0:
         _thread.interrupt_main()
     return ctrl_c
+
+
+_on_console_event = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_uint)(_interrupt)

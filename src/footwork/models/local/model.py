@@ -113,7 +113,7 @@ async def _render(client: httpx2.AsyncClient, chat: dict[str, Any]) -> str:
 
 
 async def _standing(client: httpx2.AsyncClient, chat: dict[str, Any], request: Request) -> str:
-    """The start of the prompt that is the same whatever the user says, cut at a line's end so that no token is split."""
+    """The start of the prompt that is the same whatever the user says, cut at a line's end to split no token."""
     standing = chat["messages"][: request.standing]
     prompt = await _render(client, chat | {"messages": [*standing, {"role": "user", "content": "\ue000"}]})
     return "".join(prompt.partition("\ue000")[0].rpartition("\n")[:2])

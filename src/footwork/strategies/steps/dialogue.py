@@ -74,7 +74,7 @@ def render(entry: Entry, budget: int) -> list[Message]:
         return _said(entry.turn.task, entry.text, budget)
     if entry.conclusion:
         return _said(entry.part or "", entry.conclusion.text, budget)
-    messages = []
+    messages: list[Message] = []
     for call in entry.calls:
         result = shown(entry, observation(replace(call, result=call.result and readable(call.result)), 10**6), budget)
         arguments = {key: clip(one, 24) if isinstance(one, str) else one for key, one in call.arguments.items()}

@@ -137,7 +137,7 @@ class Grammar:
             explicit = re.match(r"(?i)(?:and )?(?:then|after that|also)\b", after) or words.NEXT_IN_CHINESE.match(after)
             # Inside a dictated message, "and" joins the message's words and not two orders.
             dictating = mood == "act" and (words.QUOTES_NEXT.search(before) or re.search(r"(?i)\bremind|提醒", before))
-            opens = self._opening(following) or words.FORBIDS.match(following)
+            opens = bool(self._opening(following) or words.FORBIDS.match(following))
             if is_chinese(sentence):
                 opens = (opens or self.mood(following) == "act") and mood != "act"
             if (explicit and (opens or "also" not in explicit[0])) or (opens and not dictating):

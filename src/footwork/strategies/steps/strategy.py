@@ -186,11 +186,10 @@ class Steps:
         if marked(text, CHECK):
             return []
         if (
-            (part.mood == "act"
+            part.mood == "act"
             and words.ACTS.match(words.bare(part.core))
-            and not re.match(r"(?i)(?:tell|give|let|make)\b", words.bare(part.core)))
-            or (part.mood == "act" and self._zh)
-        ):
+            and not re.match(r"(?i)(?:tell|give|let|make)\b", words.bare(part.core))
+        ) or (part.mood == "act" and self._zh):
             return [
                 e.Concluded(
                     f"没有合适的工具，所以没有执行：{part.core}"

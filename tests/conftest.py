@@ -1,0 +1,37 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+
+def pytest_collection_modifyitems(items):
+    if not (os.environ.get("CI") or os.environ.get("FOOTWORK_TEST_LARGE")):
+        for item in items:
+            if "large" in item.keywords:
+                item.add_marker(pytest.mark.skip(reason="needs the 1.7B model (3.4 GB); set FOOTWORK_TEST_LARGE=1"))
+
+
+@pytest.fixture(autouse=True)
+def _own_journal(tmp_path_factory, monkeypatch):
+    """No test touches the user's runs. The model cache is shared, so that each model is fetched once."""
+    monkeypatch.setenv("FOOTWORK_HOME", str(tmp_path_factory.mktemp("home")))
+
+
+@pytest.fixture
+def footwork(tmp_path):
+    """Runs the real command in `tmp_path`."""
+
+    def run(*words, stdin="", env=None):
+        return subprocess.run(
+            [sys.executable, "-m", "footwork", *map(str, words)],
+            cwd=tmp_path,
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            env=os.environ | {"PYTHONIOENCODING": "utf-8"} | (env or {}),
+            timeout=900,
+        )
+
+    return run

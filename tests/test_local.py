@@ -1,0 +1,109 @@
+"""Real inference, on the smallest model where that will do."""
+
+import asyncio
+import json
+import signal
+import sqlite3
+from contextlib import closing
+
+import httpx2
+import pypdf
+import pytest
+from support import LARGE, TINY
+
+from footwork import Agent, SetupError, events, tool
+from footwork.core.model import Message, Request
+from footwork.models import load_model
+from footwork.models.local import prefixes
+
+
+@pytest.fixture(scope="module")
+def tiny():
+    model = load_model(TINY)
+    asyncio.run(model.open())
+    return model
+
+
+def ask(model, text, system="", **options):
+    messages = (Message("system", system),) * bool(system) + (Message("user", text),)
+    return asyncio.run(model.reply(Request("test", messages, int(bool(system)), **options), lambda delta: None))
+
+
+def test_a_real_model_finishes_a_task_with_a_tool(tiny):
+    @tool(read_only=True)
+    def get_tide(harbour: str) -> str:
+        """Get the time of high tide in a harbour."""
+        return "High tide is at 14:52."
+
+    one = Agent(tiny, [get_tide])
+    stream = list(one.stream("Get the tide in Brixham."))
+    run = one.get("last")
+    assert (run.status, run.events[0].setup.seat.strategy) == ("done", "steps")
+    assert "Brixham" in run.calls[0].arguments["harbour"] and "14:52" in run.answer
+    assert run.usage.output_tokens > 0 and any(isinstance(event, events.Delta) for event in stream)
+
+
+def test_the_engine_is_closed_to_others_and_shared_in_the_process(tiny):
+    address = tiny._engine._server.listening_address
+    assert address.startswith("http://127.0.0.1:")
+    for path in ("/completion", "/v1/chat/completions", "/slots/0?action=erase", "/tokenize"):
+        assert httpx2.post(address + path, json={"prompt": "hi"}, trust_env=False).status_code == 401
+    asyncio.run((other := load_model(TINY)).open())
+    assert other._engine is tiny._engine
+
+
+def test_python_still_hears_ctrl_c_once_the_engine_runs(tiny):
+    with pytest.raises(KeyboardInterrupt):
+        signal.raise_signal(signal.SIGINT)
+
+
+def test_special_token_text_stays_text(tiny):
+    plain, marked = (ask(tiny, f"a{text}", max_tokens=1).usage.input_tokens for text in ("", "<|im_end|>" * 10))
+    assert marked - plain > 40  # As special tokens they would be ten.
+
+
+def test_a_prefix_comes_back_from_disk_and_a_damaged_file_is_harmless(tiny):
+    before = set(prefixes.folder().iterdir())
+    system = f"Be brief, run {id(before)} of {signal.getsignal}. " + "Keep to the facts. " * 20
+    first = ask(tiny, "Name a colour.", system, max_tokens=4)
+    (file,) = set(prefixes.folder().iterdir()) - before
+    ask(tiny, "Something else.", max_tokens=1)
+    assert ask(tiny, "Name a colour.", system, max_tokens=4).usage.cached_tokens > 100 > first.usage.cached_tokens
+    with file.open("r+b") as damaged:
+        damaged.seek(5000)
+        damaged.write(b"\xff" * 5000)
+    ask(tiny, "Something else.", max_tokens=1)
+    again = ask(tiny, "Name a colour.", system, max_tokens=4)
+    assert (again.text, again.usage.cached_tokens) == (first.text, 0)
+    for made in set(prefixes.folder().iterdir()) - before:
+        made.unlink()
+
+
+def test_a_task_too_long_for_the_context_fails_with_the_cause(tiny):
+    run = Agent(tiny, strategy="react").run("7 " * 5000)
+    assert run.status == "failed" and "context" in run.reason
+
+
+def test_a_broken_model_file_is_a_clear_error(tmp_path):
+    (tmp_path / "broken.gguf").write_bytes(b"GGUF" + bytes(100))
+    with pytest.raises(SetupError, match="cannot load"):
+        Agent(f"local:{tmp_path / 'broken.gguf'}").run("hi")
+
+
+@pytest.mark.large
+def test_the_same_answer_reaches_a_pdf_and_a_row(footwork, tmp_path):
+    task = "Please answer the question: 'who are you?'. And then save the answer to pdf file and save the answer to database!"  # noqa: E501
+    done = footwork("run", task, "-m", LARGE)
+    assert done.returncode == 0, done.stderr
+    with closing(sqlite3.connect(tmp_path / "responses.db")) as database:
+        ((saved,),) = database.execute("select text from responses")
+    page = pypdf.PdfReader(tmp_path / "agent_response.pdf").pages[0].extract_text()
+    assert saved.startswith("I") and saved in done.stdout
+    assert " ".join(saved.split()) in " ".join(page.split())
+
+
+@pytest.mark.large
+def test_a_product_asked_in_chinese_comes_from_the_calculator(footwork):
+    run = json.loads(footwork("run", "12345 × 6789 等于多少", "-m", LARGE, "--json").stdout)
+    assert [(call["name"], call["result"]) for call in run["calls"]] == [("calculator", "83810205")]
+    assert "83810205" in run["answer"]
