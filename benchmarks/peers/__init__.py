@@ -1,0 +1,1 @@
+"""Other frameworks on the same tasks, engine and weights as Footwork."""
