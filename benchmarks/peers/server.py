@@ -14,7 +14,7 @@ from typing import Any
 
 import httpx2
 
-from footwork.models.local.engine import threads
+from footwork.models.local.engine import thread_count
 from footwork.models.local.weights import locate
 
 MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
@@ -72,7 +72,7 @@ def _run(template: str, weights: Path, key: str, parent: Connection) -> None:
 
     params = xllamacpp.CommonParams()
     params.model.path = str(weights)
-    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads()
+    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = thread_count()
     params.sampling.temp = 0
     settings = {
         "api_keys": [key],

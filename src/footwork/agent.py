@@ -1,7 +1,6 @@
 """The public face: a model, its tools, and the runs that they make together."""
 
 import asyncio
-import os
 import re
 import secrets
 import sys
@@ -10,15 +9,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, Unpack
 
-from footwork import control, strategies
+from footwork import control, forking, rebuild, strategies
 from footwork.core import events as e
-from footwork.core.arguments import shape
 from footwork.core.errors import SetupError
 from footwork.core.model import Delta, Model
 from footwork.core.state import State
 from footwork.core.text import well_formed
 from footwork.core.tools import by_name
-from footwork.journal import open_journal
+from footwork.journal import JournalName, open_journal
 from footwork.journal.base import Journal
 from footwork.journal.log import RunLog, Watcher
 from footwork.models import load_model
@@ -26,7 +24,6 @@ from footwork.models.settings import Settings
 from footwork.run import Run, state_of
 from footwork.runner import Runner
 from footwork.sources import source_of
-from footwork.strategies.notation import signature
 from footwork.threads import wait_for
 
 MAX_TASK = 1_000_000
@@ -41,7 +38,7 @@ class Agent:
         *,
         strategy: str = "auto",
         instructions: str = "",
-        journal: str | os.PathLike[str] | Journal | None = None,
+        journal: JournalName | Journal | None = None,
         max_steps: int = 20,
         max_seconds: float | None = None,
         approve: Literal["marked", "effects"] = "marked",
@@ -59,6 +56,7 @@ class Agent:
         if approve not in ("marked", "effects"):
             raise SetupError('approve must be "marked" or "effects".')
         self._model = as_model(model, settings)
+        self._guests: dict[str, Model] = {}
         self._tools = by_name(tools)
         specs = tuple(replace(made.spec, source=source_of(made)) for made in self._tools.values())
         seat = e.Seat(self._model.name, strategies.check(strategy), self._model.settings)
@@ -127,12 +125,57 @@ class Agent:
         """Ask a run to stop, from any thread or process."""
         return Run(control.cancel(self._journal, run_id))
 
+    def delete(self, run_id: str) -> None:
+        """Remove a run. Its forks and later turns keep all that they share with it."""
+        self._journal.delete(control.find(self._journal, run_id))
+
     def resume(self, run_id: str) -> Run:
         """Go on with a run that was decided for, cut off, cancelled or failed. A finished run is returned as it is."""
         return wait_for(lambda: self.aresume(run_id))
 
     async def aresume(self, run_id: str) -> Run:
         return await self._resume(control.find(self._journal, run_id))
+
+    def fork(
+        self,
+        run_id: str,
+        at: int,
+        model: str | Model | None = None,
+        *,
+        steps: int | None = None,
+        strategy: str = "auto",
+    ) -> Run:
+        """A new run that keeps the steps before `at` and goes on from there. The original stays as it was.
+
+        `model` takes the seat for `steps` steps and then hands it back. A person's default is one step, and any other
+        model's is the rest of the run.
+        """
+        return wait_for(lambda: self.afork(run_id, at, model, steps=steps, strategy=strategy))
+
+    async def afork(
+        self,
+        run_id: str,
+        at: int,
+        model: str | Model | None = None,
+        *,
+        steps: int | None = None,
+        strategy: str = "auto",
+    ) -> Run:
+        if steps is not None and (not isinstance(steps, int) or steps < 1 or model is None):
+            raise SetupError("steps is how many steps another model takes: give a model, and a whole number from 1.")
+        origin = control.load(self._journal, run_id)
+        state, forked = forking.cut(origin, at, new_id())
+        rebuild.check_tools(state, self._tools)
+        events: list[e.Event] = [forked]
+        if model is not None or strategies.check(strategy) != "auto":
+            guest = self._model if model is None else as_model(model, {})
+            seat = await _seat(guest, strategies.check(strategy))
+            self._guests[guest.name] = guest
+            events.append(e.Seated(seat, steps or (1 if seat.abilities.person else None)))
+        with self._journal.claim(forked.run_id):
+            log = self._log(state)
+            log.append(events, parent=origin.run_id)
+            return await self._drive(log)
 
     async def _start(self, task: str, after: Run | str | None, run_id: str | None, *watchers: Watcher) -> Run:
         if not isinstance(task, str) or not task.strip():
@@ -143,7 +186,7 @@ class Agent:
             raise SetupError(f"{run_id!r} cannot be a run's id. Use up to 128 letters, digits, _, . and -.")
         if run_id and self._journal.has(run_id):
             return await self._resume(run_id, *watchers)
-        run_id = run_id or secrets.token_hex(6)
+        run_id = run_id or new_id()
         earlier = self._earlier(after) if after else None
         setup = replace(self._setup, seat=await _seat(self._model, self._setup.seat.strategy), folder=str(Path.cwd()))
         with self._journal.claim(run_id):
@@ -168,29 +211,18 @@ class Agent:
             log = self._log(control.load(self._journal, run_id), watchers)
             if log.state.status in (e.Status.DONE, e.Status.LIMIT):
                 return Run(log.state)
-            self._check_tools(log.state)
+            rebuild.check_tools(log.state, self._tools)
             if log.state.turn.ended:
                 log.append([e.Resumed()])
             return await self._drive(log)
 
-    def _check_tools(self, state: State) -> None:
-        for then in state.setup.tools:
-            now = self._tools.get(then.name)
-            if not now:
-                raise SetupError(f"Run {state.run_id} has a tool {then.name}, and this agent has not. Add it.")
-            if shape(now.spec.parameters) != shape(then.parameters):
-                change = f"from {signature(then)} to {signature(now.spec)}"
-            elif (then.read_only and not now.spec.read_only) or (now.spec.approval and not then.approval):
-                change = "to have effects or to need approval"
-            else:
-                continue
-            raise SetupError(
-                f"The tool {then.name} has changed since run {state.run_id} began, {change}. "
-                "Put it back as it was, or start a new run."
-            )
-
     async def _drive(self, log: RunLog) -> Run:
-        await Runner(log, self._tools, lambda seat: self._model).drive()
+        def model_for(seat: e.Seat) -> Model:
+            # Whatever its name, the agent's model stands in for the one that the run began with.
+            own = self._model if seat.model in (self._model.name, log.state.setup.seat.model) else None
+            return self._guests.get(seat.model) or own or rebuild.Deferred(seat)
+
+        await Runner(log, self._tools, model_for).drive()
         return Run(log.state)
 
     def _log(self, state: State, watchers: Sequence[Watcher] = ()) -> RunLog:
@@ -215,4 +247,9 @@ def as_model(model: str | Model, settings: Settings) -> Model:
 
 
 async def _seat(model: Model, strategy: str) -> e.Seat:
-    return e.Seat(model.name, strategies.choose(strategy, await model.open()), model.settings)
+    abilities = await model.open()
+    return e.Seat(model.name, strategies.choose(strategy, abilities), model.settings, abilities)
+
+
+def new_id() -> str:
+    return secrets.token_hex(6)

@@ -1,5 +1,7 @@
 """A run, as its user sees it."""
 
+from typing import Literal
+
 from footwork.core import events as e
 from footwork.core.model import Request, Usage
 from footwork.core.requests import RequestLog
@@ -62,6 +64,12 @@ class Run:
     def requests(self) -> list[Request]:
         """Exactly what the model was sent: one request for each `Replied` in `events`."""
         return [request for request, _ in RequestLog().recover(self.events)]
+
+    def export(self, format: Literal["jsonl", "markdown", "chat"] = "jsonl") -> str:
+        """The run with its conversation, as `footwork export` writes it."""
+        from footwork.export import export
+
+        return export(self._state, format)
 
     def __repr__(self) -> str:
         return f"<run {self.id} {self.status}: {(self.reason or self.answer)!r}>"

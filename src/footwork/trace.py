@@ -1,8 +1,11 @@
 """Show a run as it happens: one labelled line for each event that a person cares about."""
 
+import io
 import os
+import re
 import shutil
 import threading
+from collections.abc import Sequence
 from typing import TextIO
 
 from footwork.core import events as e
@@ -39,7 +42,10 @@ class Trace:
             case e.Started(setup=setup):
                 self._usage, self._classic, self._step = Usage(), setup.seat.strategy == "react", 0
                 self.line("run", f"{event.run_id}  {setup.seat.model}, {setup.seat.strategy}")
+                if self._whole:
+                    self.line("task", event.task)
             case e.Forked():
+                self._step = event.step - 1
                 self.line("fork", f"{event.run_id}, from {event.origin} at step {event.step}")
                 for effect in event.effects:
                     self.line("warning", f"the original went on to {call_text(effect.name, effect.arguments)}")
@@ -51,12 +57,12 @@ class Trace:
             case e.Planned(revised=False):
                 self.line("plan", "\n".join(f"{at}. {part}" for at, part in enumerate(event.parts, self._step + 1)))
             case e.Concluded():
-                self._step += 1
+                self._begin_step(self._step + 1)
                 self.line({"written": "wrote"}.get(event.kind, event.kind), event.text)
             case e.Requested():
                 self._requested(event)
             case e.Misread():
-                self._step += 1
+                self._begin_step(self._step + 1)
                 self.line("error", event.hint)
             case e.Held():
                 why = event.detail or "it needs approval"
@@ -77,14 +83,21 @@ class Trace:
             case e.Ended():
                 self._ended(event)
 
+    def resume(self, events: Sequence[e.Event]) -> None:
+        """Take up a run that has these events already, showing none of them."""
+        stream, self._stream = self._stream, io.StringIO()
+        for event in events:
+            self(event)
+        self._stream = stream
+
     def line(self, label: str, text: str) -> None:
         if not self._whole:
             shown = "\n".join(text[:MAX_CHARACTERS].split("\n")[:MAX_LINES])
             text = shown + (f" … ({len(text) - len(shown):,} more characters)" if shown != text else "")
         head = f"{label}: " if label[0].isupper() else label.ljust(_LABEL_WIDTH)
         # Later lines are indented, so that no text can pass for a line of the trace.
-        body = inert(text).rstrip().replace("\n", "\n" + " " * len(head))
-        self._write(f"{self._paint(head, _COLOURS.get(label, '2'))}{body}\n")
+        body = re.sub(r"\n(?=.)", "\n" + " " * len(head), inert(text).rstrip())
+        self._write(f"{self._paint(head if body else label, _COLOURS.get(label, '2'))}{body}\n")
 
     def status(self, text: str = "") -> None:
         """A line on a terminal that the next one replaces."""
@@ -96,9 +109,14 @@ class Trace:
                 self._write(self._paint("…".ljust(_LABEL_WIDTH) + tail, "2") if tail else "")
                 self._status_shown = bool(tail)
 
+    def _begin_step(self, step: int) -> None:
+        if self._whole and step != self._step:
+            self.line(f"step {step}", "")
+        self._step = step
+
     def _requested(self, call: e.Requested) -> None:
         self._calls = (self._calls if call.step == self._step else {}) | {call.call_id: call}
-        self._step = call.step
+        self._begin_step(call.step)
         if call.thought:
             self.line("Thought" if self._classic else "thought", call.thought)
         if self._classic:
@@ -119,6 +137,7 @@ class Trace:
 
     def _ended(self, event: e.Ended) -> None:
         if event.answer is not None and self._answers:
+            self._begin_step(self._step + 1)
             self.line("Final Answer" if self._classic else "answer", event.answer)
         used = self._usage
         tokens = f"{used.input_tokens} tokens read ({used.cached_tokens} cached), {used.output_tokens} written, "

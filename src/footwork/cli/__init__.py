@@ -6,7 +6,7 @@ import sys
 import typer
 
 from footwork import threads
-from footwork.cli import running
+from footwork.cli import records, running
 from footwork.cli.output import INTERRUPTED, MISTAKE
 from footwork.core.errors import FootworkError
 from footwork.terminal import encodable, inert
@@ -19,8 +19,10 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.callback()(lambda: None)
-app.command()(running.run)
+for command in (running.run, running.chat, records.runs, records.show, records.decide, running.resume):
+    app.command()(command)
+for command in (records.cancel, running.fork, records.replay, records.export, records.delete):
+    app.command()(command)
 
 
 def main() -> None:

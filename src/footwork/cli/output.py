@@ -31,14 +31,24 @@ class Output:
 
     def json(self, value: Any) -> None:
         # Readable Chinese where the stream is UTF-8, and escapes wherever it is not.
-        text = json.dumps(value, ensure_ascii=self._stdout.encoding.lower().replace("-", "") != "utf8")
-        self.text(re.sub("[\x7f-\x9f\u202a-\u202e\u2066-\u2069]", lambda found: f"\\u{ord(found[0]):04x}", text))
+        self.text(_inert_json(json.dumps(value, ensure_ascii=self._stdout.encoding.lower().replace("-", "") != "utf8")))
+
+    def file(self, text: str, *, is_json: bool) -> None:
+        """A file's content, which is UTF-8 whatever the locale once it is redirected."""
+        if isinstance(self._stdout, io.TextIOWrapper) and not self._stdout.isatty():
+            self._stdout.reconfigure(encoding="utf-8", newline="\n")
+        self.text((_inert_json(text) if is_json else text).removesuffix("\n"))
 
     def result(self, run: Run, as_json: bool) -> None:
         if as_json:
             self.json(describe(run))
         elif run.answer is not None:
             self.text(run.answer)
+
+
+def _inert_json(text: str) -> str:
+    """The same JSON, with escapes for the control characters that JSON allows as they are."""
+    return re.sub("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]", lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def describe(run: Run) -> dict[str, Any]:

@@ -24,7 +24,10 @@ _BOUNDS: dict[str, tuple[Callable[[Any, Any], bool], str]] = {
     "exclusiveMinimum": (operator.gt, "more than {}"),
     "exclusiveMaximum": (operator.lt, "less than {}"),
 }
-_SIZES: dict[type, tuple[str, str, str]] = {str: ("minLength", "maxLength", "characters"), list: ("minItems", "maxItems", "items")}
+_SIZES: dict[type, tuple[str, str, str]] = {
+    str: ("minLength", "maxLength", "characters"),
+    list: ("minItems", "maxItems", "items"),
+}
 
 
 class BadArguments(ToolError):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Literal
 
-from footwork.core.model import Message, Reply
+from footwork.core.model import Abilities, Message, Reply
 from footwork.core.tools import ToolSpec
 
 
@@ -32,6 +32,7 @@ class Seat:
     model: str
     strategy: str
     settings: dict[str, Any] = field(default_factory=dict)
+    abilities: Abilities = field(default_factory=Abilities)
 
 
 @dataclass(frozen=True)

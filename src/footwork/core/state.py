@@ -142,6 +142,7 @@ class State:
                 self._take_seat(e.Seated(event.setup.seat))
             case e.Forked():
                 self.run_id = event.run_id
+                turn.guest = None
                 turn.fork_effects = {call_key(effect.name, effect.arguments) for effect in event.effects}
             case e.Seated():
                 self._take_seat(event)

@@ -1,15 +1,33 @@
 """Where events are kept."""
 
 import os
+import re
+from pathlib import Path
 
+from footwork import paths
 from footwork.core.errors import SetupError
 from footwork.journal.base import Journal
 from footwork.journal.memory import MemoryJournal
 
+JournalName = str | os.PathLike[str]
 
-def open_journal(where: "str | os.PathLike[str] | Journal | None") -> Journal:
-    if where is None:
+
+def open_journal(where: JournalName | Journal | None) -> Journal:
+    """The journal at a path or a database URL, or a new one in memory for None."""
+    if where is None or where == ":memory:":
         return MemoryJournal()
-    if isinstance(where, str | os.PathLike):
-        raise SetupError("Runs are kept in memory only. Leave journal= out.")
-    return where
+    if not isinstance(where, str | os.PathLike):
+        return where
+    name = os.fspath(where).removeprefix("sqlite:///")
+    if scheme := re.match(r"([\w+]{2,})://", name):
+        raise SetupError(f"A journal cannot be kept in {scheme[1]}. Give a file's path, or sqlite:///PATH.")
+    if not name or Path(name).is_dir():
+        raise SetupError(f"A journal is a file, and {name!r} is a folder. Add a file name, such as runs.db.")
+    from footwork.journal.sqlite import SqliteJournal
+
+    return SqliteJournal(Path(name))
+
+
+def default_path() -> Path:
+    """The command line's journal."""
+    return paths.home() / "journal.db"

@@ -63,13 +63,13 @@ class History:
         self._basis, self._steps = (state.condensed, budget), len(state.turn.steps)
         self._messages: list[Message] = []
         self._sizes: list[int] = []
-        entries = list(_entries(state))
-        if old := entries[: state.condensed]:
-            has_task = len(entries) - len(old) <= len(state.turn.steps)
+        everything = list(entries(state))
+        if old := everything[: state.condensed]:
+            has_task = len(everything) - len(old) <= len(state.turn.steps)
             task = f"\n\nThe task: {state.turn.task}" if has_task else ""
             self._messages.append(Message("user", _digest(old, budget // 4) + task))
         self._size = sum(map(_size, self._messages))
-        for entry in entries[len(old) :]:
+        for entry in everything[len(old) :]:
             self._add(entry, budget)
 
     def _add(self, entry: Entry, budget: int) -> None:
@@ -84,7 +84,7 @@ class History:
             self._messages.append(message)
 
 
-def _entries(state: State) -> Iterator[Entry]:
+def entries(state: State) -> Iterator[Entry]:
     for turn in state.turns:
         yield turn
         yield from turn.steps

@@ -1,0 +1,155 @@
+"""Commands that read and settle recorded runs. None of them asks a model or runs a tool."""
+
+import contextlib
+import json
+import sys
+from dataclasses import asdict
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Any, cast, get_args
+
+import typer
+
+from footwork import control, rebuild
+from footwork import export as exporting
+from footwork import replay as replaying
+from footwork.cli import options as o
+from footwork.cli.output import describe, output
+from footwork.cli.running import enter_folder
+from footwork.cli.session import next_steps
+from footwork.core import events as e
+from footwork.core.errors import SetupError
+from footwork.core.state import State
+from footwork.core.text import as_json as to_json
+from footwork.core.text import shorten
+from footwork.journal import codec, default_path, open_journal
+from footwork.journal.base import Journal
+from footwork.run import Run
+from footwork.trace import Trace
+
+
+def runs(
+    limit: Annotated[int, typer.Option("--limit", "-n", min=0, help="How many; 0 for all.")] = 20,
+    as_json: o.Json = False,
+) -> None:
+    """List runs, newest first."""
+    found = _journal().list(limit=limit + 1 if limit else None)
+    with output() as out:
+        if as_json:
+            out.json([asdict(run) for run in found[: limit or None]])
+        for run in () if as_json else found[: limit or None]:
+            when = datetime.fromtimestamp(run.started)
+            out.text(f"{run.id}  {when:%Y-%m-%d %H:%M}  {run.status:<9}  {shorten(run.task, 60)}")
+        if limit and len(found) > limit:
+            out.trace.line("note", "there are older runs; --limit 0 lists them all")
+        elif not found:
+            out.trace.line("note", 'there are no runs yet; start one with: footwork run "TASK"')
+
+
+def show(
+    name: o.RunName,
+    prompts: Annotated[bool, typer.Option("--prompts", help="Also show each exact prompt and raw reply.")] = False,
+    as_json: o.Json = False,
+) -> None:
+    """Show a run in full, with its steps numbered."""
+    run = Run(control.load(_journal(), name))
+    if as_json:
+        with output() as out:
+            return out.json(describe(run) | {"events": [json.loads(codec.encode(event)) for event in run.events]})
+    trace, requests = Trace(sys.stdout, whole=True), iter(run.requests)
+    for event in run.events:
+        if prompts and isinstance(event, e.Replied):
+            request = next(requests)
+            for message in request.messages:
+                trace.line(
+                    message.role, "\n".join([message.text, *(one.name + one.arguments for one in message.calls)])
+                )
+            trace.line("reply", request.prefill + codec.dumps(event.reply))
+        trace(event)
+    if advice := next_steps(run):
+        trace.line("next", advice)
+
+
+def decide(
+    name: o.RunName,
+    action: Annotated[
+        str, typer.Argument(help="allow, edit or deny; or, for a call that was cut off, retry, skip or supply.")
+    ],
+    arguments: Annotated[str | None, typer.Option(metavar="JSON", help="With edit: the arguments to change.")] = None,
+    reason: Annotated[str, typer.Option(help="With deny or skip: what the model is told.", show_default=False)] = "",
+    result: Annotated[str | None, typer.Option(help="With supply: the call's result.")] = None,
+    call: Annotated[str | None, typer.Option(help="Decide only if it is this call that waits.")] = None,
+) -> None:
+    """Decide the call that a run waits for. `footwork resume` then goes on."""
+    if action not in get_args(e.Action):
+        raise SetupError(f"There is no decision {action!r}. Use one of: {', '.join(get_args(e.Action))}.")
+    edits: Any = arguments and o.json_flag("--arguments", arguments)
+    state = control.decide(
+        _journal(), name, call, cast(e.Action, action), arguments=edits, reason=reason, result=result
+    )
+    trace = Trace(sys.stderr)
+    trace(state.events[-1])
+    trace.line("next", f"footwork resume {state.run_id}")
+
+
+def cancel(name: o.RunName) -> None:
+    """Stop a run, whichever process drives it."""
+    state = control.cancel(_journal(), name)
+    Trace(sys.stderr).line("note", f"run {state.run_id} is {'stopping' if state.status == 'running' else state.status}")
+
+
+def delete(names: Annotated[list[str], typer.Argument(metavar="RUN...", show_default=False)]) -> None:
+    """Delete runs. Their forks and later turns keep all that they share with them."""
+    journal = _journal()
+    for run_id in dict.fromkeys([control.find(journal, name) for name in names]):
+        journal.delete(run_id)
+        Trace(sys.stderr).line("deleted", run_id)
+
+
+def replay(
+    name: Annotated[str, typer.Argument(metavar="RUN", help="A run, or an exported .jsonl file.", show_default=False)],
+    tools: o.Tools = None,
+) -> None:
+    """Go through a run with its recorded replies and results, and name the first point where today's code differs."""
+    with output() as out:
+        state = State(exporting.read_export(Path(name))) if name.endswith(".jsonl") else control.load(_journal(), name)
+        given = rebuild.given_tools(tools)
+        with contextlib.suppress(SetupError):
+            enter_folder(state)
+        unloadable = [spec for spec in state.setup.tools if not spec.source and spec.name not in given]
+        if unloadable:
+            out.trace.line(
+                "note", f"taken as recorded, for want of a source: {to_json([one.name for one in unloadable])}"
+            )
+        today = rebuild.tools_of(state, given, skip={spec.name for spec in unloadable})
+        specs = {spec.name: spec for spec in unloadable} | {name: made.spec for name, made in today.items()}
+        difference = replaying.replay(state.events, specs)
+        out.text(str(difference or f"Run {state.run_id} replays exactly."))
+    raise typer.Exit(difference is not None)
+
+
+def export(
+    names: Annotated[list[str], typer.Argument(metavar="RUN...", help="Several runs make one chat line each.")],
+    format: Annotated[
+        str | None, typer.Option("--format", "-f", help="jsonl, markdown or chat. [default: jsonl]")
+    ] = None,
+    to: Annotated[Path | None, typer.Option("--output", "-o", help="A new file, in place of standard output.")] = None,
+) -> None:
+    """Write runs as JSON Lines of events, as Markdown, or as OpenAI-style chat JSONL for fine-tuning."""
+    format = {"md": "markdown", None: "markdown" if to and to.suffix == ".md" else "jsonl"}.get(format, format)
+    if format == "jsonl" and len(names) > 1:
+        raise SetupError("A file of events holds one run. Export one at a time, or use --format chat.")
+    journal = _journal()
+    text = "".join(exporting.export(control.load(journal, name), cast(exporting.Format, format)) for name in names)
+    if not to:
+        with output() as out:
+            return out.file(text, is_json=format != "markdown")
+    try:
+        with to.open("x", encoding="utf-8", newline="\n") as file:
+            file.write(text)
+    except OSError as error:
+        raise SetupError(f"Cannot write {to}: {error.strerror}. Choose another name.") from error
+
+
+def _journal() -> Journal:
+    return open_journal(default_path())

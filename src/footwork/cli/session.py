@@ -1,0 +1,113 @@
+"""See a run through at the terminal: drive it, put its questions to the user, and report how it ended."""
+
+import os
+import sys
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+import typer
+
+from footwork import control
+from footwork.agent import Agent
+from footwork.cli.options import json_flag
+from footwork.cli.output import INTERRUPTED, Output
+from footwork.core import events as e
+from footwork.core.errors import Conflict, SetupError
+from footwork.core.model import Delta
+from footwork.core.state import Call
+from footwork.run import Run
+from footwork.strategies.notation import call_text
+from footwork.terminal import inert
+from footwork.threads import wait_for
+
+_FOLLOW_UPS = {
+    "edit": ("arguments", "Arguments to change, as JSON: "),
+    "deny": ("reason", "Reason, for the model (optional): "),
+    "supply": ("result", "Its result: "),
+}
+_SHORTHAND = {"y": "allow", "yes": "allow", "n": "deny", "no": "deny"}
+
+
+class Session:
+    """Also the agent's watcher, which is how it knows the run's id when Ctrl-C comes."""
+
+    def __init__(self, out: Output, *, yes: bool = False, as_json: bool = False, run_id: str = "") -> None:
+        self._out, self._yes, self._as_json, self.run_id = out, yes, as_json, run_id
+
+    def __call__(self, event: e.Event | Delta) -> None:
+        if isinstance(event, e.Started | e.Forked):
+            self.run_id = event.run_id
+        self._out.trace(event)
+
+    def finish(self, agent: Agent, begin: Callable[[], Run]) -> NoReturn:
+        try:
+            run = self.see_through(agent, begin)
+        except KeyboardInterrupt:
+            raise typer.Exit(INTERRUPTED) from None
+        raise typer.Exit(run.status is not e.Status.DONE)
+
+    def see_through(self, agent: Agent, begin: Callable[[], Run]) -> Run:
+        try:
+            run = begin()
+            while run.pending and self._decide(agent, run, run.pending[0]):
+                run = agent.resume(run.id)
+        except KeyboardInterrupt:
+            if self.run_id:
+                self._report(agent.get(self.run_id))
+            raise
+        self._report(run)
+        return run
+
+    def _decide(self, agent: Agent, run: Run, call: Call) -> bool:
+        assert call.why
+        while True:
+            try:
+                choice = ("allow", {}) if self._yes and call.why != "unknown" else _ask(call)
+                if choice:
+                    self._out.trace(agent.decide(run.id, call.id, choice[0], **choice[1]).events[-1])  # type: ignore[arg-type]
+                return bool(choice)
+            except SetupError as error:
+                self._out.trace.line("error", str(error))
+            except Conflict as error:
+                self._out.trace.line("note", str(error))
+                return True
+
+    def _report(self, run: Run) -> None:
+        self._out.result(run, self._as_json)
+        if advice := next_steps(run):
+            self._out.trace.line("next", advice)
+
+
+def next_steps(run: Run) -> str:
+    if run.pending:
+        approval = ["allow", "edit --arguments JSON", "deny --reason TEXT"]
+        choices = ["retry", "skip", "supply --result TEXT"] if run.pending[0].why == "unknown" else approval
+        return "\n".join([*(f"footwork decide {run.id} {one}" for one in choices), f"then: footwork resume {run.id}"])
+    return f"footwork resume {run.id}" if run.status not in (e.Status.DONE, e.Status.LIMIT) else ""
+
+
+def _ask(call: Call) -> tuple[str, dict[str, Any]] | None:
+    """The user's decision, or None if there is nobody to ask or they leave it for later."""
+    if not (sys.stdin and sys.stdin.isatty() and os.isatty(2)):
+        return None
+    assert call.why
+    actions = control.ACTIONS[call.why]
+    typed = read_line(f"{inert(call_text(call.name, call.arguments))}\n{', '.join(actions)} or later? ")
+    word = (typed or "").strip().lower()
+    if typed is None or (word and "later".startswith(word)):
+        return None
+    matching = [action for action in actions if word and action.startswith(_SHORTHAND.get(word, word))]
+    if len(matching) != 1:
+        raise SetupError(f"Type one of: {', '.join(actions)}, later.")
+    if matching[0] not in _FOLLOW_UPS:
+        return matching[0], {}
+    key, question = _FOLLOW_UPS[matching[0]]
+    if (text := read_line(question)) is None:
+        return None
+    return matching[0], {key: json_flag("That", text) if key == "arguments" else text}
+
+
+def read_line(question: str) -> str | None:
+    from footwork.models.human import ask
+
+    return wait_for(lambda: ask(question))

@@ -1,0 +1,79 @@
+"""Make a run's agent again from its first event, and check that today's tools are still the run's."""
+
+import functools
+from collections.abc import Callable, Container, Mapping, Sequence
+from typing import Any
+
+from footwork.core.arguments import shape
+from footwork.core.errors import SetupError
+from footwork.core.events import Seat
+from footwork.core.model import Abilities, Delta, Model, Reply, Request
+from footwork.core.state import State
+from footwork.core.tools import Tool, by_name
+from footwork.models import load_model
+from footwork.models.settings import Settings
+from footwork.sources import load_tools
+from footwork.strategies.notation import signature
+
+Tools = dict[str, Tool[..., Any]]
+
+
+class Deferred:
+    """A seat's model, made only when the run needs it: a person can finish a fork without the model's key."""
+
+    def __init__(self, seat: Seat, changes: Settings | None = None) -> None:
+        self.name = seat.model
+        self.settings: dict[str, Any] = seat.settings | dict(changes or {})
+
+    async def open(self) -> Abilities:
+        return await self._model.open()
+
+    async def reply(self, request: Request, emit: Callable[[Delta], None]) -> Reply:
+        return await self._model.reply(request, emit)
+
+    @functools.cached_property
+    def _model(self) -> Model:
+        if self.name.startswith("scripted:"):
+            raise SetupError("This run's script is in its Python program. Go on from there, or name a model with -m.")
+        return load_model(self.name, **self.settings)
+
+
+def given_tools(sources: Sequence[str] | None) -> Tools:
+    return by_name(made for source in sources or () for made in load_tools(source))
+
+
+def tools_of(state: State, given: Tools | None = None, skip: Container[str] = ()) -> Tools:
+    """Today's form of the run's tools: those `given`, and the rest from their sources. One that is gone is left out."""
+    found = dict(given or {})
+    for spec in state.setup.tools:
+        if spec.name in found or spec.name in skip:
+            continue
+        if not spec.source:
+            raise SetupError(
+                f"The tool {spec.name} is a closure, a method or part of a script with no `if __name__` guard, so it "
+                f"cannot be loaded here. Use agent.resume({state.run_id!r}) in its program, or give its file with -t."
+            )
+        loaded = load_tools(spec.source)
+        if spec.source.rpartition(":")[2].isidentifier() and ":" in spec.source and not loaded[0].options:
+            # The program wrapped a plain function, so the record is all there is of how.
+            options = {
+                key: getattr(spec, key) for key in ("name", "description", "read_only", "approval", "repeatable")
+            }
+            loaded = [Tool(loaded[0], **options)]
+        found |= {made.name: made for made in loaded if made.name == spec.name}
+    return found
+
+
+def check_tools(state: State, tools: Mapping[str, Tool[..., Any]]) -> None:
+    for then in state.setup.tools:
+        if not (now := tools.get(then.name)):
+            change = "is gone"
+        elif shape(now.spec.parameters) != shape(then.parameters):
+            change = f"has changed from {signature(then)} to {signature(now.spec)}"
+        elif (then.read_only and not now.spec.read_only) or (now.spec.approval and not then.approval):
+            change = "has come to have effects or to need approval"
+        else:
+            continue
+        raise SetupError(
+            f"The tool {then.name} {change} since run {state.run_id} began. Put it back as it was, or start a new run."
+        )

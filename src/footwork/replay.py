@@ -1,0 +1,126 @@
+"""Run a recorded run again with today's code, but with its recorded replies and results: no model, and no effects."""
+
+import difflib
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from footwork import strategies
+from footwork.core import events as e
+from footwork.core.model import Request
+from footwork.core.moves import Perform, Think, next_move
+from footwork.core.requests import RequestLog
+from footwork.core.state import State
+from footwork.core.text import shorten
+from footwork.core.tools import ToolSpec
+from footwork.journal import codec
+
+# These came from outside, so no code could have made them differently.
+_GIVEN = (e.Forked, e.Seated, e.Decided, e.Interrupted, e.Resumed, e.Overflowed, e.Replied, e.Begun)
+
+
+@dataclass(frozen=True)
+class Difference:
+    step: int
+    what: str
+
+    def __str__(self) -> str:
+        return f"Step {self.step}: {self.what}"
+
+
+def replay(
+    events: list[e.Event], tools: Mapping[str, ToolSpec] | None = None, instructions: str | None = None
+) -> Difference | None:
+    """The first point where today's code, `tools` and `instructions` would not do what the record's last turn did."""
+    first = max(at for at, event in enumerate(events) if isinstance(event, e.Started))
+    started = events[first]
+    assert isinstance(started, e.Started)
+    if tools is not None and (change := _changed_tool(started.setup.tools, tools)):
+        return Difference(1, change)
+    if instructions is not None:
+        started = replace(started, setup=replace(started.setup, instructions=instructions))
+    state = State([*events[:first], started])
+    requests = {id(replied): request for request, replied in RequestLog().recover(events)}
+    at = first + 1
+    while at < len(events):
+        recorded, step = events[at], len(state.turn.steps) + (not state.turn.open_calls)
+        state.turn.elapsed = recorded.elapsed
+        move = next_move(state)
+        if isinstance(recorded, _GIVEN) or _is_outcome(recorded, state):
+            cut_off = isinstance(move, e.Held) and move.why == "unknown"
+            if isinstance(recorded, e.Begun) and not (isinstance(move, Perform) or cut_off):
+                return Difference(step, f"call {recorded.call_id} ran, but today {_tell(move)}")
+            made: list[e.Event] | str = [recorded]
+        elif isinstance(move, Think):
+            made = _decision(state, requests, recorded)
+        else:
+            made = [move] if isinstance(move, e.Event) else f"recorded {_tell(recorded)}, but today {_tell(move)}"
+        if isinstance(made, str):
+            return Difference(step, made)
+        for event in made:
+            if at >= len(events) or event != events[at]:
+                return Difference(step, f"recorded {_tell(events[at:][:1])}, but today {_tell(event)}")
+            state.apply(events[at])
+            at += 1
+    return None
+
+
+def _is_outcome(event: e.Event, state: State) -> bool:
+    """Whether it came of a tool's running, or of the clock."""
+    running = {call.id for call in state.turn.open_calls if call.status == "running"}
+    if isinstance(event, e.Finished | e.Held):
+        return event.call_id in running
+    limit = state.setup.max_seconds
+    return isinstance(event, e.Ended) and limit is not None and event.elapsed >= limit
+
+
+def _decision(state: State, requests: dict[int, Request], recorded: e.Event) -> list[e.Event] | str:
+    """What today's strategy makes of the recorded replies, or how its requests differ."""
+    thinking = strategies.make(state.seat.strategy, state.seat.abilities).think(state)
+    try:
+        request = next(thinking)
+        for replied in state.unread:
+            if request != requests[id(replied)]:
+                return _changed_request(requests[id(replied)], request)
+            request = thinking.send(replied.reply)
+    except StopIteration as decision:
+        return list(decision.value)
+    if isinstance(recorded, e.Ended) and recorded.status is not e.Status.DONE:
+        return [recorded]  # The model failed here.
+    return f"recorded {_tell(recorded)}, but today the model would be asked again"
+
+
+def _changed_tool(recorded: Iterable[ToolSpec], today: Mapping[str, ToolSpec]) -> str | None:
+    names = set()
+    for then in recorded:
+        names.add(then.name)
+        if then.name not in today:
+            return f"the tool {then.name} is gone"
+        if change := _changed_field(then, replace(today[then.name], source=then.source)):
+            return f"the tool {then.name} has changed: {change}"
+    return next((f"the tool {name} is new" for name in today if name not in names), None)
+
+
+def _changed_request(then: Request, now: Request) -> str:
+    if then.messages == now.messages:
+        return f"the request has changed: {_changed_field(then, now)}"
+    lines: Callable[[Request], list[str]] = lambda one: [  # noqa: E731
+        line for message in one.messages for line in f"{message.role}: {message.text} {message.calls or ''}".split("\n")
+    ]
+    changes = [line for line in difflib.unified_diff(lines(then), lines(now), n=0, lineterm="") if line[0] in "+-"]
+    return "\n".join(["the prompt has changed:", *(shorten(line, 200) for line in changes[2:10])])
+
+
+def _changed_field(then: Any, now: Any) -> str | None:
+    for field in fields(then):
+        if field.compare and (old := getattr(then, field.name)) != (new := getattr(now, field.name)):
+            return f"{field.name} was {shorten(codec.dumps(old), 300)} and is now {shorten(codec.dumps(new), 300)}"
+    return None
+
+
+def _tell(thing: object) -> str:
+    if isinstance(thing, list):
+        return _tell(thing[0]) if thing else "nothing more"
+    if isinstance(thing, e.Event):
+        return shorten(codec.encode(replace(thing, at=0.0, elapsed=0.0)), 300)
+    return {Think: "the model would be asked", Perform: "a tool would run"}.get(type(thing), "the run would stop")
