@@ -8,6 +8,7 @@ from typing import TextIO
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
+from prompt_toolkit.filters import has_completions
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.output.vt100 import Vt100_Output
@@ -26,7 +27,9 @@ class Keyboard:
         # The library would draw on standard output, which is the answer's, or on Windows ask it for a console.
         output = Vt100_Output.from_pty(stream, os.environ.get("TERM"), ColorDepth.from_env())
         output.enable_cpr = False  # Not every terminal says where its cursor is, and nothing here needs to know.
-        self._lines: PromptSession[str] = PromptSession(output=output, complete_while_typing=False)
+        self._lines: PromptSession[str] = PromptSession(
+            output=output, complete_while_typing=False, key_bindings=_keys()
+        )
         self._replies: PromptSession[str] = PromptSession(
             FIRST_PROMPT, multiline=True, prompt_continuation=NEXT_PROMPT, output=output, complete_while_typing=False
         )
@@ -52,8 +55,24 @@ async def _read(session: PromptSession[str], begun: str = "") -> str:
         raise asyncio.CancelledError from None
 
 
-def _reply_keys(tools: Sequence[ToolSpec]) -> KeyBindings:
+def _keys() -> KeyBindings:
     keys = KeyBindings()
+
+    @keys.add("tab", filter=~has_completions)
+    def complete(event: KeyPressEvent) -> None:
+        # The library completes in the background, and gives up if another key comes first.
+        buffer = event.current_buffer
+        found = list(buffer.completer.get_completions(buffer.document, CompleteEvent()))
+        if len(found) == 1:
+            buffer.apply_completion(found[0])
+        else:
+            buffer.start_completion(select_first=True)
+
+    return keys
+
+
+def _reply_keys(tools: Sequence[ToolSpec]) -> KeyBindings:
+    keys = _keys()
 
     @keys.add("enter")
     def send_or_go_on(event: KeyPressEvent) -> None:

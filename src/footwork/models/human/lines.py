@@ -31,11 +31,8 @@ class _Reader:
                 if not self._unclaimed:
                     self._unclaimed.append(self._read(prompt))
 
-        try:
-            while not self._unclaimed:
-                await in_thread(fill)
-        except KeyboardInterrupt:
-            raise asyncio.CancelledError from None
+        while not self._unclaimed:
+            await in_thread(fill)
         return well_formed(self._unclaimed.popleft()).removeprefix("\ufeff").replace("\r\n", "\n").rstrip("\r\n")
 
 
@@ -109,6 +106,8 @@ class Function:
             text = self._function(prompt) if _takes_prompt(self._function) else self._function()
         except StopIteration:
             text = None
+        except KeyboardInterrupt:
+            raise asyncio.CancelledError from None
         except (EOFError, FootworkError):
             raise
         except Exception as error:
