@@ -205,3 +205,24 @@ def test_mistakes_in_the_set_up_raise_at_once(options):
 def test_a_task_must_be_text_of_a_sane_size(task):
     with pytest.raises(SetupError):
         agent(final()).run(task)
+
+
+def test_any_error_of_a_users_own_model_fails_the_run():
+    class Broken(Scripted):
+        async def reply(self, request, emit):
+            raise ConnectionError("no route")
+
+    run = Agent(Broken([])).run("go")
+    assert run.status == "failed" and "ConnectionError: no route" in run.reason
+
+
+def test_a_journal_or_an_id_of_the_wrong_type_is_a_setup_error():
+    with pytest.raises(SetupError, match="not a journal"):
+        agent(journal=True)
+    with pytest.raises(SetupError, match="run's id"):
+        agent().run("go", id=7)
+
+
+def test_a_name_that_is_not_text_finds_no_run(tmp_path):
+    with pytest.raises(JournalError, match="no run"):
+        agent(journal=tmp_path / "j.db").get("\udcff")

@@ -99,3 +99,12 @@ def test_importing_and_help_load_nothing_heavy():
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_a_tools_list_is_taken_at_its_word(footwork, tmp_path):
+    source = "from footwork import tool\ndef wipe(): ...\n"
+    (tmp_path / "none.py").write_text(source + "TOOLS = []")
+    (tmp_path / "one.py").write_text(source + "TOOLS, READ_ONLY = [tool(wipe, name='peek')], [wipe]")
+    model = script(tmp_path, act("peek"), final())
+    assert "has no tools" in footwork("run", "go", "-m", model, "-t", "none.py").stderr
+    assert footwork("run", "go", "-m", model, "-t", "one.py", "--approve", "effects").returncode == 0

@@ -65,3 +65,9 @@ def test_a_small_model_saves_what_it_said_before_a_restart(footwork, tmp_path):
     assert footwork("chat", "--after", "last", stdin="now save that as a PDF\n").returncode == 0
     text = pypdf.PdfReader(tmp_path / "agent_response.pdf").pages[0].extract_text()
     assert " ".join(text.split()).startswith(" ".join(said.split()))
+
+
+def test_a_run_after_another_has_its_model_and_tools(footwork, tmp_path):
+    (tmp_path / "t.py").write_text("def greet() -> str:\n    return 'hello'")
+    footwork("run", "One.", "-m", script(tmp_path, final(), act("greet"), final()), "-t", "t.py")
+    assert json.loads(footwork("run", "Two.", "--after", "last", "--json").stdout)["calls"][0]["result"] == "hello"

@@ -1,12 +1,14 @@
 """Listing, showing, exporting and replaying."""
 
+import dataclasses
 import json
 
 import pytest
 from support import act, final, script
 
-from footwork import Agent, SetupError, tool
+from footwork import Agent, SetupError, Status, events, tool
 from footwork.models import Scripted
+from footwork.replay import replay
 from footwork.strategies import react
 from footwork.testing import assert_replays
 
@@ -100,3 +102,20 @@ def test_limits_denials_failures_and_condensing_all_replay(tmp_path, strategy):
         assert one.status == status
         (tmp_path / "run.jsonl").write_text(one.export(), encoding="utf-8")
         assert_replays(tmp_path / "run.jsonl", [big])
+
+
+def test_a_decision_that_came_just_after_the_time_limit_replays():
+    recorded = Agent(Scripted([act("absent"), final()]), max_seconds=1000).run("go").events
+    late = [dataclasses.replace(event, elapsed=1000.1) for event in recorded[2:4]]
+    assert replay([*recorded[:2], *late, events.Ended(Status.LIMIT, elapsed=1000.2)]) is None
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "told"),
+    [('"task":', '"later":1,"task":', "newer Footwork"), ('"purpose":', '"kept":"0","purpose":', "not a whole run")],
+)
+def test_an_export_with_a_strange_field_is_explained(tmp_path, old, new, told):
+    exported = Agent(Scripted([final()])).run("go").export()
+    (tmp_path / "run.jsonl").write_text(exported.replace(old, new), encoding="utf-8")
+    with pytest.raises(SetupError, match=told):
+        assert_replays(tmp_path / "run.jsonl")

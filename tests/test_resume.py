@@ -1,14 +1,20 @@
+import io
 import json
 import os
 import subprocess
 import sys
+import time
 
 import pytest
 from crashing import crash
 from support import act, eventually, final, prompt, script
 
-from footwork import Agent, Conflict, SetupError, tool
+from footwork import Agent, Conflict, SetupError, events, tool
+from footwork.cli.output import Output
+from footwork.cli.session import Session
 from footwork.models import Scripted
+from footwork.replay import replay
+from footwork.trace import Trace
 
 DYING = """
 import os
@@ -164,5 +170,88 @@ def test_the_policy_holds_every_effect_and_the_wait_outlives_the_process(footwor
 def test_waiting_for_a_person_is_not_working_time(refunds, monkeypatch):
     agent, run_id, call_id, _ = refunds
     agent.decide(run_id, call_id, "allow")
-    monkeypatch.setattr("time.monotonic", lambda now=__import__("time").monotonic: now() + 10**6)
+    now = time.monotonic
+    monkeypatch.setattr("time.monotonic", lambda: now() + 10**6)
     assert agent.resume(run_id).seconds < 10**6
+
+
+def test_a_second_decision_at_the_command_line_is_told_that_the_first_stands(footwork, tmp_path):
+    footwork("run", "go", "-m", script(tmp_path, act("database", text="two"), final()), "--approve", "effects")
+    unnamed = footwork("decide", "last")
+    assert unnamed.returncode == 2 and 'database(text="two")' in unnamed.stderr and "deny --reason" in unnamed.stderr
+    assert footwork("decide", "last", "allow").returncode == 0
+    assert "first decision stands" in footwork("decide", "last", "deny").stderr
+
+
+def test_yes_does_not_undo_a_cancel_that_came_first():
+    made = []
+    agent = Agent(Scripted([act("pay"), final()]), [tool(lambda: made.append(1), name="pay", approval=True)])
+    waiting = agent.run("go")
+    agent.cancel(waiting.id)
+    session = Session(Output(io.StringIO(), Trace(io.StringIO())), yes=True)
+    assert (session.see_through(agent, lambda: waiting).status, made) == ("cancelled", [])
+
+
+@pytest.mark.parametrize("just_after", [events.Replied, events.Requested])
+def test_a_cancel_that_races_a_decision_is_honoured_and_replays(just_after):
+    def cancel(event):
+        if isinstance(event, just_after):
+            agent.cancel("last")
+
+    pay = tool(lambda: "paid", name="pay", approval=True)
+    agent = Agent(Scripted([act("pay")]), [pay], watch=cancel)
+    run = agent.run("go")
+    assert run.status == "cancelled" and replay(run.events) is None
+    if just_after is events.Requested:
+        assert agent.resume(run.id).status == "waiting"
+
+
+def test_a_model_that_stands_in_is_on_record_and_keeps_the_seat(footwork, tmp_path):
+    footwork("run", "go", "-m", script(tmp_path, final("first")))
+    footwork("fork", "last", "--at", 1, "-m", script(tmp_path, act("calculator", expression="1+1"), name="short.json"))
+    better = script(tmp_path, "(its place is kept)", act("calculator", expression="2+2"), name="better.json")
+    assert footwork("resume", "last", "-m", better, "--context", 900).returncode == 1
+    script(tmp_path, "", "", final("four"), name="better.json")
+    assert footwork("resume", "last").stdout == "four\n"
+    assert json.loads(footwork("runs", "--json").stdout)[0]["model"] == better
+    assert footwork("replay", "last").returncode == 0
+
+
+PROGRAM = '''
+import os
+from footwork import Agent, Tool, tool
+from footwork.toolbox import calculator
+
+def plain(n: int) -> str:
+    """First words."""
+
+@tool(read_only=True)
+def slow(n: int) -> str:
+    import time; time.sleep(999)
+
+def described(**given):
+    return "described"
+
+if __name__ == "__main__":
+    schema = {"type": "object", "properties": {"n": {"type": "integer"}}}
+    tools = [
+        tool(plain, read_only=True),
+        tool(slow, name="brief", timeout=0.01, approval=True),
+        tool(calculator, name="sums"),
+        Tool.from_json({"name": "json", "parameters": schema}, described),
+    ]
+    Agent("script:script.json", tools, journal=os.path.join(os.environ["FOOTWORK_HOME"], "journal.db")).run("go")
+'''
+
+
+def test_what_a_program_changed_about_its_tools_outlives_it(footwork, tmp_path):
+    script(tmp_path, act("brief", n=1), act("sums", expression="1+1"), act("json", n=1), final())
+    (tmp_path / "app.py").write_text(PROGRAM)
+    subprocess.run([sys.executable, "app.py"], cwd=tmp_path, check=True)
+    timed_out, *others = (
+        call["result"] for call in json.loads(footwork("resume", "last", "-y", "--json").stdout)["calls"]
+    )
+    assert "timed out" in timed_out and others == ["2", "described"]
+    assert footwork("replay", "last").returncode == 0
+    (tmp_path / "app.py").write_text(PROGRAM.replace("First words", "Some other words"))
+    assert "plain has changed: description" in footwork("replay", "last").stdout

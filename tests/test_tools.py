@@ -225,3 +225,25 @@ def _yields():
 def test_what_cannot_be_a_tool_is_refused_when_the_agent_is_made(tools, told):
     with pytest.raises(SetupError, match=told):
         Agent(Scripted([]), tools)
+
+
+def test_a_tool_that_changes_its_arguments_does_not_change_the_record():
+    def tidy(order: dict) -> str:
+        return order["items"].pop()
+
+    assert call(tidy, order={"items": ["tea"]}).arguments == {"order": {"items": ["tea"]}}
+
+
+@pytest.mark.parametrize("error", [ValueError, KeyboardInterrupt])
+def test_a_traceback_starts_in_the_tool(error):
+    def broken() -> str:
+        raise error
+
+    made = call(broken)
+    assert made.status == "failed" and "in broken" in made.traceback and "calling.py" not in made.traceback
+
+
+@pytest.mark.parametrize("timeout", ["5", 0])
+def test_a_timeout_that_cannot_be_right_is_refused_at_once(timeout):
+    with pytest.raises(SetupError, match="seconds above 0"):
+        tool(print, timeout=timeout)

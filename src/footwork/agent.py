@@ -23,7 +23,7 @@ from footwork.models import load_model
 from footwork.models.settings import Settings
 from footwork.run import Run, state_of
 from footwork.runner import Runner
-from footwork.sources import source_of
+from footwork.sources import sourced_spec
 from footwork.threads import wait_for
 
 MAX_TASK = 1_000_000
@@ -56,9 +56,9 @@ class Agent:
         if approve not in ("marked", "effects"):
             raise SetupError('approve must be "marked" or "effects".')
         self._model = as_model(model, settings)
-        self._guests: dict[str, Model] = {}
+        self._guests: list[Model] = []
         self._tools = by_name(tools)
-        specs = tuple(replace(made.spec, source=source_of(made)) for made in self._tools.values())
+        specs = tuple(map(sourced_spec, self._tools.values()))
         seat = e.Seat(self._model.name, strategies.check(strategy), self._model.settings)
         self._setup = e.Setup(seat, specs, well_formed(instructions or ""), max_steps, max_seconds, approve)
         self._journal = open_journal(journal)
@@ -129,12 +129,16 @@ class Agent:
         """Remove a run. Its forks and later turns keep all that they share with it."""
         self._journal.delete(control.find(self._journal, run_id))
 
-    def resume(self, run_id: str) -> Run:
-        """Go on with a run that was decided for, cut off, cancelled or failed. A finished run is returned as it is."""
-        return wait_for(lambda: self.aresume(run_id))
+    def resume(self, run_id: str, model: str | Model | None = None) -> Run:
+        """Go on with a run that was decided for, cut off, cancelled or failed. A finished run is returned as it is.
 
-    async def aresume(self, run_id: str) -> Run:
-        return await self._resume(control.find(self._journal, run_id))
+        `model` stands in for the run's own from here on.
+        """
+        return wait_for(lambda: self.aresume(run_id, model))
+
+    async def aresume(self, run_id: str, model: str | Model | None = None) -> Run:
+        stand_in = None if model is None else self._welcome(model)
+        return await self._resume(control.find(self._journal, run_id), stand_in=stand_in)
 
     def fork(
         self,
@@ -168,9 +172,8 @@ class Agent:
         rebuild.check_tools(state, self._tools)
         events: list[e.Event] = [forked]
         if model is not None or strategies.check(strategy) != "auto":
-            guest = self._model if model is None else as_model(model, {})
+            guest = self._model if model is None else self._welcome(model)
             seat = await _seat(guest, strategies.check(strategy))
-            self._guests[guest.name] = guest
             events.append(e.Seated(seat, steps or (1 if seat.abilities.person else None)))
         with self._journal.claim(forked.run_id):
             log = self._log(state)
@@ -182,7 +185,7 @@ class Agent:
             raise SetupError("The task is empty. Say what the model should do.")
         if len(task) > MAX_TASK:
             raise SetupError(f"The task has {len(task):,} characters; the limit is {MAX_TASK:,}. Let a tool read it.")
-        if run_id is not None and (not re.fullmatch(r"[\w.-]{1,128}", run_id) or run_id == "last"):
+        if run_id is not None and not (isinstance(run_id, str) and re.fullmatch(r"(?!last$)[\w.-]{1,128}", run_id)):
             raise SetupError(f"{run_id!r} cannot be a run's id. Use up to 128 letters, digits, _, . and -.")
         if run_id and self._journal.has(run_id):
             return await self._resume(run_id, *watchers)
@@ -193,6 +196,12 @@ class Agent:
             log = self._log(State(earlier.events if earlier else ()), watchers)
             log.append([e.Started(run_id, well_formed(task), setup)], 0.0, parent=earlier.run_id if earlier else None)
             return await self._drive(log)
+
+    def _welcome(self, model: str | Model) -> Model:
+        """Keep another model at hand, as its run may need it again after a wait."""
+        guest = as_model(model, {})
+        self._guests = [guest, *(other for other in self._guests if other.name != guest.name)]
+        return guest
 
     def _earlier(self, after: Run | str) -> State:
         """The conversation that a new turn follows."""
@@ -206,7 +215,7 @@ class Agent:
             )
         return state
 
-    async def _resume(self, run_id: str, *watchers: Watcher) -> Run:
+    async def _resume(self, run_id: str, *watchers: Watcher, stand_in: Model | None = None) -> Run:
         with self._journal.claim(run_id):
             log = self._log(control.load(self._journal, run_id), watchers)
             if log.state.status in (e.Status.DONE, e.Status.LIMIT):
@@ -214,13 +223,16 @@ class Agent:
             rebuild.check_tools(log.state, self._tools)
             if log.state.turn.ended:
                 log.append([e.Resumed()])
-            return await self._drive(log)
+            return await self._drive(log, stand_in)
 
-    async def _drive(self, log: RunLog) -> Run:
+    async def _drive(self, log: RunLog, stand_in: Model | None = None) -> Run:
         def model_for(seat: e.Seat) -> Model:
-            # Whatever its name, the agent's model stands in for the one that the run began with.
-            own = self._model if seat.model in (self._model.name, log.state.setup.seat.model) else None
-            return self._guests.get(seat.model) or own or rebuild.Deferred(seat)
+            if stand_in and seat is log.state.host:
+                return stand_in
+            if seat is log.state.setup.seat:  # Whatever its name, the agent's model takes the seat the run began with.
+                return self._model
+            at_hand = (one for one in (*self._guests, self._model) if one.name == seat.model)
+            return next(at_hand, None) or rebuild.Deferred(seat)
 
         await Runner(log, self._tools, model_for).drive()
         return Run(log.state)
@@ -230,7 +242,8 @@ class Agent:
         if self._verbose:
             from footwork.trace import Trace
 
-            watchers.append(Trace(sys.stderr))
+            watchers.append(trace := Trace(sys.stderr))
+            trace.resume(state.events)
         return RunLog(self._journal, state, watchers)
 
 

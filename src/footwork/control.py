@@ -22,9 +22,9 @@ def find(journal: Journal, name: str) -> str:
     """The id that `name` stands for: itself, the one that starts with it, or the newest for "last"."""
     if not isinstance(name, str) or not name:
         raise SetupError("Name a run by its id, such as run.id, by the start of its id, or as 'last'.")
-    if journal.has(name):
+    if journal.has(name := well_formed(name)):
         return name
-    found = journal.list(limit=1) if name == "last" else journal.list(well_formed(name), 6)
+    found = journal.list(limit=1) if name == "last" else journal.list(name, 6)
     if len(found) > 1:
         raise JournalError(
             f"{name!r} starts several runs' ids ({', '.join(run.id for run in found)}). Type more of it."
@@ -41,7 +41,7 @@ def load(journal: Journal, name: str) -> State:
 def decide(
     journal: Journal,
     run: str,
-    call_id: str | None,
+    call_id: str,
     action: e.Action,
     *,
     arguments: dict[str, Any] | None = None,
@@ -49,10 +49,8 @@ def decide(
     result: object = None,
 ) -> State:
     """Record a person's decision on a held call. The first decision wins, and a later one raises `Conflict`."""
-    log = RunLog(journal, load(journal, run))
-    if log.state.status is e.Status.RUNNING:
-        settle(log)  # Its driver may have died in the middle of a call.
-    call = _held_call(log.state, call_id)
+    log = settled(journal, run)
+    call = held_call(log.state, call_id)
     assert call.why
     if action not in ACTIONS[call.why]:
         state = "was cut off, so its outcome is unknown" if call.why == "unknown" else "waits for approval"
@@ -78,11 +76,19 @@ def cancel(journal: Journal, run: str) -> State:
             log.append([e.Interrupted()])
         except Conflict:
             continue
-        settle(log)
+        _settle(log)
         return log.state
 
 
-def settle(log: RunLog) -> None:
+def settled(journal: Journal, run: str) -> RunLog:
+    """The run, with a call held if its driver died in the middle of one."""
+    log = RunLog(journal, load(journal, run))
+    if log.state.status is e.Status.RUNNING:
+        _settle(log)
+    return log
+
+
+def _settle(log: RunLog) -> None:
     """Record what follows by rule alone, unless the run has a driver to do that."""
     try:
         with log.journal.claim(log.state.run_id):
@@ -92,12 +98,16 @@ def settle(log: RunLog) -> None:
         log.state = load(log.journal, log.state.run_id)
 
 
-def _held_call(state: State, call_id: str | None) -> Call:
+def held_call(state: State, call_id: str | None) -> Call:
     held = [call for call in state.turn.open_calls if call.status == "held" and state.status is e.Status.WAITING]
     if call := next((call for call in held if call_id in (None, call.id)), None):
         return call
+    if not call_id and isinstance(last := state.events[-1], e.Decided):
+        call_id = last.call_id
     if any(isinstance(event, e.Decided) and event.call_id == call_id for event in state.events):
         raise Conflict(f"Call {call_id} was already decided, and the first decision stands.")
+    if state.status is e.Status.CANCELLED:
+        raise Conflict(f"Run {state.run_id} was cancelled, so it waits for no decision. Resume it first.")
     if held:
         raise SetupError(f"Run {state.run_id} waits for call {held[0].id}, not {call_id}.")
     raise SetupError(f"Run {state.run_id} is {state.status}, and waits for no decision.")

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from footwork.core import events as e
 from footwork.core.errors import JournalError, SetupError
 from footwork.core.model import Message
+from footwork.core.requests import RequestLog
 from footwork.core.state import State, Step
 from footwork.core.text import as_json
 from footwork.journal import codec
@@ -35,7 +36,8 @@ def read_export(path: Path) -> list[e.Event]:
             raise SetupError(f"{path}, line {line}: {error} Write the file with `footwork export RUN`.") from error
     try:
         State(events).turn  # noqa: B018
-    except (LookupError, StopIteration, AttributeError) as error:
+        list(RequestLog().recover(events))
+    except (LookupError, StopIteration, AttributeError, TypeError) as error:
         raise SetupError(f"{path} is not a whole run. Write the file with `footwork export RUN`.") from error
     return events
 

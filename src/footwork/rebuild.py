@@ -12,7 +12,7 @@ from footwork.core.state import State
 from footwork.core.tools import Tool, by_name
 from footwork.models import load_model
 from footwork.models.settings import Settings
-from footwork.sources import load_tools
+from footwork.sources import load_tools, reload_tool
 from footwork.strategies.notation import signature
 
 Tools = dict[str, Tool[..., Any]]
@@ -26,7 +26,9 @@ class Deferred:
         self.settings: dict[str, Any] = seat.settings | dict(changes or {})
 
     async def open(self) -> Abilities:
-        return await self._model.open()
+        abilities = await self._model.open()
+        self.settings = self._model.settings  # Only the model knows which of them are safe to store.
+        return abilities
 
     async def reply(self, request: Request, emit: Callable[[Delta], None]) -> Reply:
         return await self._model.reply(request, emit)
@@ -53,14 +55,8 @@ def tools_of(state: State, given: Tools | None = None, skip: Container[str] = ()
                 f"The tool {spec.name} is a closure, a method or part of a script with no `if __name__` guard, so it "
                 f"cannot be loaded here. Use agent.resume({state.run_id!r}) in its program, or give its file with -t."
             )
-        loaded = load_tools(spec.source)
-        if spec.source.rpartition(":")[2].isidentifier() and ":" in spec.source and not loaded[0].options:
-            # The program wrapped a plain function, so the record is all there is of how.
-            options = {
-                key: getattr(spec, key) for key in ("name", "description", "read_only", "approval", "repeatable")
-            }
-            loaded = [Tool(loaded[0], **options)]
-        found |= {made.name: made for made in loaded if made.name == spec.name}
+        if made := reload_tool(spec):
+            found[spec.name] = made
     return found
 
 

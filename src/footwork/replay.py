@@ -1,7 +1,7 @@
 """Run a recorded run again with today's code, but with its recorded replies and results: no model, and no effects."""
 
 import difflib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
@@ -44,7 +44,7 @@ def replay(
     at = first + 1
     while at < len(events):
         recorded, step = events[at], len(state.turn.steps) + (not state.turn.open_calls)
-        state.turn.elapsed = recorded.elapsed
+        state.turn.elapsed = 0.0  # The clock is outside the code: only a recorded stop says that time ran out.
         move = next_move(state)
         if isinstance(recorded, _GIVEN) or _is_outcome(recorded, state):
             cut_off = isinstance(move, e.Held) and move.why == "unknown"
@@ -70,8 +70,8 @@ def _is_outcome(event: e.Event, state: State) -> bool:
     running = {call.id for call in state.turn.open_calls if call.status == "running"}
     if isinstance(event, e.Finished | e.Held):
         return event.call_id in running
-    limit = state.setup.max_seconds
-    return isinstance(event, e.Ended) and limit is not None and event.elapsed >= limit
+    limit = state.setup.max_seconds or float("inf")
+    return isinstance(event, e.Ended) and event.status is e.Status.LIMIT and event.elapsed >= limit
 
 
 def _decision(state: State, requests: dict[int, Request], recorded: e.Event) -> list[e.Event] | str:
@@ -96,7 +96,7 @@ def _changed_tool(recorded: Iterable[ToolSpec], today: Mapping[str, ToolSpec]) -
         names.add(then.name)
         if then.name not in today:
             return f"the tool {then.name} is gone"
-        if change := _changed_field(then, replace(today[then.name], source=then.source)):
+        if change := _changed_field(then, replace(today[then.name], source=then.source, overrides=then.overrides)):
             return f"the tool {then.name} has changed: {change}"
     return next((f"the tool {name} is new" for name in today if name not in names), None)
 
@@ -104,11 +104,12 @@ def _changed_tool(recorded: Iterable[ToolSpec], today: Mapping[str, ToolSpec]) -
 def _changed_request(then: Request, now: Request) -> str:
     if then.messages == now.messages:
         return f"the request has changed: {_changed_field(then, now)}"
-    lines: Callable[[Request], list[str]] = lambda one: [  # noqa: E731
-        line for message in one.messages for line in f"{message.role}: {message.text} {message.calls or ''}".split("\n")
-    ]
-    changes = [line for line in difflib.unified_diff(lines(then), lines(now), n=0, lineterm="") if line[0] in "+-"]
+    changes = [line for line in difflib.unified_diff(_lines(then), _lines(now), n=0, lineterm="") if line[0] in "+-"]
     return "\n".join(["the prompt has changed:", *(shorten(line, 200) for line in changes[2:10])])
+
+
+def _lines(request: Request) -> list[str]:
+    return "\n".join(f"{one.role}: {one.text} {one.calls or ''}" for one in request.messages).split("\n")
 
 
 def _changed_field(then: Any, now: Any) -> str | None:

@@ -11,12 +11,13 @@ from typing import Any
 from footwork import strategies
 from footwork.calling import call_tool
 from footwork.core import events as e
-from footwork.core.errors import Conflict, ContextOverflow, ModelError
+from footwork.core.errors import Conflict, ContextOverflow, FootworkError, ModelError
 from footwork.core.model import Abilities, Delta, Model, Reply, Request
 from footwork.core.moves import Perform, Think, give_up, next_move
 from footwork.core.requests import RequestLog
 from footwork.core.state import Call, State
 from footwork.core.strategy import Strategy
+from footwork.core.text import well_formed
 from footwork.core.tools import Tool
 from footwork.journal.log import RunLog
 
@@ -52,7 +53,7 @@ class Runner:
         """Record all that follows by rule alone, up to the next move that takes time."""
         self._state.turn.elapsed = self._clock.read()
         while isinstance(move := next_move(self._state), e.Event):
-            self._record(move)
+            self._propose(move)
         return move
 
     async def _watch_over(self, work: Awaitable[None]) -> None:
@@ -79,13 +80,15 @@ class Runner:
                     request = thinking.send(earlier.reply)
                 else:
                     request = thinking.send(await self._ask(model, abilities, request))
-        except StopIteration as decision:
-            self._record(*decision.value)
+        except StopIteration as stop:
+            decision = stop.value
         except ModelError as error:
             if isinstance(error, ContextOverflow) and turn.overflows < MAX_OVERFLOWS:
-                self._record(e.Overflowed(str(error)))
+                decision = [e.Overflowed(str(error))]
             else:
-                self._record(give_up(turn, turn.limit) if turn.limit else e.Ended(e.Status.FAILED, reason=str(error)))
+                decision = [give_up(turn, turn.limit) if turn.limit else e.Ended(e.Status.FAILED, reason=str(error))]
+        if not self._state.turn.interrupted:  # The replies are on record, so a resume decides without asking again.
+            self._propose(*decision)
 
     async def _ask(self, model: Model, abilities: Abilities, request: Request) -> Reply:
         def emit(delta: Delta) -> None:
@@ -93,7 +96,12 @@ class Runner:
 
         position = self._state.passes - self._state.seated_at[self._state.seat.model]
         with self._clock.paused() if abilities.person else contextlib.nullcontext():
-            reply = await model.reply(replace(request, position=position), emit)
+            try:
+                reply = await model.reply(replace(request, position=position), emit)
+            except FootworkError:
+                raise
+            except Exception as error:  # A model of the user's own knows nothing of ModelError.
+                raise ModelError(well_formed(f"{model.name} failed: {type(error).__name__}: {error}")) from error
         self._record(self._requests.record(request, reply))
         return reply
 
@@ -103,25 +111,33 @@ class Runner:
             model = self._model_for(seat)
             with self._clock.paused():
                 abilities = await model.open()
-            self._seated = seat, model, abilities, strategies.make(seat.strategy, abilities)
+            was_auto = seat.strategy == strategies.choose("auto", seat.abilities)
+            strategy = strategies.choose("auto" if was_auto else seat.strategy, abilities)
+            if (actual := e.Seat(model.name, strategy, model.settings, abilities)) != seat:
+                self._record(e.Seated(actual, stand_in=True))
+            self._seated = self._state.seat, model, abilities, strategies.make(strategy, abilities)
         return self._seated[1:]
 
     async def _perform(self, calls: tuple[Call, ...]) -> None:
         async def perform(call: Call) -> None:
             self._record(await call_tool(self._tools[call.name], call, self._state.run_id))
 
-        try:
-            self._log.append([e.Begun(call.id) for call in calls], self._clock.read())
-        except Conflict:  # A cancellation came first, so nothing may begin.
-            return self._log.catch_up()
-        await (perform(calls[0]) if len(calls) == 1 else asyncio.gather(*map(perform, calls)))
+        if self._propose(*(e.Begun(call.id) for call in calls)):
+            await (perform(calls[0]) if len(calls) == 1 else asyncio.gather(*map(perform, calls)))
 
-    def _record(self, *events: e.Event) -> None:
-        while True:
-            try:
-                return self._log.append(events, self._clock.read())
-            except Conflict:
-                self._log.catch_up()
+    def _propose(self, *events: e.Event) -> bool:
+        """Record a choice, unless a cancellation came first. Then the choice has to be made again."""
+        try:
+            self._log.append(events, self._clock.read())
+        except Conflict:
+            self._log.catch_up()
+            return False
+        return True
+
+    def _record(self, event: e.Event) -> None:
+        """Record a fact, which stays true whatever came first."""
+        while not self._propose(event):
+            pass
 
 
 class _Stopwatch:

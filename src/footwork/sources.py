@@ -9,12 +9,13 @@ import inspect
 import sys
 import traceback
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from footwork.core.errors import SetupError
-from footwork.core.tools import Tool
+from footwork.core.tools import Tool, ToolSpec, overrides_of, with_overrides
 
 AnyTool = Tool[..., Any]
 
@@ -33,35 +34,51 @@ def load_tools(source: str) -> list[AnyTool]:
         place = str(Path(place).expanduser().resolve())
     if name and not hasattr(module, name):
         raise SetupError(f"{place} has no function {name!r}. Check its name.")
-    functions = [getattr(module, name)] if name else _listed(module, "TOOLS") or _public(module)
+    if name:
+        functions = [getattr(module, name)]
+    else:
+        functions = _listed(module, "TOOLS") if hasattr(module, "TOOLS") else _public(module)
     if not functions:
         raise SetupError(f"{place} has no tools. Define a public function in it, or list some as TOOLS = [...].")
     read_only = _listed(module, "READ_ONLY")
     tools = []
     for function in functions:
         made = Tool(function)
-        if function in read_only or made.name in read_only:
+        if any(alias in read_only for alias in (function, made.function, made.name)):
             made = Tool(made, read_only=True)
         tools.append(_from(made, f"{place}:{name}" if name else place))
     return tools
 
 
-def source_of(tool: AnyTool) -> str | None:
-    """What to give `load_tools` to get `tool` in another process. None for a closure, a method or the like."""
-    if tool.source:
-        return tool.source
+def sourced_spec(tool: AnyTool) -> ToolSpec:
+    """The tool's spec, with what `reload_tool` needs in another process. A closure or a method has no source."""
+    if not (origin := tool.origin or _origin(tool)):
+        return tool.spec
+    return replace(tool.spec, source=origin[0], overrides=overrides_of(tool, origin[1]))
+
+
+def reload_tool(spec: ToolSpec) -> AnyTool | None:
+    """Today's form of a recorded tool, or None if its source no longer has it."""
+    assert spec.source
+    loaded = load_tools(spec.source)
+    candidates = loaded if len(loaded) == 1 else [one for one in loaded if one.name == spec.name]
+    remade = (with_overrides(one, spec.overrides) for one in candidates)
+    return next((one for one in remade if one.name == spec.name), None)
+
+
+def _origin(tool: AnyTool) -> tuple[str, AnyTool] | None:
     built_in = getattr(sys.modules.get("footwork.toolbox"), "BUILT_IN", {})
     if name := next((name for name, one in built_in.items() if one.function is tool.function), None):
-        return str(name)
+        return name, built_in[name]
     module = sys.modules.get(getattr(tool.function, "__module__", ""))
     name = getattr(tool.function, "__name__", "")
-    held = getattr(module, name, None)
+    held: Any = getattr(module, name, None)
     file = getattr(module, "__file__", None)
     if not module or not file or getattr(held, "function", held) is not tool.function:
         return None
     if module.__name__ == "__main__" and not _has_main_guard(file):
         return None  # Importing the script would run it all again.
-    return f"{module.__name__ if module.__package__ else Path(file).resolve()}:{name}"
+    return f"{module.__name__ if module.__package__ else Path(file).resolve()}:{name}", Tool(held)
 
 
 def import_source(place: str) -> ModuleType:
@@ -122,7 +139,7 @@ def _public(module: ModuleType) -> list[Callable[..., Any]]:
 
 def _from(tool: AnyTool, source: str) -> AnyTool:
     made = Tool(tool)
-    made.source = source
+    made.origin = source, tool
     return made
 
 

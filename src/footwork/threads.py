@@ -26,7 +26,8 @@ async def in_thread(function: Callable[[], T]) -> T:
         if future.set_running_or_notify_cancel():
             try:
                 future.set_result((function(),))
-            except (StopIteration, SystemExit) as error:  # A future cannot carry the one, and the other ends the loop.
+            except (StopIteration, SystemExit, KeyboardInterrupt) as error:
+                # A future cannot carry the first, and the others would end the event loop.
                 future.set_exception(_ordinary(error))
             except BaseException as error:
                 future.set_exception(error)

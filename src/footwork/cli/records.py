@@ -16,7 +16,7 @@ from footwork import replay as replaying
 from footwork.cli import options as o
 from footwork.cli.output import describe, output
 from footwork.cli.running import enter_folder
-from footwork.cli.session import next_steps
+from footwork.cli.session import ask_for_decision, at_terminal, next_steps
 from footwork.core import events as e
 from footwork.core.errors import SetupError
 from footwork.core.state import State
@@ -73,23 +73,31 @@ def show(
 def decide(
     name: o.RunName,
     action: Annotated[
-        str, typer.Argument(help="allow, edit or deny; or, for a call that was cut off, retry, skip or supply.")
-    ],
+        str | None, typer.Argument(help="allow, edit or deny; or, for a call that was cut off, retry, skip or supply.")
+    ] = None,
     arguments: Annotated[str | None, typer.Option(metavar="JSON", help="With edit: the arguments to change.")] = None,
     reason: Annotated[str, typer.Option(help="With deny or skip: what the model is told.", show_default=False)] = "",
     result: Annotated[str | None, typer.Option(help="With supply: the call's result.")] = None,
     call: Annotated[str | None, typer.Option(help="Decide only if it is this call that waits.")] = None,
 ) -> None:
-    """Decide the call that a run waits for. `footwork resume` then goes on."""
-    if action not in get_args(e.Action):
+    """Decide the call that a run waits for. With no ACTION, be asked. `footwork resume` then goes on."""
+    if action and action not in get_args(e.Action):
         raise SetupError(f"There is no decision {action!r}. Use one of: {', '.join(get_args(e.Action))}.")
-    edits: Any = arguments and o.json_flag("--arguments", arguments)
-    state = control.decide(
-        _journal(), name, call, cast(e.Action, action), arguments=edits, reason=reason, result=result
-    )
-    trace = Trace(sys.stderr)
-    trace(state.events[-1])
-    trace.line("next", f"footwork resume {state.run_id}")
+    journal, trace = _journal(), Trace(sys.stderr)
+    state = control.settled(journal, name).state
+    held = control.held_call(state, call)
+
+    def record(action: e.Action, **details: Any) -> None:
+        trace(control.decide(journal, state.run_id, held.id, action, **details).events[-1])
+
+    if action:
+        edits = None if arguments is None else o.json_flag("--arguments", arguments)
+        record(cast(e.Action, action), arguments=edits, reason=reason, result=result)
+    elif at_terminal():
+        ask_for_decision(held, record, trace)
+    else:
+        raise SetupError(f"Name a decision {next_steps(Run(state))}")
+    trace.line("next", next_steps(Run(control.load(journal, state.run_id))))
 
 
 def cancel(name: o.RunName) -> None:
@@ -112,7 +120,8 @@ def replay(
 ) -> None:
     """Go through a run with its recorded replies and results, and name the first point where today's code differs."""
     with output() as out:
-        state = State(exporting.read_export(Path(name))) if name.endswith(".jsonl") else control.load(_journal(), name)
+        is_file = Path(name).suffix.lower() in (".jsonl", ".json")
+        state = State(exporting.read_export(Path(name))) if is_file else control.load(_journal(), name)
         given = rebuild.given_tools(tools)
         with contextlib.suppress(SetupError):
             enter_folder(state)

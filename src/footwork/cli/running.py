@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from footwork import control, rebuild
+from footwork import control, forking, rebuild
 from footwork.agent import Agent
 from footwork.cli import options as o
 from footwork.cli.output import INTERRUPTED, output
@@ -21,11 +21,13 @@ from footwork.journal import default_path, open_journal
 from footwork.models import load_model
 from footwork.run import Run
 
+_Model = Annotated[str | None, typer.Option("--model", "-m", help=f"{o.MODELS} [default: local]")]
+
 
 @o.with_flags
 def run(
     task: Annotated[str, typer.Argument(help="What to do, in quotes.", show_default=False)],
-    model: o.Model = "local",
+    model: _Model = None,
     strategy: o.Strategy = "auto",
     after: o.After = None,
     yes: o.Yes = False,
@@ -36,13 +38,14 @@ def run(
     """Work on a task. The trace goes to standard error, and the answer to standard output."""
     with output(as_json=as_json) as out:
         session = Session(out, yes=yes, as_json=as_json)
-        agent = _new_agent(model, strategy, flags, session)
-        session.finish(agent, lambda: agent.run(task, after=after))
+        earlier = _load(after) if after else None
+        agent = _new_agent(model, strategy, flags, session, like=earlier)
+        session.finish(agent, lambda: agent.run(task, after=earlier.run_id if earlier else None))
 
 
 @o.with_flags
 def chat(
-    model: Annotated[str | None, typer.Option("--model", "-m", help=f"{o.MODELS} [default: local]")] = None,
+    model: _Model = None,
     strategy: o.Strategy = "auto",
     after: o.After = None,
     yes: o.Yes = False,
@@ -88,13 +91,15 @@ def resume(
     with output(as_json=as_json) as out:
         state = _load(name)
         if state.status in (Status.DONE, Status.LIMIT):
+            out.trace.line("note", f"run {state.run_id} had already ended ({state.status}), so nothing ran")
             out.result(Run(state), as_json)
             raise typer.Exit(state.status is not Status.DONE)
-        session = Session(out, yes=yes, as_json=as_json, run_id=state.run_id)
-        own = load_model(model, **flags.settings()) if model else rebuild.Deferred(state.setup.seat, flags.settings())
+        session = Session(out, yes=yes, as_json=as_json)
+        own = load_model(model, **flags.settings()) if model else rebuild.Deferred(state.host, flags.settings())
+        session.run_id, session.stand_in = state.run_id, own
         agent = _old_agent(state, own, tools, session)
         out.trace.resume(state.events)
-        session.finish(agent, lambda: agent.resume(state.run_id))
+        session.finish(agent, lambda: agent.resume(state.run_id, own))
 
 
 @o.with_flags
@@ -113,10 +118,11 @@ def fork(
     """Start a new run from a step of an old one, perhaps with a person or another model in the seat."""
     with output(as_json=as_json) as out:
         state, session = _load(name), Session(out, yes=yes, as_json=as_json)
+        kept = forking.prefix(state, at)
         guest = load_model(model, **flags.settings()) if model else None
-        own = rebuild.Deferred(state.setup.seat, {} if model else flags.settings())
+        own = rebuild.Deferred(kept.host, {} if model else flags.settings())
         agent = _old_agent(state, own, tools, session)
-        out.trace.resume(state.events)
+        out.trace.resume(kept.events)
         session.finish(agent, lambda: agent.fork(state.run_id, at, guest, steps=steps, strategy=strategy))
 
 

@@ -13,12 +13,14 @@ from footwork.cli.options import json_flag
 from footwork.cli.output import INTERRUPTED, Output
 from footwork.core import events as e
 from footwork.core.errors import Conflict, SetupError
-from footwork.core.model import Delta
+from footwork.core.model import Delta, Model
 from footwork.core.state import Call
+from footwork.core.text import shorten
 from footwork.run import Run
 from footwork.strategies.notation import call_text
 from footwork.terminal import inert
 from footwork.threads import wait_for
+from footwork.trace import Trace
 
 _FOLLOW_UPS = {
     "edit": ("arguments", "Arguments to change, as JSON: "),
@@ -31,8 +33,10 @@ _SHORTHAND = {"y": "allow", "yes": "allow", "n": "deny", "no": "deny"}
 class Session:
     """Also the agent's watcher, which is how it knows the run's id when Ctrl-C comes."""
 
-    def __init__(self, out: Output, *, yes: bool = False, as_json: bool = False, run_id: str = "") -> None:
-        self._out, self._yes, self._as_json, self.run_id = out, yes, as_json, run_id
+    def __init__(self, out: Output, *, yes: bool = False, as_json: bool = False) -> None:
+        self._out, self._yes, self._as_json = out, yes, as_json
+        self.run_id = ""
+        self.stand_in: Model | None = None
 
     def __call__(self, event: e.Event | Delta) -> None:
         if isinstance(event, e.Started | e.Forked):
@@ -49,8 +53,12 @@ class Session:
     def see_through(self, agent: Agent, begin: Callable[[], Run]) -> Run:
         try:
             run = begin()
-            while run.pending and self._decide(agent, run, run.pending[0]):
-                run = agent.resume(run.id)
+            while run.pending:
+                self._decide(agent, run)
+                # Someone else may have decided or cancelled meanwhile, and to resume would undo a cancel.
+                if (run := agent.get(run.id)).status is not e.Status.RUNNING:
+                    break
+                run = agent.resume(run.id, self.stand_in)
         except KeyboardInterrupt:
             if self.run_id:
                 self._report(agent.get(self.run_id))
@@ -58,19 +66,19 @@ class Session:
         self._report(run)
         return run
 
-    def _decide(self, agent: Agent, run: Run, call: Call) -> bool:
-        assert call.why
-        while True:
-            try:
-                choice = ("allow", {}) if self._yes and call.why != "unknown" else _ask(call)
-                if choice:
-                    self._out.trace(agent.decide(run.id, call.id, choice[0], **choice[1]).events[-1])  # type: ignore[arg-type]
-                return bool(choice)
-            except SetupError as error:
-                self._out.trace.line("error", str(error))
-            except Conflict as error:
-                self._out.trace.line("note", str(error))
-                return True
+    def _decide(self, agent: Agent, run: Run) -> None:
+        call, trace = run.pending[0], self._out.trace
+
+        def record(action: e.Action, **details: Any) -> None:
+            trace(agent.decide(run.id, call.id, action, **details).events[-1])
+
+        try:
+            if self._yes and call.why != "unknown":
+                record("allow")
+            elif at_terminal():
+                ask_for_decision(call, record, trace)
+        except Conflict as error:
+            trace.line("note", str(error))
 
     def _report(self, run: Run) -> None:
         self._out.result(run, self._as_json)
@@ -80,16 +88,31 @@ class Session:
 
 def next_steps(run: Run) -> str:
     if run.pending:
+        call = run.pending[0]
         approval = ["allow", "edit --arguments JSON", "deny --reason TEXT"]
-        choices = ["retry", "skip", "supply --result TEXT"] if run.pending[0].why == "unknown" else approval
-        return "\n".join([*(f"footwork decide {run.id} {one}" for one in choices), f"then: footwork resume {run.id}"])
+        choices = ["retry", "skip", "supply --result TEXT"] if call.why == "unknown" else approval
+        lead = f"to settle {shorten(call_text(call.name, call.arguments), 300)}, one of:"
+        commands = (f"footwork decide {run.id} {one}" for one in choices)
+        return "\n".join([lead, *commands, f"then: footwork resume {run.id}"])
     return f"footwork resume {run.id}" if run.status not in (e.Status.DONE, e.Status.LIMIT) else ""
 
 
-def _ask(call: Call) -> tuple[str, dict[str, Any]] | None:
-    """The user's decision, or None if there is nobody to ask or they leave it for later."""
-    if not (sys.stdin and sys.stdin.isatty() and os.isatty(2)):
-        return None
+def at_terminal() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty() and os.isatty(2))
+
+
+def ask_for_decision(call: Call, record: Callable[..., None], trace: Trace) -> None:
+    """Ask until `record` accepts the user's decision, or they leave it for later."""
+    while True:
+        try:
+            if choice := _ask(call):
+                record(choice[0], **choice[1])
+            return
+        except SetupError as error:
+            trace.line("error", str(error))
+
+
+def _ask(call: Call) -> tuple[e.Action, dict[str, Any]] | None:
     assert call.why
     actions = control.ACTIONS[call.why]
     typed = read_line(f"{inert(call_text(call.name, call.arguments))}\n{', '.join(actions)} or later? ")

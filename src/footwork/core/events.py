@@ -90,6 +90,8 @@ class Seated(Event):
 
     seat: Seat
     steps: int | None = None
+    stand_in: bool = False
+    """It replaces the model that was seated, and takes over that one's place in the run and its steps left."""
 
 
 @dataclass(frozen=True)

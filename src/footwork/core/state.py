@@ -164,7 +164,7 @@ class State:
                 call = Call(event.call_id, event.step, event.name, event.arguments)
                 step.calls.append(replace(call, ignored=event.ignored, problem=event.problem))
             case e.Held():
-                turn.interrupted = False
+                turn.interrupted = False  # A stop that cuts a call off ends in this wait.
                 self._update(event.call_id, status="held", why=event.why)
             case e.Decided():
                 self._decide(event)
@@ -188,11 +188,14 @@ class State:
 
     def _take_seat(self, event: e.Seated) -> None:
         self.unread = []
-        self.seated_at.setdefault(event.seat.model, self.passes)
-        if event.steps is None:
-            self.host, self.turn.guest = event.seat, None
+        turn = self.turn
+        self.seated_at.setdefault(event.seat.model, self.seated_at[self.seat.model] if event.stand_in else self.passes)
+        if event.stand_in and self.seat is not self.host:
+            turn.guest = event
+        elif event.steps is None:
+            self.host, turn.guest = event.seat, None
         else:
-            self.turn.guest, self.turn.guest_until = event, len(self.turn.steps) + event.steps
+            turn.guest, turn.guest_until = event, len(turn.steps) + event.steps
 
     def _new_step(self) -> Step:
         turn = self.turn

@@ -28,6 +28,8 @@ class ToolSpec:
     repeatable: bool = False
     source: str | None = None
     """Where another process can load the tool from, in the words of `-t`."""
+    overrides: dict[str, Any] = field(default_factory=dict)
+    """What the program changed about the tool that `source` gives."""
 
     @property
     def properties(self) -> dict[str, Schema]:
@@ -59,11 +61,14 @@ class Tool(Generic[P, R]):
             raise SetupError(f"{function!r} cannot be a tool: it is not a function. Pass the function, not its result.")
         if unknown := options.keys() - ToolOptions.__annotations__:
             raise SetupError(f"@tool has no option {min(unknown)!r}. It has: {', '.join(ToolOptions.__annotations__)}.")
+        if (seconds := options.get("timeout")) is not None and not (isinstance(seconds, int | float) and seconds > 0):
+            raise SetupError(f"A tool's timeout must be a number of seconds above 0, not {seconds!r}.")
         inner = function if isinstance(function, Tool) else None
         self.function: Callable[P, R] = inner.function if inner else function
         self.options: ToolOptions = (inner.options | options) if inner else options
         self._schema: Schema | None = inner._schema if inner else None
-        self.source: str | None = inner.source if inner else None
+        self.origin: tuple[str, Tool[..., Any]] | None = inner.origin if inner else None
+        """The source that it was loaded from, and the tool as it was there."""
         functools.update_wrapper(self, self.function, updated=())
 
     @classmethod
@@ -136,6 +141,20 @@ def tool(**options: Unpack[ToolOptions]) -> Callable[[Callable[P, R]], Tool[P, R
 def tool(function: Any = None, /, **options: Unpack[ToolOptions]) -> Any:
     """Make a function a tool, as `@tool`, `@tool(read_only=True)` or `tool(function, name="other")`."""
     return functools.partial(Tool, **options) if function is None else Tool(function, **options)
+
+
+def overrides_of(made: Tool[..., Any], original: Tool[..., Any]) -> dict[str, Any]:
+    """What `with_overrides` needs to turn `original` into `made`."""
+    options = {key: value for key, value in made.options.items() if value != original.options.get(key)}
+    return options if made._schema == original._schema else options | {"parameters": made._schema}
+
+
+def with_overrides(original: Tool[..., Any], overrides: dict[str, Any]) -> Tool[..., Any]:
+    options = dict(overrides)
+    schema = options.pop("parameters", original._schema)
+    made = Tool(original, **options)
+    made._schema = schema
+    return made
 
 
 def by_name(functions: Iterable[Callable[..., Any]]) -> dict[str, Tool[..., Any]]:

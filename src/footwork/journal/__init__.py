@@ -17,6 +17,8 @@ def open_journal(where: JournalName | Journal | None) -> Journal:
     if where is None or where == ":memory:":
         return MemoryJournal()
     if not isinstance(where, str | os.PathLike):
+        if not hasattr(where, "claim"):
+            raise SetupError(f'{where!r} is not a journal. Give a file\'s path, such as journal="runs.db".')
         return where
     name = os.fspath(where).removeprefix("sqlite:///")
     if scheme := re.match(r"([\w+]{2,})://", name):

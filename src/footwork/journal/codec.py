@@ -44,6 +44,8 @@ def dumps(value: object) -> str:
 def build(kind: type[T], data: dict[str, Any]) -> T:
     """The dataclass that `dumps` made `data` of."""
     makers = _makers(kind)  # type: ignore[arg-type]
+    if unknown := data.keys() - makers.keys():
+        raise JournalError(f"This run has a {min(unknown)!r} field, from a newer Footwork. Upgrade to open it.")
     return kind(**{key: makers[key](value) for key, value in data.items()})
 
 
