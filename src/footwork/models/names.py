@@ -1,5 +1,6 @@
-"""From a string such as "ollama:llama3.2" to a model."""
+"""From a string such as "ollama:llama3.2" to a model. Each kind is imported only when it is named."""
 
+import re
 from pathlib import Path
 from typing import Unpack
 
@@ -7,6 +8,16 @@ from footwork.core.errors import SetupError
 from footwork.core.model import Model
 from footwork.models.scripted import Scripted
 from footwork.models.settings import Settings, checked
+
+FORMS = "local, local:OWNER/REPO, local:PATH, ollama:NAME, deepseek, deepseek:NAME, openai:NAME, human or script:FILE"
+_GUESSES = {
+    r"deepseek-(chat|reasoner)": "DeepSeek has discontinued it; its successor is deepseek:deepseek-flash.",
+    r"deepseek-(flash|v4).*": "Did you mean deepseek:{}?",
+    r"(gpt-(?!oss)|chatgpt|o\d).*": "Did you mean openai:{}?",
+    r".*\.json": "Did you mean script:{}?",
+    r".*\.gguf|(?!(openai|ollama|deepseek)/)[^:]*/.*": "Did you mean local:{}?",
+    r"(llama|qwen|gemma|phi|mistral|smollm|granite|gpt-oss|deepseek-r1).*": "Did you mean ollama:{}?",
+}
 
 
 def load_model(name: str, **settings: Unpack[Settings]) -> Model:
@@ -17,6 +28,19 @@ def load_model(name: str, **settings: Unpack[Settings]) -> Model:
         from footwork.models.local.model import Local
 
         return Local(rest, settings)
+    if kind == "ollama":
+        from footwork.models.ollama.model import Ollama
+
+        return Ollama(rest, settings)
+    if kind in ("openai", "deepseek"):
+        from footwork.models.openai.model import ChatModel
+
+        return ChatModel(kind, rest, settings)
+    if name == "human":
+        from footwork.models.human import Human
+
+        return Human()
     if kind == "script" and rest:
         return Scripted.from_file(Path(rest).expanduser(), context=settings.get("context"))
-    raise SetupError(f"There is no model {name!r}. Use local, local:OWNER/REPO, local:PATH or script:FILE.")
+    guesses = [guess.format(name) for form, guess in _GUESSES.items() if re.fullmatch(form, name, re.IGNORECASE)]
+    raise SetupError(" ".join([f"There is no model {name!r}.", *guesses[:1], f"Use {FORMS}."]))

@@ -1,7 +1,10 @@
 """The settings that every real model takes."""
 
-from collections.abc import Callable
+import json
+import math
+from collections.abc import Callable, Mapping
 from typing import Any, TypedDict, cast
+from urllib.parse import urlsplit
 
 from footwork.core.errors import SetupError
 
@@ -15,25 +18,23 @@ class Settings(TypedDict, total=False):
     """Tokens of prompt and reply together."""
     thinking: bool
     extra: dict[str, Any]
-    """Fields added to each request's body as they are."""
+    """Fields added to each request's body. An object among them is merged into the body's own."""
 
 
 DEFAULT_TIMEOUT = 600.0
+REASONING_TOKENS = 4096
 
 
 def checked(settings: Settings) -> Settings:
     """`settings` without the ones that are None, or a `SetupError` for one that cannot be right."""
     given: Any = {key: value for key, value in settings.items() if value is not None}
     rules: dict[str, tuple[str, Callable[[Any], bool]]] = {
-        "base_url": (
-            "an address such as http://localhost:8000/v1",
-            lambda value: value.startswith(("http:", "https:")),
-        ),
-        "timeout": ("a number of seconds above 0", lambda value: value > 0),
+        "base_url": ("an address such as http://localhost:8000/v1", is_url),
+        "timeout": ("a number of seconds above 0", lambda value: 0 < value < math.inf),
         "temperature": ("a number from 0 to 2", lambda value: 0 <= value <= 2),
         "context": ("a whole number of tokens, 256 or more", lambda value: isinstance(value, int) and value >= 256),
         "thinking": ("true or false", lambda value: isinstance(value, bool)),
-        "extra": ("a JSON object", lambda value: isinstance(value, dict)),
+        "extra": ("a JSON object", lambda value: isinstance(value, dict) and bool(json.dumps(value, allow_nan=False))),
     }
     for key, value in given.items():
         if key not in rules:
@@ -41,8 +42,32 @@ def checked(settings: Settings) -> Settings:
         wanted, holds = rules[key]
         try:
             fits = holds(value)
-        except (TypeError, AttributeError):
+        except (TypeError, AttributeError, ValueError):
             fits = False
         if not fits:
             raise SetupError(f"{key} must be {wanted}.")
+    if "extra" in given:
+        given["extra"] = json.loads(json.dumps(given["extra"]))  # As a journal will give it back, and ours alone.
     return cast(Settings, given)
+
+
+def is_url(text: str) -> bool:
+    try:
+        parts = urlsplit(text)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0 and text.split() == [text]
+    except ValueError:
+        return False
+
+
+def overlaid(body: Mapping[str, Any], extra: Mapping[str, Any]) -> dict[str, Any]:
+    """`body` with the fields of `extra`, at any depth."""
+    merged = dict(body)
+    for key, value in extra.items():
+        both_objects = isinstance(value, dict) and isinstance(merged.get(key), dict)
+        merged[key] = overlaid(merged[key], value) if both_objects else value
+    return merged
+
+
+def token_limit(reply_tokens: int | None, thinking: bool) -> int | None:
+    """Servers count reasoning against the limit that was meant for the reply."""
+    return reply_tokens and reply_tokens + (REASONING_TOKENS if thinking else 0)

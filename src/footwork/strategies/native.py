@@ -1,6 +1,7 @@
-"""Function calling, as the model's provider does it."""
+"""Function calling, as the model's provider does it, or in plain text for a model that has none."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import replace
 
 from footwork.core.events import Condensed, Event
@@ -8,37 +9,61 @@ from footwork.core.model import Abilities, Message, NativeCall, Reply, Request
 from footwork.core.state import Call, State, Turn
 from footwork.core.strategy import Asking
 from footwork.core.text import as_json, clip, tokens
+from footwork.core.tools import ToolSpec
 from footwork.reading import Problem, read, read_call
 from footwork.strategies.decisions import CUT_OFF, decide, request
 from footwork.strategies.history import Answer, Entry, History, observation, room
 from footwork.strategies.react import WRAP_UP
 
+TEXT_FORMAT = """\
+To call a tool, write this and then stop. Write one for each call:
+<tool_call>{"name": "the tool's name", "arguments": {"a parameter": "its value"}}</tool_call>
+
+Each result comes back as a <tool_response>. Never write one yourself.
+When the task is done, or needs no tool, just write your answer."""
+
 
 class Native:
     def __init__(self, abilities: Abilities) -> None:
         self._abilities = abilities
-        self._history = History(render)
+        self._history = History(render if abilities.native else _render_as_text)
+        self._system: tuple[Message, ...] = ()
         self._standing_size: int | None = None
 
     def think(self, state: State) -> Asking[list[Event]]:
-        setup = state.setup
+        setup, native = state.setup, self._abilities.native
         if self._standing_size is None:
-            described = [(spec.name, spec.description, spec.parameters) for spec in setup.tools]
-            self._standing_size = tokens(setup.instructions + as_json(described))
+            with_tools = _describe(setup.tools, setup.instructions)
+            text = setup.instructions if native else with_tools
+            self._system, self._standing_size = (Message("system", text),) if text else (), tokens(with_tools)
         messages = self._history.messages(state, max(room(state, self._abilities) - self._standing_size, 64))
         if isinstance(messages, Condensed):
             return [messages]
-        system = (Message("system", setup.instructions),) if setup.instructions else ()
+        standing, stop = len(self._system), () if native else ("<tool_response>",)
         if state.turn.limit:
-            reply = yield Request("step", (*system, *messages, Message("user", WRAP_UP)), len(system))
+            reply = yield Request("step", (*self._system, *_wrapping_up(messages)), standing, stop=stop)
         else:
-            reply = yield Request("step", (*system, *messages), len(system), setup.tools, native=True)
+            reply = yield Request("step", (*self._system, *messages), standing, setup.tools, native, stop)
         if not reply.calls or state.turn.limit:
             return decide(state, read(reply.text, setup.tools), cut_off=reply.cut_off)
         calls = [read_call(call.name, call.arguments, setup.tools) for call in reply.calls]
         if reply.cut_off:
             calls[-1] = Problem("incomplete", CUT_OFF, reply.calls[-1].name)
         return request(state, calls, reply.text.strip())
+
+
+def _describe(tools: Sequence[ToolSpec], instructions: str) -> str:
+    if not tools:
+        return instructions
+    lines = (as_json({"name": one.name, "description": one.description, "parameters": one.parameters}) for one in tools)
+    listing = "\n".join(["You can call these tools:", "<tools>", *lines, "</tools>"])
+    return "\n\n".join(filter(None, [instructions, listing, TEXT_FORMAT]))
+
+
+def _wrapping_up(messages: tuple[Message, ...]) -> tuple[Message, ...]:
+    if messages[-1].role == "user":  # Many chat templates insist that the two sides take turns.
+        return (*messages[:-1], Message("user", f"{messages[-1].text}\n\n{WRAP_UP}"))
+    return (*messages, Message("user", WRAP_UP))
 
 
 def render(entry: Entry, budget: int) -> list[Message]:
@@ -57,6 +82,20 @@ def render(entry: Entry, budget: int) -> list[Message]:
     calls = tuple(map(_native, entry.calls, sent))
     results = (Message("tool", observation(call, budget), answers=calls[at]) for at, call in enumerate(entry.calls))
     return [Message("assistant", entry.thought, calls, extra=reply.extra), *results]
+
+
+def _render_as_text(entry: Entry, budget: int) -> list[Message]:
+    return [_as_text(message) for message in render(entry, budget)]
+
+
+def _as_text(message: Message) -> Message:
+    if message.role == "tool":
+        return Message("user", f"<tool_response>\n{message.text}\n</tool_response>")
+    calls = (
+        f'<tool_call>{{"name": {as_json(call.name)}, "arguments": {call.arguments}}}</tool_call>'
+        for call in message.calls
+    )
+    return Message(message.role, "\n".join(filter(None, [message.text, *calls])))
 
 
 def _native(call: Call, sent: NativeCall | None) -> NativeCall:

@@ -10,14 +10,19 @@ from typing import Any
 
 import httpx2
 
-from footwork.core.errors import ModelError
+from footwork.core.errors import ContextOverflow, ModelError
 from footwork.core.model import Abilities, Delta, Reply, Request, Usage
+from footwork.models.failures import Failure, dropped
 from footwork.models.local import markers, prefixes
 from footwork.models.local.encoder import Encoder, open_encoder
 from footwork.models.local.engine import Engine, checked, shared_engine
 from footwork.models.local.weights import locate
-from footwork.models.settings import DEFAULT_TIMEOUT, Settings
-from footwork.network import lines
+from footwork.models.openai.providers import COMPATIBLE
+from footwork.models.openai.reply import ChatDraft
+from footwork.models.openai.request import chat_body
+from footwork.models.secrecy import storable
+from footwork.models.settings import DEFAULT_TIMEOUT, Settings, overlaid
+from footwork.models.streaming import Draft, read_reply
 from footwork.threads import in_thread
 
 DEFAULT_CONTEXT = 4096
@@ -35,13 +40,13 @@ class Local:
         self._encoder: Encoder | None = None
         self._encoder_sought = False
         self.name = f"local:{self._weights}".removesuffix(":")
-        self.settings: dict[str, Any] = dict(settings)
+        self._settings, self.settings = settings, storable(settings)
 
     async def open(self) -> Abilities:
         if not self._abilities:
             weights, self._store = await locate(self._weights), prefixes.folder()
             options = {
-                "n_ctx": self.settings.get("context", DEFAULT_CONTEXT),
+                "n_ctx": self._settings.get("context", DEFAULT_CONTEXT),
                 "n_batch": BATCH,
                 "n_ubatch": BATCH,
                 "slot_save_path": f"{self._store}{os.sep}",
@@ -49,26 +54,44 @@ class Local:
             self._engine = await in_thread(lambda: shared_engine(weights, **options))
             async with self._engine.turn() as client:
                 facts = (await client.get("/v1/models")).json()["data"][0]["meta"]
+                template = (await client.get("/props")).json()["chat_template_caps"]
             self._abilities = Abilities(
-                schema=True, grammar=True, compare=True, small=facts["n_params"] < 5e9, context=facts["n_ctx"]
+                native=template["supports_tools"] and template["supports_tool_calls"],
+                schema=True,
+                grammar=True,
+                compare=True,
+                small=facts["n_params"] < 5e9,
+                context=facts["n_ctx"],
             )
         return self._abilities
 
     async def reply(self, request: Request, emit: Callable[[Delta], None]) -> Reply:
         if request.compare:
             return await self._compare(request)
-        seconds = self.settings.get("timeout", DEFAULT_TIMEOUT)
+        seconds = self._settings.get("timeout", DEFAULT_TIMEOUT)
+        has_calls = request.native or any(message.calls for message in request.messages)
         try:
             async with self._engine.turn() as client, asyncio.timeout(seconds):
-                messages = [{"role": message.role, "content": message.text} for message in request.messages]
-                chat = await markers.defuse(client, {"messages": messages, "prefill": request.prefill})
+                chat = await markers.defuse(client, self._chat(request))
                 prefill = chat.pop("prefill")
-                chat["chat_template_kwargs"] = {"enable_thinking": self.settings.get("thinking", False)}
-                prompt = await _render(client, chat)
                 read = await prefixes.load(self._engine, client, await _standing(client, chat, request), self._store)
-                reply = await self._complete(client, prompt + prefill, request, emit)
+                draft: Draft
+                if has_calls:  # Only the chat endpoint knows each template's syntax for calls.
+                    path, body, draft = "/v1/chat/completions", chat, ChatDraft(request, self.name)
+                else:
+                    prompt = await _render(client, chat) + prefill
+                    path, body, draft = "/completion", self._completion(prompt, request), _CompletionDraft()
+                async with client.stream(
+                    "POST", path, json=overlaid(body, self._settings.get("extra", {}))
+                ) as response:
+                    reply = await read_reply(response, draft, emit, markers.mend)
         except TimeoutError:
             raise ModelError(f"The local model had not replied after {seconds:g} s. Raise the timeout.") from None
+        except Failure as failure:
+            if failure.overflow:
+                advice = "Shorten the task, or raise the context size."
+                raise ContextOverflow(f"The prompt is too long: {str(failure).rstrip('.')}. {advice}") from None
+            raise ModelError(f"The local engine failed: {failure}") from None
         return replace(reply, usage=replace(reply.usage, cached_tokens=max(reply.usage.cached_tokens - read, 0)))
 
     async def _compare(self, request: Request) -> Reply:
@@ -78,33 +101,44 @@ class Local:
             scores=await self._encoder.compare(request.messages[-1].text, request.compare) if self._encoder else ()
         )
 
-    async def _complete(
-        self, client: httpx2.AsyncClient, prompt: str, request: Request, emit: Callable[[Delta], None]
-    ) -> Reply:
+    def _chat(self, request: Request) -> dict[str, Any]:
+        thinking, temperature = self._settings.get("thinking", False), self._settings.get("temperature", 0)
+        limited = replace(request, max_tokens=self._limit(request), schema=None)
+        chat = chat_body(limited, COMPATIBLE, self.name, {"thinking": thinking, "temperature": temperature})
+        return chat | {"prefill": request.prefill}
+
+    def _completion(self, prompt: str, request: Request) -> dict[str, Any]:
         body = {
             "prompt": prompt,
             "stream": True,
             "stop": request.stop,
-            "n_predict": request.max_tokens or self.settings.get("context", DEFAULT_CONTEXT) // 4,
-            "temperature": self.settings.get("temperature", 0),
+            "n_predict": self._limit(request),
+            "temperature": self._settings.get("temperature", 0),
         }
         if grammar := request.grammar or (request.schema and f"start: %json {json.dumps(request.schema)}"):
             body["grammar"] = "%llguidance {}\n" + grammar
-        text = ""
-        async with client.stream("POST", "/completion", json=body | self.settings.get("extra", {})) as response:
-            if response.is_error:
-                checked(json.loads(await response.aread()))
-            async for line in lines(response):
-                if line.startswith("data: "):
-                    chunk = checked(json.loads(line[6:]))
-                    if chunk["content"]:
-                        text += chunk["content"]
-                        emit(Delta(chunk["content"]))
-                    if chunk.get("stop"):
-                        counts = chunk["timings"]
-                        usage = Usage(counts["cache_n"] + counts["prompt_n"], counts["predicted_n"], counts["cache_n"])
-                        return Reply(markers.mend(text), cut_off=chunk["stop_type"] == "limit", usage=usage)
-        raise ModelError("The local engine stopped in the middle of a reply.")
+        return body
+
+    def _limit(self, request: Request) -> int:
+        return request.max_tokens or self._settings.get("context", DEFAULT_CONTEXT) // 4
+
+
+class _CompletionDraft:
+    def __init__(self) -> None:
+        self._text: list[str] = []
+        self._last: dict[str, Any] = {}
+
+    def add(self, chunk: dict[str, Any]) -> list[Delta]:
+        self._text.append(text := chunk["content"])
+        self._last = chunk
+        return [Delta(text)] if text else []
+
+    def finish(self) -> Reply:
+        if not self._last.get("stop"):
+            raise dropped()
+        counts = self._last["timings"]
+        usage = Usage(counts["cache_n"] + counts["prompt_n"], counts["predicted_n"], counts["cache_n"])
+        return Reply("".join(self._text), cut_off=self._last["stop_type"] == "limit", usage=usage)
 
 
 async def _render(client: httpx2.AsyncClient, chat: dict[str, Any]) -> str:

@@ -1,0 +1,78 @@
+"""What a server's error means, and whether asking again could help."""
+
+import json
+import re
+import time
+from collections.abc import Mapping
+from typing import Any
+
+UNREACHABLE = 0
+"""Stands in for the status when no connection could be made."""
+BROKEN_CALL = "error parsing tool call"
+"""Ollama's words for a slip of the model's, which it reports as an error of its own."""
+
+_OVERFLOW = re.compile(
+    r"context_length_exceeded|exceed\w*.{0,40}context|context (length|size|window).{0,30}exceed|maximum context length"
+    r"|maximum model length|(prompt|input) is too long|input token count.{0,30}exceeds|range of input length",
+    re.IGNORECASE,
+)
+_NO_BALANCE = re.compile(r"insufficient[_ ](quota|balance)", re.IGNORECASE)
+
+
+class Failure(Exception):
+    """One attempt went wrong. Its text is the server's own, so it may hold a secret."""
+
+    def __init__(
+        self, text: str, status: int | None = None, *, passing: bool = False, wait: float = 0, overflow: bool = False
+    ) -> None:
+        super().__init__(text)
+        self.status, self.overflow = status, overflow
+        self.passing = passing
+        """Whether the same request might succeed later."""
+        self.wait = wait
+        """Seconds that the server asked us to stay away."""
+
+
+def dropped() -> Failure:
+    return Failure("the reply stopped before it was complete", passing=True)
+
+
+def refusal(status: int, headers: Mapping[str, str], body: str) -> Failure:
+    """An HTTP error. The body is read as JSON whatever its label says."""
+    try:
+        parsed = json.loads(body)
+    except (ValueError, RecursionError):
+        parsed = body
+    failure = reported(parsed, status)
+    failure.wait = _asked_wait(headers)
+    if headers.get("x-should-retry") in ("true", "false") and failure.status not in (401, 402):
+        failure.passing = headers["x-should-retry"] == "true"
+    return failure
+
+
+def reported(body: Any, status: int | None = None) -> Failure:
+    """The error in a JSON body, or in a chunk of a stream that began well and so has no status."""
+    body = body[0] if isinstance(body, list) and body else body
+    error = (body.get("error") or body) if isinstance(body, dict) else body
+    fields = error if isinstance(error, dict) else {}
+    text, whole = str(fields.get("message") or fields.get("detail") or error), str(error)
+    if status is None and re.fullmatch(r"[45]\d\d", str(fields.get("code"))):
+        status = int(fields["code"])
+    if status != 429 and (status == 413 or _OVERFLOW.search(whole)):
+        return Failure(text, status, overflow=True)
+    if _NO_BALANCE.search(whole):
+        return Failure(text, 402)
+    passing = (status in (408, 409, 429) or status >= 500) if status else "invalid_" not in whole
+    return Failure(text, status, passing=passing and BROKEN_CALL not in text)
+
+
+def _asked_wait(headers: Mapping[str, str]) -> float:
+    for name, seconds in (("retry-after-ms", 0.001), ("retry-after", 1)):
+        if re.fullmatch(r"\d+(\.\d*)?", headers.get(name, "")):
+            return float(headers[name]) * seconds
+    from email.utils import parsedate_to_datetime
+
+    try:
+        return max(parsedate_to_datetime(headers.get("retry-after", "")).timestamp() - time.time(), 0)
+    except (ValueError, OverflowError):
+        return 0

@@ -1,0 +1,96 @@
+"""The `ollama:` model."""
+
+from collections.abc import Callable
+from typing import Any
+
+from footwork.core.errors import ModelError, SetupError
+from footwork.core.model import Abilities, Delta, Reply, Request
+from footwork.models.endpoint import Endpoint
+from footwork.models.failures import BROKEN_CALL, UNREACHABLE
+from footwork.models.ollama.address import address
+from footwork.models.ollama.wire import OllamaDraft, sent_message, sent_tool
+from footwork.models.secrecy import storable
+from footwork.models.settings import Settings, overlaid, token_limit
+
+DEFAULT_CONTEXT = 8192
+
+
+class Ollama:
+    def __init__(self, model: str, settings: Settings) -> None:
+        if not model:
+            raise SetupError("Name the model after the colon, as in ollama:llama3.2. `ollama list` shows yours.")
+        advice = {
+            UNREACHABLE: "It is not running there. Start it with `ollama serve`, or set OLLAMA_HOST to where it is.",
+            404: f"The model is not pulled. Get it with `ollama pull {model}`.",
+        }
+        self._endpoint = Endpoint("Ollama", address(settings.get("base_url")), settings, advice)
+        self._model, self._settings = model, settings
+        self._abilities: Abilities | None = None
+        self.name, self.settings = f"ollama:{model}", storable(settings)
+
+    async def open(self) -> Abilities:
+        if not self._abilities:
+            try:
+                self._abilities = self._judge(await self._endpoint.fetch("/api/show", {"model": self._model}))
+            except ModelError as error:
+                raise SetupError(str(error)) from None
+        return self._abilities
+
+    async def reply(self, request: Request, emit: Callable[[Delta], None]) -> Reply:
+        body = self._body(request, (await self.open()).context or DEFAULT_CONTEXT)
+        try:
+            return await self._endpoint.reply("/api/chat", body, OllamaDraft, emit)
+        except ModelError as error:
+            if BROKEN_CALL not in str(error):
+                raise
+            return Reply("<tool_call>")  # An unfinished call, which earns the model a hint and another try.
+
+    def _judge(self, shown: dict[str, Any]) -> Abilities:
+        capabilities, facts = shown.get("capabilities") or ["completion"], shown.get("model_info") or {}
+        if "completion" not in capabilities:
+            raise SetupError(f"{self._model} does not write text. Choose a chat model, such as ollama:llama3.2.")
+        if self._settings.get("thinking") and "thinking" not in capabilities:
+            raise SetupError(f"{self._model} does not support thinking. Leave thinking out, or choose another model.")
+        # Ollama quietly lowers the context to what the model was trained on.
+        wanted = self._settings.get("context", DEFAULT_CONTEXT)
+        trained = facts.get(f"{facts.get('general.architecture')}.context_length") or wanted
+        small = 0 < _parameters(shown) < 5e9
+        return Abilities(native="tools" in capabilities, schema=True, small=small, context=min(wanted, trained))
+
+    def _body(self, request: Request, context: int) -> dict[str, Any]:
+        thinking = self._settings.get("thinking", False)
+        options: dict[str, Any] = {
+            "num_ctx": context,  # The same in every request, as a change makes Ollama load the model again.
+            "num_predict": token_limit(request.max_tokens or context // 4, thinking),
+        }
+        # Models that think tend to loop at temperature 0, so they keep their own default.
+        if "temperature" in self._settings or not thinking:
+            options["temperature"] = self._settings.get("temperature", 0)
+        if request.stop:
+            options["stop"] = list(request.stop)
+        body = {
+            "model": self._model,
+            "messages": [sent_message(message) for message in request.messages],
+            "stream": True,
+            "think": thinking,
+            "options": options,
+            # Left on, these two drop the start of a long prompt, task and all, without a word.
+            "truncate": False,
+            "shift": False,
+        }
+        if request.native and request.tools:
+            body["tools"] = [sent_tool(spec) for spec in request.tools]
+        elif request.schema:
+            body["format"] = request.schema
+        return overlaid(body, self._settings.get("extra", {}))
+
+
+def _parameters(shown: dict[str, Any]) -> float:
+    """How many parameters the model has, or 0 if Ollama does not say."""
+    if count := (shown.get("model_info") or {}).get("general.parameter_count"):
+        return float(count)
+    size = str((shown.get("details") or {}).get("parameter_size"))
+    try:
+        return float(size[:-1]) * {"M": 1e6, "B": 1e9, "T": 1e12}[size[-1:]]
+    except (ValueError, KeyError):
+        return 0

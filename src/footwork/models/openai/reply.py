@@ -1,0 +1,151 @@
+"""Put a chat completion together from its chunks, in all the ways that servers cut one up."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from footwork.core.model import Delta, NativeCall, Reply, Request, Usage
+from footwork.core.text import as_json
+from footwork.models.failures import Failure, dropped, reported
+from footwork.models.openai.request import wire_name
+
+_REASONING = ("reasoning_content", "reasoning")
+_UNDERSTOOD = {"role", "content", "refusal", "tool_calls", "function_call", "index", *_REASONING}
+_INTERRUPTED = ("insufficient_system_resource", "aborted", "abort", "error")
+
+
+class ChatDraft:
+    def __init__(self, request: Request, origin: str) -> None:
+        self._request, self._origin = request, origin
+        self._text: list[str] = []
+        self._reasoning: dict[str, list[str]] = {}
+        self._calls: list[_Call] = []
+        self._unknown: dict[str, Any] = {}
+        self._usage, self._finish = Usage(), ""
+
+    def add(self, chunk: dict[str, Any]) -> list[Delta]:
+        if usage := chunk.get("usage"):
+            self._usage = _usage(usage)
+        if not chunk.get("choices") or (choice := chunk["choices"][0]).get("index"):
+            return []
+        if choice.get("error"):
+            raise reported(choice)
+        self._finish = choice.get("finish_reason") or self._finish
+        delta = choice.get("delta") or choice.get("message") or {}
+        for piece in delta.get("tool_calls") or ([{"function": old}] if (old := delta.get("function_call")) else []):
+            self._call_for(piece).add(piece)
+        _gather(self._unknown, {key: value for key, value in delta.items() if key not in _UNDERSTOOD})
+        thoughts = {key: delta[key] for key in _REASONING if isinstance(delta.get(key), str)}
+        for key, thought in thoughts.items():
+            self._reasoning.setdefault(key, []).append(thought)
+        self._text.append(text := _plain(delta.get("content") or delta.get("refusal") or ""))
+        deltas = Delta(max(thoughts.values(), key=len, default=""), reasoning=True), Delta(text)
+        return [one for one in deltas if one.text]
+
+    def finish(self) -> Reply:
+        if not self._finish:
+            raise dropped()
+        if self._finish in _INTERRUPTED:
+            raise Failure(f"it broke off the reply ({self._finish})", passing=True)
+        if self._finish == "content_filter":
+            raise Failure("its content filter stopped the reply (content_filter)")
+        text = whole = "".join(self._text)
+        for stop in self._request.stop:
+            text = text.partition(stop)[0]
+        cut_off = self._finish == "length" and text == whole
+        names = {wire: spec.name for spec in self._request.tools if (wire := wire_name(spec.name)) != spec.name}
+        for wire, name in names.items():  # A call may have leaked into the text.
+            text = text.replace(wire, name)
+        thoughts = {key: "".join(pieces) for key, pieces in self._reasoning.items()}
+        reasoning = max(thoughts.values(), key=len, default="")
+        extra = self._marked(self._unknown | thoughts)
+        return Reply(text, self._finished_calls(names), reasoning, cut_off, self._usage, extra=extra)
+
+    def _call_for(self, piece: dict[str, Any]) -> "_Call":
+        """A new id opens a call. Otherwise the index decides, and without one the latest call goes on."""
+        id, index, function = piece.get("id"), piece.get("index"), piece.get("function") or {}
+        name = function.get("name")
+        placed = [call for call in self._calls if index is None or call.index == index]
+        found = [call for call in placed if not id or call.id in ("", id)]
+        if not found and not name:  # No call starts without a name, so this server changes its ids or indexes.
+            found = [call for call in self._calls if call.id == id] or placed or ([] if id else self._calls)
+        if found and not (name and found[-1].is_followed_by(name, function.get("arguments"), id)):
+            return found[-1]
+        self._calls.append(_Call(index))
+        return self._calls[-1]
+
+    def _finished_calls(self, names: dict[str, str]) -> tuple[NativeCall, ...]:
+        calls: list[NativeCall] = []
+        for call in self._calls:
+            if call.name or call.arguments:
+                # The strategy invents an id for a call that has none, so a duplicate is dropped.
+                id = "" if any(earlier.id == call.id for earlier in calls) else call.id
+                name = names.get(call.name, call.name)
+                calls.append(NativeCall(id, name, call.arguments or "{}", self._marked(call.unknown)))
+        return tuple(calls)
+
+    def _marked(self, fields: dict[str, Any]) -> dict[str, Any]:
+        """`fields` under the name of their origin, so that they go back there and nowhere else."""
+        return {self._origin: fields} if fields else {}
+
+
+@dataclass
+class _Call:
+    index: int | None
+    id: str = ""
+    name: str = ""
+    arguments: str = ""
+    unknown: dict[str, Any] = field(default_factory=dict)
+
+    def add(self, piece: dict[str, Any]) -> None:
+        function = dict(piece.get("function") or {})
+        name, arguments = function.pop("name", None) or "", function.pop("arguments", None) or ""
+        self.id = self.id or str(piece.get("id") or "")
+        self.name += "" if name == self.name else name
+        if arguments:
+            so_far = "" if self.arguments == "{}" else self.arguments
+            self.arguments = so_far + (arguments if isinstance(arguments, str) else as_json(arguments))
+        unknown = {key: value for key, value in piece.items() if key not in ("id", "index", "type")}
+        _gather(self.unknown, unknown | {"function": function})
+
+    def is_followed_by(self, name: str, arguments: Any, id: Any) -> bool:
+        """Whether a named piece starts the next call, on a server that tells calls apart by neither id nor index."""
+        if name != self.name:
+            return bool(self.name and self.arguments) and not (id and id == self.id and self.arguments == "{}")
+        opens = bool(arguments) and (not isinstance(arguments, str) or arguments.startswith("{"))
+        return opens and self.arguments != "{}" and _is_whole(self.arguments)
+
+
+def _is_whole(arguments: str) -> bool:
+    try:
+        return arguments.endswith("}") and isinstance(json.loads(arguments), dict)
+    except (ValueError, RecursionError):
+        return False
+
+
+def _gather(gathered: dict[str, Any], piece: dict[str, Any]) -> None:
+    """Add a piece of fields that we do not know: text and lists grow, and a repeated value counts once."""
+    for key, value in piece.items():
+        old = gathered.get(key)
+        if value in (None, "", [], {}) or value == old:
+            continue
+        if isinstance(value, dict) and isinstance(old, dict):
+            _gather(old, value)
+        elif isinstance(value, str | list) and type(old) is type(value):
+            gathered[key] += value
+        else:
+            gathered[key] = value
+
+
+def _plain(content: str | list[dict[str, Any]]) -> str:
+    return content if isinstance(content, str) else "".join(part.get("text") or "" for part in content)
+
+
+def _usage(counts: dict[str, Any]) -> Usage:
+    prompt, completion = counts.get("prompt_tokens_details") or {}, counts.get("completion_tokens_details") or {}
+    return Usage(
+        int(counts.get("prompt_tokens") or 0),
+        int(counts.get("completion_tokens") or 0),
+        int(counts.get("prompt_cache_hit_tokens") or prompt.get("cached_tokens") or 0),
+        int(completion.get("reasoning_tokens") or 0),
+    )
