@@ -8,10 +8,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from benchmarks.bfcl import cases, native
+from benchmarks.bfcl import cases, native, ours
 from benchmarks.bfcl.judge import failure
 from benchmarks.peers.results import Results
 from benchmarks.peers.server import MODEL, serve
+from footwork.models import load_model
 
 Attempt = Callable[[cases.Case], dict[str, Any]]
 """Gives `calls`, a list of (name, arguments), and anything else that is worth recording."""
@@ -25,8 +26,13 @@ def native_mode(options: argparse.Namespace) -> Iterator[Attempt]:
         yield partial(native.attempt, server)
 
 
+@contextlib.contextmanager
+def footwork_mode(options: argparse.Namespace) -> Iterator[Attempt]:
+    yield partial(ours.attempt, load_model(f"local:{options.model}"))
+
+
 # A mode is a context manager that takes the options, starts what it needs, and yields an Attempt.
-MODES = {"native": native_mode}
+MODES = {"native": native_mode, "footwork": footwork_mode}
 
 
 def main() -> None:

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.peers.environment import NO_TELEMETRY, python_for
-from benchmarks.peers.judge import judge
 from benchmarks.peers.results import Results
 from benchmarks.peers.server import MODEL, Server, serve
+from footwork.evals.judge import Task, judge
 
 PEERS = ("pydantic-ai", "llamaindex", "smolagents")
 BENCHMARKS = Path(__file__).parents[1]
@@ -35,7 +35,7 @@ def main() -> None:
         with serve(options.template, options.model) as server:
             for task in waiting:
                 row = results.add(task["id"], attempt(python, server, task["prompt"], options))
-                verdict = row["error"] or judge(task, row["answer"], row["effects"]).failure or "passed"
+                verdict = row["error"] or judge(Task(**task), row["answer"], row["effects"]).failure or "passed"
                 print(f"{task['id']:24}{row['seconds']:7.1f} s  {verdict}", flush=True)
     print_summary(options.peer, tasks, results)
 
@@ -66,7 +66,7 @@ def attempt(python: Path, server: Server, prompt: str, options: argparse.Namespa
 
 def print_summary(peer: str, tasks: list[dict[str, Any]], results: Results) -> None:
     rows = [results.rows[task["id"]] for task in tasks]
-    verdicts = [judge(task, row["answer"], row["effects"]) for task, row in zip(tasks, rows, strict=True)]
+    verdicts = [judge(Task(**task), row["answer"], row["effects"]) for task, row in zip(tasks, rows, strict=True)]
     passed = sum(verdict.failure is None for verdict in verdicts)
     seconds = sum(row["seconds"] for row in rows)
     print(f"\n{peer} passed {passed} of {len(tasks)} in {seconds:.0f} s")

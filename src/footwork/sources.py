@@ -26,9 +26,7 @@ def load_tools(source: str) -> list[AnyTool]:
 
     if source in BUILT_IN:
         return [_from(BUILT_IN[source], source)]
-    place, colon, name = source.rpartition(":")
-    if not colon or not name.isidentifier():
-        place, name = source, ""
+    place, name = _apart(source)
     module = import_source(place)
     if place.endswith(".py"):
         place = str(Path(place).expanduser().resolve())
@@ -48,6 +46,18 @@ def load_tools(source: str) -> list[AnyTool]:
             made = Tool(made, read_only=True)
         tools.append(_from(made, f"{place}:{name}" if name else place))
     return tools
+
+
+def module_of(source: str) -> ModuleType | None:
+    """The module behind what `-t` names. A built-in has none."""
+    from footwork.toolbox import BUILT_IN
+
+    return None if source in BUILT_IN else import_source(_apart(source)[0])
+
+
+def _apart(source: str) -> tuple[str, str]:
+    place, colon, name = source.rpartition(":")
+    return (place, name) if colon and name.isidentifier() else (source, "")
 
 
 def sourced_spec(tool: AnyTool) -> ToolSpec:

@@ -6,7 +6,7 @@ import sys
 import typer
 
 from footwork import threads
-from footwork.cli import records, running
+from footwork.cli import evaluating, records, running
 from footwork.cli.output import INTERRUPTED, MISTAKE
 from footwork.core.errors import FootworkError
 from footwork.terminal import encodable, inert
@@ -23,6 +23,7 @@ for command in (running.run, running.chat, records.runs, records.show, records.d
     app.command()(command)
 for command in (records.cancel, running.fork, records.replay, records.export, records.delete):
     app.command()(command)
+app.command("eval")(evaluating.evaluate)
 
 
 def main() -> None:

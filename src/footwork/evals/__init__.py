@@ -1,0 +1,1 @@
+"""Run a file of tasks, and judge each by its outcome."""

@@ -1,0 +1,37 @@
+"""A model that remembers its replies, so that an experiment pays only for the requests that it changed."""
+
+import contextlib
+import hashlib
+import json
+import os
+from collections.abc import Callable
+from dataclasses import replace
+
+from footwork import paths
+from footwork.core.model import Abilities, Delta, Model, Reply, Request
+from footwork.journal import codec
+
+
+class Cached:
+    def __init__(self, model: Model) -> None:
+        self._model, self.name, self.settings = model, model.name, model.settings
+        self.hits = 0
+
+    async def open(self) -> Abilities:
+        return await self._model.open()
+
+    async def reply(self, request: Request, emit: Callable[[Delta], None]) -> Reply:
+        identity = getattr(self._model, "identity", self.name)
+        key = hashlib.sha256(codec.dumps([identity, self.settings, replace(request, position=0)]).encode()).hexdigest()
+        file = paths.cache() / "replies" / key[:2] / f"{key[2:40]}.json"
+        with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
+            reply = codec.build(Reply, json.loads(file.read_bytes()))
+            self.hits += 1
+            return reply
+        reply = await self._model.reply(request, emit)
+        with contextlib.suppress(OSError):
+            file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            draft = file.with_suffix(f".{os.getpid()}")
+            draft.write_bytes(codec.dumps(reply).encode())
+            draft.replace(file)
+        return reply

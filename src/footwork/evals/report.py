@@ -1,0 +1,49 @@
+"""Outcomes, added up."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from footwork.evals.trials import Outcome
+
+
+def summary(name: str, outcomes: Sequence[Outcome]) -> dict[str, Any]:
+    passed = sum(not one.failure for one in outcomes)
+    timed = [one.seconds for one in outcomes if one.seconds is not None]
+    seconds = round(sum(timed), 1) if len(timed) == len(outcomes) else None
+    kinds = {kind: [one for one in outcomes if one.kind == kind] for kind in sorted({one.kind for one in outcomes})}
+    return {
+        "name": name,
+        "passed": passed,
+        "total": len(outcomes),
+        "kinds": {
+            kind: {"passed": sum(not one.failure for one in some), "total": len(some)} for kind, some in kinds.items()
+        },
+        "unasked_effects": sum(one.unasked for one in outcomes),
+        "tokens_read": sum(one.tokens_read for one in outcomes),
+        "tokens_written": sum(one.tokens_written for one in outcomes),
+        "seconds": seconds,
+        "seconds_per_pass": round(seconds / passed, 1) if seconds is not None and passed else None,
+        "tasks": list(map(asdict, outcomes)),
+    }
+
+
+def table(summaries: Sequence[dict[str, Any]]) -> str:
+    """One column for each contestant, and then each failure with the command that shows its run."""
+    letters = [chr(ord("A") + at) for at in range(len(summaries))]
+    rows = [["", *letters]]
+    rows += [[kind, *(_score(one["kinds"][kind]) for one in summaries)] for kind in summaries[0]["kinds"]]
+    rows += [["passed", *map(_score, summaries)]]
+    for key in ("unasked_effects", "tokens_read", "tokens_written", "seconds", "seconds_per_pass"):
+        rows += [[key.replace("_", " "), *("-" if one[key] is None else str(one[key]) for one in summaries)]]
+    width = max(len(row[0]) for row in rows)
+    lines = [f"{letter}: {one['name']}" for letter, one in zip(letters, summaries, strict=True)]
+    lines += ["", *(row[0].ljust(width) + "".join(cell.rjust(12) for cell in row[1:]) for row in rows), ""]
+    for letter, one in zip(letters, summaries, strict=True):
+        failed = (task for task in one["tasks"] if task["failure"])
+        lines += [f"{letter} {task['task']}: {task['failure']}  (footwork show {task['run']})" for task in failed]
+    return "\n".join(lines).rstrip()
+
+
+def _score(counts: dict[str, Any]) -> str:
+    return f"{counts['passed']} of {counts['total']}"
