@@ -10,6 +10,7 @@ def test_what_a_model_sees():
         "calculator": ("calculator", ["expression"], True),
         "pdf": ("pdf", ["text", "filename"], False),
         "database": ("database", ["text"], False),
+        "wikipedia": ("wikipedia", ["query"], True),
     }
     assert all(0 < len(tool.spec.description) < 50 for tool in BUILT_IN.values())
 
@@ -18,4 +19,4 @@ def test_describing_the_tools_loads_none_of_their_libraries():
     program = "import sys, footwork.toolbox as t; [one.spec for one in t.BUILT_IN.values()]; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
     assert "footwork.toolbox" in loaded
-    assert not {"reportlab", "markdown_it", "sqlalchemy"} & set(loaded)
+    assert not {"reportlab", "markdown_it", "sqlalchemy", "httpx2"} & set(loaded)

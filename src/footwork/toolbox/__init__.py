@@ -6,10 +6,12 @@ from footwork.core.tools import Tool
 from footwork.toolbox.arithmetic import calculator
 from footwork.toolbox.pdf_file import pdf_tool
 from footwork.toolbox.responses import database_tool
+from footwork.toolbox.wiki_tool import wikipedia_tool
 
-__all__ = ["BUILT_IN", "calculator", "database", "database_tool", "pdf", "pdf_tool"]
+__all__ = ["BUILT_IN", "calculator", "database", "database_tool", "pdf", "pdf_tool", "wikipedia", "wikipedia_tool"]
 
 pdf = pdf_tool()
 database = database_tool()
+wikipedia = wikipedia_tool()
 
-BUILT_IN: dict[str, Tool[..., Any]] = {"calculator": calculator, "pdf": pdf, "database": database}
+BUILT_IN: dict[str, Tool[..., Any]] = {tool.name: tool for tool in (calculator, pdf, database, wikipedia)}
