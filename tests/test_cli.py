@@ -16,6 +16,8 @@ def shout(word: str) -> str:
     print("from print \\x1b[2J")
     os.write(1, b"from the descriptor\\n")
     subprocess.run([sys.executable, "-c", "print('from a child')"])
+    os.write(2, b"from the other descriptor \\x1b[2J\\n")
+    subprocess.run([sys.executable, "-c", "import sys; sys.exit('from a failing child ' + chr(7))"])
     return word.upper() + "\\x1b]0;title\\x07"
 
 def _private(): ...
@@ -34,9 +36,16 @@ def test_what_a_tool_prints_goes_to_the_trace_with_no_control_characters(footwor
     done = footwork("run", "go", "-m", model, "-t", "工具.py", "--json")
     run = json.loads(done.stdout)
     assert (run["status"], run["answer"], run["calls"][0]["result"]) == ("done", "ok\x1b[31m\x9b", "HI\x1b]0;title\x07")
-    assert all(f"from {where}" in done.stderr for where in ("print", "the descriptor", "a child"))
+    places = "print", "the descriptor", "a child", "the other descriptor", "a failing child"
+    assert all(f"print     from {where}" in done.stderr for where in places)
     assert not set("\x1b\x07\x9b") & set(done.stdout + done.stderr)
     assert "join" not in footwork("run", "go", "-m", script(tmp_path, act("x"), final()), "-t", "工具.py").stderr
+
+
+def test_a_crash_in_c_code_is_not_silent(footwork, tmp_path):
+    (tmp_path / "t.py").write_text("import os\ndef crash():\n    os.abort()\n")
+    done = footwork("run", "go", "-m", script(tmp_path, act("crash")), "-t", "t.py")
+    assert done.returncode != 0 and "in crash" in done.stderr
 
 
 def test_a_run_that_is_not_done_exits_with_one(footwork, tmp_path):

@@ -1,10 +1,16 @@
-"""Make any text safe to put on a terminal."""
+"""Reach the terminal, and make any text safe to put on it."""
 
 import re
+import sys
 from typing import TextIO
 
 # Control characters, and the marks that make a line read in another order than it is stored.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def error_stream() -> TextIO:
+    """The real standard error, even while the command line is catching what tools print."""
+    return getattr(sys.stderr, "uncaught", sys.stderr)
 
 
 def inert(text: str) -> str:

@@ -3,7 +3,6 @@
 import io
 import os
 import re
-import shutil
 import threading
 from collections.abc import Sequence
 from typing import TextIO
@@ -103,7 +102,7 @@ class Trace:
         """A line on a terminal that the next one replaces."""
         if self._live:
             # Half the width, as a Chinese character takes two columns.
-            room = max(shutil.get_terminal_size().columns - _LABEL_WIDTH - 1, 2) // (1 if text.isascii() else 2)
+            room = max(_columns(self._stream) - _LABEL_WIDTH - 1, 2) // (1 if text.isascii() else 2)
             tail = inert(" ".join(text.split()))[-room:]
             with self._lock:
                 self._write(self._paint("…".ljust(_LABEL_WIDTH) + tail, "2") if tail else "")
@@ -152,6 +151,14 @@ class Trace:
             self._stream.write("\r\x1b[2K" * self._status_shown + encodable(text, self._stream))
             self._stream.flush()
             self._status_shown = False
+
+
+def _columns(stream: TextIO) -> int:
+    """The width of this stream's terminal. `shutil` would ask standard output, which may lead elsewhere."""
+    try:
+        return os.get_terminal_size(stream.fileno()).columns or 80
+    except (OSError, ValueError):
+        return 80
 
 
 _UNKNOWN = ", so nobody knows whether it took effect"

@@ -1,6 +1,7 @@
 """Keep standard output for the answer. Whatever a tool prints, at any level, goes to the trace."""
 
 import contextlib
+import faulthandler
 import io
 import json
 import os
@@ -68,14 +69,16 @@ def describe(run: Run) -> dict[str, Any]:
 
 @contextlib.contextmanager
 def output(*, as_json: bool = False) -> Iterator[Output]:
-    """From here on, only the `Output` can write to standard output."""
-    original, stderr = sys.stdout, sys.stderr
-    original.flush()
-    stdout = os.fdopen(os.dup(1), "w", encoding=original.encoding)
+    """From here on, only the `Output` can write to standard output, and only `error_stream` to standard error."""
+    original = sys.stderr
+    stdout, stderr = _duplicate(sys.stdout), _duplicate(original)
+    # A process that dies in C code takes the relay with it, and must not die without a word.
+    faulthandler.enable(stderr, all_threads=False)
     # On one terminal, the answer need not be shown twice.
     trace = Trace(stderr, answers=as_json or not (stdout.isatty() and stderr.isatty()))
     reading, writing = os.pipe()
     os.dup2(writing, 1)
+    os.dup2(writing, 2)
     os.close(writing)
     relay = threading.Thread(target=_relay, args=(reading, trace), daemon=True)
     relay.start()
@@ -89,9 +92,16 @@ def output(*, as_json: bool = False) -> Iterator[Output]:
         printed.flush()
         # Standard output stays closed to tools, as one may still be running, or print as the process exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        os.dup2(stderr.fileno(), 2)
         relay.join(0.1)
-        sys.stderr = stderr
+        sys.stderr = original
         trace.status()
+
+
+def _duplicate(stream: TextIO) -> TextIO:
+    """A stream to the same place, which still leads there once the original's descriptor is redirected."""
+    stream.flush()
+    return os.fdopen(os.dup(stream.fileno()), "w", encoding=stream.encoding, errors=stream.errors)
 
 
 def _relay(descriptor: int, trace: Trace) -> None:

@@ -1,6 +1,5 @@
 """See a run through at the terminal: drive it, put its questions to the user, and report how it ended."""
 
-import os
 import sys
 from collections.abc import Callable
 from typing import Any, NoReturn
@@ -18,7 +17,7 @@ from footwork.core.state import Call
 from footwork.core.text import shorten
 from footwork.run import Run
 from footwork.strategies.notation import call_text
-from footwork.terminal import inert
+from footwork.terminal import error_stream, inert
 from footwork.threads import wait_for
 from footwork.trace import Trace
 
@@ -98,7 +97,7 @@ def next_steps(run: Run) -> str:
 
 
 def at_terminal() -> bool:
-    return bool(sys.stdin and sys.stdin.isatty() and os.isatty(2))
+    return bool(sys.stdin and sys.stdin.isatty() and error_stream().isatty())
 
 
 def ask_for_decision(call: Call, record: Callable[..., None], trace: Trace) -> None:

@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 
 from footwork.core.tools import ToolSpec
 from footwork.models.human.lines import Pipe
-from footwork.models.human.screen import error_stream
+from footwork.terminal import error_stream
 
 
 class Console(Protocol):

@@ -1,16 +1,8 @@
 """What a person is shown of a request, and where."""
 
-import sys
-from typing import TextIO
-
 from footwork.core.model import Request
 from footwork.core.text import as_json
-from footwork.terminal import encodable, inert
-
-
-def error_stream() -> TextIO:
-    """The real standard error, even while the command line is catching what tools print."""
-    return getattr(sys.stderr, "uncaught", sys.stderr)
+from footwork.terminal import encodable, error_stream, inert
 
 
 def write(text: str, end: str = "\n") -> None:
