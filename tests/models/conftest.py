@@ -39,7 +39,7 @@ LLAMA_SERVER = """
 import sys, xllamacpp
 params = xllamacpp.CommonParams()
 params.model.path, params.port, params.api_keys = sys.argv[1], int(sys.argv[2]), [sys.argv[3]]
-params.hostname, params.n_ctx, params.n_parallel, params.warmup = "127.0.0.1", 1024, 1, False
+params.hostnames, params.n_ctx, params.n_parallel, params.warmup = ["127.0.0.1"], 1024, 1, False
 params.cpuparams.n_threads = params.cpuparams_batch.n_threads = 1
 server = xllamacpp.Server(params)
 sys.stdin.read()

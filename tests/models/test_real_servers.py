@@ -13,7 +13,12 @@ from footwork.core.model import Abilities, Message, NativeCall, Request
 from footwork.models import load_model
 
 TASK = "Get the tide in Dover."
-COLOUR = {"type": "object", "properties": {"colour": {"enum": ["teal", "plum"]}}, "required": ["colour"]}
+COLOUR = {
+    "type": "object",
+    "properties": {"colour": {"enum": ["teal", "plum"]}},
+    "required": ["colour"],
+    "additionalProperties": False,
+}
 BRIEF = {"context": 1024, "extra": {"options": {"num_predict": 40}}}
 
 
