@@ -17,11 +17,13 @@ _NOT_IN_TITLES = re.compile(r"[#|<>\[\]{}]")
 _SENTENCE_END = re.compile(r"(?<=\w\w|.[)\"”])[.!?](?= )|[。！？]")
 _SEARCH = {"list": "search", "srwhat": "text", "srlimit": str(MEANINGS + 1), "srprop": "", "srinfo": "suggestion"}
 _READ = {
-    "prop": "extracts|pageprops|info",
+    "prop": "extracts|pageprops|info|redirects",
     "exintro": "1",
     "explaintext": "1",
     "ppprop": "disambiguation",
     "inprop": "varianttitles",
+    "rdprop": "title",
+    "rdlimit": "50",
     "redirects": "1",
     "converttitles": "1",
 }
@@ -47,7 +49,9 @@ async def look_up(api: "Api", query: str, variant: str | None) -> str:
         return f'No page found for "{shorten(query, 60)}". {advice}'
 
     aliases = [redirect["from"] for redirect in reply.get("redirects", [])]
-    others = [title for title in hits if title not in (page["title"], *aliases)]
+    # MediaWiki's own search counts each redirect to a page as another hit.
+    same_page = {page["title"], *aliases, *_titles(page.get("redirects", []))}
+    others = [title for title in hits if title not in same_page]
     name = page.get("varianttitles", {}).get(variant, page["title"])
     if "disambiguation" in page.get("pageprops", {}):
         meanings = others or await _links(api, page["title"])
