@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 import pytest
+from support import act, final, script
 
 RUN = ["run", "What is 6 times 7?", "-m", "human", "-t", "calculator", "--json"]
 COMMAND = [sys.executable, "-m", "footwork"]
@@ -32,6 +33,21 @@ def test_a_gbk_locale_reads_either_encoding(tmp_path, encoding):
 def test_an_unlabelled_sentence_is_not_an_answer_until_it_is_confirmed(footwork):
     assert json.loads(footwork(*RUN, stdin="42, I think\n").stdout)["status"] == "failed"
     assert footwork("resume", "last", stdin="42, I think\n\ny\n").stdout == "42, I think\n"
+
+
+@pytest.mark.parametrize("strategy", ["react", "native"])
+def test_a_call_and_its_result_are_shown_once(footwork, strategy):
+    typed = "Action: calculator\nAction Input: 111*111\n\nFinal Answer: ok"
+    shown = footwork("run", "go", "-m", "human", "--strategy", strategy, stdin=typed).stderr
+    assert (shown.count('"111*111"'), shown.count("12321")) == (1, 1)
+    assert "12321" in footwork("show", "last").stdout
+
+
+def test_the_trace_shows_the_result_of_the_step_after_which_a_person_hands_back(footwork, tmp_path):
+    footwork("run", "go", "-m", script(tmp_path, *[act("calculator", expression="1")] * 2, final()))
+    typed = "\n\n".join(act("calculator", expression=text) for text in ("111*111", "222*222"))
+    shown = footwork("fork", "last", "--at", 1, "-m", "human", "--steps", 2, stdin=typed).stderr
+    assert (shown.count("Observation: 12321"), shown.count("Observation: 49284")) == (1, 1)
 
 
 def test_chat_and_the_person_share_one_pipe(footwork):

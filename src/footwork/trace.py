@@ -30,6 +30,9 @@ class Trace:
         self._draft, self._status_shown = "", False
         self._usage, self._classic, self._step = Usage(), False, 0
         self._calls: dict[str, e.Requested] = {}
+        self._host: e.Seat | None = None
+        self._guest: e.Seat | None = None
+        self._guest_until, self._on_screen = 0, False
         if self._live and os.name == "nt":
             os.system("")  # This turns on escape codes in the old Windows console.
 
@@ -40,15 +43,17 @@ class Trace:
                 self.status(self._draft)
             case e.Started(setup=setup):
                 self._usage, self._classic, self._step = Usage(), setup.seat.strategy == "react", 0
+                self._host, self._guest_until = setup.seat, 0
                 self.line("run", f"{event.run_id}  {setup.seat.model}, {setup.seat.strategy}")
                 if self._whole:
                     self.line("task", event.task)
             case e.Forked():
-                self._step = event.step - 1
+                self._step, self._guest_until = event.step - 1, 0
                 self.line("fork", f"{event.run_id}, from {event.origin} at step {event.step}")
                 for effect in event.effects:
                     self.line("warning", f"the original went on to {call_text(effect.name, effect.arguments)}")
             case e.Seated():
+                self._seat(event)
                 steps = f", for {event.steps} step{'s' * (event.steps != 1)}" if event.steps else ""
                 self.line("model", f"{event.seat.model}, {event.seat.strategy}{steps}")
             case e.Replied():
@@ -69,7 +74,7 @@ class Trace:
             case e.Decided():
                 edit = as_json(event.arguments) if event.arguments is not None else ""
                 self.line("decided", f"{event.action} {edit}{event.text}")
-            case e.Finished():
+            case e.Finished() if not self._on_screen:
                 self._finished(event)
             case e.Condensed():
                 self.line("note", f"to fit the context, the model sees a digest of the first {event.entries} entries")
@@ -108,6 +113,19 @@ class Trace:
                 self._write(self._paint("…".ljust(_LABEL_WIDTH) + tail, "2") if tail else "")
                 self._status_shown = bool(tail)
 
+    def _seat(self, event: e.Seated) -> None:
+        if event.stand_in and self._step < self._guest_until:
+            self._guest = event.seat
+        elif event.steps:
+            self._guest, self._guest_until = event.seat, self._step + event.steps
+        else:
+            self._host, self._guest_until = event.seat, 0
+
+    def _is_persons(self, step: int) -> bool:
+        """Whether a person makes this step, from a prompt that holds all calls and results."""
+        seat = self._guest if step <= self._guest_until else self._host
+        return bool(seat and seat.abilities.person and seat.strategy != "steps")
+
     def _begin_step(self, step: int) -> None:
         if self._whole and step != self._step:
             self.line(f"step {step}", "")
@@ -116,6 +134,10 @@ class Trace:
     def _requested(self, call: e.Requested) -> None:
         self._calls = (self._calls if call.step == self._step else {}) | {call.call_id: call}
         self._begin_step(call.step)
+        # A person who keeps the seat is about to read this call and its result in their next prompt.
+        self._on_screen = not self._whole and self._is_persons(call.step) and self._is_persons(call.step + 1)
+        if self._on_screen:
+            return
         if call.thought:
             self.line("Thought" if self._classic else "thought", call.thought)
         if self._classic:
