@@ -7,9 +7,16 @@ from footwork.core.model import Abilities
 from footwork.core.strategy import Strategy
 from footwork.strategies.native import Native
 from footwork.strategies.react import React
-from footwork.strategies.steps import Steps
 
-_BY_NAME: dict[str, Callable[[Abilities], Strategy]] = {"native": Native, "react": React, "steps": Steps}
+
+def _steps(abilities: Abilities) -> Strategy:
+    # Its many patterns are slow to compile, and a run with another strategy never needs them.
+    from footwork.strategies.steps import Steps
+
+    return Steps(abilities)
+
+
+_BY_NAME: dict[str, Callable[[Abilities], Strategy]] = {"native": Native, "react": React, "steps": _steps}
 
 
 def check(name: str) -> str:
