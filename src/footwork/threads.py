@@ -6,6 +6,7 @@ import contextlib
 import contextvars
 import functools
 import os
+import queue
 import threading
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
@@ -13,6 +14,9 @@ from typing import TypeVar
 from footwork.core.errors import SetupError
 
 T = TypeVar("T")
+Inbox = queue.SimpleQueue[Callable[[], None]]
+
+MAX_IDLE_THREADS = 8
 
 interrupt_kills_native_code = False
 """Loading a model holds the GIL, so Python cannot hear Ctrl-C meanwhile. The command line sets this to die at once."""
@@ -32,8 +36,31 @@ async def in_thread(function: Callable[[], T]) -> T:
             except BaseException as error:
                 future.set_exception(error)
 
-    threading.Thread(target=contextvars.copy_context().run, args=(work,), daemon=True).start()
+    _free_thread().put(functools.partial(contextvars.copy_context().run, work))
     return (await asyncio.wrap_future(future))[0]
+
+
+def _free_thread() -> Inbox:
+    """The inbox of a thread with nothing to do. Threads are kept, as starting one stalls the event loop."""
+    idle = _idle_threads(os.getpid())
+    with contextlib.suppress(IndexError):
+        return idle.pop()
+    inbox = Inbox()
+
+    def serve() -> None:
+        inbox.get()()
+        while len(idle) < MAX_IDLE_THREADS:
+            idle.append(inbox)
+            inbox.get()()
+
+    threading.Thread(target=serve, daemon=True).start()
+    return inbox
+
+
+@functools.cache
+def _idle_threads(pid: int) -> list[Inbox]:
+    """One list for each process, as a forked child has none of its parent's threads."""
+    return []
 
 
 def _ordinary(error: BaseException) -> Exception:
