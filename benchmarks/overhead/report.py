@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from statistics import median
+from statistics import median, quantiles
 
 TARGET = 0.5
 """Of the fastest peer's time."""
@@ -10,24 +10,27 @@ TARGET = 0.5
 
 @dataclass
 class Figures:
-    """One contestant's seconds, with an entry for each process."""
+    """One contestant's seconds, with an entry for each process's start and for each later run."""
 
     version: str
     steps: list[float] = field(default_factory=list)
+    cpu: list[float] = field(default_factory=list)
     starts: list[float] = field(default_factory=list)
 
 
 def report(figures: Mapping[str, Figures], peers: Sequence[str]) -> str:
-    lines = ["", f"{'':15}{'version':13}{'a step, ms':22}start to end of first run, s"]
+    lines = ["", f"{'':15}{'version':13}{'a step, ms':22}{'its CPU time, ms':22}start to end of first run, s"]
     for name, one in figures.items():
-        lines.append(f"{name:15}{one.version:13}{_spread(one.steps, 1000):22}{_spread(one.starts, 1)}")
+        times = f"{_spread(one.steps, 1000):22}{_spread(one.cpu, 1000):22}{_spread(one.starts, 1)}"
+        lines.append(f"{name:15}{one.version:13}{times}")
     step = _verdict("A step", {name: median(one.steps) for name, one in figures.items()}, peers)
     start = _verdict("A first run", {name: median(one.starts) for name, one in figures.items()}, peers)
     return "\n".join([*lines, "", step, start])
 
 
 def _spread(seconds: list[float], scale: int) -> str:
-    return f"{median(seconds) * scale:.2f} ({min(seconds) * scale:.2f}-{max(seconds) * scale:.2f})"
+    low, middle, high = quantiles(seconds, method="inclusive") if len(seconds) > 1 else seconds * 3
+    return f"{middle * scale:.2f} ({low * scale:.2f}-{high * scale:.2f})"
 
 
 def _verdict(measure: str, seconds: Mapping[str, float], peers: Sequence[str]) -> str:
