@@ -1,4 +1,4 @@
-"""Every Python example in the docs runs. A page's examples share one program and one empty folder."""
+"""Every Python example in the docs runs. A page's examples share one program and one new folder."""
 
 import re
 import subprocess
@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from standins import tiny_llama
 from support import TINY
 
 ROOT = Path(__file__).parent.parent
@@ -20,6 +21,7 @@ def examples(page):
 def test_the_examples_run(page, tmp_path):
     program = "\n".join(examples(page)).replace('Agent("local"', f'Agent("{TINY}"')
     (tmp_path / "example.py").write_text(program, encoding="utf-8")
+    tiny_llama.write(tmp_path / "my-model")  # The folder that the converter's example names.
     done = subprocess.run([sys.executable, "example.py"], cwd=tmp_path, capture_output=True, encoding="utf-8", input="")
     assert done.returncode == 0, done.stderr
 
