@@ -50,6 +50,8 @@ class Request:
     """The reply goes on from this text. Needs `Abilities.grammar`."""
     grammar: str | None = None
     """The reply matches this Lark grammar. Needs `Abilities.grammar`."""
+    weigh: tuple[str, ...] = ()
+    """Write nothing, but score how likely each of these is to follow `prefill`. Needs `Abilities.grammar`."""
     compare: tuple[str, ...] = ()
     """Write nothing, but score how near each of these is to the last message. Needs `Abilities.compare`."""
     position: int = field(default=0, compare=False)
@@ -78,7 +80,7 @@ class Reply:
     """The model was stopped at a token limit before it had finished."""
     usage: Usage = Usage()
     scores: tuple[float, ...] = ()
-    """From -1 to 1, for each text in `Request.compare`. Empty if the model could not tell."""
+    """For `Request.weigh`, log-probabilities. For `Request.compare`, from -1 to 1, or none if it could not tell."""
     extra: dict[str, Any] = field(default_factory=dict)
     """Fields that only the provider understands. They go back to it unchanged."""
 
@@ -102,6 +104,8 @@ class Abilities:
     compare: bool = False
     small: bool = False
     """Under five billion parameters."""
+    weak_in_chinese: bool = False
+    """It spells Chinese out in bytes, and garbles what it writes."""
     person: bool = False
     context: int | None = None
     """Tokens of prompt and reply together, if there is a limit."""

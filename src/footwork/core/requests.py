@@ -7,6 +7,7 @@ from footwork.core.events import Event, Replied, Started
 from footwork.core.model import Reply, Request
 
 _PLAIN = ("standing", "native", "max_tokens", "schema", "prefill", "grammar")
+_LISTS = ("stop", "weigh", "compare")
 
 
 class RequestLog:
@@ -37,7 +38,7 @@ class RequestLog:
                 last = self._last.get(event.purpose) or Request(event.purpose, ())
                 options = _options(last) | event.changed
                 options["tools"] = [tools[name] for name in options["tools"]]
-                options |= {key: tuple(options[key]) for key in ("stop", "compare", "tools")}
+                options |= {key: tuple(options[key]) for key in (*_LISTS, "tools")}
                 request = Request(event.purpose, last.messages[: event.kept] + event.added, **options)
                 self._last[event.purpose] = request
                 yield request, event
@@ -45,6 +46,5 @@ class RequestLog:
 
 def _options(request: Request) -> dict[str, Any]:
     """All but the messages, as plain JSON. Tools go by name, as the run's first event holds the rest."""
-    options = {key: getattr(request, key) for key in _PLAIN}
-    names = [spec.name for spec in request.tools]
-    return options | {"stop": list(request.stop), "compare": list(request.compare), "tools": names}
+    options = {key: getattr(request, key) for key in _PLAIN} | {key: list(getattr(request, key)) for key in _LISTS}
+    return options | {"tools": [spec.name for spec in request.tools]}

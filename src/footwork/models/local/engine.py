@@ -34,7 +34,9 @@ class Engine:
         # The server always listens on loopback. Only this process knows the key.
         self._key = secrets.token_urlsafe(24)
         self._busy = threading.Lock()
-        self.weights, self.version = weights, xllamacpp.__version__
+        file = weights.stat()
+        self.identity = ascii((xllamacpp.__version__, str(weights), file.st_size, file.st_mtime_ns))
+        """Tells this build and these weights from any other."""
         self.loaded_prefix: str | None = None
         """The standing prefix that the engine's one slot holds."""
         params = xllamacpp.CommonParams()

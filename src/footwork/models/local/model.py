@@ -16,6 +16,7 @@ from footwork.models.failures import Failure, dropped
 from footwork.models.local import markers, prefixes
 from footwork.models.local.encoder import Encoder, open_encoder
 from footwork.models.local.engine import Engine, checked, shared_engine
+from footwork.models.local.weighing import tokenize, weigh
 from footwork.models.local.weights import locate
 from footwork.models.openai.providers import COMPATIBLE
 from footwork.models.openai.reply import ChatDraft
@@ -28,6 +29,7 @@ from footwork.threads import in_thread
 DEFAULT_CONTEXT = 4096
 BATCH = 32
 """Tokens read between two looks at whether the request was cancelled. On a CPU, more is no faster."""
+_CHINESE = "春眠不觉晓，处处闻啼鸟。夜来风雨声，花落知多少。"
 
 
 class Local:
@@ -42,6 +44,11 @@ class Local:
         self.name = f"local:{self._weights}".removesuffix(":")
         self._settings, self.settings = settings, storable(settings)
 
+    @property
+    def identity(self) -> str:
+        """Changes whenever the same request might get another reply. Known once the model is open."""
+        return self._engine.identity
+
     async def open(self) -> Abilities:
         if not self._abilities:
             weights, self._store = await locate(self._weights), prefixes.folder()
@@ -55,12 +62,14 @@ class Local:
             async with self._engine.turn() as client:
                 facts = (await client.get("/v1/models")).json()["data"][0]["meta"]
                 template = (await client.get("/props")).json()["chat_template_caps"]
+                chinese = await tokenize(client, _CHINESE)
             self._abilities = Abilities(
                 native=template["supports_tools"] and template["supports_tool_calls"],
                 schema=True,
                 grammar=True,
                 compare=True,
                 small=facts["n_params"] < 5e9,
+                weak_in_chinese=len(chinese) > 1.25 * len(_CHINESE),
                 context=facts["n_ctx"],
             )
         return self._abilities
@@ -69,22 +78,15 @@ class Local:
         if request.compare:
             return await self._compare(request)
         seconds = self._settings.get("timeout", DEFAULT_TIMEOUT)
-        has_calls = request.native or any(message.calls for message in request.messages)
         try:
             async with self._engine.turn() as client, asyncio.timeout(seconds):
                 chat = await markers.defuse(client, self._chat(request))
-                prefill = chat.pop("prefill")
+                prefill, options = chat.pop("prefill"), chat.pop("weigh")
                 read = await prefixes.load(self._engine, client, await _standing(client, chat, request), self._store)
-                draft: Draft
-                if has_calls:  # Only the chat endpoint knows each template's syntax for calls.
-                    path, body, draft = "/v1/chat/completions", chat, ChatDraft(request, self.name)
+                if options:
+                    reply = await weigh(client, await _render(client, chat) + prefill, options)
                 else:
-                    prompt = await _render(client, chat) + prefill
-                    path, body, draft = "/completion", self._completion(prompt, request), _CompletionDraft()
-                async with client.stream(
-                    "POST", path, json=overlaid(body, self._settings.get("extra", {}))
-                ) as response:
-                    reply = await read_reply(response, draft, emit, markers.mend)
+                    reply = await self._write(client, request, chat, prefill, emit)
         except TimeoutError:
             raise ModelError(f"The local model had not replied after {seconds:g} s. Raise the timeout.") from None
         except Failure as failure:
@@ -93,6 +95,24 @@ class Local:
                 raise ContextOverflow(f"The prompt is too long: {str(failure).rstrip('.')}. {advice}") from None
             raise ModelError(f"The local engine failed: {failure}") from None
         return replace(reply, usage=replace(reply.usage, cached_tokens=max(reply.usage.cached_tokens - read, 0)))
+
+    async def _write(
+        self,
+        client: httpx2.AsyncClient,
+        request: Request,
+        chat: dict[str, Any],
+        prefill: str,
+        emit: Callable[[Delta], None],
+    ) -> Reply:
+        draft: Draft
+        if request.native or any(message.calls for message in request.messages):
+            # Only the chat endpoint knows each template's syntax for calls.
+            path, body, draft = "/v1/chat/completions", chat, ChatDraft(request, self.name)
+        else:
+            prompt = await _render(client, chat) + prefill
+            path, body, draft = "/completion", self._completion(prompt, request), _CompletionDraft()
+        async with client.stream("POST", path, json=overlaid(body, self._settings.get("extra", {}))) as response:
+            return await read_reply(response, draft, emit, markers.mend)
 
     async def _compare(self, request: Request) -> Reply:
         if not self._encoder_sought:
@@ -105,7 +125,7 @@ class Local:
         thinking, temperature = self._settings.get("thinking", False), self._settings.get("temperature", 0)
         limited = replace(request, max_tokens=self._limit(request), schema=None)
         chat = chat_body(limited, COMPATIBLE, self.name, {"thinking": thinking, "temperature": temperature})
-        return chat | {"prefill": request.prefill}
+        return chat | {"prefill": request.prefill, "weigh": list(request.weigh)}
 
     def _completion(self, prompt: str, request: Request) -> dict[str, Any]:
         body = {

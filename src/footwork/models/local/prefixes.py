@@ -34,9 +34,7 @@ async def load(engine: Engine, client: httpx2.AsyncClient, prefix: str, store: P
         return 0
     engine.loaded_prefix, read = None, 0
     if len(prefix) >= SHORTEST:
-        weights = engine.weights.stat()
-        key = (engine.version, str(engine.weights), weights.st_size, weights.st_mtime_ns, prefix)
-        name = hashlib.sha256(ascii(key).encode()).hexdigest()[:32]
+        name = hashlib.sha256(ascii((engine.identity, prefix)).encode()).hexdigest()[:32]
         if not await _restore(client, store, name):
             body = checked((await client.post("/completion", json={"prompt": prefix, "n_predict": 0})).json())
             read = body["timings"]["prompt_n"]

@@ -2,114 +2,108 @@
 
 import re
 
-from footwork.core.state import Call, Step
+from footwork.core.state import Call
 from footwork.core.strategy import Asking
 from footwork.core.text import is_chinese, shorten, tokens
-from footwork.strategies.steps import mentions, words
-from footwork.strategies.steps.dialogue import Dialogue, found_nothing
-from footwork.strategies.steps.evidence import Evidence
-from footwork.strategies.steps.excerpts import excerpt, readable
+from footwork.strategies.steps import arithmetic
+from footwork.strategies.steps.dialogue import Dialogue
+from footwork.strategies.steps.evidence import Evidence, asked, came_good, told
+from footwork.strategies.steps.excerpts import excerpt
+from footwork.strategies.steps.language import mentions, numerals, words
+from footwork.strategies.steps.language.stems import spaced
+from footwork.strategies.steps.sayings import say
 
-SHORT_RESULTS = 70
-"""Tokens. Results this short are quoted: that is exact, and takes no time."""
-
-
-def answer(evidence: Evidence, dialogue: Dialogue) -> Asking[str]:
-    turn = evidence.state.turn
-    zh = is_chinese(turn.task)
-    looked = [call for call in turn.calls if not evidence.acts(call)]
-    found = [call for call in looked if call.status == "ok" and not found_nothing(call.result or "")]
-    told = [step.conclusion.text for step in turn.steps if step.conclusion and step.conclusion.kind == "written"]
-    lines = []
-    if found:
-        lines += yield from _findings(evidence, dialogue, found)
-    lines += [
-        _miss(call, zh)
-        for step in _dead_ends(turn.steps, found)
-        for call in step.calls
-        if call in looked and call not in found
-    ]
-    lines += [_deed(call, zh) for call in turn.calls if evidence.acts(call)]
-    lines += [step.conclusion.text for step in turn.steps if step.conclusion and step.conclusion.kind != "written"]
-    if turn.limit and turn.plan:
-        lines.append(("未完成：" if zh else "Not done: ") + " ".join(turn.plan))
-    return "\n\n".join(filter(None, [*told, "\n".join(dict.fromkeys(lines))]))
+SHORT_RESULT = 70
+"""Tokens. A result this short is quoted: that is exact, and takes no time."""
+LONGEST_QUOTE = 250
+_CLAIM = re.compile(r"(?i)\b(?:sent|saved|e-?mailed|stored|booked|created|deleted|refunded)\b|已[经发保]")
 
 
-def _findings(evidence: Evidence, dialogue: Dialogue, found: list[Call]) -> Asking[list[str]]:
-    turn = evidence.state.turn
-    if any(step.conclusion and step.conclusion.kind == "written" for step in turn.steps[found[-1].step :]):
-        return []  # The model has already put them into words.
+def answer(evidence: Evidence, dialogue: Dialogue, undone: list[str]) -> Asking[str]:
+    turn, zh = evidence.state.turn, evidence.zh
+    conclusions = [step.conclusion for step in turn.steps if step.conclusion]
+    lines = yield from _findings(evidence, dialogue)
+    lines += [_miss(call, zh) for call in _misses(evidence)]
+    lines += [_deed(call, zh) for call in turn.calls if evidence.kind(call) == "acts"]
+    lines += [one.text for one in conclusions if one.kind != "written"]
+    lines += [say("undone", zh, part=line) for line in undone]
+    paragraphs = [*(one.text for one in conclusions if one.kind == "written"), "\n".join(dict.fromkeys(lines))]
+    return "\n\n".join(filter(None, paragraphs)) or say("nothing", zh)
+
+
+def _findings(evidence: Evidence, dialogue: Dialogue) -> Asking[list[str]]:
+    turn, small = evidence.state.turn, dialogue.abilities.small
+    retold = {step.part for step in turn.steps if step.conclusion and step.conclusion.kind == "written"}
+    calls = (call for step in turn.steps if step.part not in retold for call in step.calls)
+    if not (found := [call for call in calls if came_good(call) and evidence.kind(call) != "acts"]):
+        return []
     quoted = [_quote(call, evidence) for call in found]
-    only_served = any(map(evidence.acts, turn.calls[-1:])) or _computes(found[-1], evidence)
+    if winner := _winner(found, evidence):
+        return [winner, *quoted]
+    only_served = evidence.kind(turn.calls[-1]) != "looks" or bool(retold)
     plain = not words.JUDGES.search(turn.task) and not evidence.state.setup.instructions
-    brief = all(tokens(readable(call.result or "")) <= SHORT_RESULTS for call in found)
+    brief = all(tokens(told(call)) <= SHORT_RESULT for call in found)
     # Only a model that is slow, and apt to misquote, is passed over.
-    if dialogue.abilities.small and (only_served or (plain and brief) or is_chinese(turn.task)):
+    if (small and (only_served or (plain and brief))) or (evidence.zh and dialogue.abilities.weak_in_chinese):
         return quoted
-    reply = yield from dialogue.saying(f"Step: {turn.task}").write(200, line=dialogue.abilities.small)
+    reply = yield from dialogue.saying(f"Step: {turn.task}").write(80 if small else None, line=small)
     if reply.cut_off or not _is_faithful(reply.text, evidence, found):
         return quoted
-    return [reply.text, *quoted] if dialogue.abilities.small else [reply.text]
+    return [reply.text, *quoted] if small else [reply.text]
+
+
+def _winner(found: list[Call], evidence: Evidence) -> str | None:
+    """The answer to "which is the colder?", when each result has one figure to go by."""
+    task = evidence.state.turn.task
+    quality = words.LEAST.search(task) or words.MOST.search(task)
+    rivals = [call for call in found if call.name == found[-1].name]
+    figures = [evidence.figures(call, task) for call in rivals]
+    if not quality or not re.search(r"(?i)\b(?:which|who|is .* or)\b|哪|谁", task) or len(rivals) < 2:
+        return None
+    if any(len(one) != 1 for one in figures) or len({one[0] for one in figures}) < len(figures):
+        return None
+    best = (min if quality.re is words.LEAST else max)(range(len(rivals)), key=lambda at: float(figures[at][0]))
+    return say("winner", evidence.zh, subject=asked(rivals[best]), quality=quality[0].lower())
 
 
 def _is_faithful(text: str, evidence: Evidence, found: list[Call]) -> bool:
-    task = evidence.state.turn.task
-    figures = (float(number.replace(",", "")) for number in mentions.NUMBER.findall(text))
-    known = f"{evidence.text} {' '.join(re.findall(r'[0-9]+', evidence.text))}"
-    claims = re.search(r"(?i)\b(?:sent|saved|e-?mailed|stored|booked|created|deleted)\b|已[经发保]", text)
+    task, known = evidence.state.turn.task, evidence.text
+    claim = _CLAIM.search(text)
     return (
         bool(text.strip())
         and not mentions.occurs(text, task)
-        and (is_chinese(text) == is_chinese(task) or bool(evidence.state.setup.instructions))
-        and all(mentions.occurs(figure, known) for figure in figures)
-        and not (claims and not any(claims[0] in (call.result or "") for call in found))
+        and (is_chinese(text) == evidence.zh or bool(evidence.state.setup.instructions))
+        and all(n in known or mentions.occurs(numerals.value(n), known) for n in numerals.written(text))
+        and all(mentions.occurs(name, known) for name in mentions.names(text))
+        and not (claim and not any(claim[0] in told(call) for call in found))
     )
 
 
-def _dead_ends(steps: list[Step], found: list[Call]) -> list[Step]:
-    """A miss is worth telling unless another try at the same part came good."""
-    served = {step.part for step in steps if any(call in found for call in step.calls)}
-    return [step for step in steps if step.part not in served or any(call in found for call in step.calls)]
-
-
-def _computes(call: Call, evidence: Evidence) -> bool:
-    return call.name in evidence.catalogue.by_name and evidence.catalogue.by_name[call.name].computes
+def _misses(evidence: Evidence) -> list[Call]:
+    """A miss is worth telling unless a later try at the same part came good."""
+    last_find = {step.part: at for at, step in enumerate(evidence.state.turn.steps) if any(map(came_good, step.calls))}
+    steps = (step for at, step in enumerate(evidence.state.turn.steps) if at >= last_find.get(step.part, 0))
+    return [call for step in steps for call in step.calls if not came_good(call) and evidence.kind(call) != "acts"]
 
 
 def _quote(call: Call, evidence: Evidence) -> str:
-    task = evidence.state.turn.task
-    result = excerpt(readable(call.result or ""), task, 200)
-    subject, zh = _subject(call), is_chinese(task)
-    if _computes(call, evidence):
-        if len(call.arguments) == 1 and isinstance(next(iter(call.arguments.values())), str):
-            return f"{'计算结果：' * zh}{subject} = {result}"
-        return f"计算结果：{result}" if zh else f"The result is {result}."
-    if not subject or mentions.occurs(subject, result):
-        return result if not zh or is_chinese(result) else f"查询结果：{result}"
-    return f"{subject}的查询结果：{result}" if zh else f"{subject}: {result}"
+    result, zh = excerpt(told(call), evidence.state.turn.task, LONGEST_QUOTE), evidence.zh
+    if evidence.kind(call) == "computes":
+        subject = arithmetic.spelt_out(call, evidence.catalogue.entry(call))
+        return say("sum", zh, subject=subject, result=result) if subject else say("figure", zh, result=result)
+    if (subject := shorten(asked(call), 80)) and not mentions.occurs(subject, result):
+        return say("found", zh, subject=subject, result=result)
+    return result if is_chinese(result) else say("foreign", zh, result=result)
 
 
 def _miss(call: Call, zh: bool) -> str:
-    why = shorten((call.result or "").removeprefix("Error: "), 200)
-    return (
-        f"没有得到{_subject(call)}的结果：{why}"
-        if zh
-        else f"I could not get a result for {_subject(call) or call.name}: {why}"
-    )
+    why = shorten(told(call).removeprefix("Error: "), 200)
+    return say("miss", zh, subject=shorten(asked(call), 80) or call.name, why=why)
 
 
 def _deed(call: Call, zh: bool) -> str:
-    result = shorten(readable(call.result or "").removeprefix("Error: "), 300)
-    name = call.name.replace("_", " ")
-    if call.status != "ok":
-        return f"未能完成（{name}）：{result}" if zh else f"I could not do this ({name}): {result}"
-    if zh:
-        return f"已执行（{name}）：{result}"
-    return result if len(result.split()) > 1 and result[0].isupper() else f"{name.capitalize()}: {result}"
-
-
-def _subject(call: Call) -> str:
-    return shorten(
-        ", ".join(readable(str(value)) for value in call.arguments.values() if not isinstance(value, bool)), 80
-    )
+    result = shorten(told(call).removeprefix("Error: "), 300)
+    if call.status != "ok" or re.match(r"(?i)error|fail", result):
+        return say("failed", zh, tool=spaced(call.name), result=result)
+    is_a_sentence = is_chinese(result) if zh else len(result.split()) > 1 and result[0].isupper()
+    return result if is_a_sentence else say("done", zh, tool=spaced(call.name), result=result)

@@ -1,33 +1,85 @@
-"""What each tool is for, and which ones a part of a task may use."""
+"""What each tool is for: whether it looks, computes or acts, and by which words it is known."""
 
 import math
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
-from footwork.core.arguments import alternatives
+from footwork.core.state import Call
 from footwork.core.tools import ToolSpec
-from footwork.strategies.steps import words
-from footwork.strategies.steps.parts import Mood
+from footwork.strategies.steps.language import words
+from footwork.strategies.steps.language.parts import Mood, Moods
+from footwork.strategies.steps.language.stems import spaced, stems
+from footwork.strategies.steps.parameters import Parameter, parameters
 
-_ARITHMETIC = re.compile(r"(?i)calcul|arithmetic|\bmath|\b(?:add|sum|multipl|divi|subtract)\w*|计算|算术")
+Kind = Literal["looks", "computes", "acts"]
+
+_ARITHMETIC = stems(
+    """calculator calc calculate compute math arithmetic evaluate eval expression numbers integers two do simple basic
+    add sum plus subtract minus multiply times divide"""
+) | {"计算", "算器"}
+_GIVES = re.compile(
+    r"(?i)(?:return|translate|summari[sz]e|describe|suggest|generate|perform|measure|validate|verify|extract|parse"
+    r"|forecast|simulate|the|an?|current|latest|today's|whether|how|what|\w+ (?:of|for|in|at))\b"
+    r"|.*\b(?:price|status|info|weather|rate|count|details|balance|search|lookup|calculator)$|.*(?:查|搜索|获取|返回|计算)"
+)
 
 
 @dataclass(frozen=True)
 class Entry:
     spec: ToolSpec
-    acts: bool
-    """It changes something, so it is used only on an order."""
-    computes: bool
+    kind: Kind
+    """A tool that acts is used only on an order."""
+    parameters: list[Parameter]
     title: set[str]
     """The stems of its name."""
     vocabulary: set[str]
     """The stems of all that describes it."""
 
     @property
+    def name(self) -> str:
+        return self.spec.name
+
+    @property
     def gist(self) -> str:
-        return f"{_spaced(self.spec.name)}: {summary(self.spec)}"
+        return f"{spaced(self.name)}: {summary(self.spec)}"
+
+    @property
+    def senses(self) -> set[str]:
+        """What its verbs do. A description may give two, as in "Add or remove a member"."""
+        clauses = [spaced(self.name), *re.split(r",? or |, ", summary(self.spec))]
+        return set().union(*map(words.senses, clauses))
+
+    @property
+    def searches(self) -> bool:
+        """Whether it takes a query on any subject, so that its description cannot say what it knows."""
+        query = re.compile(r"q|query|term|topic|subject|keywords?|search\w*")
+        return self.kind == "looks" and any(query.fullmatch(name) for name in self.spec.required)
+
+
+class Catalogue:
+    def __init__(self, tools: Sequence[ToolSpec]) -> None:
+        self.entries = [_entry(spec) for spec in tools]
+        self._by_name = {entry.name: entry for entry in self.entries}
+        self._spread = Counter(stem for entry in self.entries for stem in entry.vocabulary)
+        self.labels = {one.label for entry in self.entries for one in entry.parameters if one.label}
+        """Nouns that make the number after them an identifier."""
+        verbs: dict[str, Mood] = {}
+        for entry in self.entries:
+            if stems(verb := entry.spec.description.split(" ")[0].lower()):
+                verbs[verb] = "act" if entry.kind == "acts" else "read"
+        self.moods = Moods(verbs)
+
+    def entry(self, call: Call) -> Entry:
+        """Another strategy may have called a tool that does not exist."""
+        return self._by_name.get(call.name) or _entry(ToolSpec(call.name, read_only=True))
+
+    def overlap(self, entry: Entry, text: str) -> float:
+        """From 0 to 1: how well `text`'s words point to this tool and no other."""
+        shared = sorted(stems(text) & entry.vocabulary)
+        return 1 - math.exp(-sum((1 if stem in entry.title else 0.5) / self._spread[stem] for stem in shared))
 
 
 def summary(spec: ToolSpec) -> str:
@@ -35,56 +87,23 @@ def summary(spec: ToolSpec) -> str:
     return re.split(r"(?<=[a-z)]{2}\.) (?=[A-Z])|(?<=。)|\n\n", spec.description.strip())[0].replace("\n", " ")[:200]
 
 
-class Catalogue:
-    def __init__(self, tools: Sequence[ToolSpec]) -> None:
-        self.entries = [_entry(spec) for spec in tools]
-        self.by_name = {entry.spec.name: entry for entry in self.entries}
-        self._spread = Counter(stem for entry in self.entries for stem in entry.vocabulary)
-
-    @property
-    def verbs(self) -> dict[str, Mood]:
-        """The words that the descriptions begin with, which by convention are verbs."""
-        openers = ((entry, entry.spec.description.split(" ")[0].lower()) for entry in self.entries)
-        return {verb: "act" if entry.acts else "read" for entry, verb in openers if words.stems(verb)}
-
-    def overlap(self, entry: Entry, text: str) -> float:
-        """From 0 to 1: how well `text`'s words point to this tool and no other."""
-        shared = words.stems(text) & entry.vocabulary
-        return 1 - math.exp(-sum((1 if stem in entry.title else 0.5) / self._spread[stem] for stem in shared))
-
-    def labels(self) -> set[str]:
-        """Nouns that make the number after them an identifier: "order", where some tool takes an `order_id`."""
-        found = (label(name) for entry in self.entries for name in entry.spec.properties)
-        return set(filter(None, found))
-
-
-def label(parameter: str) -> str | None:
-    found = re.fullmatch(r"([a-z]+) (?:id|no|number|code)", _spaced(parameter).lower())
-    return found[1] if found else None
-
-
 def _entry(spec: ToolSpec) -> Entry:
-    name, about = _spaced(spec.name), summary(spec)
-    forms = [form for schema in spec.properties.values() for form in alternatives(schema)]
-    texts = [
-        name for name, schema in spec.properties.items() if schema.get("type") == "string" and "enum" not in schema
-    ]
-    computes = bool(_ARITHMETIC.search(f"{name} {about}")) and all(map(is_expression, texts))
-    computes = computes and (
-        spec.read_only or bool(re.search(r"(?i)calcul|arithmetic|numbers|integers|计算", name + about))
-    )
-    # An undecorated function counts as having effects, but one that says it looks things up may answer a question.
-    reads = any(words.READS.match(text) or re.match(r"(?i)returns?\b|获取|返回", text) for text in (name, about))
-    changes = any(words.ACTS.match(text) and not words.READS.match(text) for text in (name, about))
-    acts = not spec.read_only and not computes and (changes or spec.approval or not reads)
-    options = " ".join(str(option) for form in forms for option in form.get("enum", []))
-    notes = " ".join(f"{_spaced(name)} {schema.get('description', '')}" for name, schema in spec.properties.items())
-    return Entry(spec, acts, computes, words.stems(name), words.stems(f"{name} {about} {options} {notes}"))
+    name, about = spaced(spec.name), summary(spec)
+    kind = _kind(spec, name, about)
+    taken = parameters(spec.parameters, f"{name} {about}", acts=kind == "acts")
+    options = " ".join(str(option) for one in taken for option in one.form.get("enum", []))
+    return Entry(spec, kind, taken, stems(name), stems(f"{name} {about} {options}").union(*(p.stems for p in taken)))
 
 
-def is_expression(parameter: str) -> bool:
-    return bool(re.search("expr|formula|^op", parameter))
-
-
-def _spaced(name: str) -> str:
-    return re.sub(r"[_.-]+|(?<=[a-z])(?=[A-Z])", " ", name)
+def _kind(spec: ToolSpec, name: str, about: str) -> Kind:
+    """A function with no mark counts as having effects. But if it says that it only looks, it may serve a question."""
+    roles = {one.role for one in parameters(spec.parameters, about)}
+    is_arithmetic = stems(name) <= _ARITHMETIC and roles and roles <= {"number", "list", "choice", "expression", "any"}
+    if is_arithmetic and (spec.read_only or stems(about) <= _ARITHMETIC or stems(name) != {"ad"}):
+        return "computes"
+    if spec.read_only:
+        return "looks"
+    openings = [re.sub(r"(?i)^([a-z]+[^s\W])s\b", r"\1", text) for text in (name, about)]
+    changes = any(words.ACTS.match(text) and not words.READS.match(text) for text in openings)
+    gives = any(words.READS.match(text) or _GIVES.match(text) for text in openings)
+    return "looks" if gives and not changes and not spec.approval else "acts"

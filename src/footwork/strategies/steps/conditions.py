@@ -3,62 +3,92 @@
 import operator
 import re
 
+from footwork.core.state import Call
 from footwork.core.strategy import Asking
-from footwork.strategies.steps import mentions, words
-from footwork.strategies.steps.dialogue import Dialogue, found_nothing
-from footwork.strategies.steps.evidence import Evidence
-from footwork.strategies.steps.excerpts import readable
+from footwork.strategies.steps.dialogue import Dialogue
+from footwork.strategies.steps.evidence import Evidence, asked, came_good, told
+from footwork.strategies.steps.excerpts import clauses
+from footwork.strategies.steps.language import chinese, numerals, words
+from footwork.strategies.steps.language.stems import stems
 
-# "No less than" holds "less than", so the longer forms go first.
+SAME_MEANING = 0.72
+DOUBT = -2.0
+"""The model's log-odds of a yes, below which it vetoes what the words say."""
+
+# "No less than" holds "less", so the longer forms go first.
 _COMPARISONS = [
     (words.AT_LEAST, operator.ge),
     (words.AT_MOST, operator.le),
     (words.ABOVE, operator.gt),
     (words.BELOW, operator.lt),
 ]
+_DENIES = re.compile(r"(?i)\b(?:no|not|out of|false|none|nothing)\b|(?<![\d.])0(?![\d.:])|[没不无未]")
 
 
-def judge(condition: str, evidence: Evidence, dialogue: Dialogue) -> Asking[bool | None]:
-    """Whether `condition` holds, or None if that is not clear."""
+def judge(evidence: Evidence, dialogue: Dialogue) -> Asking[bool | None]:
+    """Whether the condition that is `evidence`'s line holds, or None if that is not clear."""
+    condition = evidence.part.core
     calls = next((step.calls for step in reversed(evidence.steps) if step.calls), [])
-    if not calls or any(call.status != "ok" or found_nothing(call.result or "") for call in calls):
+    if not calls or not all(map(came_good, calls)):
         return None
-    result = "\n".join(readable(call.result or "") for call in calls)
-    subject = " ".join(str(value) for call in calls for value in call.arguments.values())
+    verdicts = set()
+    for call in calls:
+        verdicts.add((yield from _holds(condition, call, evidence, dialogue)))
     negated = bool(words.NEGATES.search(condition))
+    if None in verdicts or (negated and len(verdicts) > 1):
+        return None
+    return (any(verdicts) if re.search(r"(?i)\b(?:or|either|any)\b|或", condition) else all(verdicts)) != negated
+
+
+def _holds(condition: str, call: Call, evidence: Evidence, dialogue: Dialogue) -> Asking[bool | None]:
+    """Leaving any "not" aside."""
     for wording, compare in _COMPARISONS:
-        if (found := wording.search(condition)) and (
-            bounds := mentions.numbers(condition[found.end() :]) or mentions.numbers(condition)[-1:]
-        ):
-            figure = yield from _figure(condition, result, subject, dialogue)
-            return None if figure is None else compare(figure, float(bounds[0])) != negated
-    claim = re.sub(r"(?i)\b(?:not|never)\b ?|n['’]t\b|[没不]", "", condition)
-    telling = words.stems(claim) - words.stems(subject) or words.stems(claim)
-    supported = any(_affirmed(stem, result) for stem in telling) or any(
-        char in result for char in re.findall("下(.)", claim)
+        if found := wording.search(plain := re.sub("freezing|零度", "0", condition)):
+            bounds = numerals.numbers(plain[found.end() :]) or evidence.quantities(plain)[-1:]
+            if not bounds or len(wording.findall(plain)) > 1:
+                return None
+            figure = yield from _figure(condition, call, evidence, dialogue)
+            return None if figure is None else compare(figure, float(bounds[0]))
+    claim = re.sub(r"(?i)\b(?:not|never|no)\b ?|n['’]t\b|[没不]", "", condition)
+    supported = yield from _is_stated(claim, call, evidence, dialogue)
+    if evidence.zh and dialogue.abilities.weak_in_chinese:
+        return supported
+    yes, no = yield from dialogue.saying(f"Step: Going by that result, is it true that {claim}?").weigh(
+        "Answer:", [" Yes", " No"]
     )
-    asked = dialogue.saying(f"Step: Going by that result, is it true that {claim}?")
-    agreed = (yield from asked.pick("Answer:", [" Yes", " No"])) == " Yes"
-    if supported == agreed:
-        return supported != negated
-    return False if not supported and not negated else None
+    if supported:
+        return True if yes - no > DOUBT else None
+    return False if yes <= no or not words.NEGATES.search(condition) else None
 
 
-def _affirmed(stem: str, result: str) -> bool:
-    """Whether the result has the word, and does not deny it or count none of it."""
-    for clause in re.split(r"[,.;，。；\n](?!\d)", result):
-        if stem in words.stems(clause) and not re.search(r"(?i)\b(?:no|not|out of|false|none)\b|: 0$|[没不无]", clause):
+def _is_stated(claim: str, call: Call, evidence: Evidence, dialogue: Dialogue) -> Asking[bool]:
+    """Whether the result says what the claim says, in its words or in others, and does not deny it."""
+    known = stems(f"{asked(call)} {call.name}")
+    telling = stems(claim) - known or stems(claim) - stems(asked(call)) or stems(claim)
+    wants_none = bool(re.search(r"(?i)\bout of\b|sold out|缺货|卖完", claim))
+    stated = [one for one in clauses(told(call)) if bool(_DENIES.search(one)) == wants_none]
+    if any(telling & stems(one) for one in stated):
+        return True
+    pieces = chinese.phrases(claim) if evidence.zh else claim.split()
+    said = [one.rpartition(": ")[2].strip() for one in stated[:16]]
+    for piece in (piece for piece in pieces if stems(piece) & telling):
+        if (
+            any(one and one in piece for one in said)
+            or max((yield from dialogue.near(piece, said)), default=0) >= SAME_MEANING
+        ):
             return True
     return False
 
 
-def _figure(condition: str, result: str, subject: str, dialogue: Dialogue) -> Asking[float | None]:
+def _figure(condition: str, call: Call, evidence: Evidence, dialogue: Dialogue) -> Asking[float | None]:
     """The number in the result that the condition is about. The comparing is left to Python."""
-    result = re.sub(r"\d\d?:\d\d", "", mentions.PHONE.sub("", result))
-    figures = [n for n in dict.fromkeys(mentions.NUMBER.findall(result)) if n not in subject.split()]
-    telling = words.stems(condition) - words.stems(subject)
-    clauses = [clause for clause in re.split(r"[,;，。；\n](?!\d)|\. ", result) if telling & words.stems(clause)]
-    figures = [n for n in figures if any(n in mentions.NUMBER.findall(clause) for clause in clauses)] or figures
-    asked = dialogue.saying(f"Step: Which number in the result tells whether {condition}?")
-    picked = yield from asked.pick("Answer: ", [f"{figure} " for figure in figures[:24]])
-    return float(picked.replace(",", "")) if picked else None
+    figures = list(dict.fromkeys(evidence.figures(call, condition)))[:24]
+    if len(figures) > 1:
+        labelled = [(one, found[0]) for one in clauses(told(call))[:24] if (found := numerals.written(one))]
+        labelled = [(re.sub(r"[\d.:]+", "", one).strip(), figure) for one, figure in labelled if figure in figures]
+        nearness = yield from dialogue.near(condition, [label for label, _ in labelled])
+        asking = dialogue.saying(f"Step: Which number in the result tells whether {condition}?")
+        scores = yield from asking.weigh("Answer: ", [f"{figure} " for figure in figures])
+        meaning = {figure: near for (_, figure), near in zip(labelled, nearness, strict=False)}
+        figures = [max(zip(figures, scores, strict=True), key=lambda pair: pair[1] + 20 * meaning.get(pair[0], 0))[0]]
+    return float(figures[0]) if figures else None

@@ -1,22 +1,51 @@
-"""What is known at one step: the only places that an argument may come from."""
+"""What is known while one line of the plan is worked on: the only places that an argument may come from."""
 
 import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from footwork.core.arguments import Schema
 from footwork.core.state import Call, State, Step
-from footwork.strategies.steps import mentions, words
-from footwork.strategies.steps.catalogue import Catalogue, label
-from footwork.strategies.steps.excerpts import readable
-from footwork.strategies.steps.parts import Part
+from footwork.core.text import is_chinese
+from footwork.strategies.steps import excerpts
+from footwork.strategies.steps.catalogue import Catalogue, Kind
+from footwork.strategies.steps.language import mentions, numerals, splitting
+from footwork.strategies.steps.language.parts import Part
+from footwork.strategies.steps.language.stems import stems
+
+LONGEST_RESULT = 20_000
+"""Characters of a result that are searched for values. One that is passed on by reference is whole."""
+
+
+def came_good(call: Call) -> bool:
+    return call.status == "ok" and not excerpts.found_nothing(call.result or "")
+
+
+def told(call: Call) -> str:
+    return excerpts.readable(call.result or "")[:LONGEST_RESULT]
+
+
+def asked(call: Call) -> str:
+    return ", ".join(excerpts.readable(str(one)) for one in call.arguments.values() if not isinstance(one, bool))
 
 
 @dataclass(frozen=True)
 class Evidence:
     state: State
     catalogue: Catalogue
-    part: Part
+    line: str
+
+    @cached_property
+    def part(self) -> Part:
+        part = self.catalogue.moods.part(splitting.unmarked(self.line))
+        return Part(part.request, part.request, "read") if self.is_check else part
+
+    @property
+    def is_check(self) -> bool:
+        return splitting.marked(self.line, splitting.CHECK)
+
+    @property
+    def zh(self) -> bool:
+        return is_chinese(self.state.turn.task[:200])
 
     @cached_property
     def steps(self) -> list[Step]:
@@ -24,60 +53,60 @@ class Evidence:
         return [step for turn in self.state.turns[-2:] for step in turn.steps]
 
     @cached_property
-    def reads(self) -> list[Call]:
-        """The calls that brought something back, newest first."""
-        return [call for step in reversed(self.steps) for call in step.calls if call.status == "ok"]
+    def tries(self) -> list[Step]:
+        """The steps that have made calls for this line."""
+        return [step for step in self.state.turn.steps if step.part == self.line and step.calls]
+
+    @cached_property
+    def calls(self) -> list[Call]:
+        return [call for step in self.tries for call in step.calls]
+
+    @cached_property
+    def finds(self) -> list[Call]:
+        """The calls that brought something back, the newest step's first."""
+        calls = (call for step in reversed(self.steps) for call in step.calls)
+        return [call for call in calls if came_good(call) and self.kind(call) != "acts"][:12]
 
     @cached_property
     def text(self) -> str:
         """All of it, nearest first."""
-        results = [readable(call.result or "")[:20_000] for call in self.reads[:8]]
+        results = [told(call) for step in reversed(self.steps) for call in step.calls if came_good(call)][:12]
         written = [step.conclusion.text for step in reversed(self.steps) if step.conclusion]
         turns = [f"{turn.task}\n{(turn.ended and turn.ended.answer) or ''}" for turn in reversed(self.state.turns[-4:])]
-        return "\n".join([self.part.text, *results, *written, *turns, self.state.setup.instructions])
+        pieces = [self.part.text, *results, *written, *turns, self.state.setup.instructions]
+        return "\n".join(piece[:LONGEST_RESULT] for piece in pieces)
+
+    def kind(self, call: Call) -> Kind:
+        return self.catalogue.entry(call).kind
+
+    def identifiers(self, label: str, text: str) -> list[str]:
+        """The numbers and codes in `text` that follow `label`, as in "order 41", "orders 41 and 42" or "#41"."""
+        one = r"(?:[A-Za-z]+-?)?\d[\w-]*+(?!\.\d|%| (?!and|or)[a-z]+s\b(?<!is)(?<!as))"
+        lead = rf"(?:\b(?:{label or 'id'})s?(?: id| no\.| number)?:? ?#?|#|[单号] ?)"
+        listed = re.findall(rf"{lead}({one}(?:(?:, |,? and | ?[和、] ?)#?{one})*)", text, re.IGNORECASE | re.ASCII)
+        return [found for several in listed for found in re.findall(one, several, re.ASCII)]
+
+    def quantities(self, text: str) -> list[str]:
+        """The numbers in `text` that identify nothing."""
+        named = self._all_identifiers if self.catalogue.labels else ()
+        plain = re.sub(r"(?<![\d.])\d{3}-\d{4}\b", "", text)
+        return [number for number in numerals.numbers(plain) if number not in named]
+
+    def figures(self, call: Call, about: str) -> list[str]:
+        """The quantities in a result that `about` asks for."""
+        found = excerpts.figures(told(call), stems(about) - stems(asked(call)))
+        echoes = [] if self.kind(call) == "computes" else numerals.written(asked(call))
+        return [number for number in found if number not in (*self._all_identifiers, *echoes)]
 
     @cached_property
-    def latest(self) -> str | None:
-        """What "it" or "the result" stands for: the last thing written or found, exactly and whole."""
-        for turn in reversed(self.state.turns):
-            found: list[str] = []
-            for step in reversed(turn.steps):
-                if step.conclusion and step.conclusion.kind == "written" and not found:
-                    return turn.ended.answer if turn.ended and step is turn.steps[-1] else step.conclusion.text
-                if found := [call.result or "" for call in step.calls if call.status == "ok" and not self.acts(call)]:
-                    answered = turn.ended and turn.ended.answer and step is turn.steps[-1]
-                    return turn.ended.answer if turn.ended and answered else "\n".join(map(readable, found))
-            if turn.ended and turn.ended.answer:
-                return turn.ended.answer
-        return None
+    def revealed(self) -> list[str]:
+        """The names in the last results that nobody had mentioned."""
+        known = " ".join([self.state.turn.task, *map(asked, self.state.turn.calls)])
+        results = (told(call)[:2000] for step in self.steps[-1:] for call in step.calls if came_good(call))
+        text = " ".join(f"- {result}" for result in results)
+        values = re.findall(r": ([\u4e00-\u9fff]{2,8})(?=,|$)", text, re.MULTILINE)
+        return [name for name in dict.fromkeys(mentions.names(text) + values) if not mentions.occurs(name, known)][:12]
 
-    def acts(self, call: Call) -> bool:
-        return call.name in self.catalogue.by_name and self.catalogue.by_name[call.name].acts
-
-    def numbers(self, parameter: str, schema: Schema, *, nearby: bool = False) -> list[str]:
-        """The numbers that `parameter` could be. An identifier is no quantity, and a quantity no identifier."""
-        text = self.part.text if nearby else self.text
-        labels = "|".join([*self.catalogue.labels(), "id", "no\\.", "number"])
-        tagged = re.findall(rf"(?i)(?:\b(?:{labels})s?(?: id)?:? ?#?|#|[单号] ?)(\d+)\b(?!\.\d)", self.text)
-        found = mentions.numbers(text) + [f"{float(n) / 100:g}" for n in re.findall(r"(\d{1,9}(?:\.\d+)?) ?%", text)]
-        if label(parameter):
-            found = [number for number in found if number in tagged] or (found if not tagged else [])
-        elif self.catalogue.labels():
-            found = [number for number in found if number not in tagged]
-        whole = schema.get("type") == "integer"
-        low, high = schema.get("minimum", -float("inf")), schema.get("maximum", float("inf"))
-        fitting = (n for n in found if low <= float(n) <= high and (not whole or float(n).is_integer()))
-        return list(dict.fromkeys(fitting))[:24]
-
-    def addresses(self, pattern: re.Pattern[str]) -> list[str]:
-        """Those in the part itself, else those that were looked up. One from another part is someone else's."""
-        others = "\n".join(readable(call.result or "") for call in self.reads if not self.acts(call))
-        if not (found := pattern.findall(self.part.text) or pattern.findall(others)):
-            stranger = re.search(r"(?i)\b(?:my|our|the) \w+", self.part.order) or mentions.names(self.part.order)
-            if not stranger or words.POINTS_BACK.search(self.part.order):
-                found = (
-                    pattern.findall(self.text)
-                    if re.search(r"(?i)\b(?:me|him|her|them)\b|[我他她]", self.part.order)
-                    else []
-                )
-        return list(dict.fromkeys(found))
+    @cached_property
+    def _all_identifiers(self) -> set[str]:
+        return set(self.identifiers("|".join([*sorted(self.catalogue.labels), "id"]), self.text))

@@ -1,11 +1,12 @@
-"""Shorten a result to what bears on a task. On a CPU, every twenty tokens that a model reads cost a second."""
+"""Pick from a result what bears on a task. On a CPU, every twenty tokens that a model reads cost a second."""
 
 import json
 import re
 from typing import Any
 
 from footwork.core.text import clip, tokens
-from footwork.strategies.steps import words
+from footwork.strategies.steps.language import mentions, numerals, words
+from footwork.strategies.steps.language.stems import stems
 
 CUT = "[…]"
 
@@ -27,22 +28,42 @@ def _lines(data: Any, separator: str = "\n") -> str:
     return data if isinstance(data, str) else json.dumps(data)
 
 
+def found_nothing(result: str) -> bool:
+    return bool(words.NOTHING_FOUND.search(result[:120]))
+
+
 def excerpt(text: str, about: str, budget: int) -> str:
     """The sentences or lines that share the rarest words with `about`, in their order and with each gap marked."""
     if tokens(text) <= budget:
         return text
     pieces = [piece for piece in re.split(r"(?<=[.!?]) +|(?<=[。！？\n])", text) if piece.strip()]
-    wanted = words.stems(about) | set(re.findall(r"\d{2,}", about))
-    shared = [wanted & (words.stems(piece) | set(re.findall(r"\d{2,}", piece))) for piece in pieces]
-    spread = {stem: sum(stem in stems for stems in shared) for stem in wanted}
-    worth = [sum(1 / spread[stem] for stem in stems) for stems in shared]
+    wanted = _terms(about)
+    shared = [wanted & _terms(piece) for piece in pieces]
+    spread = {term: sum(term in terms for terms in shared) for term in wanted}
+    worth = [sum(1 / spread[term] for term in sorted(terms)) for terms in shared]
     kept: set[int] = set()
     for at in sorted(range(len(pieces)), key=lambda at: -worth[at]):
         if (budget := budget - tokens(pieces[at])) < 0:
             break
         kept.add(at)
     if not kept:
-        best = worth.index(max(worth))
-        return f"{clip(pieces[best], budget + tokens(pieces[best]))} {CUT}"
+        best = pieces[worth.index(max(worth))]
+        return f"{clip(best, budget + tokens(best))} {CUT}"
     shown = [pieces[at] if at in kept else CUT for at in range(len(pieces)) if at in kept or at - 1 in kept or at == 0]
     return " ".join(shown).replace("\n ", "\n").strip()
+
+
+def clauses(text: str) -> list[str]:
+    return re.split(r"[，。；、\n]|[,;](?!\d)|\. | and ", text)
+
+
+def figures(text: str, about: set[str]) -> list[str]:
+    """The quantities in the clauses that share most stems with `about`. That is all of them, if none shares any."""
+    plain = re.sub(r"\d{3}-\d{4}|\+\d[\d -]{6,}|\b(?:id|no\.): \d+|#\d+", "", mentions.FILE.sub("", text))
+    scored = [(len(about & stems(one)), found) for one in clauses(plain) if (found := numerals.written(one))]
+    best = max((score for score, _ in scored), default=0)
+    return [number for score, found in scored if score == best for number in found]
+
+
+def _terms(text: str) -> set[str]:
+    return stems(text) | set(re.findall(r"\d{2,}", text))

@@ -1,37 +1,67 @@
 """From a task to its plan."""
 
-import re
-
+from footwork.core.state import State
 from footwork.core.strategy import Asking
 from footwork.core.text import is_chinese
-from footwork.strategies.steps import mentions, words
-from footwork.strategies.steps.choosing import STRONG, Fit, Matcher
-from footwork.strategies.steps.parts import CHECK, IF_NOT, IF_SO, Grammar, Part, marked, unmarked
+from footwork.strategies.steps import acting, looking
+from footwork.strategies.steps.catalogue import Catalogue
+from footwork.strategies.steps.dialogue import Dialogue
+from footwork.strategies.steps.evidence import Evidence
+from footwork.strategies.steps.language import mentions, splitting, words
+from footwork.strategies.steps.language.stems import stems
+from footwork.strategies.steps.matching import STRONG, Fit
 
 
-def plan(task: str, grammar: Grammar, matcher: Matcher) -> Asking[list[str]]:
-    """The task's parts. One that only adds a detail to the order before it is joined to that order."""
-    texts = grammar.split(task)
-    parts: list[str] = []
+def plan(state: State, catalogue: Catalogue, dialogue: Dialogue) -> Asking[list[str]]:
+    """The task's lines. One that only adds a detail to the line before it is joined to that."""
+    if answered := _answered(state, catalogue):
+        return answered
+    lines = splitting.split(state.turn.task, catalogue.moods)
+    if len(lines) == 1:
+        return lines
+    joined: list[str] = []
     before: Fit | None = None
-    for text in texts if len(texts) > 1 else []:
-        part = grammar.part(unmarked(text))
-        fits = [] if marked(text, CHECK) else (yield from matcher.actions(part))
-        same_branch = parts and all(
-            bool(marked(text, mark)) <= bool(marked(parts[-1], mark)) for mark in (IF_SO, IF_NOT)
+    for line in lines:
+        evidence = Evidence(state, catalogue, line)
+        fits = yield from acting.meant(evidence, dialogue)
+        same_branch = (
+            (joined
+            and not splitting.marked(line, splitting.IF_NOT))
+            or (joined and splitting.marked(joined[-1], splitting.IF_NOT))
         )
-        if before and same_branch and part.mood == "act" and _is_detail(part, fits, before):
-            parts[-1] += f"{'，' if is_chinese(text) else ' ' if parts[-1][-1] in '.!?' else ', and '}{part.text}"
+        if before and same_branch and _is_detail(evidence, fits, before):
+            link = "，" if is_chinese(line) else " " if joined[-1][-1] in ".!?" else ", and "
+            joined[-1] += link + evidence.part.text
             continue
-        parts.append(text)
+        joined.append(line)
+        if not fits and evidence.part.mood in ("read", "act") and not evidence.is_check:
+            fits = yield from looking.readers(evidence.part.request, evidence, dialogue)
         before = fits[0] if fits else None
-    return parts or texts
+    return joined
 
 
-def _is_detail(part: Part, fits: list[Fit], before: Fit) -> bool:
-    """Such as "Send one each" or "mark it urgent": it has no tool of its own, or the same tool and nothing new."""
-    if not fits or fits[0].entry is not before.entry:
-        parameters = words.stems(str(before.entry.spec.parameters))
-        return (not fits or fits[0].score < STRONG) and bool(words.stems(part.order) & parameters)
-    new = words.stems(re.sub(r"(?i)\b(?:each|one|both|separate\w*)\b", "", part.core)) - before.entry.vocabulary
-    return not mentions.particulars(re.sub(r"\b[A-Z]+\b", "", part.core)) and len(new) <= 0
+def _answered(state: State, catalogue: Catalogue) -> list[str]:
+    """If the task is the reply to a question, what is left of the plan that was waiting for it."""
+    turn = state.turns[-2] if len(state.turns) > 1 else None
+    if not turn or not turn.steps or not (last := turn.steps[-1]).conclusion or last.conclusion.kind != "question":
+        return []
+    reply = words.bare(state.turn.task)
+    if catalogue.moods.opening(reply) or words.FORBIDS.match(reply) or not last.part or len(reply) > 200:
+        return []
+    return [f"{reply.rstrip('.。')}{'。' if is_chinese(last.part) else '. '}{last.part}", *(turn.plan or [])]
+
+
+def _is_detail(evidence: Evidence, fits: list[Fit], before: Fit) -> bool:
+    """Such as "Send one each" or "mark it urgent": it speaks of the last tool's options, or says nothing new."""
+    part, entry = evidence.part, before.entry
+    if part.mood != "act" or part.dictated:
+        return False
+    optional = [one for one in entry.parameters if not one.required]
+    options = set().union(*(one.stems | stems(str(one.form.get("enum", ""))) for one in optional)) - entry.title
+    speaks_of_options = bool(stems(part.core) & options)
+    if not fits or fits[0].entry is not entry:
+        return speaks_of_options and (not fits or fits[0].score < STRONG or len(stems(part.core) & options) > 1)
+    nothing_new = not stems(part.core) - entry.vocabulary - {"separat", "separatel"} and not mentions.particulars(
+        part.core.lower()
+    )
+    return nothing_new or (speaks_of_options and not stems(part.core) & entry.title)

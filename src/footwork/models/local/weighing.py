@@ -1,0 +1,51 @@
+"""How likely the model finds each of a few continuations. It is asked only at the tokens where they part ways."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+
+import httpx2
+
+from footwork.core.model import Reply, Usage
+from footwork.models.local.engine import checked
+
+UNLIKELY = math.log(0.1)
+"""A branch below this is not followed: its options share its probability."""
+_LISTED = 200
+
+
+async def weigh(client: httpx2.AsyncClient, prompt: str, options: Sequence[str]) -> Reply:
+    # Each is tokenized with the prompt, as a token may span the join.
+    spelt = [[*await tokenize(client, prompt + option), -1] for option in options]
+    scores, usage = [0.0] * len(options), Usage()
+    branches = [(0.0, list(range(len(options))))]
+    while branches:
+        likelihood, members = branches.pop()
+        columns = enumerate(zip(*(spelt[member] for member in members), strict=False))
+        fork = next((at for at, column in columns if len(set(column)) > 1), None)
+        if fork is None or likelihood < UNLIKELY:
+            for member in members:
+                scores[member] = round(likelihood - math.log(len(members)), 2)
+            continue
+        ways = defaultdict(list)
+        for member in members:
+            ways[spelt[member][fork]].append(member)
+        listed, cost = await _next_tokens(client, spelt[members[0]][:fork])
+        usage += cost
+        chances = {token: listed.get(token, min(listed.values()) - 1) for token in ways}
+        total = math.log(sum(map(math.exp, chances.values())))
+        branches += [(likelihood + chance - total, ways[token]) for token, chance in chances.items()]
+    return Reply(scores=tuple(scores), usage=usage)
+
+
+async def tokenize(client: httpx2.AsyncClient, text: str) -> list[int]:
+    return list(checked((await client.post("/tokenize", json={"content": text, "add_special": True})).json())["tokens"])
+
+
+async def _next_tokens(client: httpx2.AsyncClient, tokens: list[int]) -> tuple[dict[int, float], Usage]:
+    # The engine lists nothing if it samples half a character, so it is made to sample a whole one.
+    asked = {"prompt": tokens, "n_predict": 1, "n_probs": _LISTED, "temperature": 0, "logit_bias": [["a", 1000]]}
+    body = checked((await client.post("/completion", json=asked)).json())
+    counts = body["timings"]
+    listed = {one["id"]: max(one["logprob"], -100) for one in body["completion_probabilities"][0]["top_logprobs"]}
+    return listed, Usage(counts["cache_n"] + counts["prompt_n"], 1, counts["cache_n"])

@@ -1,0 +1,59 @@
+"""One argument that is still to be filled in, and all that is known at that point."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from footwork.core.strategy import Asking
+from footwork.core.text import as_json
+from footwork.strategies.steps.catalogue import Entry
+from footwork.strategies.steps.dialogue import Dialogue
+from footwork.strategies.steps.evidence import Evidence
+from footwork.strategies.steps.language.parts import Part
+from footwork.strategies.steps.parameters import Parameter
+
+ABSENT: Any = object()
+
+
+@dataclass(frozen=True)
+class Missing(Exception):
+    """Nothing that is known could be this argument, and the call needs it."""
+
+    parameter: Parameter
+
+
+@dataclass(frozen=True)
+class Blank:
+    entry: Entry
+    parameter: Parameter
+    evidence: Evidence
+    dialogue: Dialogue
+    lead: str = ""
+    """The call as far as it is written."""
+    used: tuple[str, ...] = ()
+    """The values of the arguments before this one."""
+    among: tuple[str, ...] = ()
+    """If a text has to be something that a result revealed, those things."""
+
+    @property
+    def part(self) -> Part:
+        return self.evidence.part
+
+    @property
+    def acts(self) -> bool:
+        return self.entry.kind == "acts"
+
+    def spare(self, values: list[str]) -> list[str]:
+        """Those that no other argument has taken."""
+        taken = "\n".join(self.used).casefold()
+        return [one for one in values if not re.search(rf"(?<![\d.]){re.escape(one.casefold())}(?!\.?\d)", taken)]
+
+    def weigh(self, values: list[Any]) -> Asking[list[float]]:
+        last = self.parameter is [one for one in (self.parameter, *self.entry.parameters) if one.required][-1]
+        end = ")" if last else ","  # So that 12 is not the start of 120.
+        texts = [f"{one if isinstance(one, bool) else as_json(one)}{end}" for one in values]
+        return (yield from self.dialogue.weigh(self.lead, texts))
+
+    def pick(self, values: list[Any]) -> Asking[Any]:
+        scores = yield from self.weigh(values := list(dict.fromkeys(values)))
+        return values[scores.index(max(scores))] if values else ABSENT

@@ -1,0 +1,106 @@
+"""The values that the evidence holds for an argument. The model may choose among them, and never add to them."""
+
+import re
+from typing import Any
+
+from footwork.core.arguments import BadArguments, coerce
+from footwork.strategies.steps.arguments.blank import Blank
+from footwork.strategies.steps.evidence import asked, told
+from footwork.strategies.steps.excerpts import clauses
+from footwork.strategies.steps.language import mentions, moments, numerals, words
+from footwork.strategies.steps.language.stems import stems
+
+MOST = 24
+_COUNT = re.compile(r"(?i)quantity|qty|count|num|times|copies|nights|guests|people|seats")
+
+
+def candidates(blank: Blank) -> list[Any] | None:
+    """None for a role whose values cannot be listed."""
+    finders = {"number": _numbers, "identifier": _identifiers, "email": _addresses, "phone": _addresses}
+    if not (finder := finders.get(blank.parameter.role)):
+        return None
+    schema, fitting = {"properties": {"value": blank.parameter.form}}, []
+    for found in dict.fromkeys(finder(blank)):
+        try:
+            fitting.append(coerce(schema, {"value": found})[0]["value"])
+        except BadArguments:
+            continue
+    return fitting[:MOST]
+
+
+def _numbers(blank: Blank) -> list[str]:
+    evidence, parameter = blank.evidence, blank.parameter
+    request = blank.part.request
+    if any(one.role == "moment" for top in blank.entry.parameters for one in (top, *top.fields)):
+        request = moments.without(request)
+    if blank.acts:  # The figures of a message are not the call's.
+        request = mentions.QUOTED.sub("", request.replace(blank.part.dictated or "\0", ""))
+    own = evidence.quantities(request)
+    worked_out = [told(call) for call in evidence.finds[:1] if evidence.kind(call) == "computes"]
+    if worked_out and (evidence.finds[0] in evidence.calls or words.EARLIER.search(request)):
+        return blank.spare(numerals.written(worked_out[0])) or blank.spare(own)
+    if "minute" in f"{parameter.name} {parameter.notes}" and (hours := _hours(request)):
+        return hours
+    spare = [number for number in blank.spare(own) if numerals.show(float(number) / 100) not in blank.used]
+    spare += [share for share in numerals.shares(request) if numerals.show(float(share) * 100) in spare]
+    if not parameter.required:
+        return spare
+    about = f"{evidence.state.turn.task} {parameter.name}"
+    found = [number for call in evidence.finds for number in evidence.figures(call, about)]
+    if spare and not (words.EARLIER.search(request) or evidence.calls):
+        return spare
+    one = ["1"] if _COUNT.search(parameter.name) and re.search(r"(?i)\b(?:an?|one)\b|一", request) else []
+    elsewhere = [] if blank.acts else evidence.quantities(evidence.text)
+    return spare + blank.spare(found) or one or blank.spare(elsewhere) or ([] if blank.acts else own)
+
+
+def _hours(request: str) -> list[str]:
+    """A length of time that is given in hours, in minutes."""
+    found = re.search(r"(?i)(half an|an|[\w.]+)[ -]?(?:hours?\b|个?小时)", request)
+    given = {"an": ["1"], "one": ["1"]}.get(found[1], numerals.numbers(found[1])) if found else []
+    return [numerals.show(float(number) * 60) for number in given]
+
+
+def _identifiers(blank: Blank) -> list[str]:
+    evidence, label, request = blank.evidence, blank.parameter.label, blank.part.request
+    others = "|".join(sorted(evidence.catalogue.labels - {label}))
+    foreign = evidence.identifiers(others, request) if others else []
+    codes = [code for code in mentions.CODE.findall(request) if code not in foreign]
+    loose = [number for number in numerals.written(moments.without(request)) if number not in foreign]
+    if own := evidence.identifiers(label, request) or codes:
+        return own
+    for call in evidence.finds:
+        result = told(call)
+        if found := evidence.identifiers(f"{label}|id".strip("|"), result) or mentions.CODE.findall(result):
+            return _meant(found, result, blank)
+    if words.EARLIER.search(request) or words.POINTS_BACK.search(request) or f"the {label}" in request:
+        loose = evidence.identifiers(label, evidence.text) or mentions.CODE.findall(evidence.text) or loose
+    return loose if blank.acts else loose + mentions.quotations(request)
+
+
+def _addresses(blank: Blank) -> list[str]:
+    """Those in the part itself, else those that were looked up. One from another part is someone else's."""
+    evidence, part = blank.evidence, blank.part
+    pattern = mentions.EMAIL if blank.parameter.role == "email" else mentions.PHONE
+    undictated = part.request.replace(part.dictated or "\0", "") + part.material[:200]
+    if own := pattern.findall(mentions.QUOTED.sub("", undictated)) or pattern.findall(part.order):
+        return own
+    named = [name for name in mentions.names(part.order) if not stems(name) <= blank.entry.vocabulary]
+    for call in evidence.finds:
+        about = f"{asked(call)} {told(call)}"
+        is_theirs = call in evidence.calls or not named or any(mentions.occurs(name, about) for name in named)
+        if is_theirs and (found := pattern.findall(told(call))):
+            return _meant(found, told(call), blank)
+    points_back = re.search(r"(?i)\b(?:me|him|her|them|same)\b|[我他她]", part.order)
+    return pattern.findall(evidence.text) if points_back and not named else []
+
+
+def _meant(found: list[str], result: str, blank: Blank) -> list[str]:
+    """Of several in one result, those on the lines that the part speaks of. An effect never rests on a guess."""
+    if len(set(found)) == 1 or words.EACH.search(blank.part.order):
+        return found
+    wanted = stems(blank.part.request) - blank.entry.title
+    rows = result.splitlines() if "\n" in result else re.split(r"[;；]", result) if ";" in result else clauses(result)
+    scored = [(len(wanted & stems(row)), one) for row in rows for one in found if one in row]
+    best = [one for score, one in scored if score == max(scored)[0]]
+    return best if len(set(best)) == 1 or not blank.acts else []

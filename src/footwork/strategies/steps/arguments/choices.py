@@ -1,0 +1,76 @@
+"""Arguments with a closed set of values: one of several options, or yes and no."""
+
+import re
+from typing import Any
+
+from footwork.core.strategy import Asking
+from footwork.strategies.steps.arguments.blank import ABSENT, Blank
+from footwork.strategies.steps.language import chinese, words
+from footwork.strategies.steps.language.stems import spaced, stems
+from footwork.strategies.steps.parameters import Parameter
+
+MEANING_WEIGHT = 14
+"""What a nearness of 1 is worth, in log-probability."""
+SYNONYM = 0.6
+
+
+def mentioned(parameter: Parameter, text: str) -> list[Any]:
+    """The options that `text` names."""
+    found = stems(text)
+    numbers = re.findall(r"\d+", text)
+    return [
+        one
+        for one in parameter.form.get("enum", [])
+        if (stems(spaced(str(one))) and stems(spaced(str(one))) <= found) or str(one) in numbers
+    ]
+
+
+def option(blank: Blank) -> Asking[Any]:
+    parameter = blank.parameter
+    twins = [one for one in blank.entry.parameters if one.form.get("enum") == parameter.form["enum"]]
+    options = [one for one in parameter.form["enum"] if len(twins) < 2 or str(one) not in blank.used]
+    named = [one for one in mentioned(parameter, blank.part.request) if one in options]
+    if named and (len(twins) < 2 or len(named) > 1 or parameter is twins[-1]):
+        return (yield from blank.pick(named))
+    if not options:
+        return ABSENT
+    nearness = yield from _nearness(options, blank)
+    if not parameter.required and nearness:
+        return options[nearness.index(max(nearness))] if max(nearness) >= SYNONYM else ABSENT
+    scores = yield from blank.weigh(options)
+    if nearness and (len(twins) < 2 or parameter is twins[-1]):
+        scores = [score + MEANING_WEIGHT * near for score, near in zip(scores, nearness, strict=True)]
+    return options[scores.index(max(scores))]
+
+
+def _nearness(options: list[Any], blank: Blank) -> Asking[list[float]]:
+    """For each option, the nearness of the request's nearest word, as in "lounge" for `living_room`."""
+    request = blank.part.request
+    terms = chinese.phrases(request) + re.findall("(?:周|星期).", request) if blank.evidence.zh else request.split()
+    terms = [term for term in terms if stems(term)][:16]
+    texts = [spaced(str(one)) for one in options]
+    if not blank.parameter.required:  # "high" alone is no answer to 高优先级.
+        texts = [f"{text} {spaced(blank.parameter.name)}" for text in texts]
+    rows = []
+    for term in terms:
+        rows.append((yield from blank.dialogue.near(term, texts)))
+    return [max(column) for column in zip(*rows, strict=True)]
+
+
+def flag(blank: Blank) -> Asking[Any]:
+    parameter, order = blank.parameter, blank.part.order
+    if not parameter.required and blank.acts:
+        return True
+    if blank.acts and (words.OFF.search(order) or words.ON.search(order)):
+        return not words.OFF.search(order)
+    return (yield from blank.pick([True, False]))
+
+
+def is_flagged(blank: Blank) -> bool:
+    """Whether the request speaks of an optional flag, and does not rule it out."""
+    for clause in re.split(r"[,.;，。]", blank.part.request):
+        said = stems(clause) - blank.entry.title
+        speaks = said & stems(spaced(blank.parameter.name)) or len(said & blank.parameter.stems) > 1
+        if speaks and not (blank.acts and words.NEGATES.search(clause)):
+            return True
+    return False

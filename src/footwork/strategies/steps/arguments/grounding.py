@@ -1,0 +1,62 @@
+"""Whether a value that the model wrote has a source. One that has none never reaches a tool."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from footwork.strategies.steps.arguments.blank import ABSENT, Blank
+from footwork.strategies.steps.arguments.candidates import candidates
+from footwork.strategies.steps.evidence import told
+from footwork.strategies.steps.language import mentions, moments
+from footwork.strategies.steps.language.stems import spaced, stems
+from footwork.strategies.steps.parameters import RECIPIENT
+
+
+def grounded(blank: Blank, value: Any) -> bool:
+    parameter, known = blank.parameter, blank.evidence.text
+    if value is ABSENT or value in ("", None, [], {}):
+        return False
+    if parameter.role in ("choice", "flag", "expression"):
+        return True
+    if (listed := candidates(blank)) is not None:
+        return value in listed
+    if parameter.role == "object" and isinstance(value, dict):
+        fields = (field for field in parameter.fields if field.name in value)
+        return all(grounded(replace(blank, parameter=field), value[field.name]) for field in fields)
+    if not isinstance(value, str):
+        leaves = [mentions.occurs(leaf, known) or _is_reworded(str(leaf), known) for leaf in _leaves(value)]
+        return all(leaves) if blank.acts or not parameter.required else any(leaves)
+    if parameter.required and (
+        parameter.role == "content" or (re.search("subject|title", parameter.name) and blank.acts)
+    ):
+        return all(mentions.occurs(int(n), known) for n in re.findall(r"(?<![\d:.,-])\d{3,15}(?![\d:,.-]\d)", value))
+    if parameter.role == "moment" and not mentions.occurs(value, known):
+        years = re.findall(r"\d{4}", value)
+        dated = moments.DATE.search(known) or moments.times(known) or years
+        return bool(dated) and (all(year in known for year in years) or (parameter.required and not blank.acts))
+    if blank.acts and RECIPIENT.search(parameter.name) and _is_a_relation(value, blank.part.core):
+        return any(mentions.occurs(value, told(call)) for call in blank.evidence.finds)
+    if stems(value) and stems(value) <= stems(spaced(parameter.name)) and not blank.entry.searches:
+        return False  # It only repeats the question.
+    if parameter.required and not blank.acts:
+        # A look-up may go by a code or a translation, as AAPL for Apple.
+        return (
+            value.isupper() or blank.evidence.zh or bool(stems(value) & stems(known)) or mentions.occurs(value, known)
+        )
+    where = known if parameter.required else "\n".join([blank.part.text, *blank.among])
+    return bool(blank.spare([value])) and (mentions.occurs(value, where) or _is_reworded(value, where))
+
+
+def _is_reworded(value: str, known: str) -> bool:
+    return bool(stems(value)) and stems(value) <= stems(known)
+
+
+def _is_a_relation(value: str, order: str) -> bool:
+    """Whether it is no one's name or address, but only says who they are to the user, as in "my landlord"."""
+    return bool(re.search(rf"(?i)\b(?:my|our) {re.escape(value.split()[-1])}\b", order)) if value.strip() else True
+
+
+def _leaves(value: Any) -> list[Any]:
+    if isinstance(value, dict | list):
+        return [leaf for item in (value.values() if isinstance(value, dict) else value) for leaf in _leaves(item)]
+    return [] if isinstance(value, bool) else [value]

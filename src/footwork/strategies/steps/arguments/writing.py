@@ -1,0 +1,88 @@
+"""Arguments that the model has to write: a text, or a value of any other shape."""
+
+import json
+import re
+from typing import Any
+
+from footwork.core.strategy import Asking
+from footwork.core.text import is_chinese
+from footwork.strategies.steps.arguments.blank import ABSENT, Blank
+from footwork.strategies.steps.evidence import asked, told
+from footwork.strategies.steps.language import chinese, lists, numerals, words
+from footwork.strategies.steps.language.stems import spaced, stems
+
+_END = '\nEND: /"[,)}]?/'
+_TIGHT = {"item_separator": ", ", "key_separator": ": ", "whitespace_flexible": False}
+NAMES_THE_TOOL = 0.62
+"""A phrase this near to a word of the tool's description says what is wanted, and not of whom."""
+
+
+def text(blank: Blank) -> Asking[Any]:
+    if blank.among and blank.parameter.role == "text":
+        return (yield from blank.pick(list(blank.among)))
+    if _copies_only(blank):
+        if blank.parameter.role == "content":
+            return blank.part.dictated or words.bare(blank.part.core).rstrip("。")
+        return next(iter((yield from _phrases(blank))), ABSENT)
+    written = yield from _quoted(blank, r"start: BODY END" + "\n" + r'BODY: /([^"\\\x00-\x1f]|\\[nt\\])+/')
+    if blank.parameter.role == "content" and (dictated := stems(blank.part.dictated)):
+        faithful = written is not ABSENT and len(dictated & stems(written)) * 3 >= len(dictated) * 2
+        return written if faithful else blank.part.dictated
+    return written
+
+
+def expression(blank: Blank) -> Asking[Any]:
+    """A sum of the numbers that are known, and of no others."""
+    known = blank.evidence.quantities(blank.evidence.text) + numerals.shares(blank.part.request)
+    if blank.entry.kind != "computes":
+        return (yield from text(blank))
+    numbers = " | ".join(map(json.dumps, dict.fromkeys([*known[:24], "1", "2", "100"])))
+    term = rf'term: {numbers} | "(" sum ")" | /[a-z]{{3,5}}/ "(" sum ")"'
+    return (yield from _quoted(blank, f"start: sum END\nsum: term (/ ?([-+*\\/^%]|\\*\\*) ?/ term)*\n{term}"))
+
+
+def shaped(blank: Blank) -> Asking[Any]:
+    """A list, or any other JSON value."""
+    form = blank.parameter.form
+    if form.get("items", {}).get("type") == "string" and "enum" not in form["items"] and _copies_only(blank):
+        phrases = yield from _phrases(blank)
+        listed = (lists.beside(phrase, blank.part.request, []) for phrase in phrases)
+        return next(filter(None, listed), phrases[:1]) or ABSENT
+    shape = {key: value for key, value in form.items() if key not in ("description", "default")}
+    if "type" not in shape:
+        shape = {"anyOf": [{"type": kind} for kind in ("number", "string", "boolean", "array")]}
+    grammar = f"start: value /[,)]/\nvalue: %json {json.dumps(shape | {'x-guidance': _TIGHT})}"
+    written = yield from blank.dialogue.continue_with(blank.lead, grammar)
+    return _parsed(written[:-1]) if written else ABSENT
+
+
+def _copies_only(blank: Blank) -> bool:
+    return blank.dialogue.abilities.weak_in_chinese and is_chinese(blank.part.request)
+
+
+def _phrases(blank: Blank) -> Asking[list[str]]:
+    """The request's phrases that could be the value, best first. Chinese puts its topic first."""
+    evidence, about = blank.evidence, sorted({*spaced(blank.entry.name).split(), spaced(blank.parameter.name)})
+    tried = [asked(call) for call in evidence.calls if call.name == blank.entry.name]
+    own = chinese.phrases(words.bare(blank.part.request))
+    earlier = [phrase for call in evidence.finds[:2] for phrase in (asked(call), *chinese.phrases(told(call))[:6])]
+    found = []
+    for phrase in blank.spare(earlier[1:] + own if words.POINTS_BACK.search(blank.part.core) else own)[:8]:
+        whole = max((yield from blank.dialogue.near(phrase, about)), default=0)
+        tail = max((yield from blank.dialogue.near(phrase[-2:], about)), default=0)
+        if len(phrase) > 3 and is_chinese(phrase) and tail >= NAMES_THE_TOOL:
+            phrase, whole = phrase[:-2], 0
+        found.append((whole >= NAMES_THE_TOOL or words.ACTS_IN_CHINESE.fullmatch(phrase[:-1]) is not None, phrase))
+    return [phrase for _, phrase in sorted(found, key=lambda pair: pair[0]) if phrase not in tried]
+
+
+def _quoted(blank: Blank, grammar: str) -> Asking[Any]:
+    written = yield from blank.dialogue.continue_with(blank.lead + '"', grammar + _END, stop=('"',))
+    return _parsed(f'"{re.sub(chr(34) + ".*", "", written).strip()}"') if written else ABSENT
+
+
+def _parsed(written: str) -> Any:
+    try:
+        return json.loads(written)
+    except ValueError:
+        return ABSENT

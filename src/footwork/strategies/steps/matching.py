@@ -1,0 +1,79 @@
+"""Which tool a text is for. Three judges have a say: its meaning, its words, and the model."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from footwork.core.strategy import Asking
+from footwork.strategies.steps.catalogue import Entry
+from footwork.strategies.steps.dialogue import REJECTED, Dialogue
+from footwork.strategies.steps.evidence import Evidence
+from footwork.strategies.steps.language import mentions
+from footwork.strategies.steps.transcript import MOST_STANDING_TOOLS, formats, tool_line
+
+# A score is the nearness in meaning, plus these times the share of words and the model's log-probability.
+WORDS_WEIGHT, MODEL_WEIGHT = 0.3, 0.035
+LABEL_BONUS = 0.25
+"""For a tool that takes the very kind of identifier that the text gives."""
+WEAK, STRONG = 0.2, 0.45
+MARGIN = 0.15
+"""How far behind the best a tool may be and still be put to the model."""
+MOST_OFFERED = 3
+
+
+@dataclass(frozen=True)
+class Fit:
+    entry: Entry
+    score: float
+    near: float | None
+    """Its nearness in meaning, if the model can tell. Without that, a low score only says that no word is shared."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    fit: Fit
+    odds: float
+    """The model's log-odds of a call against an answer in its own words. Zero if it was not asked."""
+    dialogue: Dialogue
+    """With the step put to the model, and so ready for the call's arguments."""
+
+
+def rank(text: str, evidence: Evidence, dialogue: Dialogue) -> Asking[list[Fit]]:
+    """Every tool, best first."""
+    catalogue = evidence.catalogue
+    gist = mentions.EMAIL.sub("email address", text[:400])
+    nearness = yield from dialogue.near(gist, [entry.gist for entry in catalogue.entries], "match")
+    fits = []
+    for at, entry in enumerate(catalogue.entries):
+        shared = catalogue.overlap(entry, gist)
+        bonus = LABEL_BONUS * any(one.label and evidence.identifiers(one.label, gist) for one in entry.parameters)
+        near = nearness[at] if nearness else None
+        fits.append(Fit(entry, bonus + (shared if near is None else near + WORDS_WEIGHT * shared), near))
+    return best_first(fits)
+
+
+def best_first(fits: Sequence[Fit]) -> list[Fit]:
+    return sorted(fits, key=lambda fit: -fit.score)
+
+
+def choose(
+    fits: Sequence[Fit], step: str, evidence: Evidence, dialogue: Dialogue, *, or_answer: bool = False
+) -> Asking[Choice]:
+    """The best of `fits`, once the model has had its say on those that are close."""
+    best = fits[0]
+    if best.near is None:
+        offered = list(fits[:MOST_STANDING_TOOLS])
+    else:
+        offered = [fit for fit in fits[:MOST_OFFERED] if fit.score >= best.score - MARGIN]
+    options = [f"Call: {fit.entry.name}(" for fit in offered] + ["Answer:"] * or_answer
+    # Tools that the standing prefix leaves out are shown only if there is something to learn from them.
+    show = len(evidence.catalogue.entries) > MOST_STANDING_TOOLS and (len(options) > 1 or formats(best.entry.spec))
+    dialogue = dialogue.saying("\n".join([*(tool_line(fit.entry.spec) for fit in offered if show), f"Step: {step}"]))
+    scores = yield from dialogue.weigh("", options)
+    call = math.log(sum(math.exp(max(score, -50)) for score in scores[: len(offered)]))
+    weight = MODEL_WEIGHT if best.near is not None else 4 * MODEL_WEIGHT
+    heard = (
+        replace(fit, score=fit.score + weight * max(score - call, REJECTED))
+        for fit, score in zip(offered, scores, strict=False)
+    )
+    return Choice(max(heard, key=lambda fit: fit.score), call - scores[-1] if or_answer else 0.0, dialogue)
