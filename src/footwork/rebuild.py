@@ -12,7 +12,7 @@ from footwork.core.state import State
 from footwork.core.tools import Tool, by_name
 from footwork.models import load_model
 from footwork.models.settings import Settings
-from footwork.sources import load_tools, reload_tool
+from footwork.sources import load_all, reload_tool
 from footwork.strategies.notation import signature
 
 Tools = dict[str, Tool[..., Any]]
@@ -41,7 +41,7 @@ class Deferred:
 
 
 def given_tools(sources: Sequence[str] | None) -> Tools:
-    return by_name(made for source in sources or () for made in load_tools(source))
+    return by_name(load_all(sources or ()))
 
 
 def tools_of(state: State, given: Tools | None = None, skip: Container[str] = ()) -> Tools:
@@ -52,8 +52,9 @@ def tools_of(state: State, given: Tools | None = None, skip: Container[str] = ()
             continue
         if not spec.source:
             raise SetupError(
-                f"The tool {spec.name} is a closure, a method or part of a script with no `if __name__` guard, so it "
-                f"cannot be loaded here. Use agent.resume({state.run_id!r}) in its program, or give its file with -t."
+                f"The tool {spec.name} is a closure, a method, from MCP settings in a dict, or part of a script with "
+                "no `if __name__` guard, so it cannot be loaded here. "
+                f"Use agent.resume({state.run_id!r}) in its program, or give its file with -t."
             )
         if made := reload_tool(spec):
             found[spec.name] = made

@@ -21,9 +21,11 @@ AnyTool = Tool[..., Any]
 
 
 def load_tools(source: str) -> list[AnyTool]:
-    """The tools of a built-in's name, a Python file or a module. `FILE:NAME` picks one function."""
-    from footwork.toolbox import BUILT_IN
+    """The tools of a built-in's name, a Python file, a module or an MCP file. `FILE:NAME` picks one function."""
+    from footwork.toolbox import BUILT_IN, mcp
 
+    if mcp.is_mcp_source(source):
+        return mcp.shared_tools(source)
     if source in BUILT_IN:
         return [_from(BUILT_IN[source], source)]
     place, name = _apart(source)
@@ -48,11 +50,18 @@ def load_tools(source: str) -> list[AnyTool]:
     return tools
 
 
-def module_of(source: str) -> ModuleType | None:
-    """The module behind what `-t` names. A built-in has none."""
-    from footwork.toolbox import BUILT_IN
+def load_all(sources: Iterable[str]) -> list[AnyTool]:
+    """The tools of several sources. Where names clash, an MCP server's tool gives way."""
+    from footwork.toolbox import mcp
 
-    return None if source in BUILT_IN else import_source(_apart(source)[0])
+    return mcp.without_clashes([made for source in dict.fromkeys(sources) for made in load_tools(source)])
+
+
+def module_of(source: str) -> ModuleType | None:
+    """The module behind what `-t` names. A built-in or an MCP file has none."""
+    from footwork.toolbox import BUILT_IN, mcp
+
+    return None if source in BUILT_IN or mcp.is_mcp_source(source) else import_source(_apart(source)[0])
 
 
 def _apart(source: str) -> tuple[str, str]:
@@ -105,7 +114,10 @@ def import_source(place: str) -> ModuleType:
             raise SetupError(f"Cannot load tools from {_where(error, place)}: {_what(error)}. Fix it there.") from error
     from footwork.toolbox import BUILT_IN
 
-    raise SetupError(f"There are no tools at {place!r}. Give a .py file, a module, or one of: {', '.join(BUILT_IN)}.")
+    raise SetupError(
+        f"There are no tools at {place!r}. Give a .py file, a module, an MCP .json file, "
+        f"or one of: {', '.join(BUILT_IN)}."
+    )
 
 
 @functools.cache

@@ -61,9 +61,33 @@ def inline_refs(schema: Schema) -> Schema:
                 flat[key] = walk(flat[key], inside)
         if isinstance(flat.get("properties"), dict):
             flat["properties"] = {name: walk(part, inside) for name, part in flat["properties"].items()}
-        return flat
+        return _modern(flat)
 
     return dict(walk(schema, ()))
+
+
+def _modern(schema: Schema) -> Schema:
+    """One level of a schema from elsewhere, in the few forms that the strategies read."""
+    schema = dict(schema)
+    if isinstance(schema.get("items"), list):  # A tuple, before draft 2020-12.
+        schema["prefixItems"] = schema.pop("items")
+    if not isinstance(schema.get("items", {}), dict):
+        del schema["items"]
+    if not isinstance(schema.get("required", []), list):
+        del schema["required"]
+    if isinstance(named := schema.get("properties"), dict):
+        allowed = {name: part for name, part in named.items() if part is not False}
+        schema["properties"] = {name: part if isinstance(part, dict) else {} for name, part in allowed.items()}
+    if schema.get("nullable") is True and isinstance(schema.get("type"), str):  # OpenAPI's way.
+        schema["type"] = [schema["type"], "null"]
+        del schema["nullable"]
+    for part in schema.pop("allOf", []):
+        if isinstance(part, dict):
+            properties = part.get("properties", {}) | schema.get("properties", {})
+            required = list(dict.fromkeys([*part.get("required", []), *schema.get("required", [])]))
+            joined = {"properties": properties, "required": required}
+            schema = part | schema | {key: value for key, value in joined.items() if value}
+    return schema
 
 
 def shape(schema: Any) -> Any:
