@@ -17,13 +17,13 @@ from footwork.threads import in_thread
 READ_ONLY_TIMEOUT = 120.0
 
 
-async def call_tool(tool: Tool[..., Any], call: Call, run_id: str) -> e.Finished | e.Held:
+async def call_tool(tool: Tool[..., Any], call: Call, run_id: str, deps: object = None) -> e.Finished | e.Held:
     """The call's outcome, or `Held` if it has effects and was cut off."""
     seconds = tool.options.get("timeout", READ_ONLY_TIMEOUT if tool.spec.read_only else None)
     deadline = asyncio.timeout(seconds)
     try:
         # A copy, so that a tool which changes a list that it was given does not change the record.
-        ready = tool.bind(copy.deepcopy(call.arguments), Context(run_id, call.id))
+        ready = tool.bind(copy.deepcopy(call.arguments), Context(run_id, call.id, deps))
         async with deadline:
             value = ready() if inspect.iscoroutinefunction(tool.function) else await in_thread(ready)
             if inspect.isawaitable(value):

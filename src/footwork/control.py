@@ -1,5 +1,6 @@
 """What a person can do to a run in a journal without its model or tools: find it, decide for it, cancel it."""
 
+import contextlib
 from typing import Any
 
 from footwork.core import events as e
@@ -8,7 +9,7 @@ from footwork.core.errors import Conflict, JournalError, SetupError
 from footwork.core.moves import next_move
 from footwork.core.state import Call, State
 from footwork.core.text import as_text, well_formed
-from footwork.journal.base import Journal, missing
+from footwork.journal.base import Journal, Summary, missing
 from footwork.journal.log import RunLog
 
 ACTIONS: dict[e.Hold, tuple[e.Action, ...]] = {
@@ -16,6 +17,8 @@ ACTIONS: dict[e.Hold, tuple[e.Action, ...]] = {
     "repeat": ("allow", "edit", "deny"),
     "unknown": ("retry", "skip", "supply"),
 }
+CHILD = "sub:"
+"""A child run's id is this and its call's id. No id that a user chooses has a colon."""
 
 
 def find(journal: Journal, name: str) -> str:
@@ -24,7 +27,7 @@ def find(journal: Journal, name: str) -> str:
         raise SetupError("Name a run by its id, such as run.id, by the start of its id, or as 'last'.")
     if journal.has(name := well_formed(name)):
         return name
-    found = journal.list(limit=1) if name == "last" else journal.list(name, 6)
+    found = _newest(journal) if name == "last" else journal.list(name, 6)
     if len(found) > 1:
         raise JournalError(
             f"{name!r} starts several runs' ids ({', '.join(run.id for run in found)}). Type more of it."
@@ -32,6 +35,16 @@ def find(journal: Journal, name: str) -> str:
     if not found:
         raise missing(name)
     return found[0].id
+
+
+def _newest(journal: Journal) -> list[Summary]:
+    """The last run that a person started, if there is one. Its children are newer."""
+    limit = 1
+    while True:
+        runs = journal.list(limit=limit)
+        if (own := [run for run in runs if not run.id.startswith(CHILD)]) or len(runs) < limit:
+            return own[:1]
+        limit *= 8
 
 
 def load(journal: Journal, name: str) -> State:
@@ -52,6 +65,13 @@ def decide(
     log = settled(journal, run)
     call = held_call(log.state, call_id)
     assert call.why
+    if outer := next((one for one in log.state.turn.open_calls if one.inner and one.inner.call_id == call.id), None):
+        # The child's record comes first and is the one that counts. A resume finds it if the caller's is lost.
+        assert outer.child
+        child = decide(journal, outer.child, call.id, action, arguments=arguments, reason=reason, result=result)
+        with contextlib.suppress(Conflict):
+            log.append([next(event for event in reversed(child.events) if isinstance(event, e.Decided))])
+        return log.state
     if action not in ACTIONS[call.why]:
         state = "was cut off, so its outcome is unknown" if call.why == "unknown" else "waits for approval"
         raise SetupError(f"Call {call.id} {state}. Choose one of: {', '.join(ACTIONS[call.why])}.")
@@ -77,7 +97,22 @@ def cancel(journal: Journal, run: str) -> State:
         except Conflict:
             continue
         _settle(log)
+        for call in log.state.turn.open_calls if log.state.turn.ended else ():  # A driver stops its own children.
+            if call.child and journal.has(call.child):
+                cancel(journal, call.child)
         return log.state
+
+
+def child_moved_on(journal: Journal, state: State) -> bool:
+    """Whether the run waits for a child that no longer waits for the same call."""
+    for call in state.turn.open_calls:
+        if call.inner and call.child:
+            if not journal.has(call.child):
+                return True
+            child = load(journal, call.child)
+            if call.inner.call_id not in (held.id for held in child.pending) or child_moved_on(journal, child):
+                return True
+    return False
 
 
 def settled(journal: Journal, run: str) -> RunLog:
@@ -99,7 +134,7 @@ def _settle(log: RunLog) -> None:
 
 
 def held_call(state: State, call_id: str | None) -> Call:
-    held = [call for call in state.turn.open_calls if call.status == "held" and state.status is e.Status.WAITING]
+    held = state.pending
     if call := next((call for call in held if call_id in (None, call.id)), None):
         return call
     if not call_id and isinstance(last := state.events[-1], e.Decided):

@@ -56,9 +56,10 @@ def _markdown(state: State) -> str:
             blocks += [_fenced(text) for text in said if text]
             for call in step.calls:
                 blocks += ["Call:", _fenced(call_text(call.name, call.arguments))]
+                blocks += [f"Served by run {_escaped(call.child)}."] if call.child else []
                 blocks += [f"Result ({call.status}):", _fenced(call.result or "")]
-        if turn.ended:
-            blocks += ["### Answer", *(_fenced(text) for text in (turn.ended.answer, turn.ended.reason) if text)]
+        if ended := turn.ended:
+            blocks += ["### Answer", *(_fenced(text) for text in (ended.answer, ended.output, ended.reason) if text)]
     return "\n\n".join(blocks) + "\n"
 
 

@@ -1,8 +1,11 @@
 """Where a fork leaves its origin, and what the origin did after that."""
 
+from collections.abc import Iterable
+
 from footwork.core import events as e
 from footwork.core.errors import SetupError
 from footwork.core.state import State
+from footwork.journal.base import Journal
 
 
 def prefix(origin: State, at: int) -> State:
@@ -15,14 +18,26 @@ def prefix(origin: State, at: int) -> State:
     return State(origin.events[: turn.steps[at - 1].first_event if at <= len(turn.steps) else origin.step_start])
 
 
-def cut(origin: State, at: int, run_id: str) -> tuple[State, e.Forked]:
+def cut(journal: Journal, origin: State, at: int, run_id: str) -> tuple[State, e.Forked]:
     """The prefix, and the event that makes it a run of its own."""
     turn, kept = origin.turn, prefix(origin, at)
-    changing = {spec.name for spec in origin.setup.tools if not spec.read_only}
-    later = origin.events[len(kept.events) :]
-    begun = {event.call_id for event in later if isinstance(event, e.Begun)}
-    # Whatever began may have happened, and so may all that the origin's own origin did.
-    effects = [e.Effect(call.name, call.arguments) for call in turn.calls if call.id in begun and call.name in changing]
-    inherited = [event for event in origin.events[turn.first_event :] if isinstance(event, e.Forked)]
-    effects += [effect for event in inherited for effect in event.effects if effect not in effects]
+    effects = effects_of(journal, origin, origin.events[len(kept.events) :])
+    # All that the origin's own origin did may have happened too.
+    effects += [effect for effect in turn.earlier_effects.values() if effect not in effects]
     return kept, e.Forked(run_id, origin.run_id, at, tuple(effects))
+
+
+def effects_of(journal: Journal, state: State, events: Iterable[e.Event]) -> list[e.Effect]:
+    """The calls with effects that began in `events`, and so may have happened. An agent's are those of its run."""
+    changing = {spec.name for spec in state.setup.tools if not spec.read_only}
+    begun = {event.call_id for event in events if isinstance(event, e.Begun)}
+    effects = []
+    for call in state.turn.calls:
+        if call.id not in begun or call.name not in changing:
+            continue
+        if call.child and journal.has(call.child):
+            child = State(journal.read(call.child))
+            effects += effects_of(journal, child, child.events)
+        else:
+            effects.append(e.Effect(call.name, call.arguments))
+    return effects

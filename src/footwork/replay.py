@@ -17,6 +17,7 @@ from footwork.journal import codec
 
 # These came from outside, so no code could have made them differently.
 _GIVEN = (e.Forked, e.Seated, e.Decided, e.Interrupted, e.Resumed, e.Overflowed, e.Replied, e.Begun)
+_OF_CHILDREN = (e.Delegated, e.Spent)
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def replay(
         recorded, step = events[at], len(state.turn.steps) + (not state.turn.open_calls)
         state.turn.elapsed = 0.0  # The clock is outside the code: only a recorded stop says that time ran out.
         move = next_move(state)
-        if isinstance(recorded, _GIVEN) or _is_outcome(recorded, state):
+        if isinstance(recorded, _GIVEN + _OF_CHILDREN) or _is_outcome(recorded, state):
             cut_off = isinstance(move, e.Held) and move.why == "unknown"
             if isinstance(recorded, e.Begun) and not (isinstance(move, Perform) or cut_off):
                 return Difference(step, f"call {recorded.call_id} ran, but today {_tell(move)}")
@@ -76,7 +77,9 @@ def _is_outcome(event: e.Event, state: State) -> bool:
 
 def _decision(state: State, requests: dict[int, Request], recorded: e.Event) -> list[e.Event] | str:
     """What today's strategy makes of the recorded replies, or how its requests differ."""
-    thinking = strategies.make(state.seat.strategy, state.seat.abilities).think(state)
+    # The answer's type is the user's code, like a tool, so its verdict is taken as recorded.
+    verdict = recorded.reason if isinstance(recorded, e.Rejected) else "" if isinstance(recorded, e.Ended) else "unfit"
+    thinking = strategies.make(state.seat.strategy, state.seat.abilities, lambda _: verdict).think(state)
     try:
         request = next(thinking)
         for replied in state.unread:

@@ -1,18 +1,22 @@
 """A run, as its user sees it."""
 
-from typing import Literal
+import functools
+import json
+from typing import Generic, Literal, cast
 
 from footwork.core import events as e
 from footwork.core.model import Request, Usage
+from footwork.core.output import OutputType
 from footwork.core.requests import RequestLog
+from footwork.core.signatures import Own
 from footwork.core.state import Call, State
 
 
-class Run:
+class Run(Generic[Own]):
     """What had happened in a run when it was returned. It does not change afterwards."""
 
-    def __init__(self, state: State) -> None:
-        self._state = state
+    def __init__(self, state: State, output: OutputType | None = None) -> None:
+        self._state, self._output_type = state, output
 
     @property
     def id(self) -> str:
@@ -31,6 +35,13 @@ class Run:
         """The answer of a run that is `done`, or the best one there is at a `limit`."""
         return ended.answer if (ended := self._state.turn.ended) else None
 
+    @functools.cached_property
+    def output(self) -> Own | None:
+        """The answer as an instance of the agent's `output` type. None unless the run is `done`."""
+        if not (ended := self._state.turn.ended) or not ended.output:
+            return None
+        return cast(Own, self._output_type.read(ended.output) if self._output_type else json.loads(ended.output))
+
     @property
     def reason(self) -> str:
         """Why the run ended other than `done`."""
@@ -42,12 +53,12 @@ class Run:
 
     @property
     def pending(self) -> list[Call]:
-        """The calls that wait for a person's decision."""
-        held = [call for call in self._state.turn.open_calls if call.status == "held"]
-        return held if self.status is e.Status.WAITING else []
+        """The calls that wait for a person's decision, in this run or in an agent that it called."""
+        return self._state.pending
 
     @property
     def usage(self) -> Usage:
+        """Tokens, with those of the agents that it called."""
         return self._state.turn.usage
 
     @property

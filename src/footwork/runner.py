@@ -1,11 +1,11 @@
 """The one loop: ask the core for the next move, perform it, record it."""
 
+import abc
 import asyncio
 import contextlib
-import time
 from collections import deque
-from collections.abc import Awaitable, Callable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 from footwork import strategies
@@ -18,20 +18,48 @@ from footwork.core.requests import RequestLog
 from footwork.core.state import Call, State
 from footwork.core.strategy import Strategy
 from footwork.core.text import well_formed
-from footwork.core.tools import Tool
+from footwork.core.tools import AgentFunction, Tool
 from footwork.journal.log import RunLog
+from footwork.stopwatch import Stopwatch
+from footwork.strategies.typed import Check
 
 MAX_OVERFLOWS = 4
 POLL_SECONDS = 0.2
+CHILD_STOP_SECONDS = 5.0
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What a run is lent while it is driven, and lends its children in turn. None of it is stored."""
+
+    deps: object = None
+    tracer: Any = None
+    clock: Stopwatch | None = None
+    """The caller's, which stands still whenever the run's own does."""
+
+
+class Delegate(AgentFunction, abc.ABC):
+    @abc.abstractmethod
+    async def serve(self, call: Call, log: RunLog, record: Callable[[e.Event], None], scope: Scope) -> None:
+        """Take the call's child run as far as it goes, and `record` what the caller's `log` needs to know."""
 
 
 class Runner:
     """Drives one run until it ends or has to wait. The caller holds the run's claim."""
 
-    def __init__(self, log: RunLog, tools: Mapping[str, Tool[..., Any]], model_for: Callable[[e.Seat], Model]) -> None:
+    def __init__(
+        self,
+        log: RunLog,
+        tools: Mapping[str, Tool[..., Any]],
+        model_for: Callable[[e.Seat], Model],
+        scope: Scope,
+        check_output: Check | None = None,
+        around_call: Callable[[str], contextlib.AbstractContextManager[object]] = contextlib.nullcontext,
+    ) -> None:
         self._log, self._tools, self._model_for = log, tools, model_for
+        self._scope, self._check_output, self._around_call = scope, check_output, around_call
         self._seated: tuple[e.Seat, Model, Abilities, Strategy] | None = None
-        self._clock = _Stopwatch(self._state.turn.elapsed)
+        self._clock = Stopwatch(self._state.turn.elapsed, scope.clock)
         self._requests = RequestLog()
         deque(self._requests.recover(self._state.events), maxlen=0)
 
@@ -67,7 +95,8 @@ class Runner:
             task.result()
         finally:
             if task.cancel():
-                await asyncio.wait([task], timeout=POLL_SECONDS)
+                has_child = any(call.child for call in self._state.turn.open_calls)  # It has its own stop to record.
+                await asyncio.wait([task], timeout=CHILD_STOP_SECONDS if has_child else POLL_SECONDS)
 
     async def _think(self) -> None:
         model, abilities, strategy = await self._take_seat()
@@ -115,15 +144,26 @@ class Runner:
             strategy = strategies.choose("auto" if was_auto else seat.strategy, abilities)
             if (actual := e.Seat(model.name, strategy, model.settings, abilities)) != seat:
                 self._record(e.Seated(actual, stand_in=True))
-            self._seated = self._state.seat, model, abilities, strategies.make(strategy, abilities)
+            self._seated = self._state.seat, model, abilities, strategies.make(strategy, abilities, self._check_output)
         return self._seated[1:]
 
     async def _perform(self, calls: tuple[Call, ...]) -> None:
-        async def perform(call: Call) -> None:
-            self._record(await call_tool(self._tools[call.name], call, self._state.run_id))
+        if not self._propose(*(e.Begun(call.id) for call in calls)):
+            return
+        if len(calls) == 1:
+            return await self._call(calls[0])
+        # None is left running when another fails or is stopped, as it would write to a run that has moved on.
+        for error in await asyncio.gather(*map(self._call, calls), return_exceptions=True):
+            if error:
+                raise error
 
-        if self._propose(*(e.Begun(call.id) for call in calls)):
-            await (perform(calls[0]) if len(calls) == 1 else asyncio.gather(*map(perform, calls)))
+    async def _call(self, call: Call) -> None:
+        tool = self._tools[call.name]
+        with self._around_call(call.id):
+            if isinstance(tool.function, Delegate):
+                await tool.function.serve(call, self._log, self._record, replace(self._scope, clock=self._clock))
+            else:
+                self._record(await call_tool(tool, call, self._state.run_id, self._scope.deps))
 
     def _propose(self, *events: e.Event) -> bool:
         """Record a choice, unless a cancellation came first. Then the choice has to be made again."""
@@ -138,20 +178,3 @@ class Runner:
         """Record a fact, which stays true whatever came first."""
         while not self._propose(event):
             pass
-
-
-class _Stopwatch:
-    def __init__(self, elapsed: float) -> None:
-        self._zero = time.monotonic() - elapsed
-        self._stopped: float | None = None
-
-    def read(self) -> float:
-        return (self._stopped or time.monotonic()) - self._zero
-
-    @contextlib.contextmanager
-    def paused(self) -> Iterator[None]:
-        self._stopped = time.monotonic()
-        try:
-            yield
-        finally:
-            self._zero, self._stopped = self._zero + time.monotonic() - self._stopped, None

@@ -69,8 +69,13 @@ class Trace:
                 self._begin_step(self._step + 1)
                 self.line("error", event.hint)
             case e.Held():
-                why = event.detail or "it needs approval"
-                self.line("waiting", f"call {event.call_id}: {why}{_UNKNOWN if event.why == 'unknown' else ''}")
+                self._held(event)
+            case e.Delegated():
+                self.line("agent", f"run {event.run_id}")
+            case e.Spent():
+                self._usage += event.usage
+            case e.Rejected():
+                self.line("error", f"the answer does not fit its type: {event.reason}")
             case e.Decided():
                 edit = as_json(event.arguments) if event.arguments is not None else ""
                 self.line("decided", f"{event.action} {edit}{event.text}")
@@ -148,6 +153,11 @@ class Trace:
         if call.ignored:
             self.line("warning", f"ignored unknown arguments: {', '.join(call.ignored)}")
 
+    def _held(self, event: e.Held) -> None:
+        inner, why = event.inner, event.detail or "it needs approval"
+        call = f"{inner.call_id}, {call_text(inner.name, inner.arguments)}" if inner else event.call_id
+        self.line("waiting", f"call {call}: {why}{_UNKNOWN if event.why == 'unknown' else ''}")
+
     def _finished(self, event: e.Finished) -> None:
         call = self._calls.get(event.call_id) if len(self._calls) > 1 else None
         whose = f"[{shorten(call_text(call.name, call.arguments), 50)}] " if call else ""
@@ -160,6 +170,8 @@ class Trace:
         if event.answer is not None and self._answers:
             self._begin_step(self._step + 1)
             self.line("Final Answer" if self._classic else "answer", event.answer)
+        if event.output:
+            self.line("output", event.output)
         used = self._usage
         tokens = f"{used.input_tokens} tokens read ({used.cached_tokens} cached), {used.output_tokens} written, "
         cost = f"{tokens if used.input_tokens else ''}{event.elapsed:.1f} s"

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Literal
 
-from footwork.core.model import Abilities, Message, Reply
+from footwork.core.arguments import Schema
+from footwork.core.model import Abilities, Message, Reply, Usage
 from footwork.core.tools import ToolSpec
 
 
@@ -46,12 +47,35 @@ class Setup:
     max_seconds: float | None = None
     approve: Literal["marked", "effects"] = "marked"
     folder: str = ""
+    output: Schema | None = None
+    """The shape of a typed answer."""
 
 
 @dataclass(frozen=True)
 class Effect:
     """A call with effects that another run made."""
 
+    name: str
+    arguments: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Caller:
+    """The call that a child run serves."""
+
+    run_id: str
+    call_id: str
+    name: str
+    effects: tuple[Effect, ...] = ()
+    """What earlier attempts at the caller's task did. Doing one again needs approval."""
+
+
+@dataclass(frozen=True)
+class Inner:
+    """The call that a child run, or one of its own children, waits for."""
+
+    call_id: str
+    step: int
     name: str
     arguments: dict[str, Any]
 
@@ -71,6 +95,7 @@ class Started(Event):
     run_id: str
     task: str
     setup: Setup
+    caller: Caller | None = None
 
 
 @dataclass(frozen=True)
@@ -149,6 +174,8 @@ class Held(Event):
     call_id: str
     why: Hold
     detail: str = ""
+    inner: Inner | None = None
+    """For a call to an agent: the call that needs the decision."""
 
 
 @dataclass(frozen=True)
@@ -168,12 +195,42 @@ class Begun(Event):
 
 
 @dataclass(frozen=True)
+class Delegated(Event):
+    """A call to an agent is served by the child run `run_id`, which is on record and has done nothing yet."""
+
+    call_id: str
+    run_id: str
+
+
+@dataclass(frozen=True)
+class Spent(Event):
+    """A call's child run has used these tokens since it was last heard of."""
+
+    call_id: str
+    usage: Usage
+
+
+@dataclass(frozen=True)
 class Finished(Event):
     call_id: str
     result: str
     outcome: Literal["ok", "failed", "refused"] = "ok"
     """A refused call never reached its tool."""
     traceback: str = ""
+
+
+@dataclass(frozen=True)
+class Drafted(Event):
+    """The answer is there in words, and has yet to be given its type."""
+
+    answer: str
+
+
+@dataclass(frozen=True)
+class Rejected(Event):
+    """The last reply did not fit the answer's type."""
+
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -204,7 +261,7 @@ class Interrupted(Event):
 
 @dataclass(frozen=True)
 class Resumed(Event):
-    """A failed or cancelled run goes on."""
+    """A failed or cancelled run goes on, or one whose child has moved on."""
 
 
 @dataclass(frozen=True)
@@ -212,3 +269,5 @@ class Ended(Event):
     status: Status
     answer: str | None = None
     reason: str = ""
+    output: str = ""
+    """The typed answer, as JSON."""

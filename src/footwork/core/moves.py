@@ -33,7 +33,8 @@ def next_move(state: State) -> Think | Perform | e.Event | None:
         return None
     waiting = turn.open_calls
     for call in waiting:
-        if call.status == "running" and not _spec(state, call).read_only:
+        # A child run keeps its own record of what it began, so it can simply go on.
+        if call.status == "running" and not ((spec := _spec(state, call)).read_only or spec.agent):
             return e.Held(call.id, "unknown", "it was interrupted")
     if turn.interrupted:
         return e.Ended(e.Status.CANCELLED, reason="The run was cancelled.")
@@ -61,9 +62,10 @@ def _obstacle(state: State, call: Call) -> e.Event | None:
     if not spec.repeatable and (earlier := state.turn.done.get(call.key)):
         result = f"Not run again: this exact call was already made, with the result: {earlier.result}"
         return e.Finished(call.id, result, "refused")
-    if state.turn.fork_effects and call.key in state.turn.fork_effects:
-        return e.Held(call.id, "repeat", "the original run already did this")
-    if spec.approval or (state.setup.approve == "effects" and not spec.read_only):
+    if state.turn.earlier_effects and call.key in state.turn.earlier_effects:
+        who = "an earlier run" if state.turn.started.caller else "the original run"
+        return e.Held(call.id, "repeat", f"{who} already did this")
+    if spec.approval or (state.setup.approve == "effects" and not (spec.read_only or spec.agent)):
         return e.Held(call.id, "approval")
     return None
 
@@ -74,6 +76,8 @@ def _spec(state: State, call: Call) -> ToolSpec:
 
 def give_up(turn: Turn, reason: str) -> e.Ended:
     """End at a limit with no help from the model: the best answer left is what the last calls returned."""
+    if turn.draft is not None:
+        return e.Ended(e.Status.LIMIT, turn.draft, reason)
     found = [f"- {call.name}: {shorten(call.result or '', 300)}" for call in turn.done.values()][-5:]
     if is_chinese(turn.task):
         lead = "任务未完成。" + ("目前得到的结果：" if found else "还没有得到任何结果。")

@@ -8,22 +8,32 @@ import types
 import typing
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 from footwork.core.arguments import BadArguments, Schema, inline_refs
 from footwork.core.errors import SetupError
 
 _PLAIN = {"str": str, "int": int, "float": float, "bool": bool, "list": list, "dict": dict}
 
+if TYPE_CHECKING:  # Only type checkers need the default, which Python has from 3.13.
+    import typing_extensions
+
+    Own = typing_extensions.TypeVar("Own", default=Any, covariant=True)
+else:
+    Own = TypeVar("Own", covariant=True)
+"""A type of the user's own."""
+
 
 @dataclass(frozen=True)
-class Context:
-    """Give a tool a parameter of this type to learn which call it serves. The model does not see it."""
+class Context(Generic[Own]):
+    """Give a tool a parameter of this type to get its call's ids and your own objects. The model does not see it."""
 
     run_id: str
     call_id: str
     """The same on every attempt at one call, so it can be an idempotency key."""
+    deps: Own = field(default=cast(Any, None), repr=False)
+    """What was given as `deps=`. It is never stored."""
 
 
 class Signature:
@@ -49,7 +59,7 @@ class Signature:
         for name, parameter in self._parameters.items():
             if parameter.kind is parameter.VAR_POSITIONAL:
                 raise self._unfit(f"a model cannot fill *{name}. Take a list instead, such as `{name}: list[str]`")
-            if name in self._fixed or self._hint(name) is Context:
+            if name in self._fixed or _is_context(self._hint(name)):
                 continue
             note = documented.get(name)
             try:
@@ -84,11 +94,17 @@ class Signature:
                 faults = (f"{'.'.join(map(str, (name, *one['loc'])))}: {one['msg']}" for one in error.errors()[:5])
                 raise BadArguments("; ".join(faults)) from error
         values = {name: value for name, value in values.items() if name not in self._fixed}
-        values |= {name: context for name in self._parameters if self._hint(name) is Context}
+        values |= {name: context for name in self._parameters if _is_context(self._hint(name))}
         leading = [
             values.pop(name, one.default) for name, one in self._parameters.items() if one.kind is one.POSITIONAL_ONLY
         ]
         return functools.partial(self._function, *leading, **values)
+
+    @property
+    def needs_deps(self) -> bool:
+        """Whether a parameter is a `Context[T]` for a T that cannot be None."""
+        wanted = (typing.get_args(hint)[0] for hint in self._hints.values() if typing.get_origin(hint) is Context)
+        return any(kind not in (Any, object) and types.NoneType not in _members(kind) for kind in wanted)
 
     def _untyped(self, parameter: inspect.Parameter, documented: str | None) -> Schema:
         from pydantic import TypeAdapter
@@ -138,8 +154,8 @@ class Signature:
         adapters = {}
         for name, hint in self._hints.items():
             try:
-                if hint is not Context:
-                    adapters[name] = TypeAdapter(_portable(hint))
+                if not _is_context(hint):
+                    adapters[name] = TypeAdapter(portable(hint))
             except PydanticUserError as error:
                 raise self._unfit(_no_schema(name, hint)) from error
         return adapters
@@ -148,12 +164,20 @@ class Signature:
         return SetupError(f"{self._name} cannot be a tool: {why}.")
 
 
+def _members(hint: Any) -> tuple[Any, ...]:
+    return typing.get_args(hint) if typing.get_origin(hint) in (typing.Union, types.UnionType) else (hint,)
+
+
+def _is_context(hint: Any) -> bool:
+    return any((typing.get_origin(member) or member) is Context for member in _members(hint))
+
+
 @functools.cache
 def _warn_once(message: str, file: str, line: int) -> None:
     warnings.warn_explicit(message, UserWarning, file, line)
 
 
-def _portable(hint: Any, inside: tuple[Any, ...] = ()) -> Any:
+def portable(hint: Any, inside: tuple[Any, ...] = ()) -> Any:
     """`hint` with each `typing.TypedDict` made again as the kind that pydantic insists on before Python 3.12."""
     if sys.version_info >= (3, 12):
         return hint
@@ -165,10 +189,10 @@ def _portable(hint: Any, inside: tuple[Any, ...] = ()) -> Any:
         fields = {}
         for name, part in typing.get_type_hints(hint).items():
             mark: Any = typing.Required if name in hint.__required_keys__ else typing.NotRequired
-            fields[name] = mark[_portable(part, (*inside, hint))]
+            fields[name] = mark[portable(part, (*inside, hint))]
         return typing_extensions.TypedDict(hint.__name__, fields)  # type: ignore[operator]
     parts = typing.get_args(hint)
-    remade = tuple(_portable(part, inside) for part in parts)
+    remade = tuple(portable(part, inside) for part in parts)
     if remade == parts:
         return hint
     origin: Any = typing.get_origin(hint)

@@ -24,6 +24,11 @@ class Call:
     ignored: tuple[str, ...] = ()
     problem: str = ""
     edited: bool = False
+    child: str | None = None
+    """For a call to an agent, the id of the run that serves it."""
+    usage: Usage = field(default_factory=Usage)
+    """The tokens of that run."""
+    inner: e.Inner | None = None
 
     @property
     def key(self) -> str:
@@ -34,6 +39,15 @@ def call_key(name: str, arguments: dict[str, Any]) -> str:
     """Equal for calls that ask for the same thing, however their keys are ordered or their numbers written."""
     plain = json.loads(json.dumps(arguments), parse_float=lambda text: int(n) if (n := float(text)) % 1 == 0 else n)
     return name + json.dumps(plain, sort_keys=True)
+
+
+def _by_key(effects: Iterable[e.Effect]) -> dict[str, e.Effect]:
+    return {call_key(effect.name, effect.arguments): effect for effect in effects}
+
+
+def _innermost(call: Call) -> Call:
+    inner = call.inner
+    return Call(inner.call_id, inner.step, inner.name, inner.arguments, "held", why=call.why) if inner else call
 
 
 @dataclass
@@ -62,6 +76,10 @@ class Turn:
     ended: e.Ended | None = None
     reply: Reply | None = None
     """The reply that gave the answer."""
+    draft: str | None = None
+    """The answer in words, once only its type is left to do."""
+    rejections: list[tuple[str, str]] = field(default_factory=list)
+    """Each attempt at the typed answer, and what was wrong with it."""
     plan: list[str] | None = None
     """The parts still to do. None until there is a plan."""
     limit: str = ""
@@ -72,7 +90,8 @@ class Turn:
     guest: e.Seated | None = None
     """A model that holds the seat for a few steps."""
     guest_until: int = 0
-    fork_effects: set[str] = field(default_factory=set)
+    earlier_effects: dict[str, e.Effect] = field(default_factory=dict)
+    """What other attempts at this task have done, by key."""
     done: dict[str, Call] = field(default_factory=dict)
     """The calls that succeeded, by key."""
     seen: set[tuple[str, str | None]] = field(default_factory=set)
@@ -130,6 +149,12 @@ class State:
         held = any(call.status == "held" for call in self.turn.open_calls)
         return e.Status.WAITING if held else e.Status.RUNNING
 
+    @property
+    def pending(self) -> list[Call]:
+        """The calls that wait for a person. A child's call stands in for the call that made the child."""
+        held = [call for call in self.turn.open_calls if call.status == "held" and not self.turn.ended]
+        return [_innermost(call) for call in held]
+
     def apply(self, event: e.Event) -> None:
         if isinstance(event, e.Started):
             self.turns.append(Turn(event, len(self.events)))
@@ -140,10 +165,11 @@ class State:
             case e.Started():
                 self.run_id, self.step_start = event.run_id, len(self.events)
                 self._take_seat(e.Seated(event.setup.seat))
+                turn.earlier_effects = _by_key(event.caller.effects if event.caller else ())
             case e.Forked():
                 self.run_id = event.run_id
                 turn.guest = None
-                turn.fork_effects = {call_key(effect.name, effect.arguments) for effect in event.effects}
+                turn.earlier_effects |= _by_key(event.effects)
             case e.Seated():
                 self._take_seat(event)
             case e.Replied():
@@ -165,13 +191,24 @@ class State:
                 step.calls.append(replace(call, ignored=event.ignored, problem=event.problem))
             case e.Held():
                 turn.interrupted = False  # A stop that cuts a call off ends in this wait.
-                self._update(event.call_id, status="held", why=event.why)
+                self._update(event.call_id, status="held", why=event.why, inner=event.inner)
             case e.Decided():
                 self._decide(event)
             case e.Begun():
                 self._update(event.call_id, status="running")
+            case e.Delegated():
+                self._update(event.call_id, child=event.run_id, usage=Usage())
+            case e.Spent():
+                so_far = next(call.usage for call in turn.open_calls if call.id == event.call_id)
+                turn.usage += event.usage
+                self._update(event.call_id, usage=so_far + event.usage)
             case e.Finished():
                 self._update(event.call_id, status=event.outcome, result=event.result, traceback=event.traceback)
+            case e.Drafted():
+                turn.draft, turn.reply, self.unread = event.answer, self._last_reply, []
+            case e.Rejected():
+                turn.rejections.append((self.unread[-1].reply.text, event.reason))
+                self.unread = []
             case e.Condensed():
                 self.condensed, self.unread = event.entries, []
             case e.Overflowed():
@@ -181,10 +218,24 @@ class State:
             case e.Interrupted():
                 turn.interrupted = True
             case e.Resumed():
-                turn.ended, turn.interrupted = None, False
+                self._resume()
             case e.Ended():
                 turn.ended = event
-                turn.reply = self.unread[-1].reply if self.unread and event.answer is not None else None
+                if turn.draft is None:
+                    turn.reply = self._last_reply if event.answer is not None else None
+
+    @property
+    def _last_reply(self) -> Reply | None:
+        return self.unread[-1].reply if self.unread else None
+
+    def _resume(self) -> None:
+        turn = self.turn
+        if turn.ended and turn.ended.status is e.Status.FAILED:
+            turn.rejections = []
+        turn.ended, turn.interrupted = None, False
+        for call in turn.open_calls:
+            if call.inner:  # Only the child knows whether it still waits.
+                self._update(call.id, status="allowed", why=None, inner=None)
 
     def _take_seat(self, event: e.Seated) -> None:
         self.unread = []
@@ -199,9 +250,8 @@ class State:
 
     def _new_step(self) -> Step:
         turn = self.turn
-        reply = self.unread[-1].reply if self.unread else None
         # Whoever decides a step, it stands for the next part of the plan.
-        step = Step(self.step_start, turn.task, self.seat, reply, turn.plan.pop(0) if turn.plan else None)
+        step = Step(self.step_start, turn.task, self.seat, self._last_reply, turn.plan.pop(0) if turn.plan else None)
         turn.steps.append(step)
         self.unread = []
         return step
@@ -213,10 +263,15 @@ class State:
         self.step_start = len(self.events)
 
     def _decide(self, decision: e.Decided) -> None:
+        for call in self.turn.open_calls:
+            if call.inner and call.inner.call_id == decision.call_id:  # The child has the same decision on record.
+                return self._update(call.id, status="allowed", why=None, inner=None)
         because = f" Reason: {decision.text}" if decision.text else ""
         changes: dict[str, Any] = {"status": "allowed"}
         if decision.action == "edit":
             changes |= {"arguments": decision.arguments, "edited": True}
+        elif decision.action == "retry":
+            changes |= {"child": None}
         elif decision.action == "deny":
             changes = {"status": "refused", "result": f"Not run: the user denied this call.{because}"}
         elif decision.action == "skip":

@@ -30,6 +30,8 @@ class ToolSpec:
     """Where another process can load the tool from, in the words of `-t`."""
     overrides: dict[str, Any] = field(default_factory=dict)
     """What the program changed about the tool that `source` gives."""
+    agent: bool = False
+    """Each call is served by a child run."""
 
     @property
     def properties(self) -> dict[str, Schema]:
@@ -38,6 +40,10 @@ class ToolSpec:
     @property
     def required(self) -> list[str]:
         return list(self.parameters.get("required", []))
+
+
+class AgentFunction:
+    """The function of a tool that is an agent."""
 
 
 class ToolOptions(TypedDict, total=False):
@@ -113,6 +119,8 @@ class Tool(Generic[P, R]):
             )
         if inspect.isgeneratorfunction(self.function) or inspect.isasyncgenfunction(self.function):
             raise SetupError(f"{self.name} cannot be a tool: it yields. Return a list or a string instead.")
+        if (is_agent := isinstance(self.function, AgentFunction)) and "timeout" in self.options:
+            raise SetupError(f"{self.name} is an agent, so it takes no timeout. Give that agent max_seconds instead.")
         description, schema = ("", self._schema) if self._schema else self._signature.describe()
         read_only = self.options.get("read_only", False)
         return ToolSpec(
@@ -123,11 +131,16 @@ class Tool(Generic[P, R]):
             approval=self.options.get("approval", False),
             # With no parameters every call looks the same, so sameness says nothing.
             repeatable=self.options.get("repeatable", read_only or not schema["properties"]),
+            agent=is_agent,
         )
 
     def bind(self, arguments: dict[str, Any], context: Context) -> Callable[[], Any]:
         """The call, ready to run. Raises `BadArguments` for values that the function's own types refuse."""
         return self._signature.bind(arguments, context)
+
+    @functools.cached_property
+    def needs_deps(self) -> bool:
+        return not self._schema and self._signature.needs_deps
 
     @functools.cached_property
     def _signature(self) -> Signature:

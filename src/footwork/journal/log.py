@@ -45,6 +45,9 @@ class RunLog:
             self.state.apply(event)
             self.show(event)
 
+    def watch(self, watcher: Watcher) -> None:
+        self._watchers = [*self._watchers, watcher]
+
     def show(self, event: e.Event | Delta) -> None:
         for watcher in self._watchers:
             watcher(event)

@@ -7,6 +7,7 @@ from footwork.core.model import Abilities
 from footwork.core.strategy import Strategy
 from footwork.strategies.native import Native
 from footwork.strategies.react import React
+from footwork.strategies.typed import Check, Typed
 
 
 def _steps(abilities: Abilities) -> Strategy:
@@ -34,5 +35,5 @@ def choose(name: str, abilities: Abilities) -> str:
     return "steps" if abilities.grammar or abilities.schema else "react"
 
 
-def make(name: str, abilities: Abilities) -> Strategy:
-    return _BY_NAME[check(name)](abilities)
+def make(name: str, abilities: Abilities, check_output: Check | None = None) -> Strategy:
+    return Typed(_BY_NAME[check(name)](abilities), abilities, check_output)

@@ -1,0 +1,132 @@
+"""Give any strategy's answer its type, in a last pass: a schema beside tools keeps small models from calling them."""
+
+import json
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from footwork.core import events as e
+from footwork.core.arguments import BadArguments, Schema, coerce
+from footwork.core.model import Abilities, Message, Reply, Request
+from footwork.core.state import State
+from footwork.core.strategy import Asking, Strategy
+from footwork.core.text import as_json, clip, tokens, well_formed
+from footwork.reading import read_value
+from footwork.strategies.history import room
+from footwork.strategies.notation import call_text
+
+MAX_ATTEMPTS = 3
+ORDER = "Write the answer as one JSON object that fits the schema below. Use the facts given, and invent none."
+
+Check = Callable[[str], str]
+"""From an answer's JSON to what is wrong with it, or to nothing."""
+
+
+class Typed:
+    """Without `check`, as in a process that lacks the user's type, the recorded schema alone is the judge."""
+
+    def __init__(self, strategy: Strategy, abilities: Abilities, check: Check | None) -> None:
+        self._strategy, self._abilities, self._check = strategy, abilities, check
+
+    def think(self, state: State) -> Asking[list[e.Event]]:
+        turn, schema = state.turn, state.setup.output
+        if schema is None:
+            return (yield from self._strategy.think(state))
+        if turn.draft is None:
+            return [self._draft(event, state, schema) for event in (yield from self._strategy.think(state))]
+        if len(turn.rejections) >= MAX_ATTEMPTS:
+            reason = f"The answer did not fit its type in {MAX_ATTEMPTS} attempts. The last: {turn.rejections[-1][1]}"
+            return [e.Ended(e.Status.FAILED, turn.draft, reason)]
+        reply = yield self._request(state, schema)
+        try:
+            output = _read(reply, schema)
+        except ValueError as error:
+            return [e.Rejected(well_formed(str(error)))]
+        fault = self._fault(output, schema)
+        return [e.Rejected(fault) if fault else e.Ended(e.Status.DONE, turn.draft, output=output)]
+
+    def _draft(self, event: e.Event, state: State, schema: Schema) -> e.Event:
+        """What takes the place of `event`, if that would have ended the run with an answer in words."""
+        if not (isinstance(event, e.Ended) and event.status is e.Status.DONE):
+            return event
+        if any(step.conclusion and step.conclusion.kind == "question" for step in state.turn.steps[-1:]):
+            reason = "The answer is a question back, so it has no typed form. Reply to it with after=run."
+            return e.Ended(e.Status.FAILED, event.answer, reason)
+        if (output := _already_typed(event.answer or "", schema)) and not self._fault(output, schema):
+            return replace(event, output=output)
+        return e.Drafted(event.answer or "")
+
+    def _fault(self, output: str, schema: Schema) -> str:
+        if self._check:
+            return self._check(output)
+        try:
+            coerce({"properties": {"answer": schema}, "required": ["answer"]}, {"answer": json.loads(output)})
+        except BadArguments as error:
+            return str(error)
+        return ""
+
+    def _request(self, state: State, schema: Schema) -> Request:
+        turn, asked = state.turn, _as_object(schema)
+        system = "\n\n".join(filter(None, [state.setup.instructions, f"{ORDER}\n{as_json(asked)}"]))
+        share = max(room(state, self._abilities) - tokens(system), 128) // 8
+        earlier = [f"Earlier task: {one.task}\nIts answer: {one.ended.answer}" for one in state.turns[-4:] if one.ended]
+        calls = [call for call in turn.calls if call.result is not None]
+        each = max(2 * share // max(len(calls), 1), 32)
+        results = [clip(f"{call_text(call.name, call.arguments)} -> {call.result}", each) for call in calls]
+        facts = [
+            clip("\n".join(earlier), share // 2),
+            f"Task: {clip(turn.task, 2 * share)}",
+            clip("\n".join(["Results:", *results]), 2 * share) if results else "",
+            f"Answer: {clip(turn.draft or '', 2 * share)}",
+            "Now write that answer as JSON.",
+        ]
+        messages = [Message("system", system), Message("user", "\n\n".join(filter(None, facts)))]
+        for text, fault in turn.rejections:
+            messages.append(Message("assistant", clip(text, share // 2) or "(nothing)"))
+            messages.append(Message("user", f"That does not fit: {fault}\nWrite the whole JSON object again, mended."))
+        return Request("output", tuple(messages), 1, schema=asked if self._abilities.schema else None)
+
+
+def _as_object(schema: Schema) -> Schema:
+    """Providers take only an object at a schema's root."""
+    if schema.get("type") == "object":
+        return schema
+    return {"type": "object", "properties": {"value": schema}, "required": ["value"], "additionalProperties": False}
+
+
+def _already_typed(answer: str, schema: Schema) -> str:
+    """The answer's JSON, if it is nothing but an object of the type's own fields."""
+    try:
+        value = read_value(answer)
+        is_own = isinstance(value, dict) and value and value.keys() <= schema.get("properties", {}).keys()
+        return _dumps(value) if is_own else ""
+    except ValueError:
+        return ""
+
+
+def _read(reply: Reply, schema: Schema) -> str:
+    """The JSON of the value in `reply`, whatever words surround it."""
+    from footwork.reading.framing import split_reasoning
+
+    if reply.cut_off:
+        raise ValueError("the reply was cut off at the token limit, so it has to be shorter")
+    text = (split_reasoning(reply.text)[1] or "").removeprefix("Final Answer:")
+    for candidate in (text, *(text[text.find(a) : text.rfind(b) + 1] for a, b in ("{}", "[]") if a in text)):
+        try:
+            value = _parse(candidate)
+        except (ValueError, RecursionError):
+            continue
+        is_wrapped = schema.get("type") != "object" and isinstance(value, dict) and value.keys() == {"value"}
+        return _dumps(value["value"] if is_wrapped else value)
+    raise ValueError("the reply holds no whole JSON object")
+
+
+def _parse(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except ValueError:
+        return read_value(text)
+
+
+def _dumps(value: Any) -> str:
+    return well_formed(json.dumps(value, ensure_ascii=False, allow_nan=False))
