@@ -7,7 +7,7 @@ def folder(tmp_path, monkeypatch):
     work = tmp_path / "work"
     work.mkdir()
     monkeypatch.chdir(work)
-    for setting in ("DATABASE_URL", "PDF_FONT", "WIKIPEDIA_LANGUAGE", "WIKIPEDIA_CONTACT"):
+    for setting in ("DATABASE_URL", "SQL_URL", "FILES_FOLDER", "PDF_FONT", "WIKIPEDIA_LANGUAGE", "WIKIPEDIA_CONTACT"):
         monkeypatch.delenv(f"FOOTWORK_{setting}", raising=False)
     # Not an address, so a test that forgets to name its wiki fails before it can ask the real one.
     monkeypatch.setenv("FOOTWORK_WIKIPEDIA_URL", "unset")

@@ -4,11 +4,14 @@ import traceback
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import postgres
 import pytest
 import sqlalchemy
 
 from footwork import ToolError
 from footwork.toolbox import database, database_tool
+
+postgres_url = postgres.postgres_url
 
 
 def query(statement, file="responses.db"):
@@ -95,4 +98,25 @@ def test_a_password_quoted_by_the_driver_is_hidden(url, monkeypatch):
     monkeypatch.setattr(sqlalchemy, "create_engine", refuse)
     with pytest.raises(ToolError, match="login failed") as caught:
         database_tool(url)("hello")
+    assert "hunter2" not in "".join(traceback.format_exception(caught.value))
+
+
+def test_postgresql_keeps_the_text_as_it_is(postgres_url):
+    text = "你好 “it's”'); DROP TABLE responses; -- :name %s\n"
+    assert database_tool(postgres_url.replace("postgresql:", "postgres:"))(text) == "Saved to table responses."
+    assert postgres.execute(postgres_url, "select id, text from responses where created_at <= now()") == [(1, text)]
+
+
+def test_first_calls_at_once_all_land_in_postgresql(postgres_url):
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(database_tool(postgres_url, table="我的 Notes"), map(str, range(16))))
+    assert postgres.execute(postgres_url, 'select count(distinct text) from "我的 Notes"') == [(16,)]
+
+
+def test_what_postgresql_refuses(postgres_url):
+    with pytest.raises(ToolError, match="NUL"):
+        database_tool(postgres_url)("a\0b")
+    wrong = sqlalchemy.make_url(postgres_url).set(database="missing", password="hunter2")
+    with pytest.raises(ToolError, match="Cannot save to") as caught:
+        database_tool(wrong.render_as_string(hide_password=False))("hello")
     assert "hunter2" not in "".join(traceback.format_exception(caught.value))

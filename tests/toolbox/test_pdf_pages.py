@@ -51,11 +51,15 @@ def test_chinese_and_curly_quotes(system_fonts, request):
 
 def test_with_no_fonts_the_result_says_what_fell_short(no_system_fonts):
     assert pdf("你好 🚀\x1b") == (
-        "Saved to agent_response.pdf. Characters with no font are shown as [rocket] [U+001B]. "
-        "The PDF viewer must supply the East Asian font."
+        "Saved to agent_response.pdf. Characters with no font are shown as [rocket] [U+001B]."
     )
     assert "[rocket][U+001B]" in PdfReader("agent_response.pdf").pages[0].extract_text()
-    assert "STSong-Light" in fonts_used()
+
+
+def test_chinese_is_embedded_on_a_machine_with_no_fonts(no_system_fonts):
+    assert pdf("你好，臺灣，かな，한국어") == "Saved to agent_response.pdf."
+    assert "+WenQuanYiMicroHei" in fonts_used()  # The + marks an embedded subset.
+    assert Path("agent_response.pdf").stat().st_size < 100_000
 
 
 def test_a_system_font_is_found_and_a_broken_one_passed_over(tmp_path, monkeypatch):

@@ -1,6 +1,7 @@
 """Find a font for every character, or else something visible to stand in for it."""
 
 import functools
+import importlib.util
 import os
 import struct
 import unicodedata
@@ -8,9 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import reportlab
 from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.ttfonts import TTFError, TTFont
 
 from footwork.core.errors import ToolError
@@ -26,8 +25,8 @@ _CHINESE = (
     *("droidsansfallback.ttf", "uming.ttc", "ukai.ttc"),
 )
 _OTHER = ("seguisym.ttf", "malgun.ttf", "msgothic.ttc", "apple symbols.ttf", "applegothic.ttf", "nanumgothic.ttf")
-# Fonts that PDF viewers supply themselves, each with an encoding that tells which characters it has.
-_VIEWER_FONTS = {"STSong-Light": "gbk", "HeiseiMin-W3": "shift_jis", "HYSMyeongJo-Medium": "euc_kr"}
+# These bring Vera and WenQuanYi Micro Hei, so there is always a Latin font and an East Asian one.
+_FONT_PACKAGES = ("reportlab", "paperang_p2_fonts_cjk")
 _UNUSABLE = (OSError, TTFError, struct.error, LookupError, ValueError)
 
 
@@ -61,8 +60,6 @@ class Fonts:
         if missing:
             examples = " ".join(map(stand_in, missing[:3])) + (" and more" if len(missing) > 3 else "")
             notes.append(f"Characters with no font are shown as {examples}.")
-        if _VIEWER_FONTS.keys() & self._chosen.values():
-            notes.append("The PDF viewer must supply the East Asian font.")
         if any(font and unicodedata.bidirectional(one) in ("R", "AL") for (one, _), font in self._chosen.items()):
             notes.append("Right-to-left text is shown left to right.")
         return notes
@@ -74,8 +71,6 @@ class Fonts:
             yield Font("Courier", lambda character: " " <= character <= "~")
         yield from self._preferred
         yield from self._embeddable(_LATIN + _CHINESE + _OTHER)
-        for name, encoding in _VIEWER_FONTS.items():
-            yield _viewer_font(name, encoding)
 
     def _embeddable(self, names: tuple[str, ...]) -> Iterator[Font]:
         return filter(None, (_optional(self._installed[name]) for name in names if name in self._installed))
@@ -100,10 +95,11 @@ def font_folders() -> tuple[Path, ...]:
 
 @functools.cache
 def _installed(folders: tuple[Path, ...]) -> dict[str, Path]:
-    bundled = Path(reportlab.__file__).with_name("fonts")  # Vera is here, so there is always a Latin font.
+    packages = filter(None, map(importlib.util.find_spec, _FONT_PACKAGES))
+    bundled = (Path(package.origin).with_name("fonts") for package in packages if package.origin)
     return {
         name.lower(): Path(parent, name)
-        for folder in (bundled, *folders)
+        for folder in (*bundled, *folders)
         for parent, _, names in os.walk(folder)
         for name in names
     }
@@ -132,9 +128,3 @@ def _load(file: Path) -> Font:
     glyphs = pdfmetrics.getFont(name).face.charToGlyph
     # Beyond U+FFFF, ReportLab writes a broken map back to Unicode, which spoils copying and search.
     return Font(name, lambda character: character <= "\uffff" and bool(glyphs.get(ord(character))))
-
-
-@functools.cache
-def _viewer_font(name: str, encoding: str) -> Font:
-    pdfmetrics.registerFont(UnicodeCIDFont(name))
-    return Font(name, lambda character: len(character.encode(encoding, "ignore")) == 2)

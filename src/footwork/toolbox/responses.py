@@ -1,7 +1,6 @@
 """The database tool: one new row for each text."""
 
 import os
-from pathlib import Path
 
 from footwork.core.errors import SetupError, ToolError
 from footwork.core.text import well_formed
@@ -19,13 +18,13 @@ def database_tool(url: str | None = None, table: str = "responses", column: str 
 
     def database(text: str) -> str:
         """Save text to the database."""
-        from footwork.toolbox import sql
+        from footwork.toolbox.db_access import parse_url
+        from footwork.toolbox.db_insert import insert
 
         if not text.strip():
             raise ToolError("text is empty. Give the text to save.")
         configured = url or os.environ.get("FOOTWORK_DATABASE_URL")
-        address = sql.parse_url(configured) if configured else sql.sqlite_url(Path.cwd() / "responses.db")
-        sql.insert(address, table, column, well_formed(text))
+        insert(parse_url(configured), table, column, well_formed(text))
         return f"Saved to table {table}." if configured else "Saved to responses.db."
 
     return Tool(database)

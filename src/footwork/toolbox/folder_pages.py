@@ -1,0 +1,30 @@
+"""What every kind of document becomes: numbered pages of text."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Unreadable(Exception):
+    """Why a file or a page cannot be read, in words that follow its name."""
+
+
+class Pages(NamedTuple):
+    total: int
+    text: Callable[[int], str]
+    """The text of a page, counting from 1."""
+
+
+def paginate(text: str, page_tokens: int) -> Pages:
+    """`text` cut at line ends where it can be, else after a sentence or a word."""
+    size = page_tokens * 3  # In bytes, as `tokens` reckons.
+    text = text.strip("\n").rstrip()
+    pages, start = [], 0
+    while start < len(text):
+        page = text[start : start + size].encode()[:size].decode(errors="ignore")
+        if start + len(page) < len(text):
+            ends = (page.rfind(mark, len(page) // 2) + len(mark) for mark in ("\n", "。", ". ", " "))
+            page = page[: next((end for end in ends if end > len(page) // 2), len(page))]
+        start += len(page)
+        if page.strip():
+            pages.append(page.strip("\n"))
+    return Pages(len(pages), lambda number: pages[number - 1])

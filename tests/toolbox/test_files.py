@@ -1,0 +1,146 @@
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+from footwork import ToolError
+from footwork.core.errors import SetupError
+from footwork.toolbox import files, files_tool, folder_paths, folder_search
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs symbolic links and named pipes")
+
+
+def write(name, text="owls", encoding="utf-8"):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_bytes(text.encode(encoding))
+
+
+def test_the_listing_has_only_documents():
+    assert "no text, Markdown" in files()
+    for name in ("b.md", "合同/A.TXT", "a.png", ".env", ".git/a.txt", "~$open.docx", "node_modules/a.md"):
+        write(name)
+    assert files() == files(".") == "Files, page 1 of 1:\nb.md\n合同/A.TXT"
+    assert files("合同") == "Files, page 1 of 1:\n合同/A.TXT"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
+@pytest.mark.parametrize("text", ["甲方：张三\n金额", "這份合約由雙方簽訂，並於今日生效。\n完"])
+def test_encodings(encoding, text):
+    write("a.txt", text.replace("\n", "\r\n"), encoding)
+    assert files("a.txt") == f"a.txt, page 1 of 1:\n{text}"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("Herr Müller zahlt", "cp1252"), ("這份合約由雙方簽訂，今日生效。", "big5"), ("a\0\0\0bc", "ascii")],
+)
+def test_other_encodings_are_refused_not_misread(text, encoding):
+    write("a.txt", text, encoding)
+    with pytest.raises(ToolError, match=r"a\.txt .*Save it as UTF-8"):
+        files("a.txt")
+
+
+@pytest.mark.parametrize("text", ["一句话。" * 300, "word " * 500, "line\n" * 500, "x" * 2000, "🦉" * 500])
+def test_pages_lose_nothing(text):
+    write("a.txt", text)
+    read = files_tool(page_tokens=100)
+    total = int(read("a.txt").split(":")[0].split()[-1])
+    pages = [read("a.txt", page=n).split("\n", 1)[1] for n in range(1, total + 1)]
+    bodies = [page.removesuffix(f"\n(Continues on page {n}.)") for n, page in enumerate(pages, 2)]
+    assert "".join("".join(bodies).split()) == "".join(text.split())
+    assert all(len(body.encode()) <= 300 for body in bodies)
+    with pytest.raises(ToolError, match=f"from 1 to {total}"):
+        read("a.txt", page=total + 1)
+
+
+def test_a_name_may_be_loose_if_one_file_fits(folder):
+    write("deals/Lease.md")
+    for name in ("deals\\Lease.md", "lease.md", "《Lease》", str(folder / "deals" / "Lease.md")):
+        assert files(name).lower() == "deals/lease.md, page 1 of 1:\nowls"
+    write("old/lease.txt")
+    with pytest.raises(ToolError, match="Several files"):
+        files("lease")
+    with pytest.raises(ToolError, match=r"nearest names are: deals/Lease\.md"):
+        files("deal/Leese.md")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have no names that are not Unicode")
+def test_a_name_in_gbk():
+    write(os.fsdecode("合同.txt".encode("gbk")))
+    assert files().endswith("\n合同.txt")
+    assert files("合同.txt") == "合同.txt, page 1 of 1:\nowls"
+
+
+@pytest.mark.parametrize(
+    "name", ["../secret.txt", "..\\secret.txt", "../absent.txt", "../work2/a.txt", "..", ".notes.txt"]
+)
+def test_no_path_leads_out(name, tmp_path):
+    for secret in ("../secret.txt", "../work2/a.txt", ".notes.txt"):
+        write(secret)
+    for spelling in (name, f"{tmp_path}/work/{name}"):
+        with pytest.raises(ToolError, match="outside the folder, or hidden"):
+            files(spelling)
+
+
+@posix_only
+def test_no_link_leads_out(tmp_path):
+    write("../away/secret.txt", "hunter2")
+    write(".env", "hunter2")
+    write("real.txt")
+    links = {"a.txt": "../away/secret.txt", "away": "../away", "env.txt": ".env", "loop.txt": "loop.txt", "self": "."}
+    for link, target in (links | {"alias.txt": "real.txt"}).items():
+        Path(link).symlink_to(target)
+    os.mkfifo("pipe.txt")
+    for name in ("a.txt", "a", "away", "away/secret.txt", "env.txt", "loop.txt", "pipe.txt"):
+        with pytest.raises(ToolError):
+            files(name)
+    assert files() == "Files, page 1 of 1:\nalias.txt\nreal.txt"
+    assert files(search="hunter2") == 'Nothing matches "hunter2".'
+    (tmp_path / "door").symlink_to("work")
+    assert files_tool(tmp_path / "door")(str(tmp_path / "door" / "alias.txt")).endswith("owls")
+
+
+def test_search_names_file_and_page():
+    write("a.txt", "filler line\n" * 400 + "The Late\nfee is 5%.")
+    write("sub/b.md", "违约\n金为合同总额的５％", "gbk")
+    write("broken.pdf", "not one")
+    assert "a.txt, page 2: …" in files(search="late fee") and "The Late fee is 5%." in files(search="FEE late")
+    assert "sub/b.md, page 1: 违约金为" in files("sub", search="违约金")
+    assert files(search="a.*").startswith('Nothing matches "a.*".\nNot searched: broken.pdf is damaged')
+    assert files("b.md", search="summary").startswith('Nothing matches "summary".\nsub/b.md, page 1 of 1:\n违约')
+
+
+def test_limits_are_stated(monkeypatch):
+    for number in range(4):
+        write(f"{number}.txt")
+    monkeypatch.setattr(folder_search, "MOST_MATCHES", 2)
+    assert "The search stopped at 2.txt, page 1." in files(search="owls")
+    monkeypatch.setattr(folder_paths, "MOST_ENTRIES", 3)
+    with pytest.raises(ToolError, match="over 3 files"):
+        files()
+    os.truncate("0.txt", 50_000_001)
+    with pytest.raises(ToolError, match="over 50 MB"):
+        files("0.txt")
+
+
+@pytest.mark.parametrize("name", ["a\0.txt", "x" * 300, "x" * 5000, "\ud800", "old.doc"])
+def test_what_is_no_document(name):
+    write("old.doc")
+    with pytest.raises(ToolError):
+        files(name)
+
+
+def test_which_folder_is_read(monkeypatch):
+    write("one/a.txt")
+    write("two/b.txt")
+    monkeypatch.setenv("FOOTWORK_FILES_FOLDER", "one")
+    assert files().endswith(":\na.txt") and files_tool("two")().endswith(":\nb.txt")
+    with pytest.raises(SetupError, match="no folder"):
+        files_tool("three")
+
+
+@pytest.mark.parametrize("ending", ["\r", "\r\n", "\r\r\n"])
+def test_line_endings_keep_blank_lines(ending):
+    write("a.txt", f"one{ending * 2}two")
+    assert files("a.txt").endswith(":\none\n\ntwo")

@@ -1,0 +1,163 @@
+import sqlite3
+import sys
+from contextlib import closing
+
+import postgres
+import pytest
+
+from footwork import ToolError
+from footwork.core.errors import SetupError
+from footwork.toolbox import database, sql, sql_tool
+
+postgres_url = postgres.postgres_url
+
+SHOP = """
+create table "客户" (id integer primary key, "Full Name" text);
+create table orders (id integer primary key, customer integer references "客户"(id), note text);
+create view notes as select note from orders;
+insert into "客户" values (1, '张三');
+insert into orders values (1, 1, '50% off: a|b'), (2, 1, null), (3, 1, 'two\nlines');
+"""
+ENDLESS = "with recursive n(i) as (select 1 union all select i + 1 from n) "
+
+
+def run(url, script):
+    if not url.startswith("sqlite"):
+        return postgres.execute(url, script)
+    with closing(sqlite3.connect(url.removeprefix("sqlite:///"))) as connection:
+        return connection.executescript(script)
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def url(request):
+    url = "sqlite:///商店 #1.db" if request.param == "sqlite" else request.getfixturevalue("postgres_url")
+    run(url, SHOP)
+    return url
+
+
+def test_the_schema(url):
+    lines = sql_tool(url)().split("\n")
+    assert lines[1:] == [
+        "notes(note TEXT)",
+        'orders(id INTEGER PRIMARY KEY, customer INTEGER REFERENCES "客户"(id), note TEXT)',
+        '"客户"(id INTEGER PRIMARY KEY, "Full Name" TEXT)',
+    ]
+    assert sql_tool(url)("SHOW TABLES;").split("\n") == lines
+    assert sql_tool(url)("客户") == sql_tool(url)("describe 客户") == lines[3]
+
+
+def test_a_large_schema_is_given_as_names(url):
+    run(url, "".join(f"create table t{n} ({', '.join(f'column_{c} text' for c in range(30))});" for n in range(12)))
+    overview = sql_tool(url)()
+    assert "t11" in overview and "column_0" not in overview
+    assert "column_29" in sql_tool(url)("T11")
+
+
+def test_rows(url):
+    ask = sql_tool(url)
+    assert ask("select id, note from orders order by id;") == "id | note\n1 | 50% off: a\\|b\n2 | NULL\n3 | two\\nlines"
+    assert ask("```sql\nselect id from orders where note like '50% off: %' -- :one\n```") == "id\n1"
+    assert ask('select "Full Name" from 客户') == "Full Name\n张三"
+    assert ask("select 'drop table; delete' as words") == "words\ndrop table; delete"
+    assert ask("select * from orders where id = 9") == "No rows."
+    assert ask(f"select '{'x' * 2500}' as long").endswith("x[… 500 more characters]")
+
+
+def test_the_row_limit_stops_an_endless_query(url):
+    ask = sql_tool(url, max_rows=3)
+    assert ask(ENDLESS + "select i from n").startswith("i\n1\n2\n3\n(Only the first 3 rows")
+    assert "Only" not in ask("select id from orders")
+
+
+def test_the_time_limit(url):
+    with pytest.raises(ToolError, match=r"stopped after 0\.5 s"):
+        sql_tool(url, seconds=0.5)(ENDLESS + "select count(*) from n")
+
+
+@pytest.mark.parametrize("query", ["select price from orders", "select * from sales"])
+def test_a_wrong_name_is_answered_with_the_schema(url, query):
+    with pytest.raises(ToolError, match=r"(?s)(price|sales).*orders\(id INTEGER"):
+        sql_tool(url)(query)
+
+
+def test_nothing_can_be_changed(url, folder):
+    ask = sql_tool(url)
+    before = ask(), ask("select * from orders"), list(folder.iterdir())
+    for statement in (
+        "delete from orders",
+        "update orders set note = 'x' returning id",
+        "drop view notes",
+        "create temp table scratch (a text)",
+        "select * into copied from orders",
+        "with gone as (delete from orders returning id) select * from gone",
+        "select 1; commit; delete from orders; commit",
+        "set transaction read write",
+        "pragma query_only = off",
+        "attach 'other.db' as other",
+        "vacuum into 'copy.db'",
+        "select 1\0; delete from orders",
+    ):
+        with pytest.raises(ToolError):
+            ask(statement)
+    assert (ask(), ask("select * from orders"), list(folder.iterdir())) == before
+
+
+def test_postgresql_refuses_a_write_inside_a_select(postgres_url):
+    run(
+        postgres_url,
+        SHOP + "create sequence s; create function wipe() returns void language sql as 'delete from orders'",
+    )
+    for call in ("wipe()", "nextval('s')", "set_config('transaction_read_only', 'off', false), wipe()"):
+        with pytest.raises(ToolError, match=r"read-only transaction|read-write mode"):
+            sql_tool(postgres_url)(f"select {call}")
+    with pytest.raises(ToolError, match="stopped after"):
+        sql_tool(postgres_url, seconds=0.5)("select set_config('statement_timeout', '0', false), pg_sleep(30)")
+
+
+def test_postgresql_schemas_and_types(postgres_url):
+    run(
+        postgres_url,
+        """create schema hr; create type mood as enum ('ok', 'sad');
+        create table hr.pay (sum numeric(8, 2), day date, extra jsonb, photo bytea, mood mood);
+        comment on column hr.pay.sum is 'yuan';
+        insert into hr.pay values (1.5, '2024-02-01', '{"a": "好"}', 'abc', 'ok')""",
+    )
+    ask = sql_tool(postgres_url)
+    assert "hr.pay(sum NUMERIC(8, 2) /* yuan */, day DATE, extra JSONB, photo BYTEA, mood ENUM('ok', 'sad'))" in ask()
+    assert ask("select * from hr.pay").endswith('1.50 | 2024-02-01 | {"a": "好"} | [3 bytes] | ok')
+
+
+def test_sqlite_oddities():
+    run(
+        "sqlite:///odd.db",
+        """pragma journal_mode = wal; create table loose (a); create view broken as select * from gone;
+        create virtual table words using fts5(body); insert into words values ('barn owl')""",
+    )
+    ask = sql_tool("sqlite:///odd.db")
+    assert "broken cannot be read: no such table" in ask() and "loose(a)" in ask()
+    assert ask("select body from words where words match 'owl'") == "body\nbarn owl"
+
+
+def test_which_database_is_read(monkeypatch):
+    database("saved")
+    assert sql("select text from responses") == "text\nsaved"
+    run("sqlite:///shop.db", SHOP)
+    monkeypatch.setenv("FOOTWORK_SQL_URL", "sqlite:///shop.db")
+    assert "orders(" in sql()
+
+
+def test_mistakes_in_the_set_up(folder, monkeypatch):
+    with pytest.raises(ToolError, match=r"no database at .*FOOTWORK_SQL_URL"):
+        sql()
+    assert not list(folder.iterdir())
+    (folder / "responses.db").write_text("These are only words, and enough of them to fill a header. " * 9)
+    with pytest.raises(ToolError, match="not a database"):
+        sql()
+    with pytest.raises(ToolError, match="cannot keep mysql read-only"):
+        sql_tool("mysql://me@db.invalid/a")()
+    monkeypatch.setitem(sys.modules, "psycopg", None)
+    with pytest.raises(ToolError, match=r"footwork\[postgres\]"):
+        sql_tool("postgresql://me@db.invalid/a")()
+    for limit in ("max_rows", "seconds"):
+        with pytest.raises(SetupError, match=limit):
+            sql_tool(**{limit: 0})
