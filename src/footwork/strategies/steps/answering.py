@@ -1,4 +1,4 @@
-"""The answer. What was done and what failed is told from the record, and the model's own words are checked against it."""
+"""The answer. What was done and what failed is told from the record, and the model's words are checked against it."""
 
 import re
 

@@ -22,6 +22,7 @@ _OPERATORS = {
 }
 _TOTAL = words.any_of("in_total total altogether in_all across_all", "一共 总共 总")
 _PRICED = words.any_of("costs? pay price come_to", "多少钱 花")
+_HINT = re.compile(r"(?i)calcul|comput|work out|root|squared?|power|%|percent|\d\s*[+*/×÷^]|计算|等于|平方")
 _SYMBOLS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
 _PLAIN = str.maketrans("×x÷（）", "**/()", ",")
 
@@ -30,6 +31,11 @@ Operation = tuple[str, list[float]]
 
 def is_asked_for(evidence: Evidence) -> bool:
     return bool(_written_out(evidence) or _operators(evidence))
+
+
+def is_hinted_at(evidence: Evidence) -> bool:
+    part = evidence.part
+    return part.mood == "read" and bool(evidence.quantities(part.core) and _HINT.search(part.core))
 
 
 def sum_of(evidence: Evidence) -> str | None:

@@ -13,7 +13,7 @@ from footwork.strategies.steps.arguments.repeating import calls_of
 from footwork.strategies.steps.dialogue import Dialogue
 from footwork.strategies.steps.evidence import Evidence, came_good
 from footwork.strategies.steps.language import mentions, splitting
-from footwork.strategies.steps.matching import Choice, Fit, choose
+from footwork.strategies.steps.matching import WEAK, Choice, Fit, choose
 from footwork.strategies.steps.sayings import say
 
 Decision = list[e.Event]
@@ -44,6 +44,8 @@ def call(choice: Choice, evidence: Evidence, among: Sequence[str] = ()) -> Askin
         calls = yield from calls_of(entry, evidence, choice.dialogue, among)
     except Missing:
         return []
+    if entry.parameters and not any(calls) and choice.fit.score < WEAK:
+        return []  # A guess that asks for everything always finds something.
     return new([Proposal(entry.name, arguments) for arguments in calls], evidence)
 
 
@@ -59,12 +61,15 @@ def skip(why: str, evidence: Evidence) -> Decision:
 
 
 def builds_on_nothing(evidence: Evidence) -> bool:
-    """Whether the step before this part came to nothing, so that "it" has nothing to stand for."""
+    """Whether the part before this one came to nothing, so that "it" has nothing to stand for."""
     if mentions.quotations(evidence.part.core) or evidence.part.dictated:
         return False
-    for step in reversed(evidence.state.turn.steps):
+    steps = evidence.state.turn.steps
+    for step in reversed(steps):
         if step.conclusion:
             return step.conclusion.kind == "skipped" and not splitting.depends(step.part or "")
-        if looks := [one for one in step.calls if evidence.kind(one) != "acts"]:
-            return not any(map(came_good, looks))
+        if step.calls and evidence.kind(step.calls[0]) == "computes":
+            return not any(map(came_good, step.calls))
+        if step.calls and evidence.kind(step.calls[0]) == "looks":
+            return not any(came_good(one) for other in steps if other.part == step.part for one in other.calls)
     return False

@@ -50,7 +50,8 @@ class Entry:
     def senses(self) -> set[str]:
         """What its verbs do. A description may give two, as in "Add or remove a member"."""
         clauses = [spaced(self.name), *re.split(r",? or |, ", summary(self.spec))]
-        return set().union(*map(words.senses, clauses))
+        plans = re.search(r"(?i)calendar|event|meeting|appointment", self.gist)
+        return set().union(*map(words.senses, clauses), {"plan"} if plans else ())
 
     @property
     def searches(self) -> bool:
@@ -64,6 +65,7 @@ class Catalogue:
         self.entries = [_entry(spec) for spec in tools]
         self._by_name = {entry.name: entry for entry in self.entries}
         self._spread = Counter(stem for entry in self.entries for stem in entry.vocabulary)
+        self.vocabulary = set(self._spread)
         self.labels = {one.label for entry in self.entries for one in entry.parameters if one.label}
         """Nouns that make the number after them an identifier."""
         verbs: dict[str, Mood] = {}

@@ -51,8 +51,8 @@ def _holds(condition: str, call: Call, evidence: Evidence, dialogue: Dialogue) -
             return None if figure is None else compare(figure, float(bounds[0]))
     claim = re.sub(r"(?i)\b(?:not|never|no)\b ?|n['’]t\b|[没不]", "", condition)
     supported = yield from _is_stated(claim, call, evidence, dialogue)
-    if evidence.zh and dialogue.abilities.weak_in_chinese:
-        return supported
+    if supported is False or (evidence.zh and dialogue.abilities.weak_in_chinese):
+        return bool(supported)
     yes, no = yield from dialogue.saying(f"Step: Going by that result, is it true that {claim}?").weigh(
         "Answer:", [" Yes", " No"]
     )
@@ -61,14 +61,16 @@ def _holds(condition: str, call: Call, evidence: Evidence, dialogue: Dialogue) -
     return False if yes <= no or not words.NEGATES.search(condition) else None
 
 
-def _is_stated(claim: str, call: Call, evidence: Evidence, dialogue: Dialogue) -> Asking[bool]:
-    """Whether the result says what the claim says, in its words or in others, and does not deny it."""
+def _is_stated(claim: str, call: Call, evidence: Evidence, dialogue: Dialogue) -> Asking[bool | None]:
+    """True if the result says what the claim says, in its words or in others, and False if it denies that."""
     known = stems(f"{asked(call)} {call.name}")
     telling = stems(claim) - known or stems(claim) - stems(asked(call)) or stems(claim)
     wants_none = bool(re.search(r"(?i)\bout of\b|sold out|缺货|卖完", claim))
     stated = [one for one in clauses(told(call)) if bool(_DENIES.search(one)) == wants_none]
     if any(telling & stems(one) for one in stated):
         return True
+    if telling & stems(told(call)):
+        return False
     pieces = chinese.phrases(claim) if evidence.zh else claim.split()
     said = [one.rpartition(": ")[2].strip() for one in stated[:16]]
     for piece in (piece for piece in pieces if stems(piece) & telling):
@@ -77,7 +79,7 @@ def _is_stated(claim: str, call: Call, evidence: Evidence, dialogue: Dialogue) -
             or max((yield from dialogue.near(piece, said)), default=0) >= SAME_MEANING
         ):
             return True
-    return False
+    return None
 
 
 def _figure(condition: str, call: Call, evidence: Evidence, dialogue: Dialogue) -> Asking[float | None]:

@@ -11,13 +11,14 @@ from footwork.strategies.steps.dialogue import Dialogue
 from footwork.strategies.steps.evidence import Evidence, asked, came_good, told
 from footwork.strategies.steps.language import chinese, mentions, words
 from footwork.strategies.steps.language.stems import stems
-from footwork.strategies.steps.matching import MODEL_WEIGHT, STRONG, WEAK, Fit, best_first, choose, rank
+from footwork.strategies.steps.matching import MODEL_WEIGHT, STRONG, WEAK, Choice, Fit, best_first, choose, rank
 
 MOST_LOOKS = 4
 """Steps with look-ups that one part may take."""
 SEARCH_FLOOR = 0.28
 """The score of a tool that searches anything, for a text that names something."""
-ENOUGH_TO_LOOK = 0.3
+ENOUGH_TO_LOOK, SURE = 0.3, 0.55
+MANY_TOOLS = 3
 
 
 def look(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
@@ -46,73 +47,81 @@ def readers(text: str, evidence: Evidence, dialogue: Dialogue) -> Asking[list[Fi
     )
 
 
-def compute(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
+def compute(evidence: Evidence, dialogue: Dialogue, *, unasked: bool = False) -> Asking[Decision]:
+    """The next call toward a figure. With `unasked`, a bare "work out …" counts, though it names no operation."""
     tools = [entry for entry in evidence.catalogue.entries if entry.kind == "computes"]
-    if not tools or not arithmetic.is_asked_for(evidence):
+    if not tools or not (arithmetic.is_asked_for(evidence) or (unasked and arithmetic.is_hinted_at(evidence))):
         return []
     if wanted := arithmetic.sum_of(evidence):
         found = arithmetic.next_call(wanted, tools, evidence)
         return calling.new([Proposal(found[0].name, found[1])], evidence) if found else []
-    if (
-        any(evidence.kind(call) == "computes" for call in evidence.calls)
-        or len(set(evidence.quantities(evidence.text))) < 2
-    ):
+    computed = any(evidence.kind(call) == "computes" for call in evidence.calls)
+    if computed or len(set(evidence.quantities(evidence.text))) < (1 if arithmetic.is_hinted_at(evidence) else 2):
         return []
-    return (yield from _let_the_model_compute(evidence, dialogue))
-
-
-def _let_the_model_compute(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
     fits = [fit for fit in (yield from rank(evidence.part.core, evidence, dialogue)) if fit.entry.kind == "computes"]
     return (yield from calling.call_best(fits[:1], evidence.part.request, evidence, dialogue))
 
 
 def _begin(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
-    part, turn = evidence.part, evidence.state.turn
+    part = evidence.part
     fits = yield from readers(_topic(evidence), evidence, dialogue)
     offered = calling.usable(fits, evidence, dialogue)
-    best = offered[0].score if offered else 0.0
-    named = subjects(evidence)
-    is_sum = arithmetic.sum_of(evidence) and not (best >= STRONG and (named or not turn.calls))
-    if (is_sum or (not named and best < STRONG)) and (decision := (yield from compute(evidence, dialogue))):
+    is_clear, named = bool(offered and offered[0].score >= STRONG), subjects(evidence)
+    if not is_clear and not named and (decision := (yield from compute(evidence, dialogue, unasked=True))):
         return decision
-    if not named and best < STRONG and evidence.quantities(part.core) and _suits_a_calculator(evidence):
-        if decision := (yield from _let_the_model_compute(evidence, dialogue)):
-            return decision
-    if turn.calls and not named and not mentions.particulars(part.core):
-        # It asks to be told what was found, unless it is plainly for a tool that has not been used.
-        used = {call.name for call in turn.calls if came_good(call)}
-        points = words.POINTS_BACK.search(part.core) or words.EACH.search(part.core)
-        offered = [fit for fit in offered if fit.entry.name not in used or (points and not evidence.is_check)]
-        offered = [fit for fit in offered if fit.score >= (WEAK if points and not evidence.is_check else STRONG)]
-        among = evidence.revealed if points else ()
-        return (yield from calling.call_best(offered, part.request, evidence, dialogue, among))
-    if not offered or (words.CHATS.search(part.core) and not mentions.particulars(part.core) and best < STRONG):
-        return []
+    if evidence.state.turn.calls and not named and not mentions.particulars(part.core):
+        return (yield from _go_on(offered, evidence, dialogue)) or (yield from compute(evidence, dialogue))
+    if not offered or (words.CHATS.search(part.core) and not mentions.particulars(part.core) and not is_clear):
+        return (yield from compute(evidence, dialogue))
     # What a better tool lacks may be just what this one gives.
-    sure = evidence.is_check or fits[0].score >= STRONG + WEAK / 2 or words.GOES_ON.match(part.request)
+    sure = _must_be_looked_up(evidence) or fits[0].score >= SURE
     choice = yield from choose(offered, part.text, evidence, dialogue, or_answer=not sure)
-    if not sure and not _is_worth_a_call(choice.fit, choice.odds, evidence):
-        return []
-    others = [fit for fit in offered if fit.entry is not choice.fit.entry and fit.score >= ENOUGH_TO_LOOK]
+    if not sure and not _is_worth_a_call(choice, evidence):
+        return (yield from compute(evidence, dialogue))
+    others = [fit for fit in offered if fit.entry is not choice.fit.entry and _deserves_a_try(fit, evidence)]
     return (yield from calling.call(choice, evidence)) or (
-        yield from calling.call_best(others[:1], part.text, evidence, dialogue)
+        yield from calling.call_best(others, part.text, evidence, dialogue)
     )
 
 
-def _is_worth_a_call(fit: Fit, odds: float, evidence: Evidence) -> bool:
-    if fit.near is None:
-        return odds > 0 or fit.score >= STRONG
-    if fit.entry.searches and (mentions.names(evidence.part.request) or mentions.quotations(evidence.part.request)):
-        return True
-    return fit.score + MODEL_WEIGHT * max(min(odds, 3), -6) >= ENOUGH_TO_LOOK
-
-
-def _suits_a_calculator(evidence: Evidence) -> bool:
-    return bool(
-        re.search(
-            r"(?i)calcul|comput|work out|root|squared?|power|%|percent|\d\s*[+*/×÷^]|计算|等于|平方", evidence.part.core
+def _go_on(offered: list[Fit], evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
+    """A later part that names nothing new asks to be told what was found, unless it points at that or at a new tool."""
+    core = evidence.part.core
+    points = (words.POINTS_BACK.search(core) or words.EACH.match(core)) and not evidence.is_check
+    used = {call.name for call in evidence.state.turn.calls if came_good(call)}
+    offered = [
+        fit for fit in offered if (fit.score >= WEAK if points else fit.score >= STRONG and fit.entry.name not in used)
+    ]
+    return (
+        yield from calling.call_best(
+            offered, evidence.part.request, evidence, dialogue, evidence.revealed if points else ()
         )
     )
+
+
+def _must_be_looked_up(evidence: Evidence) -> bool:
+    """Whether the model could only make the answer up. Then any tool is a better bet, however poor its fit."""
+    request = evidence.part.request
+    if evidence.is_check or (len(evidence.state.turns) > 1 and words.GOES_ON.match(request)):
+        return True
+    specific = evidence.zh or mentions.names(request) or re.search(r"\bthe \w+(?:['’]s| \w+ \w+s\b)", request)
+    has_choice = len(evidence.catalogue.entries) >= MANY_TOOLS
+    return bool(has_choice and (words.OURS.search(request) or (specific and words.WANTS_A_FIGURE.search(request))))
+
+
+def _deserves_a_try(fit: Fit, evidence: Evidence) -> bool:
+    return fit.score >= SEARCH_FLOOR or (_must_be_looked_up(evidence) and not any(map(came_good, evidence.calls)))
+
+
+def _is_worth_a_call(choice: Choice, evidence: Evidence) -> bool:
+    fit, request = choice.fit, evidence.part.request
+    if fit.near is None:
+        return choice.odds > 0 or fit.score >= STRONG
+    if fit.entry.searches and (
+        mentions.names(request) or any(not one.islower() for one in mentions.quotations(request))
+    ):
+        return True
+    return fit.score + MODEL_WEIGHT * max(min(choice.odds, 3), -6) >= ENOUGH_TO_LOOK
 
 
 def _topic(evidence: Evidence) -> str:
@@ -133,12 +142,14 @@ def subjects(evidence: Evidence) -> list[str]:
 
 
 def _try_another(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
-    """After a miss, one other tool gets a try."""
-    if sum(not any(map(came_good, step.calls)) for step in evidence.tries) > 1:
-        return []
+    """After a miss, another tool gets a try. A miss from a tool that fitted well is the answer."""
     tried = {call.name for call in evidence.calls}
     fits = calling.usable((yield from readers(_topic(evidence), evidence, dialogue)), evidence, dialogue)
-    others = [fit for fit in fits if fit.entry.name not in tried and fit.score >= ENOUGH_TO_LOOK - 0.05]
+    guessing = all(fit.score < STRONG for fit in fits if fit.entry.name in tried)
+    if sum(not any(map(came_good, step.calls)) for step in evidence.tries) > (2 if guessing else 1):
+        return []
+    others = [fit for fit in fits if fit.entry.name not in tried]
+    others = [fit for fit in others if fit.score >= SEARCH_FLOOR or (guessing and _deserves_a_try(fit, evidence))]
     return (yield from calling.call_best(others, evidence.part.request, evidence, dialogue))
 
 
@@ -148,10 +159,14 @@ def _hop(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
     found = [call for call in evidence.calls if came_good(call)]
     seen = stems(" ".join(f"{call.name} {asked(call)} {told(call)[:4000]}" for call in found))
     question = words.READS.sub("", words.bare(part.core))
-    pieces = chinese.phrases(question) if evidence.zh else question.split()
-    if not (open_words := " ".join(piece for piece in pieces if stems(piece) - seen)):
-        return []
     used = {call.name for call in found}
+    if decision := (yield from _search_instead(question, seen, evidence, dialogue)):
+        return decision
+    # "The length of Rome" is what the look-up of Rome was for, in whatever words its result says so.
+    question = re.sub(r"\bthe \w+ of (?=(?:the )?[A-Z])", "", question)
+    pieces = chinese.phrases(question) if evidence.zh else question.split()
+    if not (open_words := " ".join(piece for piece in pieces if stems(piece) and not stems(piece) & seen)):
+        return []
     indirect = words.INDIRECT.search(part.request) or words.EACH.search(part.core) or len(found) < len(evidence.calls)
     among = evidence.revealed if indirect else []
     fits = calling.usable((yield from readers(open_words, evidence, dialogue)), evidence, dialogue)
@@ -175,3 +190,18 @@ def is_plain(evidence: Evidence, dialogue: Dialogue) -> Asking[bool]:
     verb = stems(evidence.part.order.split(" ")[0])
     harmless = words.senses(evidence.part.order) <= {"other", "set"} or (fits and verb & fits[0].entry.vocabulary)
     return bool(fits and harmless and fits[0].score >= STRONG)
+
+
+def _search_instead(question: str, seen: set[str], evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
+    """If the figure that is asked for is neither in the result nor what its tool is for, a search may have it."""
+    entries = [evidence.catalogue.entry(call) for call in evidence.calls]
+    focus = re.search(r"(?i)how many (?:more |fewer )?([a-z]+s)\b|\b(cost|price)", question)
+    wanted = stems(focus[1] or focus[2]) if focus else set()
+    if (
+        not wanted
+        or wanted & seen.union(*(entry.vocabulary for entry in entries))
+        or any(one.searches for one in entries)
+    ):
+        return []
+    fits = [fit for fit in (yield from readers(question, evidence, dialogue)) if fit.entry.searches]
+    return (yield from calling.call_best(fits[:1], evidence.part.request, evidence, dialogue))

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from footwork.core.strategy import Asking
-from footwork.strategies.steps.catalogue import Entry
+from footwork.strategies.steps.catalogue import Catalogue, Entry
 from footwork.strategies.steps.dialogue import REJECTED, Dialogue
 from footwork.strategies.steps.evidence import Evidence
 from footwork.strategies.steps.language import mentions
+from footwork.strategies.steps.language.glossary import glosses
+from footwork.strategies.steps.language.stems import stems
 from footwork.strategies.steps.transcript import MOST_STANDING_TOOLS, formats, tool_line
 
 # A score is the nearness in meaning, plus these times the share of words and the model's log-probability.
@@ -42,7 +44,9 @@ def rank(text: str, evidence: Evidence, dialogue: Dialogue) -> Asking[list[Fit]]
     """Every tool, best first."""
     catalogue = evidence.catalogue
     gist = mentions.EMAIL.sub("email address", text[:400])
-    nearness = yield from dialogue.near(gist, [entry.gist for entry in catalogue.entries], "match")
+    nearness = yield from dialogue.near(
+        _without_names(gist, catalogue), [entry.gist for entry in catalogue.entries], "match"
+    )
     fits = []
     for at, entry in enumerate(catalogue.entries):
         shared = catalogue.overlap(entry, gist)
@@ -50,6 +54,12 @@ def rank(text: str, evidence: Evidence, dialogue: Dialogue) -> Asking[list[Fit]]
         near = nearness[at] if nearness else None
         fits.append(Fit(entry, bonus + (shared if near is None else near + WORDS_WEIGHT * shared), near))
     return best_first(fits)
+
+
+def _without_names(text: str, catalogue: Catalogue) -> str:
+    """To the encoder a rare name outweighs the rest of its sentence, and says nothing of the tool."""
+    plain = mentions.NAME.sub(lambda name: name[0] if stems(name[0]) & catalogue.vocabulary else "X", text)
+    return f"{mentions.FILE.sub('a file', plain)} {glosses(text)}".strip()
 
 
 def best_first(fits: Sequence[Fit]) -> list[Fit]:
@@ -61,7 +71,7 @@ def choose(
 ) -> Asking[Choice]:
     """The best of `fits`, once the model has had its say on those that are close."""
     best = fits[0]
-    if best.near is None:
+    if best.near is None or best.score < WEAK:
         offered = list(fits[:MOST_STANDING_TOOLS])
     else:
         offered = [fit for fit in fits[:MOST_OFFERED] if fit.score >= best.score - MARGIN]

@@ -13,7 +13,9 @@ Role = Literal[
 ]  # fmt: skip
 
 RECIPIENT = re.compile(r"^to\b|recipient|address|e?mail|phone|mobile|contact")
-_CONTENT = re.compile(r"text|body|message|content|response|note|desc|comment|answer|summary|reason|data|detail|entry")
+_CONTENT = re.compile(
+    r"text|body|message|content|response|note|desc|comment|answer|summary|reason|data|detail|entry|task|todo"
+)
 _MOMENT = re.compile(r"\b(?:date|day|time|datetime|when|start|end|until|deadline|due|at)\b(?! (?:zone|loc|city|point))")
 _KINDS: dict[str, Role] = {"boolean": "flag", "integer": "number", "number": "number", "array": "list"}
 

@@ -3,7 +3,7 @@
 from footwork.core.state import State
 from footwork.core.strategy import Asking
 from footwork.core.text import is_chinese
-from footwork.strategies.steps import acting, looking
+from footwork.strategies.steps import looking, orders
 from footwork.strategies.steps.catalogue import Catalogue
 from footwork.strategies.steps.dialogue import Dialogue
 from footwork.strategies.steps.evidence import Evidence
@@ -23,11 +23,9 @@ def plan(state: State, catalogue: Catalogue, dialogue: Dialogue) -> Asking[list[
     before: Fit | None = None
     for line in lines:
         evidence = Evidence(state, catalogue, line)
-        fits = yield from acting.meant(evidence, dialogue)
-        same_branch = (
-            (joined
-            and not splitting.marked(line, splitting.IF_NOT))
-            or (joined and splitting.marked(joined[-1], splitting.IF_NOT))
+        fits = yield from orders.meant(evidence, dialogue)
+        same_branch = (joined and not splitting.marked(line, splitting.IF_NOT)) or (
+            joined and splitting.marked(joined[-1], splitting.IF_NOT)
         )
         if before and same_branch and _is_detail(evidence, fits, before):
             link = "，" if is_chinese(line) else " " if joined[-1][-1] in ".!?" else ", and "

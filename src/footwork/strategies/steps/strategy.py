@@ -9,7 +9,7 @@ from footwork.core.strategy import Asking
 from footwork.core.text import tokens
 from footwork.strategies.decisions import finish
 from footwork.strategies.history import History, room
-from footwork.strategies.steps import acting, calling, conditions, looking, transcript, writing
+from footwork.strategies.steps import acting, calling, conditions, looking, orders, transcript, writing
 from footwork.strategies.steps.answering import answer
 from footwork.strategies.steps.calling import Decision
 from footwork.strategies.steps.catalogue import Catalogue
@@ -56,7 +56,7 @@ class Steps:
 
 def _step(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
     part = evidence.part
-    if actions := (yield from acting.meant(evidence, dialogue)):
+    if actions := (yield from orders.meant(evidence, dialogue)):
         return (yield from acting.act(actions, evidence, dialogue))
     points_back = words.POINTS_BACK.search(part.core) or words.EARLIER.search(part.core)
     if points_back and not evidence.tries and not evidence.is_check and calling.builds_on_nothing(evidence):
@@ -65,9 +65,9 @@ def _step(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
     ordered = part.mood == "act" and words.senses(part.order) and not re.match("(?i)give|make|create", part.order)
     if ordered and not (yield from looking.is_plain(evidence, dialogue)):
         return calling.skip("no tool", evidence)
-    if part.mood != "write" or (yield from writing.wants_a_tool(evidence, dialogue)):
-        if decision := (yield from looking.look(evidence, dialogue)):
-            return decision
+    may_look = part.mood != "write" or (yield from writing.wants_a_tool(evidence, dialogue))
+    if may_look and (decision := (yield from looking.look(evidence, dialogue))):
+        return decision
     if evidence.is_check:
         return []
     if evidence.tries:

@@ -1,8 +1,10 @@
 """A part that the model answers in its own words."""
 
+import re
+
 from footwork.core import events as e
 from footwork.core.strategy import Asking
-from footwork.strategies.steps import looking
+from footwork.strategies.steps import calling, looking
 from footwork.strategies.steps.calling import Decision
 from footwork.strategies.steps.dialogue import Dialogue
 from footwork.strategies.steps.evidence import Evidence, came_good, told
@@ -13,6 +15,9 @@ from footwork.strategies.steps.matching import STRONG, rank
 from footwork.strategies.steps.sayings import say
 
 EXTRACT_TOKENS = 300
+_BOAST = re.compile(
+    r"(?i)\b(?:been|I have|I've|successfully) (?:\w+ )?(?:sent|saved|written|stored|added|booked|deleted|set)\b"
+)
 
 
 def wants_a_tool(evidence: Evidence, dialogue: Dialogue) -> Asking[bool]:
@@ -34,13 +39,22 @@ def write(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
         if sources := sources or "\n".join(map(told, evidence.finds[:1])):
             return [e.Concluded(excerpt(sources, part.core, EXTRACT_TOKENS))]
     reply = yield from dialogue.saying(f"Step: {part.text}").write()
+    if (
+        _BOAST.search(reply.text)
+        and part.mood != "remark"
+        and not words.RETELLS.match(words.bare(part.core))
+        and len(reply.text) < 120
+    ):
+        return calling.skip("no tool", evidence)
     return [e.Concluded(reply.text + " […]" * reply.cut_off)] if reply.text else []
 
 
 def recall(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
     """After a search that found nothing, what the model is sure of, marked as such. It is trusted with no figure."""
     core = words.bare(evidence.part.core)
-    searched = evidence.catalogue.entry(evidence.calls[0]).searches and not any(map(came_good, evidence.calls))
+    searched = any(evidence.catalogue.entry(call).searches for call in evidence.calls) and not any(
+        map(came_good, evidence.calls)
+    )
     if not searched or not words.ASKS.match(core) or mentions.quotations(core):
         return []
     # Without the misses in sight, as it would only repeat them.

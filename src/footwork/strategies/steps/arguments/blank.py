@@ -49,7 +49,7 @@ class Blank:
         return [one for one in values if not re.search(rf"(?<![\d.]){re.escape(one.casefold())}(?!\.?\d)", taken)]
 
     def weigh(self, values: list[Any]) -> Asking[list[float]]:
-        last = self.parameter is [one for one in (self.parameter, *self.entry.parameters) if one.required][-1]
+        last = not any(one.required and one is not self.parameter for one in self.entry.parameters[len(self.used) :])
         end = ")" if last else ","  # So that 12 is not the start of 120.
         texts = [f"{one if isinstance(one, bool) else as_json(one)}{end}" for one in values]
         return (yield from self.dialogue.weigh(self.lead, texts))

@@ -11,7 +11,6 @@ from footwork.strategies.steps.parameters import Parameter
 
 MEANING_WEIGHT = 14
 """What a nearness of 1 is worth, in log-probability."""
-SYNONYM = 0.6
 
 
 def mentioned(parameter: Parameter, text: str) -> list[Any]:
@@ -32,11 +31,9 @@ def option(blank: Blank) -> Asking[Any]:
     named = [one for one in mentioned(parameter, blank.part.request) if one in options]
     if named and (len(twins) < 2 or len(named) > 1 or parameter is twins[-1]):
         return (yield from blank.pick(named))
-    if not options:
+    if not options or not parameter.required:
         return ABSENT
     nearness = yield from _nearness(options, blank)
-    if not parameter.required and nearness:
-        return options[nearness.index(max(nearness))] if max(nearness) >= SYNONYM else ABSENT
     scores = yield from blank.weigh(options)
     if nearness and (len(twins) < 2 or parameter is twins[-1]):
         scores = [score + MEANING_WEIGHT * near for score, near in zip(scores, nearness, strict=True)]
@@ -46,14 +43,10 @@ def option(blank: Blank) -> Asking[Any]:
 def _nearness(options: list[Any], blank: Blank) -> Asking[list[float]]:
     """For each option, the nearness of the request's nearest word, as in "lounge" for `living_room`."""
     request = blank.part.request
-    terms = chinese.phrases(request) + re.findall("(?:周|星期).", request) if blank.evidence.zh else request.split()
-    terms = [term for term in terms if stems(term)][:16]
-    texts = [spaced(str(one)) for one in options]
-    if not blank.parameter.required:  # "high" alone is no answer to 高优先级.
-        texts = [f"{text} {spaced(blank.parameter.name)}" for text in texts]
+    terms = [term for term in (chinese.phrases(request) if blank.evidence.zh else request.split()) if stems(term)]
     rows = []
-    for term in terms:
-        rows.append((yield from blank.dialogue.near(term, texts)))
+    for term in terms[:16]:
+        rows.append((yield from blank.dialogue.near(term, [spaced(str(one)) for one in options])))
     return [max(column) for column in zip(*rows, strict=True)]
 
 

@@ -7,9 +7,9 @@ from footwork.core.state import Step, Turn
 from footwork.core.text import is_chinese
 from footwork.strategies.steps.arguments.blank import ABSENT, Blank
 from footwork.strategies.steps.catalogue import Entry
-from footwork.strategies.steps.evidence import Evidence, came_good
+from footwork.strategies.steps.evidence import Evidence, asked, came_good
 from footwork.strategies.steps.excerpts import readable
-from footwork.strategies.steps.language import mentions, moments, words
+from footwork.strategies.steps.language import chinese, lists, mentions, moments, words
 from footwork.strategies.steps.language.stems import stems
 from footwork.strategies.steps.parameters import RECIPIENT
 
@@ -46,12 +46,23 @@ def refers_back(entry: Entry, evidence: Evidence) -> bool:
     return not stems(about) or (len(stems(about)) <= 2 and bool(re.search(r"\b(?:the|its|that)\b", about)))
 
 
-def latest(evidence: Evidence, *, besides: tuple[str, ...] = ()) -> str | None:
-    """The last thing that was written or found, exactly and whole, `besides` a look-up of one of those values."""
+def to_be_found(entry: Entry, evidence: Evidence) -> str:
+    """What the order is to carry, if it only describes that, as "the weather in Bern" does."""
+    about = subject(entry, evidence)
+    carries = any(one.role in ("content", "list") and one.required for one in entry.parameters)
+    definite = evidence.zh or re.search(r"(?i)\b(?:the|our|my|today's|what|how|every\w*|all)\b|['’]s\b", about)
+    # "Tell Ann to bring the keys" gives the message. It does not ask for one to be found.
+    is_message = re.search(
+        r"\b(?:to (?!the\b|an?\b|my\b|our\b)|asking |about (?![A-Z]))[a-z]|\b(?:is|are|has)\b", about
+    )
+    return about if carries and definite and not is_message and "remind" not in entry.senses else ""
+
+
+def latest(evidence: Evidence) -> str | None:
+    """The last thing that was written or found before this part, exactly and whole."""
     for turn in reversed(evidence.state.turns):
         for step in reversed(turn.steps):
-            made = _made(step, evidence)
-            if made and not (step.part == evidence.line and any(value in made for value in besides)):
+            if step not in evidence.tries and (made := _made(step, evidence)):
                 return _last_word(turn, step) or made
         if turn.ended and turn.ended.answer:
             return turn.ended.answer
@@ -73,30 +84,43 @@ def _last_word(turn: Turn, step: Step) -> str | None:
 def _content(blank: Blank) -> str | None:
     part, evidence = blank.part, blank.evidence
     quoted = [one for one in blank.spare(mentions.quotations(part.core)) if not mentions.FILE.fullmatch(one)]
+    if len(quoted) > 1 and lists.beside(quoted[0], part.core, []):
+        return quoted[0]  # Each of the others gets a call of its own.
     if len(quoted) == 1 and not (part.dictated and len(part.dictated) > len(quoted[0]) + 8):
         return quoted[0]
     if part.dictated and not re.search(r"(?i)\bthe (?:result|total|answer|sum)\b|结果", part.dictated):
         return None if _THIRD_PERSON.search(part.dictated) else part.dictated
     if part.material.strip() and not evidence.steps:
         return part.material.strip(":： \t\r\n")
-    looked_for_it = evidence.calls and stems(subject(blank.entry, evidence)) and not blank.used[:1]
-    if part.dictated or refers_back(blank.entry, evidence) or looked_for_it or _was_looked_up(blank):
-        return latest(evidence, besides=blank.used)
-    return None
+    return _prepared(blank) or (latest(evidence) if part.dictated or refers_back(blank.entry, evidence) else None)
 
 
-def _was_looked_up(blank: Blank) -> bool:
-    """Whether this order had a look-up that was not for its recipient."""
-    found = [call.result or "" for call in blank.evidence.calls if came_good(call)]
-    return bool(blank.used) and any(not any(value in result for value in blank.used) for result in found[:1])
+def _prepared(blank: Blank) -> str | None:
+    """What was worked out or found for this very order. The look-up of its recipient does not count."""
+    evidence = blank.evidence
+    if worked_out := [step for step in evidence.tries if evidence.kind(step.calls[0]) == "computes"]:
+        return _made(worked_out[-1], evidence)
+    if not evidence.tries or not (about := to_be_found(blank.entry, evidence)) or refers_back(blank.entry, evidence):
+        return None
+    first = evidence.tries[0]
+    return (
+        _made(first, evidence)
+        if all(
+            stems(asked(call)) & stems(about) or not asked(call) or mentions.occurs(asked(call), about)
+            for call in first.calls
+        )
+        else None
+    )
 
 
 def _text(blank: Blank) -> str | None:
     """A tool's one text is what the part quotes, or else what "it" stands for."""
+    if blank.acts and RECIPIENT.search(blank.parameter.name):
+        return chinese.addressee(blank.part.order)
     texts = [one for one in blank.entry.parameters if one.required and one.role in ("text", "content")]
-    if texts != [blank.parameter] or blank.among or RECIPIENT.search(blank.parameter.name):
+    if texts != [blank.parameter] or blank.among:
         return None
-    if (quoted := mentions.quotations(blank.part.core)) and not blank.evidence.calls:
+    if (quoted := mentions.quotations(blank.part.core)) and not any(map(came_good, blank.evidence.calls)):
         return quoted[0] if len(quoted) == 1 or not blank.used else None
     whole = re.fullmatch("text|content", blank.parameter.name) and not blank.evidence.calls
     return latest(blank.evidence) if whole and words.EARLIER.search(blank.part.order) else None

@@ -34,8 +34,8 @@ def grounded(blank: Blank, value: Any) -> bool:
         years = re.findall(r"\d{4}", value)
         dated = moments.DATE.search(known) or moments.times(known) or years
         return bool(dated) and (all(year in known for year in years) or (parameter.required and not blank.acts))
-    if blank.acts and RECIPIENT.search(parameter.name) and _is_a_relation(value, blank.part.core):
-        return any(mentions.occurs(value, told(call)) for call in blank.evidence.finds)
+    if blank.acts and RECIPIENT.search(parameter.name):
+        return _is_addressee(value, blank)
     if stems(value) and stems(value) <= stems(spaced(parameter.name)) and not blank.entry.searches:
         return False  # It only repeats the question.
     if parameter.required and not blank.acts:
@@ -51,9 +51,18 @@ def _is_reworded(value: str, known: str) -> bool:
     return bool(stems(value)) and stems(value) <= stems(known)
 
 
-def _is_a_relation(value: str, order: str) -> bool:
-    """Whether it is no one's name or address, but only says who they are to the user, as in "my landlord"."""
-    return bool(re.search(rf"(?i)\b(?:my|our) {re.escape(value.split()[-1])}\b", order)) if value.strip() else True
+def _is_addressee(value: str, blank: Blank) -> bool:
+    """Whether the order names them, or a result does. "My landlord" is no one's name, and nor is a word of the message."""
+    part = blank.part
+    if any(mentions.occurs(value, told(call)) for call in blank.evidence.finds):
+        return True
+    if not stems(value) - blank.entry.vocabulary and not re.search(r"\d", value):
+        return False
+    points_back = re.search(r"(?i)\b(?:him|her|them)\b", part.order)
+    where = blank.evidence.text if points_back else part.request.replace(part.dictated or "\0", "")
+    return mentions.occurs(value, where) and not re.search(
+        rf"(?i)\b(?:my|our) {re.escape(value.split()[-1])}\b(?! (?-i:[A-Z]))", where
+    )
 
 
 def _leaves(value: Any) -> list[Any]:

@@ -26,7 +26,7 @@ def want(blank: Blank) -> Want:
     )
     match parameter.role:
         case "choice":
-            return "yes" if choices.mentioned(parameter, request) or blank.evidence.zh or named else "no"
+            return "yes" if choices.mentioned(parameter, request) else "no"
         case "flag":
             return "yes" if choices.is_flagged(blank) else "no"
         case "email" | "phone":

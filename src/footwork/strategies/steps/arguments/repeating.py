@@ -36,7 +36,11 @@ def _for_each(entry: Entry, first: Arguments, evidence: Evidence) -> list[Argume
     """`first`, and the same for every other member of a list that one of its values was taken from."""
     for parameter in entry.parameters:
         value = first.get(parameter.name)
-        if parameter.role in ("content", "flag") or not isinstance(value, str | int | float) or len(str(value)) > 60:
+        is_quoted = value in mentions.quotations(evidence.part.core)
+        is_item = (
+            parameter.role not in ("content", "flag") and isinstance(value, str | int | float) and len(str(value)) < 60
+        )
+        if not is_quoted and not is_item:
             continue
         others = " ".join(str(one) for name, one in first.items() if name != parameter.name)
         members = [one for one in _members(entry, parameter, value, evidence) if isinstance(one, str | int | float)]
@@ -56,7 +60,7 @@ def _for_each(entry: Entry, first: Arguments, evidence: Evidence) -> list[Argume
 def _members(entry: Entry, parameter: Parameter, value: Any, evidence: Evidence) -> list[Any]:
     part = evidence.part
     options = [str(one) for one in parameter.form.get("enum", [])]
-    text = part.order if entry.kind == "acts" else part.request
+    text = part.order if entry.kind == "acts" and value not in mentions.quotations(part.core) else part.request
     if members := lists.beside(numerals.show(value) if isinstance(value, float) else value, text, options):
         spelt = {option.replace("_", " ").casefold(): option for option in options}
         return [

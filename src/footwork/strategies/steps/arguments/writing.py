@@ -8,13 +8,11 @@ from footwork.core.strategy import Asking
 from footwork.core.text import is_chinese
 from footwork.strategies.steps.arguments.blank import ABSENT, Blank
 from footwork.strategies.steps.evidence import asked, told
-from footwork.strategies.steps.language import chinese, lists, numerals, words
-from footwork.strategies.steps.language.stems import spaced, stems
+from footwork.strategies.steps.language import chinese, glossary, lists, mentions, numerals, words
+from footwork.strategies.steps.language.stems import stems
 
 _END = '\nEND: /"[,)}]?/'
 _TIGHT = {"item_separator": ", ", "key_separator": ": ", "whitespace_flexible": False}
-NAMES_THE_TOOL = 0.62
-"""A phrase this near to a word of the tool's description says what is wanted, and not of whom."""
 
 
 def text(blank: Blank) -> Asking[Any]:
@@ -22,8 +20,9 @@ def text(blank: Blank) -> Asking[Any]:
         return (yield from blank.pick(list(blank.among)))
     if _copies_only(blank):
         if blank.parameter.role == "content":
-            return blank.part.dictated or words.bare(blank.part.core).rstrip("。")
-        return next(iter((yield from _phrases(blank))), ABSENT)
+            order = words.bare(blank.part.core).rstrip("。")
+            return blank.part.dictated or order.rpartition(chinese.addressee(order) or "\0")[2].lstrip("，") or order
+        return next(iter(_phrases(blank)), ABSENT)
     written = yield from _quoted(blank, r"start: BODY END" + "\n" + r'BODY: /([^"\\\x00-\x1f]|\\[nt\\])+/')
     if blank.parameter.role == "content" and (dictated := stems(blank.part.dictated)):
         faithful = written is not ABSENT and len(dictated & stems(written)) * 3 >= len(dictated) * 2
@@ -45,7 +44,7 @@ def shaped(blank: Blank) -> Asking[Any]:
     """A list, or any other JSON value."""
     form = blank.parameter.form
     if form.get("items", {}).get("type") == "string" and "enum" not in form["items"] and _copies_only(blank):
-        phrases = yield from _phrases(blank)
+        phrases = _phrases(blank)
         listed = (lists.beside(phrase, blank.part.request, []) for phrase in phrases)
         return next(filter(None, listed), phrases[:1]) or ABSENT
     shape = {key: value for key, value in form.items() if key not in ("description", "default")}
@@ -60,20 +59,18 @@ def _copies_only(blank: Blank) -> bool:
     return blank.dialogue.abilities.weak_in_chinese and is_chinese(blank.part.request)
 
 
-def _phrases(blank: Blank) -> Asking[list[str]]:
-    """The request's phrases that could be the value, best first. Chinese puts its topic first."""
-    evidence, about = blank.evidence, sorted({*spaced(blank.entry.name).split(), spaced(blank.parameter.name)})
+def _phrases(blank: Blank) -> list[str]:
+    """The request's phrases that could be the value, in order, as Chinese puts its topic first."""
+    evidence, request = blank.evidence, words.bare(blank.part.request)
+    for word in glossary.listed_words(mentions.masked(request)):
+        if stems(glossary.glosses(word)) & evidence.catalogue.vocabulary:  # It says what is wanted, and not of whom.
+            request = request.replace(word, "，")
+    own = [phrase for phrase in chinese.phrases(request) if not words.ACTS_IN_CHINESE.fullmatch(phrase[:-1])]
+    owners = [phrase for phrase in own if f"的{phrase}" not in request or "倍" in request]
+    earlier = [phrase for call in evidence.finds[:1] for phrase in chinese.phrases(told(call))[1:6]]
     tried = [asked(call) for call in evidence.calls if call.name == blank.entry.name]
-    own = chinese.phrases(words.bare(blank.part.request))
-    earlier = [phrase for call in evidence.finds[:2] for phrase in (asked(call), *chinese.phrases(told(call))[:6])]
-    found = []
-    for phrase in blank.spare(earlier[1:] + own if words.POINTS_BACK.search(blank.part.core) else own)[:8]:
-        whole = max((yield from blank.dialogue.near(phrase, about)), default=0)
-        tail = max((yield from blank.dialogue.near(phrase[-2:], about)), default=0)
-        if len(phrase) > 3 and is_chinese(phrase) and tail >= NAMES_THE_TOOL:
-            phrase, whole = phrase[:-2], 0
-        found.append((whole >= NAMES_THE_TOOL or words.ACTS_IN_CHINESE.fullmatch(phrase[:-1]) is not None, phrase))
-    return [phrase for _, phrase in sorted(found, key=lambda pair: pair[0]) if phrase not in tried]
+    found = earlier if words.POINTS_BACK.search(blank.part.core) and earlier else [*owners, *own]
+    return [phrase for phrase in blank.spare(found or chinese.phrases(blank.part.request)) if phrase not in tried]
 
 
 def _quoted(blank: Blank, grammar: str) -> Asking[Any]:

@@ -5,13 +5,14 @@ import re
 from footwork.strategies.steps.language import mentions, moments
 
 _FUNCTION_WORDS = """请问 请 麻烦你? 帮我 帮忙 能不能 可以 我想知道 我[想要们]? 你们? [他她它]们? 大家 告诉 通知 提醒
-    查一?查 查[询找看]?(?:一下)? 搜索?(?:一下)? 找(?:一下|找|到)? 看(?:一下|看) 计算 算(?:一下|算) 换算成? 折合 列出 总结 介绍 一下
+    查一?查 查[询找看]?(?:一下)? 搜索?(?:一下)? 找(?:一下|找|到)? 看(?:一下|看)
+    计算 算(?:一下|算) 换算成? 折合 列出 总结 介绍 一下
     现在 目前 当前 最新 最近 然后 接着 并且? 再 先 如果 要是 假如 否则 不然 就行? 查看是否 是否 是不是 有没有
     是?多少[钱件个本人克]? 多[大高长远久重] 是?什么(?:时候)? 怎么样? 如何 在?哪[儿里个些一]? 是?谁 是?几[点个号天件本]?
     还[剩有] 一共 总共 加起来 分别 [少多大小高低]于 不到 超过 乘以 除以 等于 要用 需要 按照? 根据 关于
-    [加添]加?[到进入] 保?存[到成进入为] 放[到进入] 发送?[到给] 发一?[条封个] 一[个条封份本张] 这个 那个
-    以及 还是 [的地得]话? [把将给从去到在是和与跟及或都也还没了吗呢吧啊有用做对]"""
-_BETWEEN = re.compile("|".join(_FUNCTION_WORDS.replace("[的地得]", "的").split()) + r"|[^\w@.-]+|(?<=[!-~])(?=[^ -~])")
+    [加添]加?[到进入] 保?存[到成进入为] 放[到进入] 发送?[到给] 发一?[条封个]?(?=短信|消息|邮件|信息) 家里 [里说]$ 说(?!明书) 一[个条封份本张] 这个 那个
+    以及 还是 的话? [把将给从去到在是和与跟及或都也还没了吗呢吧啊有用做对]"""
+_BETWEEN = re.compile("|".join(_FUNCTION_WORDS.split()) + r"|[^\w@.-]+|(?<=[!-~])(?=[^ -~])")
 AND = "、|以及|还是|[和与跟及或]"
 
 
@@ -21,3 +22,10 @@ def phrases(text: str) -> list[str]:
     pieces = [piece.strip(".") for piece in _BETWEEN.split(unquoted)]
     worded = [piece for piece in pieces if len(piece) > 1 and not re.fullmatch(r"[\d.-]+", piece)]
     return list(dict.fromkeys([*mentions.quotations(text), *worded]))
+
+
+def addressee(order: str) -> str | None:
+    """Whom an order is for, as in 给小王发… or 通知李明…."""
+    name = r"[小老阿][\u4e00-\u9fff]|.(?:经理|老师|医生|先生|女士|总)|[\u4e00-\u9fff]{2,3}?(?=发|说|[，。：和、]|$)|[A-Za-z]+"
+    found = re.search(rf"(?:给|通知|告诉|提醒)(?![我他她]) ?({name}|[\u4e00-\u9fff]{{2}})", order)
+    return found[1] if found else None

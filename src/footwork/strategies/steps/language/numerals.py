@@ -23,8 +23,7 @@ _LARGE = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "万": 10**4, "
 _WORD = "|".join(sorted((word for word in _UNITS | _SMALL | _LARGE if word.isascii()), key=len, reverse=True))
 _SPELT = re.compile(
     rf"\b(?:{_WORD})(?:[ -](?:a )?(?:{_WORD}))*\b"
-    r"|(?<![周期第\d])[零一二两三四五六七八九十][零一二两三四五六七八九十百千万亿]*(?![下共起些半])|一半",
-    re.IGNORECASE,
+    r"|(?<![周期第\d])[零一二两三四五六七八九十][零一二两三四五六七八九十百千万亿]*(?![下共起些半])|一半"
 )
 _SCALED = re.compile(rf"({DIGITS.pattern}) ?({'|'.join(_SMALL | _LARGE)})")
 
@@ -38,7 +37,8 @@ def written(text: str) -> list[str]:
 
 def numbers(text: str) -> list[str]:
     """Those in digits, then those in words. A lone "one" is more often an article than a number."""
-    spelt = [numeral for numeral in _SPELT.findall(_SCALED.sub(" ", text)) if numeral.lower() not in ("one", "一")]
+    plain = _SCALED.sub(" ", text[:1].lower() + text[1:])  # Further on, a capital marks a name.
+    spelt = [numeral for numeral in _SPELT.findall(plain) if numeral not in ("one", "一")]
     return written(text) + [show(read(numeral)) for numeral in spelt]
 
 

@@ -74,11 +74,13 @@ class Moods:
         allowed = [clause for clause in clauses if not words.FORBIDS.match(clause)]
         if known := self.opening(start) or next(filter(None, map(self.opening, allowed[1:])), None):
             return known
+        if self._requested(hidden) is not None and not is_chinese(sentence):
+            return "act"
         if is_chinese(sentence):
             if words.ASKS_IN_CHINESE.search(start):
                 return "read"
             return "act" if words.ACTS_IN_CHINESE.search("".join(allowed)) else "remark"
-        if hidden.endswith(("?", "？")) and not re.search(r"(?i)\b(?:can|could|would|will) you\b", hidden):
+        if hidden.endswith(("?", "？")):
             return "read"
         return "remark" if words.STATES.match(start) or not start[:1].isalpha() else "act"
 
@@ -94,11 +96,20 @@ class Moods:
             return "act"
         return self._tool_verbs.get(start.split(" ")[0].lower())
 
+    def _requested(self, sentence: str) -> int | None:
+        """Where a request begins that is marked as one, whatever its verb: "could you …", or "…, so …"."""
+        for found in re.finditer(r"(?i)\b(?:(?:can|could|would|will) you|please)\b|(?<=, )so\b", sentence):
+            if (verb := words.bare(sentence[found.start() :])) and verb[0].isalpha() and not words.STATES.match(verb):
+                return found.start()
+        return None
+
     def _from_verb(self, sentence: str) -> str:
         """An order without its lead-in, as in "It is late, so lock up"."""
-        starts = [0, *(comma.end() for comma in re.finditer(", ", masked(sentence)))]
-        at = next((at for at in starts if self.opening(words.bare(sentence[at:]))), 0)
-        return sentence[at:] if self.opening(words.bare(sentence[at:])) == "act" else sentence
+        hidden = masked(sentence)
+        for at in (0, *(comma.end() for comma in re.finditer(", ", hidden))):
+            if mood := self.opening(words.bare(hidden[at:])):
+                return sentence[at:] if mood == "act" else sentence
+        return sentence[self._requested(hidden) or 0 :]
 
 
 def apart(task: str) -> tuple[str, str]:

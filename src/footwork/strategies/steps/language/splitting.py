@@ -4,7 +4,7 @@ import re
 
 from footwork.core.text import is_chinese
 from footwork.strategies.steps.language import words
-from footwork.strategies.steps.language.mentions import masked
+from footwork.strategies.steps.language.mentions import masked, names
 from footwork.strategies.steps.language.parts import SENTENCE_END, Moods, apart, cut
 
 Mark = tuple[str, str]
@@ -64,7 +64,8 @@ def _branches(sentence: str, moods: Moods) -> list[str]:
     rest, *others = cut(sentence[found.end() :], _ELSE) or [""]
     earlier = _clauses(re.sub(r"(?i),? (?:and|then)$", "", before), moods)
     if earlier and not zh and not re.search(r"(?i)\b(?:and|then)$", before):
-        condition, dependent = rest, [earlier.pop()]
+        dependent = [earlier.pop()]
+        condition = _with_antecedent(rest, dependent[0])
     else:
         verbs = (at for at in re.finditer(r"(?<= )\w", masked(rest)) if words.ACTS.match(rest[at.start() :]))
         if not (joint := _THEN.search(masked(rest)) or next(verbs, None)):
@@ -75,6 +76,13 @@ def _branches(sentence: str, moods: Moods) -> list[str]:
     mark = IF_NOT if found[0].lower() == "unless" else IF_SO
     lines = [*earlier, CHECK[zh] + condition.strip(" .。!"), *(mark[zh] + clause for clause in dependent)]
     return [*lines, *(line for other in others for line in _branches(other, moods))]
+
+
+def _with_antecedent(condition: str, order: str) -> str:
+    """The condition comes first in the plan, so its "he" or "it" needs the name that the order gave."""
+    numbered = re.findall(r"\b[a-z]+ #?(?:[A-Z]+-?)?\d[\w-]*", masked(order))
+    meant = next(iter(numbered if condition.startswith("it") else names(masked(order))), None)
+    return re.sub(r"^(?:he|she|it)\b", lambda _: meant, condition) if meant and not names(condition) else condition
 
 
 def _is_reported(lead: str, moods: Moods) -> bool:

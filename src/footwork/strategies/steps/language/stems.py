@@ -2,6 +2,8 @@
 
 import re
 
+from footwork.strategies.steps.language.glossary import glosses
+
 _EMPTY = frozenset(
     """a an the of to in on at for from by with and or but is are was were be been it its this that these those i me my
     we us our you your he she him his her they them their what which who whom whose when where why how much many do
@@ -12,8 +14,13 @@ _EMPTY = frozenset(
 
 
 def stems(text: str) -> set[str]:
-    """Cut so that "saved" meets "save". Chinese goes by pairs of characters."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower().replace("e-mail", "email")
+    """Cut so that "saved" meets "save". Chinese goes by pairs of characters, and by its glosses."""
+    spaced = (
+        re.sub(r"(?<=[a-z])(?=[A-Z])", " ", f"{text} {glosses(text)}")
+        .lower()
+        .replace("e-mail", "email")
+        .replace("to-do", "todo")
+    )
     english = {_stem(word) for word in re.findall(r"[a-z]+", spaced) if word not in _EMPTY}
     return english | set(re.findall(r"(?=([\u4e00-\u9fff]{2}))", text))
 

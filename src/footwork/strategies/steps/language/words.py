@@ -12,7 +12,7 @@ def any_of(english: str, chinese: str = "", *, start: bool = False) -> re.Patter
 # Verbs with effects, by what they do. An order and a tool may use different verbs of one sense.
 _SENSES = {
     "keep": (
-        """save store keep record log jot note write_down put add insert append export file pin remember create make
+        """save store keep record log jot note write put add insert append export file pin remember create make
         open raise submit register""",
         "存 记(?!得) 写[入进到下] 加(?![起上]|以) 建 导出 放[进到入] 提交",
     ),
@@ -28,7 +28,8 @@ _SENSES = {
         "set turn switch change update adjust move rename mark assign reschedule start stop lock unlock close",
         "调 设 改 开(?![会心始]) 关(?![于系]) 锁 标记 分配",
     ),
-    "book": ("book reserve schedule order buy renew", "订(?!单) 预[约定] 安排 买 下单 续"),
+    "book": ("book reserve order buy renew extend", "订(?!单) 预[约定] 买 下单 续"),
+    "plan": ("schedule arrange", "安排"),
     "remind": ("remind (?:do_not|don['’]t)_let_me_forget", "提醒 别忘"),
     "pay": ("pay refund reimburse transfer give charge", "付 退(?!订) 转[账给]"),
     "other": ("print call ring copy play upload approve reject archive restart launch deploy install run", "打印 播放"),
@@ -48,9 +49,9 @@ READS = any_of(
 )
 RETELLS = any_of("explain describe summari[sz]e", "解释 总结 概括 介绍", start=True)
 WRITES = any_of(
-    r"""write(?!_down) compose draft make_up come_up_with think_of invent explain describe summari[sz]e translate
-    answer name say suggest define rewrite (?:tell|give)_me_(?:an?|one|two|three)(?!_list)""",
-    "(?:给我|用.{1,5}?)?(?:写(?![入进到下])|编|起草|解释|总结|概括|翻译|回答|介绍|想一|讲)",
+    r"""write(?!_(?:down|it|that|this|them|the_(?:result|answer))\b|_["“\']) compose draft make_up come_up_with think_of invent explain describe summari[sz]e translate
+    how_do_(?:you|i)_(?:say|spell) answer name say suggest define rewrite (?:tell|give)_me_(?:an?|one|two|three)(?!_list)""",
+    "(?:给我|用.{1,5}?)?(?:写(?![入进到下])|编|起草|解释|总结|概括|翻译|回答|介绍|想一|讲) .{1,20}用.{1,3}怎么说",
     start=True,
 )
 ASKS = any_of(
@@ -102,6 +103,10 @@ MOST = any_of(
 LEAST = any_of(
     r"(?:low|small|short|cold|cool|cheap|light|few)(?:er|est) less least", "[更最比较](?:[低小短冷轻少]|便宜)"
 )
+WANTS_A_FIGURE = any_of(
+    r"how_(?:many|much|long|far|high|old) when what_time price costs? number", "多少 几 多[大高长远久重]"
+)
+OURS = any_of("my our we", "我们 我的 咱 家里")
 JUDGES = any_of(
     "which why compare should summari[sz]e first last cheapest earliest latest", "哪个 哪一 为什么 比较 总结"
 )
@@ -121,7 +126,7 @@ GOES_ON = any_of("and (?:what|how)_about same_for", "那么? .{1,8}呢", start=T
 DICTATES = re.compile(
     r"\b(?:saying|that says|to say|with the (?:message|text|note))(?: that)?:? "
     r"|(?<=\w) that (?!(?:to|as|in|into)\b)(?=\S+ \S+ \S)|(?<!\d): "
-    r"|：|告诉(?:[他她]们?|大家)[，,]?|提醒(?:[我他她]们?)|内容[是为]|(?<![小听么])说(?!明)[，,]?",
+    r"|：|告诉(?:[他她]们?|大家)[，,]?|提醒(?:[我他她]们?)|内容[是为]|(?<![小听么])说(?!明(?![天早晚年]))[，,]?",
     re.IGNORECASE,
 )
 CHATS = any_of(
@@ -146,8 +151,8 @@ def bare(sentence: str) -> str:
 
 def senses(order: str) -> set[str]:
     """What the verb of an order does. In Chinese it may stand anywhere."""
-    start = re.sub(r"(?i)^(\w+?)(?:ing|s)\b", r"\1", bare(order), count=1)
-    return {name for name, verbs in SENSES.items() if verbs.match(start) or verbs.search(_han(order))}
+    starts = (bare(order), re.sub(r"(?i)^(\w+?)(?:ing|s)\b", r"\1", bare(order)))
+    return {name for name, verbs in SENSES.items() if any(map(verbs.match, starts)) or verbs.search(_han(order))}
 
 
 def _han(text: str) -> str:

@@ -1,0 +1,101 @@
+"""Which tools with effects an order could mean. Where there is doubt, it means none."""
+
+import re
+from dataclasses import replace
+
+from footwork.core.strategy import Asking
+from footwork.strategies.steps.catalogue import Entry
+from footwork.strategies.steps.dialogue import Dialogue
+from footwork.strategies.steps.evidence import Evidence
+from footwork.strategies.steps.language import mentions, moments, words
+from footwork.strategies.steps.language.stems import spaced, stems
+from footwork.strategies.steps.matching import STRONG, Fit, best_first, rank
+
+NEAR_ENOUGH = 0.3
+SIGN_BONUS = 0.12
+EXCLUSIVE = {"send", "remove", "pay"}
+"""Senses that no nearness in meaning can stand in for: removing is never mistaken for adding."""
+TELLING = {"send", "remind", "plan"}
+"""Senses that few tools share, so that the verb is enough."""
+
+_PLACE = re.compile(
+    r"(?i)\b(?:to|in|into|as|on) (?:an?|the|my|our) ([a-z-]+(?: [a-z-]+)?)|[存写加放][到成进入为]([^，。]+)"
+)
+_CHANNELS = [stems("email mail"), stems("sms text"), stems("fax"), stems("tweet"), stems("slack chat channel")]
+
+
+def meant(evidence: Evidence, dialogue: Dialogue) -> Asking[list[Fit]]:
+    """Best first."""
+    part = evidence.part
+    # "Write a poem" is no order to save one, but "write a poem to the file" is.
+    to_a_place = re.match("(?i)write|写", part.order) and (
+        _PLACE.search(part.order) or mentions.FILE.search(part.order)
+    )
+    if part.mood != "act" and not (part.mood == "write" and to_a_place):
+        return []
+    senses, fits = words.senses(part.order), []
+    for fit in (yield from rank(part.order, evidence, dialogue)):
+        if fit.entry.kind != "acts" or _is_ruled_out(fit, senses, evidence):
+            continue
+        if (yield from _is_supported(fit, senses, evidence, dialogue)):
+            signs = bool(senses & fit.entry.senses) + _takes_what_is_given(fit.entry, part.order)
+            fits.append(replace(fit, score=fit.score + SIGN_BONUS * signs))
+    return best_first(fits)
+
+
+def named(fits: list[Fit], evidence: Evidence) -> list[Fit]:
+    """Those that the order calls by a word that is in no other's name."""
+    said = _said(evidence)
+    return [fit for fit in fits if said & fit.entry.title.difference(*(o.entry.title for o in fits if o is not fit))]
+
+
+def _is_ruled_out(fit: Fit, senses: set[str], evidence: Evidence) -> bool:
+    entry, said = fit.entry, _said(evidence)
+    if "remove" in senses and "remove" not in entry.senses:
+        return True
+    verb_or_channel = stems(" ".join(word for word in spaced(entry.name).split() if words.ACTS.fullmatch(word)))
+    if entry.senses and entry.senses <= EXCLUSIVE and not senses & entry.senses and not said & verb_or_channel:
+        return bool(senses) or fit.score < STRONG
+    if senses and senses <= EXCLUSIVE and entry.senses and not senses & entry.senses:
+        return not said & entry.title
+    asked = [channel for channel in _CHANNELS if channel & said and "send" in senses & entry.senses]
+    offered = [channel for channel in _CHANNELS if channel & stems(entry.gist)]
+    return bool(asked and offered and not any(channel in offered for channel in asked))
+
+
+def _is_supported(fit: Fit, senses: set[str], evidence: Evidence, dialogue: Dialogue) -> Asking[bool]:
+    """It takes two signs of three: the verb, another word, and the meaning of the whole."""
+    entry, order, said = fit.entry, evidence.part.order, _said(evidence)
+    shared, verb = senses & entry.senses - {"other"}, stems(order.split(" ")[0])
+    own_verbs = stems(f"{spaced(entry.name).split()[0]} {entry.spec.description.split(' ')[0]}")
+    names = bool(said & entry.title - own_verbs) or _takes_what_is_given(entry, order)
+    noun = names or bool(said & entry.vocabulary - own_verbs - verb)
+    same_verb = bool(shared or verb & own_verbs or said & own_verbs & entry.title)
+    if evidence.part.mood == "write":
+        return names
+    if shared & TELLING:
+        return True
+    if fit.near is None:
+        return names or (same_verb and (noun or not _PLACE.search(order))) or evidence.zh
+    if same_verb + noun + (fit.near >= NEAR_ENOUGH) + (fit.near >= STRONG) < 2:
+        return False
+    if not names and "keep" in senses and (place := _PLACE.search(order)):
+        # "Save it to the spreadsheet" is near to any tool that saves, so the place has to fit as well.
+        where = place[1] or place[2]
+        return bool(stems(where) & entry.vocabulary) or max((yield from dialogue.near(where, [entry.gist]))) >= STRONG
+    return True
+
+
+def _takes_what_is_given(entry: Entry, order: str) -> bool:
+    given = {"path": mentions.FILE, "email": mentions.EMAIL, "phone": mentions.PHONE}
+    timed = "plan" in words.senses(order) and moments.DATE.search(order)
+    return any(
+        one.required and (given[one.role].search(order) if one.role in given else timed and one.role == "moment")
+        for one in entry.parameters
+    )
+
+
+def _said(evidence: Evidence) -> set[str]:
+    """The order's words, with each address or file name as the word for its kind."""
+    order = mentions.PHONE.sub("phone", mentions.EMAIL.sub("email", evidence.part.order))
+    return stems(mentions.FILE.sub(lambda name: f"file {name[0].rpartition('.')[2]}", order))
