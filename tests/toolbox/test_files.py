@@ -108,7 +108,12 @@ def test_search_names_file_and_page():
     assert "a.txt, page 2: …" in files(search="late fee") and "The Late fee is 5%." in files(search="FEE late")
     assert "sub/b.md, page 1: 违约金为" in files("sub", search="违约金")
     assert files(search="a.*").startswith('Nothing matches "a.*".\nNot searched: broken.pdf is damaged')
-    assert files("b.md", search="summary").startswith('Nothing matches "summary".\nsub/b.md, page 1 of 1:\n违约')
+
+
+def test_a_needless_search_still_reads_the_file():
+    write("合同.md", "本合同一式两份")
+    assert files("合同.md", search="合同") == files("合同.md", search="md") == files("合同.md")
+    assert files("合同.md", search="总结") == files("合同.md") + '\n(The search for "总结" had 0 hits.)'
 
 
 def test_limits_are_stated(monkeypatch):

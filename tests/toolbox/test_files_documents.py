@@ -168,9 +168,7 @@ def test_a_contract_becomes_a_pdf_from_the_command_line(footwork, tmp_path):
     word_file(run("月租金三千元"))
     Path("a.docx").rename(tmp_path / "合同.docx")
     model = script(tmp_path, act("files", path="合同.docx"), act("pdf", text="摘要"), final())
-    done = footwork(
-        "run", "总结 合同.docx，存成PDF", "-m", model, "-t", "files", "-t", "pdf", "--json"
-    )
+    done = footwork("run", "总结 合同.docx，存成PDF", "-m", model, "-t", "files", "-t", "pdf", "--json")
     assert done.returncode == 0, done.stderr
     assert "合同.docx, page 1 of 1:" in done.stderr + done.stdout and "月租金三千元" in done.stderr
     assert PdfReader(tmp_path / "agent_response.pdf").pages[0].extract_text().strip() == "摘要"

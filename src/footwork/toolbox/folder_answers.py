@@ -31,17 +31,17 @@ def answer(folder: Folder, path: str, words: str, page: int, page_tokens: int) -
 
 
 def _from_file(name: str, file: Path, words: str, page: int, page_tokens: int) -> str:
-    preface = ""
-    if words:
+    # A small model fills in search, often from the file's name, when it only means to read. It must get the page.
+    remark = ""
+    if words and words.casefold() not in name.casefold():
         search = Search(words, page_tokens)
         search.look_through({name: file})
         if search.matches:
             return _findings(search, words, page, page_tokens)
-        # A small model fills in search when it only means to read, so it gets the page as well.
-        preface = f"{_findings(search, words, 1, page_tokens)}\n"
+        remark = "\n".join(["", f'(The search for "{shorten(words, 60)}" had 0 hits.)', *search.notes])
     try:
         pages = open_document(file, page_tokens)
-        return preface + _page(name, pages, page) if pages.total else f"{name} has no text."
+        return _page(name, pages, page) + remark if pages.total else f"{name} has no text."
     except Unreadable as reason:
         raise ToolError(f"{name} {reason}") from reason
 
