@@ -1,4 +1,4 @@
-"""An MCP server that misbehaves on request. It has no SDK, as an SDK would not let it. Its arguments name its faults."""
+"""An MCP server with the faults that its arguments name. It uses no SDK, as an SDK would not let it misbehave."""
 
 import json
 import os

@@ -66,8 +66,8 @@ class Offer:
             question = f"Allow {inert(call_text(tool.name, arguments))}?"
             if obstacle := await self._seek_approval(request, params, question):
                 return obstacle
-        run_id = secrets.token_hex(6)
-        outcome = await call_tool(tool, Call(f"{run_id}-1-1", 1, tool.name, arguments), run_id)
+        call = Call(secrets.token_hex(6), 1, tool.name, arguments)
+        outcome = await call_tool(tool, call, run_id=call.id)
         if isinstance(outcome, e.Finished):
             return _result(outcome.result, failed=outcome.outcome == "failed")
         return _result(
