@@ -137,8 +137,8 @@ class Agent(Generic[Own]):
         return self._run(control.cancel(self._journal, run_id))
 
     def delete(self, run_id: str) -> None:
-        """Remove a run. Its forks and later turns keep all that they share with it."""
-        self._journal.delete(control.find(self._journal, run_id))
+        """Remove a run and its child runs. Its forks and later turns keep all that they share with it."""
+        control.delete(self._journal, control.find(self._journal, run_id))
 
     def resume(self, run_id: str, model: str | Model | None = None, *, deps: object = None) -> Run[Own]:
         """Go on with a run that was decided for, cut off, cancelled or failed. A finished run is returned as it is.
@@ -149,8 +149,7 @@ class Agent(Generic[Own]):
 
     async def aresume(self, run_id: str, model: str | Model | None = None, *, deps: object = None) -> Run[Own]:
         stand_in = None if model is None else self._welcome(model)
-        if (run_id := control.find(self._journal, run_id)).startswith(control.CHILD):
-            caller = run_id.removeprefix(control.CHILD).rsplit("-", 2)[0]
+        if caller := control.caller_of(run_id := control.find(self._journal, run_id)):
             raise SetupError(f"Run {run_id} serves a call of run {caller}. Resume that one.")
         return self._run(await self._driver.resume(run_id, self._scope(deps), stand_in=stand_in))
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from footwork.core import events as e
 from footwork.core.errors import ToolError
+from footwork.core.outcomes import CutOff
 from footwork.core.signatures import Context
 from footwork.core.state import Call
 from footwork.core.text import as_text, shorten, well_formed
@@ -31,6 +32,8 @@ async def call_tool(tool: Tool[..., Any], call: Call, run_id: str, deps: object 
     except (Exception, SystemExit, asyncio.CancelledError) as error:
         if (task := asyncio.current_task()) and task.cancelling():
             raise
+        if isinstance(error, CutOff) and not tool.spec.read_only:
+            return e.Held(call.id, "unknown", well_formed(shorten(str(error), 600)).rstrip("."))
         if not deadline.expired():
             told = str(error) if isinstance(error, ToolError) else f"{type(error).__name__}: {error}"
             result = well_formed(f"Error: {shorten(told, 600)}")

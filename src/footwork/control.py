@@ -42,7 +42,7 @@ def _newest(journal: Journal) -> list[Summary]:
     limit = 1
     while True:
         runs = journal.list(limit=limit)
-        if (own := [run for run in runs if not run.id.startswith(CHILD)]) or len(runs) < limit:
+        if (own := [run for run in runs if not caller_of(run.id)]) or len(runs) < limit:
             return own[:1]
         limit *= 8
 
@@ -101,6 +101,19 @@ def cancel(journal: Journal, run: str) -> State:
             if call.child and journal.has(call.child):
                 cancel(journal, call.child)
         return log.state
+
+
+def delete(journal: Journal, run_id: str) -> None:
+    """Remove a run and the child runs that it made."""
+    journal.delete(run_id)
+    for child in journal.list(f"{CHILD}{run_id}-"):
+        if caller_of(child.id) == run_id:
+            delete(journal, child.id)
+
+
+def caller_of(run_id: str) -> str | None:
+    """The id of the run that a child run serves."""
+    return run_id.removeprefix(CHILD).rsplit("-", 2)[0] if run_id.startswith(CHILD) else None
 
 
 def child_moved_on(journal: Journal, state: State) -> bool:

@@ -40,6 +40,9 @@ class AgentTool(Delegate):
         scope = scope if self._deps is None else replace(scope, deps=self._deps)
         if not call.arguments["task"].strip():
             return record(e.Finished(call.id, "Error: task is empty. Say what to do.", "failed"))
+        if not call.child and log.journal.has(run_id):
+            # Unlinked, it has done nothing for this call. It may be left from an earlier run with the caller's id.
+            log.journal.delete(run_id)
         if not log.journal.has(run_id):
             if call.child and not all(tool.spec.read_only for tool in driver.tools.values()):
                 return record(e.Held(call.id, "unknown", f"its run, {run_id}, is no longer in the journal"))

@@ -17,6 +17,7 @@ from footwork.strategies.notation import call_text
 
 MAX_ATTEMPTS = 3
 ORDER = "Write the answer as one JSON object that fits the schema below. Use the facts given, and invent none."
+_NESTED = ("items", "prefixItems", "anyOf", "oneOf", "additionalProperties")
 
 Check = Callable[[str], str]
 """From an answer's JSON to what is wrong with it, or to nothing."""
@@ -66,7 +67,7 @@ class Typed:
         return ""
 
     def _request(self, state: State, schema: Schema) -> Request:
-        turn, asked = state.turn, _as_object(schema)
+        turn, asked = state.turn, _closed(_as_object(schema))
         system = "\n\n".join(filter(None, [state.setup.instructions, f"{ORDER}\n{as_json(asked)}"]))
         share = max(room(state, self._abilities) - tokens(system), 128) // 8
         earlier = [f"Earlier task: {one.task}\nIts answer: {one.ended.answer}" for one in state.turns[-4:] if one.ended]
@@ -91,7 +92,18 @@ def _as_object(schema: Schema) -> Schema:
     """Providers take only an object at a schema's root."""
     if schema.get("type") == "object":
         return schema
-    return {"type": "object", "properties": {"value": schema}, "required": ["value"], "additionalProperties": False}
+    return {"type": "object", "properties": {"value": schema}, "required": ["value"]}
+
+
+def _closed(schema: Any) -> Any:
+    """`schema` with no room for fields that it does not name, which a small model would go on inventing."""
+    if not isinstance(schema, dict):
+        return [_closed(form) for form in schema] if isinstance(schema, list) else schema
+    closed = schema | {key: _closed(schema[key]) for key in _NESTED if key in schema}
+    if "properties" in schema:
+        closed["properties"] = {name: _closed(part) for name, part in schema["properties"].items()}
+        closed.setdefault("additionalProperties", False)
+    return closed
 
 
 def _already_typed(answer: str, schema: Schema) -> str:
@@ -111,7 +123,8 @@ def _read(reply: Reply, schema: Schema) -> str:
     if reply.cut_off:
         raise ValueError("the reply was cut off at the token limit, so it has to be shorter")
     text = (split_reasoning(reply.text)[1] or "").removeprefix("Final Answer:")
-    for candidate in (text, *(text[text.find(a) : text.rfind(b) + 1] for a, b in ("{}", "[]") if a in text)):
+    pairs = ("[]", "{}") if schema.get("type") == "array" else ("{}",)
+    for candidate in (text, *(text[text.find(pair[0]) : text.rfind(pair[1]) + 1] for pair in pairs)):
         try:
             value = _parse(candidate)
         except (ValueError, RecursionError):
