@@ -1,6 +1,8 @@
 """Read the small text files that people write by hand."""
 
 import json
+import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -15,18 +17,51 @@ def read_text(path: Path) -> str:
     except OSError as error:
         raise SetupError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     except UnicodeDecodeError as error:
-        line = data[: error.start].count(b"\n") + 1
+        line = len(_lines(error.object[: error.start].decode(error.encoding, "replace")))
         raise SetupError(f"{path}, line {line}: this is not UTF-8 text. Save the file as UTF-8.") from error
 
 
 def read_json(path: Path) -> Any:
-    return _parse(read_text(path), path, 0)
+    return _parse("\n".join(_lines(read_text(path))), path, 0)
 
 
 def read_json_lines(path: Path) -> list[tuple[int, Any]]:
     """Each value with its line number. Blank lines are passed over."""
-    lines = enumerate(read_text(path).replace("\r\n", "\n").replace("\r", "\n").split("\n"))
+    lines = enumerate(_lines(read_text(path)))
     return [(above + 1, _parse(line, path, above)) for above, line in lines if line.strip()]
+
+
+def read_toml(path: Path) -> tuple[dict[str, Any], Callable[[str], int]]:
+    """The file's table, and a function that finds the line of one of its keys."""
+    import tomllib
+
+    lines = _lines(read_text(path))
+
+    def line_of(key: str) -> int:
+        start = re.compile(rf"""\s*\[*\s*["']?{re.escape(key)}["']?\s*[=.\]]""")
+        return next((number for number, line in enumerate(lines, 1) if start.match(line)), 1)
+
+    try:
+        return tomllib.loads("\n".join(lines)), line_of
+    except tomllib.TOMLDecodeError as error:
+        cause, _, place = str(error).rpartition(" (at ")
+        number = int(found[0]) if (found := re.search(r"\d+", place)) else len("\n".join(lines).rstrip().split("\n"))
+        line = lines[number - 1]
+        advice = "Put a path with backslashes in single quotes." if re.search(r'"[^"]*\\', line) else _advice(line)
+        raise SetupError(f"{path}, line {number}: this is not TOML ({cause}). {advice}") from error
+    except (RecursionError, ValueError) as error:
+        raise SetupError(f"{path} holds TOML that is nested too deeply or has too long a number.") from error
+
+
+def _lines(text: str) -> list[str]:
+    return re.split(r"\r*\n|\r", text)
+
+
+def _advice(culprit: str) -> str:
+    """An input method or a word processor puts in marks that look right and are not."""
+    if found := re.search("[“”‘’，：＝［］【】｛｝\u3000\xa0]", culprit):
+        return f"If {found[0]!r} is meant as punctuation, type its plain ASCII form."
+    return "Correct it there."
 
 
 def _parse(text: str, path: Path, lines_above: int) -> Any:
@@ -34,6 +69,7 @@ def _parse(text: str, path: Path, lines_above: int) -> Any:
         return json.loads(text)
     except json.JSONDecodeError as error:
         where = f"line {lines_above + error.lineno}, column {error.colno}"
-        raise SetupError(f"{path}, {where}: this is not JSON ({error.msg}). Correct it there.") from error
+        advice = _advice(text[error.pos : error.pos + 1])
+        raise SetupError(f"{path}, {where}: this is not JSON ({error.msg}). {advice}") from error
     except (RecursionError, ValueError) as error:
         raise SetupError(f"{path} holds JSON that is nested too deeply or has too long a number.") from error

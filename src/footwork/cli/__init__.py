@@ -2,11 +2,12 @@
 
 import os
 import sys
+from typing import Annotated
 
 import typer
 
 from footwork import threads
-from footwork.cli import evaluating, records, running
+from footwork.cli import doctoring, evaluating, offering, records, running
 from footwork.cli.output import INTERRUPTED, MISTAKE
 from footwork.core.errors import FootworkError
 from footwork.terminal import encodable, inert
@@ -14,7 +15,6 @@ from footwork.terminal import encodable, inert
 app = typer.Typer(
     help="Turn Python functions into tools, and let a model use them until the task is done.",
     no_args_is_help=True,
-    add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -24,12 +24,30 @@ for command in (running.run, running.chat, records.runs, records.show, records.d
 for command in (records.cancel, running.fork, records.replay, records.export, records.delete):
     app.command()(command)
 app.command("eval")(evaluating.evaluate)
+for command in (offering.mcp, doctoring.doctor):
+    app.command()(command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"footwork {version('footwork')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _footwork(
+    version: Annotated[bool, typer.Option("--version", help="Show the version.", callback=_show_version)] = False,
+) -> None:
+    pass
 
 
 def main() -> None:
     threads.interrupt_kills_native_code = True
     try:
-        app(prog_name="footwork")
+        # On Windows the library would expand *, ~ and %NAME% in every word, the task included.
+        app(prog_name="footwork", windows_expand_args=False)
     except FootworkError as error:
         print(encodable(inert(f"footwork: {error}"), sys.stderr), file=sys.stderr)
         sys.exit(MISTAKE)

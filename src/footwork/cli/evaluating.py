@@ -12,7 +12,7 @@ from footwork.agent import Agent
 from footwork.cli import options as o
 from footwork.cli.output import INTERRUPTED, output
 from footwork.core.text import shorten
-from footwork.journal import codec, default_path
+from footwork.journal import codec
 from footwork.models import load_model
 from footwork.sources import module_of
 
@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 @o.with_flags
 def evaluate(
     file: Annotated[Path, typer.Argument(metavar="TASKS", help="A JSON Lines file of tasks.", show_default=False)],
-    models: Annotated[list[str] | None, typer.Option("--model", "-m", help=f"{o.MODELS} Repeat it to compare.")] = None,
-    strategies: Annotated[list[str] | None, typer.Option("--strategy", help="Repeat it to compare.")] = None,
+    models: Annotated[list[str] | None, o.model_option(f"{o.MODELS} Repeat it to compare.")] = None,
+    strategies: Annotated[list[str] | None, o.strategy_option("Repeat it to compare.")] = None,
     limit: Annotated[int | None, typer.Option(min=1, help="Only the first N tasks.")] = None,
     cache: Annotated[bool, typer.Option(help="Reuse the reply to a request seen before. Turn it off to time.")] = True,
     fresh: Annotated[bool, typer.Option("--fresh", help="Start over after an interruption.")] = False,
@@ -40,9 +40,10 @@ def evaluate(
 
     with output() as out:
         tasks = read_tasks(file)[:limit]
-        pairs = itertools.product(dict.fromkeys(models or ["local"]), dict.fromkeys(strategies or ["auto"]))
-        field = [_contestant(model, strategy, flags, cache, yes) for model, strategy in pairs]
-        identity = codec.dumps([tasks, [(one.name, one.tools) for one in field], flags, cache])
+        pairs = itertools.product(dict.fromkeys(models or [""]), dict.fromkeys(strategies or [""]))
+        entries = [o.RunFlags(**vars(flags), model=one or None, strategy=how or None).filled() for one, how in pairs]
+        field = [_contestant(entry, cache, yes) for entry in entries]
+        identity = codec.dumps([tasks, [one.tools for one in field], entries, flags.journal_name(), cache])
         progress = Progress(paths.home() / "evals" / hashlib.sha256(identity.encode()).hexdigest()[:16], fresh=fresh)
         trials = list(enumerate(itertools.product(field, tasks), 1))
         for number, (contestant, task) in trials:
@@ -62,18 +63,19 @@ def evaluate(
         if as_json:
             out.json({"results": summaries})
         else:
-            out.text(report.table(summaries))
+            out.text(report.table(summaries, flags.again()))
         progress.close()
 
 
-def _contestant(name: str, strategy: str, flags: o.AgentFlags, cache: bool, allow: bool) -> "Contestant":
+def _contestant(flags: o.RunFlags, cache: bool, allow: bool) -> "Contestant":
     from footwork.evals.cache import Cached
     from footwork.evals.trials import Contestant
 
+    name, strategy = flags.model or "local", flags.strategy or "auto"
     model, tools = load_model(name, **flags.settings()), flags.load_tools()
     # A script or a person may answer the same request in two ways.
     cached = Cached(model) if cache and name.partition(":")[0] not in ("script", "human") else None
-    agent = Agent(cached or model, tools, strategy=strategy, journal=default_path(), **flags.options())
+    agent = Agent(cached or model, tools, strategy=strategy, journal=flags.journal_name(), **flags.options())
     ledgers = [getattr(module_of(source), "EFFECTS", None) for source in flags.tools or ()]
     kept = {id(ledger): ledger for ledger in ledgers if isinstance(ledger, list)}
     return Contestant(f"{name}, {strategy}", agent, [one.spec for one in tools], list(kept.values()), cached, allow)

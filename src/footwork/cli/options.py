@@ -3,34 +3,93 @@
 import functools
 import inspect
 import json
+import os
+import shlex
+import subprocess
 from collections.abc import Callable
-from dataclasses import dataclass, fields
-from typing import Annotated, Any
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any, Self, cast
 
 from typer import Argument, Option
 
+from footwork.cli import completing, settings
+from footwork.cli.equipping import default_tools
 from footwork.core.errors import SetupError
 from footwork.core.tools import Tool
+from footwork.journal import default_path, open_journal
+from footwork.journal.base import Journal
 from footwork.models.settings import Settings
-from footwork.sources import load_tools
-from footwork.toolbox import BUILT_IN
+from footwork.sources import load_all
 
 MODELS = "local[:REPO or PATH], ollama:NAME, deepseek[:NAME], openai:NAME, human or script:FILE."
 
-RunName = Annotated[str, Argument(metavar="RUN", help="A run's id, the start of it, or 'last'.", show_default=False)]
-Model = Annotated[str, Option("--model", "-m", help=MODELS)]
+AGENT_OPTIONS = ("instructions", "max_steps", "max_seconds", "approve")
+
+
+def model_option(help: str) -> Any:
+    kinds = completing.among("local", "ollama:", "deepseek", "openai:", "human", "script:")
+    return Option("--model", "-m", help=help, autocompletion=kinds)
+
+
+def strategy_option(help: str) -> Any:
+    return Option("--strategy", help=help, autocompletion=completing.among("auto", "native", "react", "steps"))
+
+
+def run_argument(help: str, metavar: str = "RUN") -> Any:
+    return Argument(metavar=metavar, help=help, show_default=False, autocompletion=completing.runs)
+
+
+RunName = Annotated[str, run_argument("A run's id, the start of it, or 'last'.")]
 Tools = Annotated[
     list[str] | None,
-    Option("--tools", "-t", help="A built-in's name, a Python file or a module. Repeat it for more."),
+    Option(
+        "--tools",
+        "-t",
+        help="A built-in's name, a Python file, a module or an MCP file. Repeat it for more.",
+        autocompletion=completing.tools,
+    ),
 ]
-Strategy = Annotated[str, Option(help="auto, native, react or steps.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Yes = Annotated[bool, Option("--yes", "-y", help="Allow every call that needs approval. It retries nothing.")]
-After = Annotated[str | None, Option(metavar="RUN", help="Go on with the conversation that this run is part of.")]
+After = Annotated[
+    str | None,
+    Option(metavar="RUN", help="Go on with the conversation that this run is part of.", autocompletion=completing.runs),
+]
 
 
 @dataclass(frozen=True)
-class ModelFlags:
+class JournalFlags:
+    """In this class and those below it, None stands for a flag that was not given."""
+
+    journal: Annotated[str | None, Option(metavar="PATH|URL", help="Where runs are kept.")] = None
+
+    def filled(self) -> Self:
+        """These flags, with their gaps filled from the environment and the settings files."""
+        chosen = settings.resolve(vars(self))
+        return replace(self, **{name: one.value for name, one in chosen.items() if name in vars(self)})
+
+    def journal_name(self) -> str:
+        """A URL or an absolute path, which still holds once a run's own folder is entered."""
+        name = JournalFlags().filled().journal if self.journal is None else self.journal
+        if name is None:
+            return str(default_path())
+        path = name.removeprefix("sqlite:///")
+        return name if "://" in path or path in ("", ":memory:") else str(Path(path).expanduser().absolute())
+
+    def open_journal(self) -> Journal:
+        return open_journal(self.journal_name())
+
+    def again(self) -> str:
+        """What a suggested command must end with to reach the same journal. A URL may hold a password."""
+        if self.journal is None:
+            return ""
+        quoted = subprocess.list2cmdline([self.journal]) if os.name == "nt" else shlex.quote(self.journal)
+        return f" --journal {'URL' if '://' in self.journal.removeprefix('sqlite:///') else quoted}"
+
+
+@dataclass(frozen=True)
+class ModelFlags(JournalFlags):
     base_url: Annotated[str | None, Option(help="The server's address.")] = None
     timeout: Annotated[float | None, Option(help="Seconds for one reply of the model. [default: 600]")] = None
     temperature: Annotated[float | None, Option(help="How freely the model samples.")] = None
@@ -39,27 +98,42 @@ class ModelFlags:
     extra: Annotated[str | None, Option(metavar="JSON", help="More fields for each request to the model.")] = None
 
     def settings(self) -> Settings:
-        given: Any = {one.name: getattr(self, one.name) for one in fields(ModelFlags)}
-        given["extra"] = self.extra and json_flag("--extra", self.extra)
-        return Settings(**{key: value for key, value in given.items() if value is not None})  # type: ignore[typeddict-item]
+        given: Any = self._given(settings.OF_THE_MODEL)
+        if isinstance(self.extra, str):  # From a file or the environment, it is an object already.
+            given["extra"] = json_flag("--extra", self.extra)
+        return cast(Settings, given)
+
+    def _given(self, names: tuple[str, ...]) -> dict[str, Any]:
+        return {name: value for name in names if (value := getattr(self, name)) is not None}
 
 
 @dataclass(frozen=True)
 class AgentFlags(ModelFlags):
     tools: Tools = None
-    instructions: Annotated[str, Option(help="Standing instructions for the model.", show_default=False)] = ""
-    max_steps: Annotated[int, Option(help="Decisions before the model must answer.")] = 20
+    instructions: Annotated[str | None, Option(help="Standing instructions for the model.")] = None
+    max_steps: Annotated[int | None, Option(help="Decisions before the model must answer. [default: 20]")] = None
     max_seconds: Annotated[float | None, Option(help="Working time before the run stops.")] = None
     approve: Annotated[
-        str, Option(help="Which calls wait for a yes: marked, or all with effects.", metavar="marked|effects")
-    ] = "marked"
+        str | None,
+        Option(
+            help="Which calls wait for a yes: marked, or all with effects. [default: marked]",
+            metavar="marked|effects",
+            autocompletion=completing.among("marked", "effects"),
+        ),
+    ] = None
 
-    def load_tools(self) -> list[Tool[..., Any]]:
-        return [made for source in dict.fromkeys(self.tools or BUILT_IN) for made in load_tools(source)]
+    def load_tools(self, task: str = "") -> list[Tool[..., Any]]:
+        return load_all(default_tools(task) if self.tools is None else self.tools)
 
     def options(self) -> dict[str, Any]:
         """`Agent`'s keyword arguments, apart from the model's settings."""
-        return {name: getattr(self, name) for name in ("instructions", "max_steps", "max_seconds", "approve")}
+        return self._given(AGENT_OPTIONS)
+
+
+@dataclass(frozen=True)
+class RunFlags(AgentFlags):
+    model: Annotated[str | None, model_option(f"{MODELS} [default: local]")] = None
+    strategy: Annotated[str | None, strategy_option("auto, native, react or steps. [default: auto]")] = None
 
 
 def with_flags(command: Callable[..., None]) -> Callable[..., None]:
@@ -72,7 +146,9 @@ def with_flags(command: Callable[..., None]) -> Callable[..., None]:
         flags = last.annotation(**{name: given.pop(name) for name in shared})
         command(**given, **{last.name: flags})
 
-    parameters = [one.replace(kind=one.KEYWORD_ONLY) for one in (*own, *shared.values())]
+    # The help lists the most used flags first, and those are the ones that each subclass adds.
+    listed = (shared[name] for kind in last.annotation.__mro__ for name in inspect.get_annotations(kind))
+    parameters = [one.replace(kind=one.KEYWORD_ONLY) for one in (*own, *listed)]
     spread.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     spread.__annotations__ = {one.name: one.annotation for one in parameters}
     return spread

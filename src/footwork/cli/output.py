@@ -4,6 +4,7 @@ import contextlib
 import faulthandler
 import io
 import json
+import locale
 import os
 import re
 import sys
@@ -112,6 +113,13 @@ def _relay(descriptor: int, trace: Trace) -> None:
     lines.close()
 
 
+def _decoded(line: bytes) -> str:
+    try:
+        return line.decode()
+    except UnicodeDecodeError:  # A child process writes in the system's code page, such as GBK.
+        return line.decode(locale.getencoding(), "replace")
+
+
 class _Lines(io.RawIOBase):
     def __init__(self, trace: Trace) -> None:
         self._trace, self._rest = trace, b""
@@ -125,7 +133,7 @@ class _Lines(io.RawIOBase):
     def write(self, data: Any) -> int:
         *lines, self._rest = (self._rest + bytes(data)).split(b"\n")
         for line in lines:
-            self._trace.line("print", line.decode(errors="replace").removesuffix("\r"))
+            self._trace.line("print", _decoded(line).removesuffix("\r"))
         return len(data)
 
     def flush(self) -> None:

@@ -13,6 +13,7 @@ import typer
 from footwork import control, rebuild
 from footwork import export as exporting
 from footwork import replay as replaying
+from footwork.cli import completing
 from footwork.cli import options as o
 from footwork.cli.output import describe, output
 from footwork.cli.running import enter_folder
@@ -22,18 +23,20 @@ from footwork.core.errors import SetupError
 from footwork.core.state import State
 from footwork.core.text import as_json as to_json
 from footwork.core.text import shorten
-from footwork.journal import codec, default_path, open_journal
-from footwork.journal.base import Journal
+from footwork.journal import codec
 from footwork.run import Run
 from footwork.trace import Trace
 
 
+@o.with_flags
 def runs(
     limit: Annotated[int, typer.Option("--limit", "-n", min=0, help="How many; 0 for all.")] = 20,
     as_json: o.Json = False,
+    *,
+    flags: o.JournalFlags,
 ) -> None:
     """List runs, newest first."""
-    found = _journal().list(limit=limit + 1 if limit else None)
+    found = flags.open_journal().list(limit=limit + 1 if limit else None)
     with output() as out:
         if as_json:
             out.json([asdict(run) for run in found[: limit or None]])
@@ -46,13 +49,16 @@ def runs(
             out.trace.line("note", 'there are no runs yet; start one with: footwork run "TASK"')
 
 
+@o.with_flags
 def show(
     name: o.RunName,
     prompts: Annotated[bool, typer.Option("--prompts", help="Also show each exact prompt and raw reply.")] = False,
     as_json: o.Json = False,
+    *,
+    flags: o.JournalFlags,
 ) -> None:
     """Show a run in full, with its steps numbered."""
-    run = Run(control.load(_journal(), name))
+    run = Run(control.load(flags.open_journal(), name))
     if as_json:
         with output() as out:
             return out.json(describe(run) | {"events": [json.loads(codec.encode(event)) for event in run.events]})
@@ -66,24 +72,31 @@ def show(
                 )
             trace.line("reply", request.prefill + codec.dumps(event.reply))
         trace(event)
-    if advice := next_steps(run):
+    if advice := next_steps(run, flags.again()):
         trace.line("next", advice)
 
 
+@o.with_flags
 def decide(
     name: o.RunName,
     action: Annotated[
-        str | None, typer.Argument(help="allow, edit or deny; or, for a call that was cut off, retry, skip or supply.")
+        str | None,
+        typer.Argument(
+            help="allow, edit or deny; or, for a call that was cut off, retry, skip or supply.",
+            autocompletion=completing.among(*get_args(e.Action)),
+        ),
     ] = None,
     arguments: Annotated[str | None, typer.Option(metavar="JSON", help="With edit: the arguments to change.")] = None,
     reason: Annotated[str, typer.Option(help="With deny or skip: what the model is told.", show_default=False)] = "",
     result: Annotated[str | None, typer.Option(help="With supply: the call's result.")] = None,
     call: Annotated[str | None, typer.Option(help="Decide only if it is this call that waits.")] = None,
+    *,
+    flags: o.JournalFlags,
 ) -> None:
     """Decide the call that a run waits for. With no ACTION, be asked. `footwork resume` then goes on."""
     if action and action not in get_args(e.Action):
         raise SetupError(f"There is no decision {action!r}. Use one of: {', '.join(get_args(e.Action))}.")
-    journal, trace = _journal(), Trace(sys.stderr)
+    journal, trace = flags.open_journal(), Trace(sys.stderr)
     state = control.settled(journal, name).state
     held = control.held_call(state, call)
 
@@ -96,32 +109,39 @@ def decide(
     elif at_terminal():
         ask_for_decision(held, record, trace)
     else:
-        raise SetupError(f"Name a decision {next_steps(Run(state))}")
-    trace.line("next", next_steps(Run(control.load(journal, state.run_id))))
+        raise SetupError(f"Name a decision {next_steps(Run(state), flags.again())}")
+    trace.line("next", next_steps(Run(control.load(journal, state.run_id)), flags.again()))
 
 
-def cancel(name: o.RunName) -> None:
+@o.with_flags
+def cancel(name: o.RunName, *, flags: o.JournalFlags) -> None:
     """Stop a run, whichever process drives it."""
-    state = control.cancel(_journal(), name)
+    state = control.cancel(flags.open_journal(), name)
     Trace(sys.stderr).line("note", f"run {state.run_id} is {'stopping' if state.status == 'running' else state.status}")
 
 
-def delete(names: Annotated[list[str], typer.Argument(metavar="RUN...", show_default=False)]) -> None:
+@o.with_flags
+def delete(
+    names: Annotated[list[str], o.run_argument("Ids, or their starts.", "RUN...")], *, flags: o.JournalFlags
+) -> None:
     """Delete runs. Their forks and later turns keep all that they share with them."""
-    journal = _journal()
+    journal = flags.open_journal()
     for run_id in dict.fromkeys([control.find(journal, name) for name in names]):
         journal.delete(run_id)
         Trace(sys.stderr).line("deleted", run_id)
 
 
+@o.with_flags
 def replay(
-    name: Annotated[str, typer.Argument(metavar="RUN", help="A run, or an exported .jsonl file.", show_default=False)],
+    name: Annotated[str, o.run_argument("A run, or an exported .jsonl file.")],
     tools: o.Tools = None,
+    *,
+    flags: o.JournalFlags,
 ) -> None:
     """Go through a run with its recorded replies and results, and name the first point where today's code differs."""
     with output() as out:
         is_file = Path(name).suffix.lower() in (".jsonl", ".json")
-        state = State(exporting.read_export(Path(name))) if is_file else control.load(_journal(), name)
+        state = State(exporting.read_export(Path(name))) if is_file else control.load(flags.open_journal(), name)
         given = rebuild.given_tools(tools)
         with contextlib.suppress(SetupError):
             enter_folder(state)
@@ -137,18 +157,21 @@ def replay(
     raise typer.Exit(difference is not None)
 
 
+@o.with_flags
 def export(
-    names: Annotated[list[str], typer.Argument(metavar="RUN...", help="Several runs make one chat line each.")],
+    names: Annotated[list[str], o.run_argument("Several runs make one chat line each.", "RUN...")],
     format: Annotated[
         str | None, typer.Option("--format", "-f", help="jsonl, markdown or chat. [default: jsonl]")
     ] = None,
     to: Annotated[Path | None, typer.Option("--output", "-o", help="A new file, in place of standard output.")] = None,
+    *,
+    flags: o.JournalFlags,
 ) -> None:
     """Write runs as JSON Lines of events, as Markdown, or as OpenAI-style chat JSONL for fine-tuning."""
     format = {"md": "markdown", None: "markdown" if to and to.suffix == ".md" else "jsonl"}.get(format, format)
     if format == "jsonl" and len(names) > 1:
         raise SetupError("A file of events holds one run. Export one at a time, or use --format chat.")
-    journal = _journal()
+    journal = flags.open_journal()
     text = "".join(exporting.export(control.load(journal, name), cast(exporting.Format, format)) for name in names)
     if not to:
         with output() as out:
@@ -158,7 +181,3 @@ def export(
             file.write(text)
     except OSError as error:
         raise SetupError(f"Cannot write {to}: {error.strerror}. Choose another name.") from error
-
-
-def _journal() -> Journal:
-    return open_journal(default_path())

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import os
 import sys
+from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -11,57 +12,58 @@ import typer
 from footwork import control, forking, rebuild
 from footwork.agent import Agent
 from footwork.cli import options as o
-from footwork.cli.output import INTERRUPTED, output
+from footwork.cli import settings
+from footwork.cli.equipping import USUAL, default_tools
+from footwork.cli.output import INTERRUPTED, Output, output
+from footwork.cli.piped import whole_task
 from footwork.cli.session import Session, read_line
 from footwork.core.errors import SetupError
 from footwork.core.events import Status
 from footwork.core.model import Model
 from footwork.core.state import State
-from footwork.journal import default_path, open_journal
 from footwork.models import load_model
 from footwork.run import Run
-
-_Model = Annotated[str | None, typer.Option("--model", "-m", help=f"{o.MODELS} [default: local]")]
 
 
 @o.with_flags
 def run(
-    task: Annotated[str, typer.Argument(help="What to do, in quotes.", show_default=False)],
-    model: _Model = None,
-    strategy: o.Strategy = "auto",
+    task: Annotated[str, typer.Argument(help="What to do, in quotes. Piped text follows it.", show_default=False)] = "",
     after: o.After = None,
+    stdin: Annotated[
+        bool | None, typer.Option("--stdin/--no-stdin", help="Wait for piped text however long it takes, or read none.")
+    ] = None,
     yes: o.Yes = False,
     as_json: o.Json = False,
     *,
-    flags: o.AgentFlags,
+    flags: o.RunFlags,
 ) -> None:
     """Work on a task. The trace goes to standard error, and the answer to standard output."""
     with output(as_json=as_json) as out:
-        session = Session(out, yes=yes, as_json=as_json)
-        earlier = _load(after) if after else None
-        agent = _new_agent(model, strategy, flags, session, like=earlier)
-        session.finish(agent, lambda: agent.run(task, after=earlier.run_id if earlier else None))
+        session = Session(out, yes=yes, as_json=as_json, again=flags.again())
+        earlier = _load(after, flags) if after else None
+        flags = _completed(flags, earlier, out)
+        person = (flags.model or (earlier and earlier.host.model)) == "human"
+        whole = whole_task(task, out.trace, stdin=stdin, person=person)
+        # Text that is only material for the task has no say in which tools are on.
+        agent = _new_agent(flags, session, earlier, whole if task.strip() in ("", "-") else task)
+        session.finish(agent, lambda: agent.run(whole, after=earlier.run_id if earlier else None))
 
 
 @o.with_flags
-def chat(
-    model: _Model = None,
-    strategy: o.Strategy = "auto",
-    after: o.After = None,
-    yes: o.Yes = False,
-    *,
-    flags: o.AgentFlags,
-) -> None:
+def chat(after: o.After = None, yes: o.Yes = False, *, flags: o.RunFlags) -> None:
     """Hold a conversation, one task a line. `--after last` picks up the latest, with its model and tools."""
     with output() as out:
-        session = Session(out, yes=yes)
-        earlier = _load(after) if after else None
-        agent = _new_agent(model, strategy, flags, session, like=earlier)
+        session = Session(out, yes=yes, again=(again := flags.again()))
+        earlier = _load(after, flags) if after else None
+        flags = _completed(flags, earlier, out)
+        agent, may_gain_files = _new_agent(flags, session, earlier), flags.tools is None
         after, all_done = earlier.run_id if earlier else None, True
         try:
             while (task := read_line("you> ")) is not None and task.strip() not in ("exit", "quit", "/exit", "退出"):
                 if not task.strip():
                     continue
+                if may_gain_files and "files" in default_tools(task):
+                    agent, may_gain_files = _new_agent(flags, session, earlier, task), False
                 session.run_id = ""
                 with contextlib.suppress(KeyboardInterrupt if sys.stdin.isatty() else ()):  # type: ignore[arg-type]
                     session.see_through(agent, functools.partial(agent.run, task, after=after))
@@ -73,14 +75,14 @@ def chat(
         except KeyboardInterrupt:
             raise typer.Exit(INTERRUPTED) from None
         if after:
-            out.trace.line("next", f"footwork chat --after {after}")
+            out.trace.line("next", f"footwork chat --after {after}{again}")
     raise typer.Exit(not all_done)
 
 
 @o.with_flags
 def resume(
     name: o.RunName,
-    model: Annotated[str | None, typer.Option("--model", "-m", help="A model to stand in for the run's own.")] = None,
+    model: Annotated[str | None, o.model_option("A model to stand in for the run's own.")] = None,
     tools: o.Tools = None,
     yes: o.Yes = False,
     as_json: o.Json = False,
@@ -89,15 +91,15 @@ def resume(
 ) -> None:
     """Go on with a run, with the model, tools and folder that it began with."""
     with output(as_json=as_json) as out:
-        state = _load(name)
+        state = _load(name, flags)
         if state.status in (Status.DONE, Status.LIMIT):
             out.trace.line("note", f"run {state.run_id} had already ended ({state.status}), so nothing ran")
             out.result(Run(state), as_json)
             raise typer.Exit(state.status is not Status.DONE)
-        session = Session(out, yes=yes, as_json=as_json)
+        session = Session(out, yes=yes, as_json=as_json, again=flags.again())
         own = load_model(model, **flags.settings()) if model else rebuild.Deferred(state.host, flags.settings())
         session.run_id, session.stand_in = state.run_id, own
-        agent = _old_agent(state, own, tools, session)
+        agent = _old_agent(state, own, tools, session, flags)
         out.trace.resume(state.events)
         session.finish(agent, lambda: agent.resume(state.run_id, own))
 
@@ -106,9 +108,9 @@ def resume(
 def fork(
     name: o.RunName,
     at: Annotated[int, typer.Option(help="The step to make again. The steps before it are kept.", show_default=False)],
-    model: Annotated[str | None, typer.Option("--model", "-m", help="Who takes the seat, such as human.")] = None,
+    model: Annotated[str | None, o.model_option("Who takes the seat, such as human.")] = None,
     steps: Annotated[int | None, typer.Option(help="Hand back after this many. [default: 1 for a person]")] = None,
-    strategy: o.Strategy = "auto",
+    strategy: Annotated[str, o.strategy_option("auto, native, react or steps.")] = "auto",
     tools: o.Tools = None,
     yes: o.Yes = False,
     as_json: o.Json = False,
@@ -117,34 +119,45 @@ def fork(
 ) -> None:
     """Start a new run from a step of an old one, perhaps with a person or another model in the seat."""
     with output(as_json=as_json) as out:
-        state, session = _load(name), Session(out, yes=yes, as_json=as_json)
+        state, session = _load(name, flags), Session(out, yes=yes, as_json=as_json, again=flags.again())
         kept = forking.prefix(state, at)
         guest = load_model(model, **flags.settings()) if model else None
         own = rebuild.Deferred(kept.host, {} if model else flags.settings())
-        agent = _old_agent(state, own, tools, session)
+        agent = _old_agent(state, own, tools, session, flags)
         out.trace.resume(kept.events)
         session.finish(agent, lambda: agent.fork(state.run_id, at, guest, steps=steps, strategy=strategy))
 
 
-def _new_agent(
-    model: str | None, strategy: str, flags: o.AgentFlags, session: Session, like: State | None = None
-) -> Agent:
-    """An agent from the flags. What they leave open is taken from the run `like`, if there is one."""
-    options = flags.options()
-    if like:
-        defaults = o.AgentFlags().options()
-        options = {key: getattr(like.setup, key) if value == defaults[key] else value for key, value in options.items()}
-    if like and not model:
-        own: Model = rebuild.Deferred(like.host, flags.settings())
-        strategy = like.host.strategy if strategy == "auto" else strategy
+def _completed(flags: o.RunFlags, earlier: State | None, out: Output) -> o.RunFlags:
+    """`flags` with the gaps filled: from the conversation if there is one, and otherwise from the settings."""
+    if not earlier:
+        for file in settings.files():
+            out.trace.line("settings", str(file))
+        return flags.filled()
+    kept = {name: getattr(earlier.setup, name) for name in o.AGENT_OPTIONS} | flags.options()
+    # A newly named model has no past here, so it takes its address and the like from the settings.
+    return replace(flags.filled() if flags.model else flags, tools=flags.tools, strategy=flags.strategy, **kept)
+
+
+def _new_agent(flags: o.RunFlags, session: Session, earlier: State | None, task: str = "") -> Agent:
+    """An agent from the flags, with the model and tools of the run `earlier` where they name none."""
+    strategy = flags.strategy or "auto"
+    if earlier and not flags.model:
+        own: Model = rebuild.Deferred(earlier.host, flags.settings())
+        strategy = earlier.host.strategy if strategy == "auto" else strategy
     else:
-        own = load_model(model or "local", **flags.settings())
-    tools = rebuild.tools_of(like).values() if like and not flags.tools else flags.load_tools()
-    return Agent(own, tools, strategy=strategy, journal=default_path(), watch=session, **options)
+        own = load_model(flags.model or "local", **flags.settings())
+    if not earlier or flags.tools:
+        tools = flags.load_tools(task)
+    else:
+        kept = rebuild.tools_of(earlier)
+        unchosen = tuple(spec.source for spec in earlier.setup.tools) == USUAL
+        tools = list(((rebuild.given_tools(default_tools(task)) if unchosen else {}) | kept).values())
+    return Agent(own, tools, strategy=strategy, journal=flags.journal_name(), watch=session, **flags.options())
 
 
-def _old_agent(state: State, model: Model, sources: list[str] | None, session: Session) -> Agent:
-    journal = default_path().resolve()
+def _old_agent(state: State, model: Model, sources: list[str] | None, session: Session, flags: o.JournalFlags) -> Agent:
+    journal = flags.journal_name()
     given = rebuild.given_tools(sources)
     enter_folder(state)
     return Agent(model, rebuild.tools_of(state, given).values(), journal=journal, watch=session)
@@ -160,5 +173,5 @@ def enter_folder(state: State) -> None:
         ) from error
 
 
-def _load(name: str) -> State:
-    return control.load(open_journal(default_path()), name)
+def _load(name: str, flags: o.JournalFlags) -> State:
+    return control.load(flags.open_journal(), name)

@@ -32,8 +32,8 @@ _SHORTHAND = {"y": "allow", "yes": "allow", "n": "deny", "no": "deny"}
 class Session:
     """Also the agent's watcher, which is how it knows the run's id when Ctrl-C comes."""
 
-    def __init__(self, out: Output, *, yes: bool = False, as_json: bool = False) -> None:
-        self._out, self._yes, self._as_json = out, yes, as_json
+    def __init__(self, out: Output, *, yes: bool = False, as_json: bool = False, again: str = "") -> None:
+        self._out, self._yes, self._as_json, self._again = out, yes, as_json, again
         self.run_id = ""
         self.stand_in: Model | None = None
 
@@ -81,19 +81,20 @@ class Session:
 
     def _report(self, run: Run) -> None:
         self._out.result(run, self._as_json)
-        if advice := next_steps(run):
+        if advice := next_steps(run, self._again):
             self._out.trace.line("next", advice)
 
 
-def next_steps(run: Run) -> str:
+def next_steps(run: Run, again: str) -> str:
+    """The commands that take the run further, each ending in `again`."""
     if run.pending:
         call = run.pending[0]
         approval = ["allow", "edit --arguments JSON", "deny --reason TEXT"]
         choices = ["retry", "skip", "supply --result TEXT"] if call.why == "unknown" else approval
         lead = f"to settle {shorten(call_text(call.name, call.arguments), 300)}, one of:"
-        commands = (f"footwork decide {run.id} {one}" for one in choices)
-        return "\n".join([lead, *commands, f"then: footwork resume {run.id}"])
-    return f"footwork resume {run.id}" if run.status not in (e.Status.DONE, e.Status.LIMIT) else ""
+        commands = (f"footwork decide {run.id} {one}{again}" for one in choices)
+        return "\n".join([lead, *commands, f"then: footwork resume {run.id}{again}"])
+    return f"footwork resume {run.id}{again}" if run.status not in (e.Status.DONE, e.Status.LIMIT) else ""
 
 
 def at_terminal() -> bool:

@@ -28,8 +28,8 @@ def summary(name: str, outcomes: Sequence[Outcome]) -> dict[str, Any]:
     }
 
 
-def table(summaries: Sequence[dict[str, Any]]) -> str:
-    """One column for each contestant, and then each failure with the command that shows its run."""
+def table(summaries: Sequence[dict[str, Any]], again: str = "") -> str:
+    """One column for each contestant, and then each failure with the command that shows its run, ending in `again`."""
     letters = [chr(ord("A") + at) for at in range(len(summaries))]
     rows = [["", *letters]]
     rows += [[kind, *(_score(one["kinds"][kind]) for one in summaries)] for kind in summaries[0]["kinds"]]
@@ -41,7 +41,9 @@ def table(summaries: Sequence[dict[str, Any]]) -> str:
     lines += ["", *(row[0].ljust(width) + "".join(cell.rjust(12) for cell in row[1:]) for row in rows), ""]
     for letter, one in zip(letters, summaries, strict=True):
         failed = (task for task in one["tasks"] if task["failure"])
-        lines += [f"{letter} {task['task']}: {task['failure']}  (footwork show {task['run']})" for task in failed]
+        lines += [
+            f"{letter} {task['task']}: {task['failure']}  (footwork show {task['run']}{again})" for task in failed
+        ]
     return "\n".join(lines).rstrip()
 
 

@@ -1,0 +1,92 @@
+"""Put a task together from the command's words and the text that is piped to it."""
+
+import json
+import os
+import select
+import stat
+import sys
+import time
+
+from footwork.agent import MAX_TASK
+from footwork.core.errors import SetupError
+from footwork.trace import Trace
+
+PATIENCE, PATIENCE_FOR_A_TASK = 3, 30
+"""Seconds to wait for a pipe's first byte. Schedulers and editors leave open a pipe that they never write to."""
+_MOST_BYTES = 4 * MAX_TASK
+_HOW = 'Write it in quotes, as in: footwork run "What is 2 ** 100?"'
+
+
+def whole_task(words: str, trace: Trace, *, stdin: bool | None, person: bool) -> str:
+    """`words`, a blank line and the piped text. `stdin` is whether to read at all, or None to see if anything comes."""
+    if words == "-":
+        words, stdin = "", True
+    if person and (stdin or not words.strip()):
+        raise SetupError(f"With -m human, standard input holds your replies, so it cannot hold the task. {_HOW}")
+    text = ""
+    if stdin or (stdin is None and not person and _has_input(trace, PATIENCE if words else PATIENCE_FOR_A_TASK)):
+        trace.status("reading standard input")
+        text = _decoded(_read(), trace).replace("\r\n", "\n").strip("\n")
+    if not (parts := [part for part in (words, text) if part.strip()]):
+        raise SetupError(f"The task is empty. {_HOW}, or pipe it in.")
+    return "\n\n".join(parts)
+
+
+def _has_input(trace: Trace, patience: float) -> bool:
+    try:
+        mode = os.fstat(0).st_mode if sys.stdin else 0
+    except OSError:
+        return False
+    if not (stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode)):
+        return stat.S_ISREG(mode)
+    if not (ready := _speaks_within(patience)):
+        advice = "--stdin waits for it, and --no-stdin does not look"
+        trace.line("warning", f"standard input was silent for {patience} s, so it is left out; {advice}")
+    return ready
+
+
+def _speaks_within(seconds: float) -> bool:
+    """Whether the pipe has data or has ended. Nothing is read, so nothing is taken from a later reader."""
+    if sys.platform == "win32":  # There, select takes only sockets.
+        import _winapi
+        import msvcrt
+
+        for _ in range(int(seconds * 20)):
+            try:
+                if _winapi.PeekNamedPipe(msvcrt.get_osfhandle(0))[0]:
+                    return True
+            except OSError:
+                return True
+            time.sleep(0.05)
+        return False
+    return bool(select.select([0], [], [], seconds)[0])
+
+
+def _read() -> bytes:
+    data = bytearray()
+    try:
+        while len(data) <= _MOST_BYTES and (piece := os.read(0, 1 << 16)):
+            data += piece
+    except OSError as error:
+        raise SetupError(f"Cannot read standard input: {error.strerror}. Add --no-stdin to leave it out.") from error
+    if len(data) > _MOST_BYTES:
+        raise SetupError(
+            f"The piped text is over the limit of {MAX_TASK:,} characters. Save it, and name the file in the task."
+        )
+    return bytes(data)
+
+
+def _decoded(data: bytes, trace: Trace) -> str:
+    for encoding in (json.detect_encoding(data), sys.stdin.encoding, "gbk"):
+        try:
+            text = data.decode(encoding)
+        except UnicodeError:
+            continue
+        if "\0" in text or text.startswith("%PDF-"):
+            break
+        if not encoding.startswith("utf"):
+            trace.line("note", f"the piped text is not UTF-8, so it was read as {encoding}")
+        return text
+    raise SetupError(
+        "What was piped in is not UTF-8, UTF-16 or GBK text. For a PDF or a Word file, name the file in the task."
+    )

@@ -1,0 +1,143 @@
+"""Settings: flags over the environment, over the folder's footwork.toml, over the user's own."""
+
+import difflib
+import json
+import os
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, cast
+
+from footwork import paths, strategies
+from footwork.core.errors import SetupError
+from footwork.models.settings import Settings, checked
+from footwork.textfiles import read_toml
+
+FILE = "footwork.toml"
+
+
+def _is_name(value: Any) -> bool:
+    # In double quotes, TOML reads "C:\new\tools.py" as holding a line break and a tab.
+    return isinstance(value, str) and bool(value.strip()) and not re.search(r"[\x00-\x1f]", value)
+
+
+_QUOTED = "in quotes (single ones, if there is a backslash)"
+_RULES: dict[str, tuple[str, Callable[[Any], bool]]] = {
+    "model": (f"a model's name {_QUOTED}", _is_name),
+    "strategy": ("a strategy's name in quotes", lambda value: _is_name(value) and bool(strategies.check(value))),
+    "tools": (f"a list of names {_QUOTED}", lambda value: isinstance(value, list) and all(map(_is_name, value))),
+    "instructions": ("text in quotes", lambda value: isinstance(value, str)),
+    "max_steps": ("a whole number, 1 or more", lambda value: type(value) is int and value >= 1),
+    "max_seconds": ("a number above 0", lambda value: type(value) in (int, float) and value > 0),
+    "approve": ('"marked" or "effects"', lambda value: value in ("marked", "effects")),
+    "journal": (f"a path or a database URL {_QUOTED}", _is_name),
+}
+OF_THE_MODEL = tuple(Settings.__annotations__)
+NAMES = (*_RULES, *OF_THE_MODEL)
+_TEXTS = ("model", "strategy", "instructions", "approve", "journal", "base_url")
+_SWITCH = dict.fromkeys(["1", "true", "yes", "on"], True) | dict.fromkeys(["0", "false", "no", "off"], False)
+
+
+@dataclass(frozen=True)
+class Setting:
+    value: Any
+    origin: str
+    """The flag, variable or file that it came from."""
+
+
+Layer = dict[str, Setting]
+
+
+def resolve(flags: Mapping[str, Any]) -> Layer:
+    """Each setting that anything sets, from the strongest source. A flag that is None was not given."""
+    given = {name: Setting(value, f"--{name.replace('_', '-')}") for name, value in flags.items() if value is not None}
+    chosen: Layer = {}
+    for layer in (given, dict(_from_environment()), *(dict(_from_file(file)) for file in files())):
+        # An address that was written for one kind of model must never be sent another kind's key.
+        foreign = "model" in layer and "model" in chosen and _kind(layer["model"]) != _kind(chosen["model"])
+        chosen = {name: one for name, one in layer.items() if not (foreign and name in OF_THE_MODEL)} | chosen
+    return chosen
+
+
+def files() -> list[Path]:
+    """The settings files in force, the strongest first."""
+    named = os.environ.get("FOOTWORK_SETTINGS", "").strip()
+    near, own = Path(named or FILE).expanduser().absolute(), paths.home() / FILE
+    return [file for file in dict.fromkeys([near, own]) if os.path.lexists(file) or (named and file == near)]
+
+
+def _kind(model: Setting) -> str:
+    return str(model.value).partition(":")[0]
+
+
+def _from_environment() -> Iterator[tuple[str, Setting]]:
+    for name in NAMES:
+        variable = f"FOOTWORK_{name.upper()}"
+        if text := os.environ.get(variable, "").strip():
+            try:
+                yield name, Setting(_checked(name, _parsed(name, text)), variable)
+            except SetupError as error:
+                raise SetupError(f"{variable}: {error} Correct that variable, or unset it.") from error
+
+
+def _parsed(name: str, text: str) -> Any:
+    if name == "tools":
+        return [part.strip() for part in text.split(",") if part.strip()]
+    if name == "thinking":
+        return _SWITCH.get(text.lower(), text)
+    try:
+        return text if name in _TEXTS else json.loads(text)
+    except (ValueError, RecursionError):
+        return text
+
+
+def _from_file(file: Path) -> Iterator[tuple[str, Setting]]:
+    table, line_of = read_toml(file)
+    for key, value in table.items():
+        name = key.replace("-", "_")
+        try:
+            if name != key and name in table:
+                raise SetupError(f"{name} is set twice. Remove one.")
+            value = _checked(name, [value] if name == "tools" and isinstance(value, str) else value)
+        except SetupError as error:
+            raise SetupError(f"{file}, line {line_of(key)}: {error}") from error
+        yield name, Setting(_anchored(name, value, file.parent), str(file))
+
+
+def _checked(name: str, value: Any) -> Any:
+    if name in OF_THE_MODEL:
+        if isinstance(value, bool) and name in ("timeout", "temperature"):
+            raise SetupError(f"{name} must be a number.")
+        checked(cast(Settings, {name: value}))
+    elif isinstance(value, dict):
+        raise SetupError(f"There is no section [{name}]. Write each setting at the top of the file, as name = value.")
+    elif name not in _RULES:
+        raise SetupError(f"There is no setting {name!r}. {_instead_of(name)}")
+    elif not _RULES[name][1](value):
+        raise SetupError(f"{name} must be {_RULES[name][0]}.")
+    return value
+
+
+def _instead_of(name: str) -> str:
+    if name.lower().endswith("key"):
+        return "Keys go in the environment, as DEEPSEEK_API_KEY or OPENAI_API_KEY."
+    near = difflib.get_close_matches(name.lower(), NAMES, 1)
+    return f"Did you mean {near[0]}?" if near else f"The settings are: {', '.join(NAMES)}."
+
+
+def _anchored(name: str, value: Any, folder: Path) -> Any:
+    """`value` with its paths taken from the file's own folder, wherever the command is run."""
+
+    def whole(path: str) -> str:
+        return str(folder / os.path.expanduser(path))  # noqa: PTH111 (Path's own raises for an unknown user)
+
+    if name == "tools":
+        return [whole(one) if re.search(r"\.(py|json)(:[^/\\]+)?$", one, re.IGNORECASE) else one for one in value]
+    if name == "journal" and value != ":memory:" and "://" not in value.removeprefix("sqlite:///"):
+        return whole(value.removeprefix("sqlite:///"))
+    if name == "model":
+        kind, _, rest = value.partition(":")
+        if rest and (kind == "script" or (kind == "local" and os.path.lexists(whole(rest)))):
+            return f"{kind}:{whole(rest)}"
+    return value

@@ -1,0 +1,81 @@
+"""Where the command line's task comes from, and which tools it turns on."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+from support import act, final, script
+
+from footwork.cli.equipping import default_tools
+
+
+@pytest.fixture
+def start(tmp_path):
+    def start(*words):
+        command = [sys.executable, "-m", "footwork", "run", *words, "--json", "-m", script(tmp_path, final())]
+        return subprocess.Popen(command, cwd=tmp_path, **dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE))
+
+    return start
+
+
+@pytest.mark.parametrize(
+    ("words", "piped", "task"),
+    [
+        (["总结"], "甲\r\n乙\r\n".encode("utf-16"), "总结\n\n甲\n乙"),
+        (["总结"], "合同".encode("gbk"), "总结\n\n合同"),
+        ([], "\ufeff你好\n".encode(), "你好"),
+        (["-"], b"hello", "hello"),
+        (["go", "--no-stdin"], b"unread", "go"),
+    ],
+)
+def test_piped_text_follows_the_task(start, words, piped, task):
+    assert json.loads(start(*words).communicate(piped)[0])["task"] == task
+
+
+@pytest.mark.parametrize(
+    ("piped", "told"), [(b"", b"empty"), (b"PK\3\4\0\0\xff", b"name the file"), (b"x" * 5_000_000, b"limit")], ids=len
+)
+def test_what_cannot_be_a_task_is_refused(start, piped, told):
+    child = start()
+    assert told in child.communicate(piped)[1] and child.returncode == 2
+
+
+def test_a_silent_pipe_is_left_out_with_a_warning(start):
+    with start("go") as child:
+        assert child.wait(60) == 0
+        assert json.loads(child.stdout.read())["task"] == "go" and b"--stdin" in child.stderr.read()
+
+
+def test_a_person_keeps_standard_input(footwork):
+    first = footwork("run", "go", "--json", env={"FOOTWORK_MODEL": "human"}, stdin="Final Answer: one\n")
+    assert [json.loads(first.stdout)[key] for key in ("task", "answer")] == ["go", "one"]
+    assert footwork("run", "on", "--after", "last", stdin="Final Answer: two\n").stdout == "two\n"
+
+
+@pytest.mark.parametrize(
+    ("task", "named"),
+    [
+        ("总结 合同.docx，存成PDF", True),
+        ("总结合同.docx并保存", True),
+        ("Read ./old notes/a.md.", True),
+        (r"Read old notes\a.md", True),
+        ("总结 报告.docx", False),
+        ("Is a data.txt in old notes?", False),
+    ],
+)
+def test_files_is_on_for_a_task_that_names_one(tmp_path, monkeypatch, task, named):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "old notes").mkdir()
+    for name in ("合同.docx", "old notes/a.md", "a", "a.txt"):
+        (tmp_path / name).touch()
+    assert default_tools(task) == ["calculator", "pdf", "database", "wikipedia", *["files"] * named]
+
+
+def test_only_the_users_own_words_turn_files_on(footwork, tmp_path):
+    (tmp_path / "合同.txt").write_text("租金 4200", encoding="utf-8")
+    model = script(tmp_path, "Action: files\nAction Input: 合同.txt", act("pdf", text="好"), final())
+    assert "4200" not in footwork("run", "总结", "-m", model, stdin="合同.txt").stderr
+    assert "4200" not in footwork("run", "总结 合同.txt", "-m", model, "-t", "pdf").stderr
+    assert "4200" in footwork("run", "总结 合同.txt，存成PDF", "-m", model).stderr
+    assert "4200" in footwork("chat", "-m", model, stdin="总结 合同.txt\n").stderr
