@@ -9,6 +9,8 @@ from support import act, final, script
 
 from footwork.cli.settings import resolve
 from footwork.core.errors import SetupError
+from footwork.evals.judge import read_tasks
+from footwork.textfiles import read_json
 
 
 @pytest.fixture
@@ -62,6 +64,25 @@ def test_a_mistake_names_its_file_line_and_cause(file, line, told):
     with pytest.raises(SetupError, match=rf"footwork\.toml, line 2: .*{told}") as raised:
         values()
     assert "sk-secret" not in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("read", "text", "told"),
+    [
+        (read_json, '["a",\r\n]', "Remove the comma"),
+        (read_json, '[\r// mine\r"a"]', "line 2.*comment"),
+        (read_json, '```json\n["a"]\n```', "backticks"),
+        (read_json, '["a"，"b"]', "plain ASCII"),
+        (read_json, "", "file is empty"),
+        (read_tasks, '[\n{"prompt": "a"}\n]', "one line"),
+        (read_tasks, '{"prompt": "a", "answer": "**4**"}', "line 1.*regular expression"),
+        (read_tasks, '{"prompt": "a", "effects": [{"name": null}]}', "name"),
+    ],
+)
+def test_a_slip_in_json_is_named(file, read, text, told):
+    file.write_bytes(text.encode())
+    with pytest.raises(SetupError, match=told):
+        read(file)
 
 
 def test_a_bad_variable_is_named(file, monkeypatch):

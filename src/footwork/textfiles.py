@@ -27,8 +27,12 @@ def read_json(path: Path) -> Any:
 
 def read_json_lines(path: Path) -> list[tuple[int, Any]]:
     """Each value with its line number. Blank lines are passed over."""
-    lines = enumerate(_lines(read_text(path)))
-    return [(above + 1, _parse(line, path, above)) for above, line in lines if line.strip()]
+    lines = [(above, line) for above, line in enumerate(_lines(read_text(path))) if line.strip()]
+    if lines and lines[0][1].strip() in ("[", "{"):
+        raise SetupError(
+            f"{path}, line {lines[0][0] + 1}: this is not JSON Lines. Put each object on one line, with no [ ] around."
+        )
+    return [(above + 1, _parse(line, path, above)) for above, line in lines]
 
 
 def read_toml(path: Path) -> tuple[dict[str, Any], Callable[[str], int]]:
@@ -58,10 +62,22 @@ def _lines(text: str) -> list[str]:
 
 
 def _advice(culprit: str) -> str:
-    """An input method or a word processor puts in marks that look right and are not."""
+    if culprit.startswith("```"):
+        return "Remove the lines of backticks."
+    # An input method or a word processor puts in marks that look right and are not.
     if found := re.search("[“”‘’，：＝［］【】｛｝\u3000\xa0]", culprit):
         return f"If {found[0]!r} is meant as punctuation, type its plain ASCII form."
     return "Correct it there."
+
+
+def _json_advice(before: str, rest: str) -> str:
+    if not before and not rest:
+        return "The file is empty. Write it again."
+    if rest.startswith(("//", "/*", "#")):
+        return "Remove the comment, as JSON has none."
+    if re.match(r",\s*[]}]", before[-1:] + rest) or re.match(r",\s*([]}]|$)", rest):
+        return "Remove the comma after the last item."
+    return _advice(rest[:3] if rest.startswith("```") else rest[:1])
 
 
 def _parse(text: str, path: Path, lines_above: int) -> Any:
@@ -69,7 +85,7 @@ def _parse(text: str, path: Path, lines_above: int) -> Any:
         return json.loads(text)
     except json.JSONDecodeError as error:
         where = f"line {lines_above + error.lineno}, column {error.colno}"
-        advice = _advice(text[error.pos : error.pos + 1])
+        advice = _json_advice(text[: error.pos].strip(), text[error.pos :])
         raise SetupError(f"{path}, {where}: this is not JSON ({error.msg}). {advice}") from error
     except (RecursionError, ValueError) as error:
         raise SetupError(f"{path} holds JSON that is nested too deeply or has too long a number.") from error

@@ -59,11 +59,15 @@ def read_tasks(path: Path) -> list[Task]:
             task = _task(data, line)
             if tasks.setdefault(task.id, task) is not task:
                 raise ValueError(f"the id {task.id!r} was used before")
-        except (ValueError, re.error) as error:
+        except ValueError as error:
             raise SetupError(f"{path}, line {line}: {error}. Correct it there.") from error
     if not tasks:
         raise SetupError(f'{path} has no tasks. Write one on each line, such as {{"prompt": "2+2?", "answer": ["4"]}}.')
     return list(tasks.values())
+
+
+def _names_a_tool(effect: Any) -> bool:
+    return isinstance(effect, dict) and isinstance(effect.get("name"), str) and bool(effect["name"].strip())
 
 
 def _task(data: Any, line: int) -> Task:
@@ -75,8 +79,12 @@ def _task(data: Any, line: int) -> Task:
     answer = [answer] if isinstance(answer, str) else answer
     if not isinstance(answer, list) or not all(isinstance(pattern, str) for pattern in answer):
         raise ValueError('"answer" must be a list of patterns, each in quotes')
-    if not isinstance(effects, list) or not all(isinstance(one, dict) and "name" in one for one in effects):
+    if not isinstance(effects, list) or not all(map(_names_a_tool, effects)):
         raise ValueError('"effects" must be a list of objects, each with a tool\'s "name"')
     for pattern in [*answer, *(str(one) for effect in effects for one in effect.values())]:
-        re.compile(pattern)
+        try:
+            re.compile(pattern)
+        except (re.error, OverflowError) as error:
+            raise ValueError(f"{pattern!r} is not a regular expression ({error})") from error
+    effects = [effect | {"name": effect["name"].strip()} for effect in effects]
     return Task(str(data.get("id", line)), data["prompt"], str(data.get("kind", "task")), answer, effects)
