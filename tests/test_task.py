@@ -75,7 +75,7 @@ def test_files_is_on_for_a_task_that_names_one(tmp_path, monkeypatch, task, name
 def test_only_the_users_own_words_turn_files_on(footwork, tmp_path):
     (tmp_path / "合同.txt").write_text("租金 4200", encoding="utf-8")
     model = script(tmp_path, act("files", path="合同.txt"), act("pdf", text="好"), final())
-    assert "4200" not in footwork("run", "总结", "-m", model, stdin="合同.txt").stderr
-    assert "4200" not in footwork("run", "总结 合同.txt", "-m", model, "-t", "pdf").stderr
-    assert "4200" in footwork("run", "总结 合同.txt，存成PDF", "-m", model).stderr
-    assert "4200" in footwork("chat", "-m", model, stdin="总结 合同.txt\n").stderr
+    assert "租金" not in footwork("run", "总结", "-m", model, stdin="合同.txt").stderr
+    assert "租金" not in footwork("run", "总结 合同.txt", "-m", model, "-t", "pdf").stderr
+    assert "租金" in footwork("run", "总结 合同.txt，存成PDF", "-m", model).stderr
+    assert "租金" in footwork("chat", "-m", model, stdin="总结 合同.txt\n").stderr
