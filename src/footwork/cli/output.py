@@ -54,7 +54,7 @@ def _inert_json(text: str) -> str:
 
 
 def describe(run: Run) -> dict[str, Any]:
-    fields = ("id", "step", "name", "arguments", "status", "result", "why")
+    fields = ("id", "step", "name", "arguments", "status", "result", "why", "child")
     return {
         "id": run.id,
         "task": run.task,

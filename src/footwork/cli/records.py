@@ -127,7 +127,7 @@ def delete(
     """Delete runs. Their forks and later turns keep all that they share with them."""
     journal = flags.open_journal()
     for run_id in dict.fromkeys([control.find(journal, name) for name in names]):
-        journal.delete(run_id)
+        control.delete(journal, run_id)
         Trace(sys.stderr).line("deleted", run_id)
 
 

@@ -6,6 +6,7 @@ from footwork.core.tools import Tool
 from footwork.toolbox.arithmetic import calculator
 from footwork.toolbox.db_sql import sql_tool
 from footwork.toolbox.folder_tool import files_tool
+from footwork.toolbox.mcp import mcp_tools
 from footwork.toolbox.pdf_file import pdf_tool
 from footwork.toolbox.responses import database_tool
 from footwork.toolbox.wiki_tool import wikipedia_tool
@@ -17,6 +18,7 @@ __all__ = [
     "database_tool",
     "files",
     "files_tool",
+    "mcp_tools",
     "pdf",
     "pdf_tool",
     "sql",
