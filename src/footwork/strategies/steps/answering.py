@@ -56,7 +56,7 @@ def _winner(found: list[Call], evidence: Evidence) -> str | None:
     """The answer to "which is the colder?", when each result has one figure to go by."""
     task = evidence.state.turn.task
     quality = words.LEAST.search(task) or words.MOST.search(task)
-    rivals = [call for call in found if call.name == found[-1].name]
+    rivals = [call for call in found if call.name == found[0].name]
     figures = [evidence.figures(call, task) for call in rivals]
     if not quality or not re.search(r"(?i)\b(?:which|who|is .* or)\b|哪|谁", task) or len(rivals) < 2:
         return None

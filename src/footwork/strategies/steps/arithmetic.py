@@ -10,6 +10,7 @@ from footwork.strategies.steps.catalogue import Entry
 from footwork.strategies.steps.evidence import Evidence, asked, came_good, told
 from footwork.strategies.steps.language import mentions, numerals, words
 from footwork.strategies.steps.language.parts import SUM
+from footwork.strategies.steps.language.stems import stems
 
 _OPERATORS = {
     "+": words.any_of("add(?:ition|ing|ed)? plus sum tot combined? together", "加 之和 合计"),
@@ -20,7 +21,7 @@ _OPERATORS = {
     ),
     "/": words.any_of(r"divi\w+ div split average mean_of", "除 平均"),
 }
-_TOTAL = words.any_of("in_total total altogether in_all across_all", "一共 总共 总")
+_TOTAL = words.any_of("in_total total altogether in_all across_all", "一共 总共 总[价额数计和分]")
 _PRICED = words.any_of("costs? pay price come_to", "多少钱 花")
 _HINT = re.compile(r"(?i)calcul|comput|work out|root|squared?|power|%|percent|\d\s*[+*/×÷^]|计算|等于|平方")
 _SYMBOLS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
@@ -91,6 +92,7 @@ def _operators(evidence: Evidence) -> list[str]:
     request = mentions.masked(evidence.part.request)
     if evidence.part.mood == "act":  # Its verb is the order's, as in "add milk".
         request = words.ACTS_IN_CHINESE.sub("", words.ACTS.sub("", evidence.part.order))
+    request = mentions.FILE.sub("", words.RETELLS.sub("", words.bare(request)))
     if found := [symbol for symbol, wording in _OPERATORS.items() if wording.search(request)]:
         return found
     if (_TOTAL.search(request) or _PRICED.search(request)) and evidence.calls and _own_numbers(evidence):
@@ -112,7 +114,7 @@ def _found_numbers(evidence: Evidence, operator: str, least: int) -> list[str]:
     found: list[str] = []
     steps = [step for step in evidence.steps if any(call in evidence.finds for call in step.calls)]
     steps = [step for step in steps if step not in evidence.tries or evidence.kind(step.calls[0]) == "looks"]
-    task = evidence.state.turn.task
+    task, wanted, on_topic = evidence.state.turn.task, stems(evidence.part.request), False
     for step in reversed(steps):
         calls = [call for call in step.calls if came_good(call)]
         these = [n for call in calls for n in evidence.figures(call, f"{step.part} {evidence.part.request}")]
@@ -120,6 +122,11 @@ def _found_numbers(evidence: Evidence, operator: str, least: int) -> list[str]:
             these = [n for call in calls for n in evidence.figures(call, step.part or task)]
         if len(these) < least and step is steps[0] and not found:
             these = [n for call in calls for n in evidence.figures(call, "")]
+        # Once a result has spoken of what is asked, a figure for something else is no use.
+        speaks = any(wanted & stems(told(call)) - stems(asked(call)) for call in calls)
+        if on_topic and not speaks and step in evidence.tries:
+            continue
+        on_topic = on_topic or speaks
         if len(found := these + found) >= max(least, 1):
             break
     return found

@@ -13,7 +13,7 @@ from footwork.strategies.steps.arguments.repeating import calls_of
 from footwork.strategies.steps.dialogue import Dialogue
 from footwork.strategies.steps.evidence import Evidence, came_good
 from footwork.strategies.steps.language import mentions, splitting
-from footwork.strategies.steps.matching import WEAK, Choice, Fit, choose
+from footwork.strategies.steps.matching import STRONG, WEAK, Choice, Fit, choose
 from footwork.strategies.steps.sayings import say
 
 Decision = list[e.Event]
@@ -44,7 +44,14 @@ def call(choice: Choice, evidence: Evidence, among: Sequence[str] = ()) -> Askin
         calls = yield from calls_of(entry, evidence, choice.dialogue, among)
     except Missing:
         return []
-    if entry.parameters and not any(calls) and choice.fit.score < WEAK:
+    named, given = mentions.names(evidence.part.core), " ".join(str(one) for one in calls)
+    is_beside_the_point = (named and not any(mentions.occurs(name, given) for name in named)) or not any(calls)
+    if (
+        is_beside_the_point
+        and entry.parameters
+        and not entry.spec.required
+        and choice.fit.score < (STRONG if named else WEAK)
+    ):
         return []  # A guess that asks for everything always finds something.
     return new([Proposal(entry.name, arguments) for arguments in calls], evidence)
 

@@ -51,7 +51,9 @@ class Entry:
         """What its verbs do. A description may give two, as in "Add or remove a member"."""
         clauses = [spaced(self.name), *re.split(r",? or |, ", summary(self.spec))]
         plans = re.search(r"(?i)calendar|event|meeting|appointment", self.gist)
-        return set().union(*map(words.senses, clauses), {"plan"} if plans else ())
+        return set().union(
+            *map(words.senses, clauses), {"plan"} if plans else (), {"remind"} if "remind" in self.gist else ()
+        )
 
     @property
     def searches(self) -> bool:

@@ -2,16 +2,20 @@
 
 import operator
 import re
+from dataclasses import replace
 
 from footwork.core.state import Call
 from footwork.core.strategy import Asking
 from footwork.strategies.steps.dialogue import Dialogue
 from footwork.strategies.steps.evidence import Evidence, asked, came_good, told
 from footwork.strategies.steps.excerpts import clauses
-from footwork.strategies.steps.language import chinese, numerals, words
+from footwork.strategies.steps.language import chinese, mentions, numerals, words
+from footwork.strategies.steps.language.glossary import glosses
 from footwork.strategies.steps.language.stems import stems
 
 SAME_MEANING = 0.72
+LIKELY = 1.0
+"""How far in log-probability a figure may trail the model's choice and still have to agree with it."""
 DOUBT = -2.0
 """The model's log-odds of a yes, below which it vetoes what the words say."""
 
@@ -33,11 +37,23 @@ def judge(evidence: Evidence, dialogue: Dialogue) -> Asking[bool | None]:
         return None
     verdicts = set()
     for call in calls:
-        verdicts.add((yield from _holds(condition, call, evidence, dialogue)))
+        verdicts.add((yield from _holds(condition, _narrowed(call, condition), evidence, dialogue)))
     negated = bool(words.NEGATES.search(condition))
     if None in verdicts or (negated and len(verdicts) > 1):
         return None
     return (any(verdicts) if re.search(r"(?i)\b(?:or|either|any)\b|或", condition) else all(verdicts)) != negated
+
+
+def _narrowed(call: Call, condition: str) -> Call:
+    """Of a list, only the rows about what the condition names."""
+    rows = told(call).splitlines()
+    named = [
+        one
+        for one in mentions.names(condition) + re.findall(r"\d{3,}", condition)
+        if not mentions.occurs(one, asked(call))
+    ]
+    about = [row for row in rows if any(mentions.occurs(one, row) for one in named)]
+    return replace(call, result="\n".join(about)) if len(rows) > 1 and about else call
 
 
 def _holds(condition: str, call: Call, evidence: Evidence, dialogue: Dialogue) -> Asking[bool | None]:
@@ -47,8 +63,9 @@ def _holds(condition: str, call: Call, evidence: Evidence, dialogue: Dialogue) -
             bounds = numerals.numbers(plain[found.end() :]) or evidence.quantities(plain)[-1:]
             if not bounds or len(wording.findall(plain)) > 1:
                 return None
-            figure = yield from _figure(condition, call, evidence, dialogue)
-            return None if figure is None else compare(figure, float(bounds[0]))
+            figures = yield from _figures(condition, call, evidence, dialogue)
+            verdicts = {compare(figure, float(bounds[0])) for figure in figures}
+            return verdicts.pop() if len(verdicts) == 1 else None
     claim = re.sub(r"(?i)\b(?:not|never|no)\b ?|n['’]t\b|[没不]", "", condition)
     supported = yield from _is_stated(claim, call, evidence, dialogue)
     if supported is False or (evidence.zh and dialogue.abilities.weak_in_chinese):
@@ -82,15 +99,13 @@ def _is_stated(claim: str, call: Call, evidence: Evidence, dialogue: Dialogue) -
     return None
 
 
-def _figure(condition: str, call: Call, evidence: Evidence, dialogue: Dialogue) -> Asking[float | None]:
-    """The number in the result that the condition is about. The comparing is left to Python."""
+def _figures(condition: str, call: Call, evidence: Evidence, dialogue: Dialogue) -> Asking[list[float]]:
+    """The numbers in the result that the condition may be about. The comparing is left to Python."""
     figures = list(dict.fromkeys(evidence.figures(call, condition)))[:24]
-    if len(figures) > 1:
-        labelled = [(one, found[0]) for one in clauses(told(call))[:24] if (found := numerals.written(one))]
-        labelled = [(re.sub(r"[\d.:]+", "", one).strip(), figure) for one, figure in labelled if figure in figures]
-        nearness = yield from dialogue.near(condition, [label for label, _ in labelled])
-        asking = dialogue.saying(f"Step: Which number in the result tells whether {condition}?")
-        scores = yield from asking.weigh("Answer: ", [f"{figure} " for figure in figures])
-        meaning = {figure: near for (_, figure), near in zip(labelled, nearness, strict=False)}
-        figures = [max(zip(figures, scores, strict=True), key=lambda pair: pair[1] + 20 * meaning.get(pair[0], 0))[0]]
-    return float(figures[0]) if figures else None
+    if not re.search(r"(?i)\d\.\d|price|cost|[$€£元]", f"{condition} {glosses(condition)}") and re.search(
+        r"\d \D*s\b", condition
+    ):
+        figures = [figure for figure in figures if "." not in figure] or figures  # Things are counted in whole numbers.
+    asking = dialogue.saying(f"Step: Which number in the result tells whether {condition}?")
+    scores = yield from asking.weigh("Answer: ", [f"{figure} " for figure in figures])
+    return [float(figure) for figure, score in zip(figures, scores, strict=True) if score > max(scores) - LIKELY]

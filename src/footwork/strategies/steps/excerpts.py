@@ -29,7 +29,8 @@ def _lines(data: Any, separator: str = "\n") -> str:
 
 
 def found_nothing(result: str) -> bool:
-    return bool(words.NOTHING_FOUND.search(result[:120]))
+    """A long result is a find, whatever words it has."""
+    return bool(words.NOTHING_FOUND.search(result)) if len(result) < 200 else result.startswith("Error")
 
 
 def excerpt(text: str, about: str, budget: int) -> str:

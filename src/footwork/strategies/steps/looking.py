@@ -19,6 +19,7 @@ SEARCH_FLOOR = 0.28
 """The score of a tool that searches anything, for a text that names something."""
 ENOUGH_TO_LOOK, SURE = 0.3, 0.55
 MANY_TOOLS = 3
+SAME_THING = 0.65
 
 
 def look(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
@@ -74,6 +75,9 @@ def _begin(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
     if not offered or (words.CHATS.search(part.core) and not mentions.particulars(part.core) and not is_clear):
         return (yield from compute(evidence, dialogue))
     # What a better tool lacks may be just what this one gives.
+    offered = [fit for fit in offered if not _is_for_something_else(fit, evidence)]
+    if not offered:
+        return []
     sure = _must_be_looked_up(evidence) or fits[0].score >= SURE
     choice = yield from choose(offered, part.text, evidence, dialogue, or_answer=not sure)
     if not sure and not _is_worth_a_call(choice, evidence):
@@ -104,9 +108,25 @@ def _must_be_looked_up(evidence: Evidence) -> bool:
     request = evidence.part.request
     if evidence.is_check or (len(evidence.state.turns) > 1 and words.GOES_ON.match(request)):
         return True
-    specific = evidence.zh or mentions.names(request) or re.search(r"\bthe \w+(?:['’]s| \w+ \w+s\b)", request)
+    specific = evidence.zh or mentions.names(request) or re.search(r"\bthe \w+(?:['’]s| \w+s\b)", request)
     has_choice = len(evidence.catalogue.entries) >= MANY_TOOLS
     return bool(has_choice and (words.OURS.search(request) or (specific and words.WANTS_A_FIGURE.search(request))))
+
+
+def _is_for_something_else(fit: Fit, evidence: Evidence) -> bool:
+    """Whether a question names what it wants, and a tool that is near in subject gives something else.
+
+    Among many tools one is likely to be meant, so only the few are doubted in this way.
+    """
+    if (
+        len(evidence.catalogue.entries) >= MANY_TOOLS
+        or fit.entry.searches
+        or fit.near is None
+        or fit.near >= SAME_THING
+    ):
+        return False
+    wanted = words.WANTED.search(evidence.part.core)
+    return bool(wanted and stems(wanted[1]) and not stems(wanted[1].split()[-1]) & stems(fit.entry.gist))
 
 
 def _deserves_a_try(fit: Fit, evidence: Evidence) -> bool:
@@ -178,6 +198,7 @@ def _hop(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
         or (
             fit.entry.name not in used
             and not fit.entry.searches
+            and (fit.entry.spec.required or among)
             and (fit.score >= max(STRONG, own) or (fit.score > own - WEAK and stems(open_words) & fit.entry.vocabulary))
         )
     ]

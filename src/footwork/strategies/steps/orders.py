@@ -53,12 +53,13 @@ def _is_ruled_out(fit: Fit, senses: set[str], evidence: Evidence) -> bool:
     entry, said = fit.entry, _said(evidence)
     if "remove" in senses and "remove" not in entry.senses:
         return True
-    verb_or_channel = stems(" ".join(word for word in spaced(entry.name).split() if words.ACTS.fullmatch(word)))
+    verb_or_channel = stems(" ".join(word for word in spaced(entry.name).split() if words.senses(word) & EXCLUSIVE))
     if entry.senses and entry.senses <= EXCLUSIVE and not senses & entry.senses and not said & verb_or_channel:
         return bool(senses) or fit.score < STRONG
     if senses and senses <= EXCLUSIVE and entry.senses and not senses & entry.senses:
         return not said & entry.title
-    asked = [channel for channel in _CHANNELS if channel & said and "send" in senses & entry.senses]
+    spoken = stems(mentions.EMAIL.sub("", evidence.part.order))
+    asked = [channel for channel in _CHANNELS if channel & spoken and "send" in senses & entry.senses]
     offered = [channel for channel in _CHANNELS if channel & stems(entry.gist)]
     return bool(asked and offered and not any(channel in offered for channel in asked))
 

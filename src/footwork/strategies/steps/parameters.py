@@ -9,7 +9,7 @@ from footwork.strategies.steps.language.stems import spaced, stems
 
 Role = Literal[
     "choice", "flag", "number", "identifier", "email", "phone", "path", "moment", "expression", "content", "text",
-    "list", "object", "any",
+    "currency", "list", "object", "any",
 ]  # fmt: skip
 
 RECIPIENT = re.compile(r"^to\b|recipient|address|e?mail|phone|mobile|contact")
@@ -81,6 +81,8 @@ def _role(name: str, form: Schema, notes: str, about: str) -> Role:
             return "email"
     if re.search(r"\b(?:file|filename|path)\b", words):
         return "path"
+    if "currency" in words:
+        return "currency"
     if re.search("expr|formula", words):
         return "expression"
     return "moment" if _MOMENT.search(words) else "text"

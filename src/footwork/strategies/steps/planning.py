@@ -46,7 +46,7 @@ def _answered(state: State, catalogue: Catalogue) -> list[str]:
     reply = words.bare(state.turn.task)
     if catalogue.moods.opening(reply) or words.FORBIDS.match(reply) or not last.part or len(reply) > 200:
         return []
-    return [f"{reply.rstrip('.。')}{'。' if is_chinese(last.part) else '. '}{last.part}", *(turn.plan or [])]
+    return [f"{splitting.GIVEN[is_chinese(last.part)]}{reply.rstrip('.。')}\n{last.part}", *(turn.plan or [])]
 
 
 def _is_detail(evidence: Evidence, fits: list[Fit], before: Fit) -> bool:

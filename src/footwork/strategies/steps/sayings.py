@@ -25,6 +25,7 @@ _SAYINGS = {
     "undone": ("Not done: {part}", "未完成：{part}"),
     "nothing": ("I could not make anything of this task.", "我没能完成这个任务。"),
     "from memory": ("From memory, and not checked: {text}", "以下凭记忆回答，未经核实：{text}"),
+    "extract": ("Extract from the source:\n\n{text}", "原文摘录：\n\n{text}"),
     "miss": ("I could not get a result for {subject}: {why}", "没有得到{subject}的结果：{why}"),
     "found": ("{subject}: {result}", "{subject}的查询结果：{result}"),
     "foreign": ("{result}", "查询结果：{result}"),

@@ -27,7 +27,7 @@ def wants_a_tool(evidence: Evidence, dialogue: Dialogue) -> Asking[bool]:
     if words.RETELLS.match(core):
         return bool(fits and (mentions.names(core) or mentions.FILE.search(core) or fits[0].score >= STRONG))
     is_poetry = core.lower().startswith(("write", "compose", "draft", "make", "come", "think", "invent", "写", "编"))
-    verb = stems(core.split(" ")[0])
+    verb = stems(core[:2] if evidence.zh else core.split(" ")[0])
     return any(verb & fit.entry.title or (fit.score >= STRONG and not is_poetry) for fit in fits[:2])
 
 
@@ -37,7 +37,7 @@ def write(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
         # The model would garble it, so the source's own sentences stand in for a summary.
         sources = "\n".join(told(call) for call in evidence.finds if call in evidence.calls) or part.material.strip()
         if sources := sources or "\n".join(map(told, evidence.finds[:1])):
-            return [e.Concluded(excerpt(sources, part.core, EXTRACT_TOKENS))]
+            return [e.Concluded(say("extract", True, text=excerpt(sources, part.core, EXTRACT_TOKENS)))]
     reply = yield from dialogue.saying(f"Step: {part.text}").write()
     if (
         _BOAST.search(reply.text)

@@ -8,6 +8,7 @@ from footwork.strategies.steps.arguments.blank import Blank
 from footwork.strategies.steps.evidence import asked, told
 from footwork.strategies.steps.excerpts import clauses
 from footwork.strategies.steps.language import mentions, moments, numerals, words
+from footwork.strategies.steps.language.glossary import glosses
 from footwork.strategies.steps.language.stems import stems
 
 MOST = 24
@@ -17,6 +18,8 @@ _COUNT = re.compile(r"(?i)quantity|qty|count|num|times|copies|nights|guests|peop
 def candidates(blank: Blank) -> list[Any] | None:
     """None for a role whose values cannot be listed."""
     finders = {"number": _numbers, "identifier": _identifiers, "email": _addresses, "phone": _addresses}
+    if blank.parameter.role == "currency":
+        return _currencies(blank)
     if not (finder := finders.get(blank.parameter.role)):
         return None
     schema, fitting = {"properties": {"value": blank.parameter.form}}, []
@@ -29,29 +32,44 @@ def candidates(blank: Blank) -> list[Any] | None:
 
 
 def _numbers(blank: Blank) -> list[str]:
-    evidence, parameter = blank.evidence, blank.parameter
+    """Those that were worked out for the part, else its own, else those of the results. Each is used once."""
+    evidence, parameter, request = blank.evidence, blank.parameter, _counting(blank)
+    worked_out = [told(call) for call in evidence.finds[:1] if evidence.kind(call) == "computes"]
+    if worked_out and (evidence.finds[0] in evidence.calls or words.EARLIER.search(request)):
+        return _unused(numerals.written(worked_out[0]), blank) or _unused(evidence.quantities(request), blank)
+    if "minute" in f"{parameter.name} {parameter.notes}" and (hours := _hours(request)):
+        return hours
+    own = _unused(evidence.quantities(request), blank)
+    digits = [number for number in own if number in numerals.written(request)]
+    # In "three circles, of radius 5, 10 and 15", the number in words only counts the others.
+    own = digits if len(digits) > sum(one.role == "number" for one in blank.entry.parameters) else own
+    own += [share for share in numerals.shares(request) if numerals.show(float(share) * 100) in own]
+    own += [f"-{number}" for number in own if f" - {number}" in request]
+    if not parameter.required or (own and not (words.EARLIER.search(request) or evidence.calls)):
+        return own
+    about = f"{evidence.state.turn.task} {parameter.name}"
+    found = _unused([number for call in evidence.finds for number in evidence.figures(call, about)], blank)
+    one = ["1"] if _COUNT.search(parameter.name) and re.search(r"(?i)\b(?:an?|one|every|each)\b|一", request) else []
+    elsewhere = [] if blank.acts else blank.spare(evidence.quantities(evidence.text.removeprefix(blank.part.text)))
+    return own + found or one or elsewhere
+
+
+def _counting(blank: Blank) -> str:
+    """The request without the figures that belong to a date or to a message."""
     request = blank.part.request
     if any(one.role == "moment" for top in blank.entry.parameters for one in (top, *top.fields)):
         request = moments.without(request)
-    if blank.acts:  # The figures of a message are not the call's.
-        request = mentions.QUOTED.sub("", request.replace(blank.part.dictated or "\0", ""))
-    own = evidence.quantities(request)
-    worked_out = [told(call) for call in evidence.finds[:1] if evidence.kind(call) == "computes"]
-    if worked_out and (evidence.finds[0] in evidence.calls or words.EARLIER.search(request)):
-        return blank.spare(numerals.written(worked_out[0])) or blank.spare(own)
-    if "minute" in f"{parameter.name} {parameter.notes}" and (hours := _hours(request)):
-        return hours
-    spare = [number for number in blank.spare(own) if numerals.show(float(number) / 100) not in blank.used]
-    spare += [share for share in numerals.shares(request) if numerals.show(float(share) * 100) in spare]
-    if not parameter.required:
-        return spare
-    about = f"{evidence.state.turn.task} {parameter.name}"
-    found = [number for call in evidence.finds for number in evidence.figures(call, about)]
-    if spare and not (words.EARLIER.search(request) or evidence.calls):
-        return spare
-    one = ["1"] if _COUNT.search(parameter.name) and re.search(r"(?i)\b(?:an?|one)\b|一", request) else []
-    elsewhere = [] if blank.acts else evidence.quantities(evidence.text)
-    return spare + blank.spare(found) or one or blank.spare(elsewhere) or ([] if blank.acts else own)
+    return mentions.QUOTED.sub("", request.replace(blank.part.dictated or "\0", "")) if blank.acts else request
+
+
+def _unused(numbers: list[str], blank: Blank) -> list[str]:
+    """Less one for each that the call has already taken, as it is or as a share."""
+    left = list(numbers)
+    for taken in numerals.written(" ".join(blank.used)):
+        forms = [float(taken), abs(float(taken)), round(float(taken) * 100, 9)]
+        if same := next((one for form in forms for one in left if float(one) == form), None):
+            left.remove(same)
+    return left
 
 
 def _hours(request: str) -> list[str]:
@@ -59,6 +77,16 @@ def _hours(request: str) -> list[str]:
     found = re.search(r"(?i)(half an|an|[\w.]+)[ -]?(?:hours?\b|个?小时)", request)
     given = {"an": ["1"], "one": ["1"]}.get(found[1], numerals.numbers(found[1])) if found else []
     return [numerals.show(float(number) * 60) for number in given]
+
+
+def _currencies(blank: Blank) -> list[str] | None:
+    """Their codes, if enough of them are known."""
+    text = blank.evidence.text.replace("$", " USD ").replace("€", " EUR ").replace("£", " GBP ")
+    codes = list(dict.fromkeys(re.findall(r"(?a)\b[A-Z]{3}\b", f"{text} {glosses(text)}".replace("RMB", "CNY"))))
+    if re.search(r"(?i)(?:canadian|australian|singapore|zealand|kong) dollar", text):
+        return None
+    enough = len(codes) >= sum(one.role == "currency" for one in blank.entry.parameters)
+    return blank.spare(codes) if enough else None
 
 
 def _identifiers(blank: Blank) -> list[str]:

@@ -54,7 +54,7 @@ def flag(blank: Blank) -> Asking[Any]:
     parameter, order = blank.parameter, blank.part.order
     if not parameter.required and blank.acts:
         return True
-    if blank.acts and (words.OFF.search(order) or words.ON.search(order)):
+    if blank.acts and (words.OFF.search(order) or words.ON.search(f"{order} {spaced(parameter.name)}")):
         return not words.OFF.search(order)
     return (yield from blank.pick([True, False]))
 

@@ -129,6 +129,7 @@ def _text(blank: Blank) -> str | None:
 def _path(blank: Blank) -> str | None:
     core = blank.part.core
     named = [one for one in mentions.quotations(core) if mentions.FILE.search(one)] or mentions.FILE.findall(core)
+    named = named or mentions.FOLDER.findall(core)
     # Chinese runs into a file's name with no space between.
     trimmed = [
         re.sub(r"^.*(?:一下|总结|概括|读取?|打开|[存写][到成为入]|[把将在到])(?=[^.])", "", name) for name in named

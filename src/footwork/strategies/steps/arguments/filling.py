@@ -44,6 +44,8 @@ def fill(
     """The arguments, checked against the schema. Raises `Missing`."""
     if not entry.parameters:
         return {}
+    if entry.spec.agent:  # It reads requests as well as this one does.
+        return {entry.parameters[0].name: evidence.part.text}
     first = Blank(entry, entry.parameters[0], evidence, dialogue, f"{lead}Call: {entry.name}(", among=tuple(among))
     if dialogue.abilities.grammar:
         arguments = yield from _fields(first, entry.parameters, "{}=", ")")

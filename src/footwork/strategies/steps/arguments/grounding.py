@@ -25,6 +25,8 @@ def grounded(blank: Blank, value: Any) -> bool:
         return all(grounded(replace(blank, parameter=field), value[field.name]) for field in fields)
     if not isinstance(value, str):
         leaves = [mentions.occurs(leaf, known) or _is_reworded(str(leaf), known) for leaf in _leaves(value)]
+        if not parameter.required and not blank.spare(list(map(str, _leaves(value)))):
+            return False
         return all(leaves) if blank.acts or not parameter.required else any(leaves)
     if parameter.required and (
         parameter.role == "content" or (re.search("subject|title", parameter.name) and blank.acts)
@@ -43,6 +45,8 @@ def grounded(blank: Blank, value: Any) -> bool:
         return (
             value.isupper() or blank.evidence.zh or bool(stems(value) & stems(known)) or mentions.occurs(value, known)
         )
+    if any(value in one.form.get("enum", []) for one in blank.entry.parameters):
+        return False
     where = known if parameter.required else "\n".join([blank.part.text, *blank.among])
     return bool(blank.spare([value])) and (mentions.occurs(value, where) or _is_reworded(value, where))
 
@@ -52,7 +56,7 @@ def _is_reworded(value: str, known: str) -> bool:
 
 
 def _is_addressee(value: str, blank: Blank) -> bool:
-    """Whether the order names them, or a result does. "My landlord" is no one's name, and nor is a word of the message."""
+    """Whether the order names them, or a result does. "My landlord" is no name, and nor is a word of the message."""
     part = blank.part
     if any(mentions.occurs(value, told(call)) for call in blank.evidence.finds):
         return True

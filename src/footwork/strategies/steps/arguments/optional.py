@@ -33,7 +33,8 @@ def want(blank: Blank) -> Want:
             spare = blank.spare(candidates(blank) or [])
             return "yes" if spare or is_for_someone_else(blank) else "no"
         case "number" | "identifier":
-            spare = blank.spare([str(one) for one in candidates(blank) or []])
+            spare = [numerals.show(one) if isinstance(one, float) else str(one) for one in candidates(blank) or []]
+            spare = blank.spare(spare) if parameter.role == "identifier" else spare
             return "no" if not spare else "yes" if named or set(spare) & set(numerals.written(request)) else "maybe"
         case "path":
             return "no" if exact(blank) is ABSENT else "yes"

@@ -13,6 +13,7 @@ from footwork.strategies.steps.catalogue import Entry
 from footwork.strategies.steps.dialogue import Dialogue
 from footwork.strategies.steps.evidence import Evidence
 from footwork.strategies.steps.language import lists, mentions, numerals, words
+from footwork.strategies.steps.language.stems import stems
 from footwork.strategies.steps.parameters import Parameter
 
 MOST_SETS = 8
@@ -66,6 +67,10 @@ def _members(entry: Entry, parameter: Parameter, value: Any, evidence: Evidence)
         return [
             spelt.get(one.casefold(), one.replace(",", "") if parameter.role == "number" else one) for one in members
         ]
+    rivals = [name for name in mentions.names(part.core) if not stems(name) <= entry.vocabulary]
+    is_about_one = entry.kind == "looks" and sum(one.required for one in entry.parameters) == 1
+    if is_about_one and words.COMPARES.search(part.core) and any(mentions.occurs(name, str(value)) for name in rivals):
+        return rivals
     if words.EACH.search(part.order) and not mentions.occurs(value, part.request):
         return next(filter(None, (lists.fellows(value, call.result or "") for call in evidence.finds)), [])
     return []

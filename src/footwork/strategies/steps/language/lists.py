@@ -45,7 +45,8 @@ def _is_link(gap: str, member: str) -> bool:
 
 def _look(value: str, text: str, options: list[str]) -> str:
     if options or is_chinese(value) or value in mentions.quotations(text):
-        members = [option.replace("_", " ") for option in options] or chinese.phrases(text)
+        others = mentions.quotations(text) if value in mentions.quotations(text) else chinese.phrases(text)
+        members = [option.replace("_", " ") for option in options] or others
         longest_first = "|".join(map(re.escape, sorted(members or [value], key=len, reverse=True)))
         return f"(?i)(?<![a-z])(?:{longest_first})(?![a-z])"
     for look in (mentions.EMAIL, mentions.PHONE, mentions.FILE, mentions.CODE, numerals.DIGITS):

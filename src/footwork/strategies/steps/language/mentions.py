@@ -13,8 +13,9 @@ EMAIL = re.compile(r"(?<![A-Za-z0-9._+-])[A-Za-z0-9._+-]+@[A-Za-z0-9-]+(?:\.[A-Z
 PHONE = re.compile(r"(?<![\d.A-Za-z-])(?!\d{4}-\d\d-\d\d)(?=(?:[ +()-]{0,2}\d){7})[+(]?\d+(?:[ ()-]{1,2}\d+)*(?!\.\d)")
 CODE = re.compile(r"(?<![\w@.-])(?:[A-Za-z]+-?\d|\d+-?[A-Z])[A-Za-z0-9-]*(?![@\w])", re.ASCII)
 FILE = re.compile(
-    r"(?<![\w@./-])[\w./-]+\.(?:pdf|docx?|txt|md|csv|xlsx?|json|html?|png|jpe?g|py|log|zip|ya?ml|toml)(?![A-Za-z])"
+    r"(?<![\w@./~\\:-])(?:[A-Za-z]:)?[\w./~\\-]+\.(?:pdf|docx?|txt|md|csv|xlsx?|json|html?|png|jpe?g|py|log|zip|ya?ml|toml)(?![A-Za-z])"
 )
+FOLDER = re.compile(r"(?<![\w/:.])(?:~|\.{1,2})?(?:/[\w.-]*\w)+/?")
 _CAPITALISED = r"[A-Z][^\W\d_\u4e00-\u9fff]+"
 NAME = re.compile(rf"(?<![.?!] )(?<!^)(?<![A-Za-z\d-]){_CAPITALISED}(?: {_CAPITALISED})*(?![\d@-])")
 

@@ -114,6 +114,7 @@ class Moods:
 
 def apart(task: str) -> tuple[str, str]:
     """The request, and the material that follows it."""
+    task = task[1:-1] if re.fullmatch(r'"[^"]{20,}"', task) else task
     gap = re.search(r"(?:\n[ \t]*\r?\n|[:：][ \t]*\r?\n)(?!\s*(?:\d{1,2}[.)、]|[-*•]) )", task[:LONGEST_REQUEST])
     end = gap.start() if gap else LONGEST_REQUEST
     return task[:end], task[end:]

@@ -12,6 +12,8 @@ Mark = tuple[str, str]
 CHECK: Mark = ("Check whether ", "查看是否：")
 IF_SO: Mark = ("If so, ", "如果是，")
 IF_NOT: Mark = ("If not, ", "否则，")
+GIVEN: Mark = ("Given: ", "我已经给出：")
+"""Begins a remark that holds the user's reply to a question."""
 
 _JOINT = re.compile(
     r",\s+|，|\s+(?=(?:and|then|but)\s)|(?<![，,])(?=然后|接着|并且?[把将发存保写告]|再[把将发存乘除加减])"
@@ -107,6 +109,8 @@ def _parts_ways(before: str, after: str, moods: Moods) -> bool:
         return False
     following = words.bare(after)
     opens = bool(moods.opening(following) or words.FORBIDS.match(following))
+    if re.match(r"(?:is|are|was|were|has|have|does) (?!(?:it|there|the|we|you|my|they)\b|[A-Z])", following):
+        return False  # "… that is open and has a view"
     if is_chinese(before + after):
         opens = (opens or moods.of(following) in ("act", "read")) and mood != "act"
     if (link := words.NEXT.match(after)) and (opens or "also" not in link[0]):

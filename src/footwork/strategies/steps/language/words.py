@@ -17,7 +17,8 @@ _SENSES = {
         "存 记(?!得) 写[入进到下] 加(?![起上]|以) 建 导出 放[进到入] 提交",
     ),
     "send": (
-        "send e-?mail mail text message sms tell notify inform forward let reply post share invite ping alert publish",
+        """send e-?mail mail text message sms fax tweet tell notify inform forward let reply post share invite ping
+        alert publish""",
         "发(?![票现生展]) 通知 告诉(?!我) 寄 回复",
     ),
     "remove": (
@@ -49,8 +50,9 @@ READS = any_of(
 )
 RETELLS = any_of("explain describe summari[sz]e", "解释 总结 概括 介绍", start=True)
 WRITES = any_of(
-    r"""write(?!_(?:down|it|that|this|them|the_(?:result|answer))\b|_["“\']) compose draft make_up come_up_with think_of invent explain describe summari[sz]e translate
-    how_do_(?:you|i)_(?:say|spell) answer name say suggest define rewrite (?:tell|give)_me_(?:an?|one|two|three)(?!_list)""",
+    r"""write(?!_(?:down|it|that|this|them|the_(?:result|answer))\b|_["“\']) compose draft make_up come_up_with think_of
+    invent explain describe summari[sz]e translate how_do_(?:you|i)_(?:say|spell) answer name say suggest define rewrite
+    (?:tell|give)_me_(?:an?|one|two|three)(?!_list)""",
     "(?:给我|用.{1,5}?)?(?:写(?![入进到下])|编|起草|解释|总结|概括|翻译|回答|介绍|想一|讲) .{1,20}用.{1,3}怎么说",
     start=True,
 )
@@ -107,13 +109,18 @@ WANTS_A_FIGURE = any_of(
     r"how_(?:many|much|long|far|high|old) when what_time price costs? number", "多少 几 多[大高长远久重]"
 )
 OURS = any_of("my our we", "我们 我的 咱 家里")
+WANTED = re.compile(
+    r"(?i)\b(?:what(?:['’]s| is| are| was)|calculate|compute|find|determine) the ([a-z -]+?)"
+    r"(?= (?:of|for|in|on|at|to|from|with|given|between|if|when|that|by)\b|[?.,]|$)"
+)
+COMPARES = any_of(r"than versus vs compare\w* difference which(?=.*_or_)")
 JUDGES = any_of(
     "which why compare should summari[sz]e first last cheapest earliest latest", "哪个 哪一 为什么 比较 总结"
 )
 
 EACH = any_of("each every all everyone everything them those both", "每 所有 全部 各 分别 逐")
 EARLIER = any_of(
-    r"""it them (?:this|that)(?=\W*$|_(?:to|as|in|into|by|from)\b) what_(?:you|it)_\w+
+    r"""it(?!_(?:is|was|has|will)\b|['’]s) them (?:this|that)(?=\W*$|_(?:to|as|in|into|by|from)\b) what_(?:you|it)_\w+
     (?:the|that|your)_(?:\w+_)?(?:result|answer|total|sum|outcome|finding|summary)s?""",
     "结果 答案 它 上面 刚才 查到的",
 )
