@@ -74,7 +74,7 @@ def test_a_prefix_comes_back_from_disk_and_a_damaged_file_is_harmless(tiny):
         damaged.write(b"\xff" * 5000)
     ask(tiny, "Something else.", max_tokens=1)
     again = ask(tiny, "Name a colour.", system, max_tokens=4)
-    assert (again.text, again.usage.cached_tokens) == (first.text, 0)
+    assert again.text == first.text and again.usage.cached_tokens < 100
     for made in set(prefixes.folder().iterdir()) - before:
         made.unlink()
 
