@@ -205,16 +205,13 @@ class Agent(Generic[Own]):
     async def _start(
         self, task: str, after: Run | str | None, run_id: str | None, deps: object, *watchers: Watcher
     ) -> Run[Own]:
-        if not isinstance(task, str) or not task.strip():
-            raise SetupError("The task is empty. Say what the model should do.")
-        if len(task) > MAX_TASK:
-            raise SetupError(f"The task has {len(task):,} characters; the limit is {MAX_TASK:,}. Let a tool read it.")
+        task = checked_task(task)
         if run_id is not None and not (isinstance(run_id, str) and re.fullmatch(r"(?!last$)[\w.-]{1,128}", run_id)):
             raise SetupError(f"{run_id!r} cannot be a run's id. Use up to 128 letters, digits, _, . and -.")
         if run_id and self._journal.has(run_id):
             return self._run(await self._driver.resume(run_id, self._scope(deps), watchers))
         earlier, scope = self._earlier(after) if after else None, self._scope(deps)
-        return self._run(await self._driver.start(run_id or new_id(), well_formed(task), earlier, scope, watchers))
+        return self._run(await self._driver.start(run_id or new_id(), task, earlier, scope, watchers))
 
     def _scope(self, deps: object) -> Scope:
         return Scope(self._deps if deps is None else deps, tracer_for(self._telemetry))
@@ -238,6 +235,19 @@ class Agent(Generic[Own]):
                 f"Run {state.run_id} is still {state.status}. Resume it or cancel it before the next turn."
             )
         return state
+
+
+def parts_of(agent: Agent[Any]) -> tuple[Driver, Scope]:
+    """For the server, which drives runs that no caller waits for."""
+    return agent._driver, agent._scope(None)
+
+
+def checked_task(task: object) -> str:
+    if not isinstance(task, str) or not task.strip():
+        raise SetupError("The task is empty. Say what the model should do.")
+    if len(task) > MAX_TASK:
+        raise SetupError(f"The task has {len(task):,} characters; the limit is {MAX_TASK:,}. Let a tool read it.")
+    return well_formed(task)
 
 
 def as_model(model: str | Model, settings: Settings) -> Model:

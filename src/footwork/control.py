@@ -16,6 +16,7 @@ ACTIONS: dict[e.Hold, tuple[e.Action, ...]] = {
     "approval": ("allow", "edit", "deny"),
     "repeat": ("allow", "edit", "deny"),
     "unknown": ("retry", "skip", "supply"),
+    "client": (),
 }
 CHILD = "sub:"
 """A child run's id is this and its call's id. No id that a user chooses has a colon."""
@@ -72,6 +73,10 @@ def decide(
         with contextlib.suppress(Conflict):
             log.append([next(event for event in reversed(child.events) if isinstance(event, e.Decided))])
         return log.state
+    if call.why == "client":
+        raise SetupError(
+            f"Call {call.id} waits for its result from a client of `footwork serve`. Wait, or cancel the run."
+        )
     if action not in ACTIONS[call.why]:
         state = "was cut off, so its outcome is unknown" if call.why == "unknown" else "waits for approval"
         raise SetupError(f"Call {call.id} {state}. Choose one of: {', '.join(ACTIONS[call.why])}.")

@@ -1,7 +1,7 @@
 """An agent's parts, and how they are brought to a run: a new one, an old one, or a fork."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -30,6 +30,8 @@ class Driver:
     verbose: bool
     guests: dict[str, Model] = field(default_factory=dict)
     """Other models that have had a seat, kept at hand as their runs may need them again after a wait."""
+    on_log: Callable[[RunLog], None] = lambda log: None
+    """For a watcher that has to know which run an event belongs to."""
 
     async def opening(self) -> e.Setup:
         """The set-up for a run that starts now."""
@@ -53,7 +55,7 @@ class Driver:
             if log.state.status in (e.Status.DONE, e.Status.LIMIT):
                 return log.state
             self.check(log.state, scope)
-            if log.state.turn.ended or control.child_moved_on(self.journal, log.state):
+            if log.state.turn.ended or log.state.turn.prompted or control.child_moved_on(self.journal, log.state):
                 log.append([e.Resumed()])
             return await self._drive(log, scope, stand_in)
 
@@ -65,6 +67,8 @@ class Driver:
 
     def check(self, state: State, scope: Scope) -> None:
         """Raise unless this agent can go on with the run."""
+        if state.setup.client:
+            return  # Its tools are not here, and never run here.
         rebuild.check_tools(state, self.tools)
         self.check_deps(scope.deps)
         changed = [f"The tool {one.name}" for one in state.setup.tools if one.agent != self.tools[one.name].spec.agent]
@@ -89,7 +93,8 @@ class Driver:
 
             watchers.append(trace := Trace(sys.stderr))
             trace.resume(state.events)
-        return RunLog(self.journal, state, watchers)
+        self.on_log(log := RunLog(self.journal, state, watchers))
+        return log
 
     async def _drive(self, log: RunLog, scope: Scope, stand_in: Model | None = None) -> State:
         def model_for(seat: e.Seat) -> Model:

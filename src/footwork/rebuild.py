@@ -46,6 +46,10 @@ def given_tools(sources: Sequence[str] | None) -> Tools:
 
 def tools_of(state: State, given: Tools | None = None, skip: Container[str] = ()) -> Tools:
     """Today's form of the run's tools: those `given`, and the rest from their sources. One that is gone is left out."""
+    if state.setup.client:
+        raise SetupError(
+            f"The tools of run {state.run_id} are in a client of `footwork serve`. Send that client's request again."
+        )
     found = dict(given or {})
     for spec in state.setup.tools:
         if spec.name in found or spec.name in skip:

@@ -16,7 +16,7 @@ from footwork.core.tools import ToolSpec
 from footwork.journal import codec
 
 # These came from outside, so no code could have made them differently.
-_GIVEN = (e.Forked, e.Seated, e.Decided, e.Interrupted, e.Resumed, e.Overflowed, e.Replied, e.Begun)
+_GIVEN = (e.Forked, e.Seated, e.Decided, e.Interrupted, e.Resumed, e.Overflowed, e.Prompted, e.Replied, e.Begun)
 _OF_CHILDREN = (e.Delegated, e.Spent)
 
 
@@ -68,7 +68,9 @@ def replay(
 
 def _is_outcome(event: e.Event, state: State) -> bool:
     """Whether it came of a tool's running, or of the clock."""
-    running = {call.id for call in state.turn.open_calls if call.status == "running"}
+    running = {call.id for call in state.turn.open_calls if call.status == "running" or call.why == "client"}
+    if isinstance(event, e.Held) and event.why == "client":
+        return True
     if isinstance(event, e.Finished | e.Held):
         return event.call_id in running
     limit = state.setup.max_seconds or float("inf")

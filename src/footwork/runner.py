@@ -14,6 +14,7 @@ from footwork.core import events as e
 from footwork.core.errors import Conflict, ContextOverflow, FootworkError, ModelError
 from footwork.core.model import Abilities, Delta, Model, Reply, Request
 from footwork.core.moves import Perform, Think, give_up, next_move
+from footwork.core.outcomes import Later
 from footwork.core.requests import RequestLog
 from footwork.core.state import Call, State
 from footwork.core.strategy import Strategy
@@ -111,6 +112,8 @@ class Runner:
                     request = thinking.send(await self._ask(model, abilities, request))
         except StopIteration as stop:
             decision = stop.value
+        except Later:
+            decision = [e.Prompted()]
         except ModelError as error:
             if isinstance(error, ContextOverflow) and turn.overflows < MAX_OVERFLOWS:
                 decision = [e.Overflowed(str(error))]
@@ -148,6 +151,9 @@ class Runner:
         return self._seated[1:]
 
     async def _perform(self, calls: tuple[Call, ...]) -> None:
+        if self._state.setup.client:
+            self._propose(*(e.Held(call.id, "client") for call in calls))
+            return
         if not self._propose(*(e.Begun(call.id) for call in calls)):
             return
         if len(calls) == 1:

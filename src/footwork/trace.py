@@ -56,6 +56,8 @@ class Trace:
                 self._seat(event)
                 steps = f", for {event.steps} step{'s' * (event.steps != 1)}" if event.steps else ""
                 self.line("model", f"{event.seat.model}, {event.seat.strategy}{steps}")
+            case e.Prompted():
+                self.line("waiting", "for a person's reply")
             case e.Replied():
                 self._usage, self._draft = self._usage + event.reply.usage, ""
             case e.Planned(revised=False):
@@ -154,7 +156,10 @@ class Trace:
             self.line("warning", f"ignored unknown arguments: {', '.join(call.ignored)}")
 
     def _held(self, event: e.Held) -> None:
-        inner, why = event.inner, event.detail or "it needs approval"
+        inner, why = (
+            event.inner,
+            event.detail or ("its client runs it" if event.why == "client" else "it needs approval"),
+        )
         call = f"{inner.call_id}, {call_text(inner.name, inner.arguments)}" if inner else event.call_id
         self.line("waiting", f"call {call}: {why}{_UNKNOWN if event.why == 'unknown' else ''}")
 

@@ -22,7 +22,7 @@ class Status(StrEnum):
     CANCELLED = "cancelled"
 
 
-Hold = Literal["approval", "repeat", "unknown"]
+Hold = Literal["approval", "repeat", "unknown", "client"]
 Action = Literal["allow", "edit", "deny", "retry", "skip", "supply"]
 
 
@@ -49,6 +49,8 @@ class Setup:
     folder: str = ""
     output: Schema | None = None
     """The shape of a typed answer."""
+    client: str = ""
+    """If a client of the server runs the tools, a digest of the request that began the run."""
 
 
 @dataclass(frozen=True)
@@ -120,6 +122,11 @@ class Seated(Event):
 
 
 @dataclass(frozen=True)
+class Prompted(Event):
+    """The run waits for the reply of a person in the console."""
+
+
+@dataclass(frozen=True)
 class Replied(Event):
     """One pass of the model. Its request is stored as a change to the last request with the same purpose."""
 
@@ -169,7 +176,7 @@ class Misread(Event):
 
 @dataclass(frozen=True)
 class Held(Event):
-    """A call waits for a person: to be approved, to repeat a fork's effect, or because its outcome is unknown."""
+    """A call waits: to be approved, to repeat a fork's effect, because its outcome is unknown, or for its client."""
 
     call_id: str
     why: Hold

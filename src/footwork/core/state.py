@@ -84,6 +84,7 @@ class Turn:
     """The parts still to do. None until there is a plan."""
     limit: str = ""
     interrupted: bool = False
+    prompted: bool = False
     usage: Usage = field(default_factory=Usage)
     elapsed: float = 0.0
     overflows: int = 0
@@ -147,7 +148,7 @@ class State:
         if self.turn.ended:
             return self.turn.ended.status
         held = any(call.status == "held" for call in self.turn.open_calls)
-        return e.Status.WAITING if held else e.Status.RUNNING
+        return e.Status.WAITING if held or self.turn.prompted else e.Status.RUNNING
 
     @property
     def pending(self) -> list[Call]:
@@ -172,7 +173,10 @@ class State:
                 turn.earlier_effects |= _by_key(event.effects)
             case e.Seated():
                 self._take_seat(event)
+            case e.Prompted():
+                turn.prompted = True
             case e.Replied():
+                turn.prompted = False
                 self.unread.append(event)
                 self.passes += 1
                 turn.usage += event.reply.usage
@@ -203,7 +207,8 @@ class State:
                 turn.usage += event.usage
                 self._update(event.call_id, usage=so_far + event.usage)
             case e.Finished():
-                self._update(event.call_id, status=event.outcome, result=event.result, traceback=event.traceback)
+                outcome = {"status": event.outcome, "result": event.result, "traceback": event.traceback}
+                self._update(event.call_id, why=None, **outcome)
             case e.Drafted():
                 turn.draft, turn.reply, self.unread = event.answer, self._last_reply, []
             case e.Rejected():
@@ -232,14 +237,14 @@ class State:
         turn = self.turn
         if turn.ended and turn.ended.status is e.Status.FAILED:
             turn.rejections = []
-        turn.ended, turn.interrupted = None, False
+        turn.ended, turn.interrupted, turn.prompted = None, False, False
         for call in turn.open_calls:
             if call.inner:  # Only the child knows whether it still waits.
                 self._update(call.id, status="allowed", why=None, inner=None)
 
     def _take_seat(self, event: e.Seated) -> None:
-        self.unread = []
         turn = self.turn
+        self.unread, turn.prompted = [], False
         self.seated_at.setdefault(event.seat.model, self.seated_at[self.seat.model] if event.stand_in else self.passes)
         if event.stand_in and self.seat is not self.host:
             turn.guest = event

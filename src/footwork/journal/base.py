@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from footwork.core.errors import JournalError
-from footwork.core.events import Event, Status
+from footwork.core.events import Ended, Event, Finished, Requested, Started, Status
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,21 @@ class Journal(Protocol):
     def list(self, prefix: str = "", limit: int | None = None) -> Sequence[Summary]:
         """The runs whose ids start with `prefix`, newest first."""
 
+    def search(self, text: str) -> set[str]:
+        """The ids of the runs with an event of their own that `mentions` the text."""
+
     def delete(self, run_id: str) -> None:
         """Remove a run. Its forks and later turns keep the events that they share with it."""
+
+
+def mentions(event: Event, text: str) -> bool:
+    """Whether a task, a call, a result or an answer has `text` in it, in either case."""
+    match event:
+        case Started(task=said) | Finished(result=said) | Ended(answer=str(said)):
+            return text.lower() in said.lower()
+        case Requested():
+            return any(text.lower() in str(part).lower() for part in (event.name, *event.arguments.values()))
+    return False
 
 
 def missing(run_id: str) -> JournalError:

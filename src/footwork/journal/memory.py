@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from itertools import islice
 
 from footwork.core.errors import Conflict
-from footwork.core.events import Event, Status
-from footwork.journal.base import Summary, missing
+from footwork.core.events import Event, Forked, Started, Status
+from footwork.journal.base import Summary, mentions, missing
 
 
 class MemoryJournal:
@@ -48,6 +48,11 @@ class MemoryJournal:
         finally:
             self._claimed.discard(run_id)
 
+    def search(self, text: str) -> set[str]:
+        with self._lock:
+            runs = {run_id: events[:] for run_id, (_, events) in self._runs.items()}
+        return {run_id for run_id, events in runs.items() if any(mentions(one, text) for one in _own(run_id, events))}
+
     def delete(self, run_id: str) -> None:
         with self.claim(run_id), self._lock:
             if not self._runs.pop(run_id, None):
@@ -63,3 +68,11 @@ class MemoryJournal:
     def list(self, prefix: str = "", limit: int | None = None) -> Sequence[Summary]:
         with self._lock:
             return [summary for summary, _ in reversed(self._runs.values()) if summary.id.startswith(prefix)][:limit]
+
+
+def _own(run_id: str, events: list[Event]) -> Iterator[Event]:
+    """Those that the run does not share with its parent, last first."""
+    for event in reversed(events):
+        yield event
+        if isinstance(event, Started | Forked) and event.run_id == run_id:
+            return

@@ -12,7 +12,7 @@ from pathlib import Path
 from footwork.core.errors import Conflict, JournalError
 from footwork.core.events import Event, Status
 from footwork.journal import codec, drivers
-from footwork.journal.base import Summary, missing
+from footwork.journal.base import Summary, mentions, missing
 
 FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"Foot")
@@ -111,6 +111,19 @@ class SqliteJournal:
                     db.execute("delete from drivers where run = ? and token = ?", (run_id, token))
             except JournalError:
                 self._abandoned.add(run_id)
+
+    def search(self, text: str) -> set[str]:
+        # SQLite folds only ASCII, so any other letter with a case is left for `mentions` to compare.
+        pattern = "".join(
+            one if one.isalnum() and (one.isascii() or one.lower() == one.upper()) else "%" for one in text
+        )
+        with self._transaction("deferred") as db:
+            rows = db.execute("select run, body from events where body like ?", (f"%{pattern}%",)).fetchall()
+        found: set[str] = set()
+        for run_id, body in rows:
+            if run_id not in found and mentions(codec.decode(body), text):
+                found.add(run_id)
+        return found
 
     def delete(self, run_id: str) -> None:
         with self.claim(run_id), self._transaction("immediate") as db:

@@ -1,0 +1,58 @@
+"""The parts of the server, put together."""
+
+import socket
+from collections.abc import Callable, Collection
+from importlib.metadata import version
+from pathlib import Path
+
+import uvicorn
+from fastapi import Depends, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.security import HTTPBearer
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from footwork.core.errors import FootworkError
+from footwork.server import api
+from footwork.server.desk import Desk
+from footwork.server.guard import Guard
+from footwork.server.refusals import refusal_for
+
+CONSOLE = Path(__file__).with_name("console")
+
+
+async def serve(
+    desk: Desk, listener: socket.socket, token: str, hosts: Collection[str], ready: Callable[[], None]
+) -> None:
+    config = uvicorn.Config(
+        Guard(_app(desk), token, hosts),
+        lifespan="off",
+        ws="none",
+        log_level="warning",
+        access_log=False,  # It would hold the token of the printed link.
+        proxy_headers=False,
+        server_header=False,
+    )
+    await desk.pick_up()
+    ready()
+    await uvicorn.Server(config).serve([listener])
+
+
+def _app(desk: Desk) -> FastAPI:
+    app = FastAPI(
+        title="Footwork",
+        version=version("footwork"),
+        docs_url=None,  # These two pages load their scripts from the internet.
+        redoc_url=None,
+        dependencies=[Depends(HTTPBearer(auto_error=False))],  # Only for the description: the guard does the checking.
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.include_router(api.routes(desk))
+    app.router.default = StaticFiles(directory=CONSOLE, html=True, check_dir=False)
+    for kind in (FootworkError, RequestValidationError, HTTPException, Exception):
+        app.add_exception_handler(kind, _refuse)
+    return app
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    return refusal_for(error).response()

@@ -1,0 +1,182 @@
+"""The server's runs. Each is driven in the background until it ends or waits, and then nothing of it is kept here."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import Coroutine, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from footwork import control, forking
+from footwork.agent import checked_task, new_id
+from footwork.core import events as e
+from footwork.core.errors import Conflict, FootworkError, SetupError
+from footwork.core.model import Model
+from footwork.core.state import State
+from footwork.core.tools import Tool
+from footwork.driver import Driver, seat_of
+from footwork.journal.base import Summary
+from footwork.journal.log import RunLog
+from footwork.runner import Scope
+from footwork.server import seat
+from footwork.server.feed import Feed
+from footwork.server.refusals import Refusal
+from footwork.server.shapes import NewReply
+from footwork.terminal import inert
+from footwork.threads import in_thread
+
+OWN = "web-"
+"""How the id of a run from the console begins. Only these go on by themselves after a restart."""
+
+
+class Desk:
+    def __init__(self, driver: Driver, scope: Scope, max_runs: int) -> None:
+        self.person = seat.Person()
+        self.model: Model = self.person if driver.model.name == self.person.name else driver.model
+        self.journal, self.setup, self.max_runs = driver.journal, driver.setup, max_runs
+        self.feed, self.folder = Feed(driver.journal), str(Path.cwd())
+        self._driver, self._scope = replace(driver, model=self.model, on_log=self._watch), scope
+        self._driving: dict[str, asyncio.Task[State]] = {}
+
+    def load(self, run_id: str) -> State:
+        if not self.journal.has(run_id):
+            raise Refusal(404, "not_found", f"There is no run {run_id!r}. /api/runs lists the ones there are.")
+        return State(self.journal.read(run_id))
+
+    async def search(self, text: str, status: e.Status | None, limit: int) -> list[Summary]:
+        lines = self.journal.list(limit=None if text or status else limit)
+        found = await in_thread(lambda: self.journal.search(text)) if text else set()
+        return [one for one in lines if status in (None, one.status) and (text in one.id or one.id in found)][:limit]
+
+    def is_stalled(self, state: State) -> bool:
+        if state.status is not e.Status.RUNNING or state.run_id in self._driving:
+            return False
+        with contextlib.suppress(Conflict), self.journal.claim(state.run_id):
+            return True
+        return False
+
+    async def start(self, task: str, after: str | None, *, person: bool) -> str:
+        task, earlier = checked_task(task), self.load(after) if after else State()
+        if after and not earlier.turn.ended:
+            raise Conflict(f"Run {after} is still {earlier.status}. Let it end, or cancel it, before the next turn.")
+        self.check_room()
+        self._driver.check_deps(self._scope.deps)
+        started = e.Started(OWN + new_id(), task, replace(self.setup, seat=await self.seat(person), folder=self.folder))
+        self.record(earlier, started, parent=after or None)
+        return started.run_id
+
+    async def fork(self, origin: State, at: int, steps: int | None, *, person: bool) -> str:
+        if origin.setup.client:
+            raise SetupError(f"Only its client can run the tools of run {origin.run_id}. Run that client again.")
+        kept, forked = forking.cut(self.journal, origin, at, OWN + new_id())
+        self._driver_for(kept)
+        self.check_room()
+        sitter = await self.seat(person)
+        # As a guest for longer than the run can last, a person leaves it its own model's name.
+        seated = e.Seated(sitter, steps or (kept.setup.max_steps + 1 if person else None))
+        self.record(kept, forked, *[seated] * (sitter != kept.host), parent=origin.run_id)
+        return forked.run_id
+
+    async def decide(self, state: State, call_id: str, action: e.Action, **details: Any) -> None:
+        if state.setup.client:
+            raise SetupError(f"Run {state.run_id} waits for its client, which runs the tools. Cancel it, or wait.")
+        await self._make_ready(state)
+        self.feed.tell(state := control.decide(self.journal, state.run_id, call_id, action, **details))
+        self.drive(state)
+
+    async def reply(self, state: State, new: NewReply) -> None:
+        await self._make_ready(state)
+        self.record(state, seat.replied(state, new))
+
+    async def hand_back(self, state: State) -> None:
+        if self.model is self.person:
+            raise SetupError("This server has no model to hand back to. Start it with one, as in -m local.")
+        if not state.turn.prompted or state.turn.ended:
+            raise Conflict(f"Run {state.run_id} is {state.status}, and waits for no person's reply.")
+        sitter = await self.seat(person=False)
+        await self._make_ready(state)
+        self.record(state, e.Seated(sitter))
+
+    async def resume(self, state: State) -> None:
+        if state.status in (e.Status.FAILED, e.Status.CANCELLED):
+            await self._make_ready(state)
+            self.record(state, e.Resumed())
+        elif self.is_stalled(state):
+            self.check_room()
+            self.drive(state)
+
+    async def pick_up(self) -> None:
+        """Go on with the runs that were in full swing when the server stopped."""
+        for line in self.journal.list(OWN):
+            if line.status is e.Status.RUNNING and line.model in (self.model.name, self.person.name):
+                with contextlib.suppress(FootworkError):  # It is shown as stalled, and to resume it tells why.
+                    await self.resume(self.load(line.id))
+
+    async def seat(self, person: bool) -> e.Seat:
+        if person or self.model is self.person:
+            return await seat_of(self.person, "auto")
+        return await seat_of(self.model, self.setup.seat.strategy)
+
+    def check_room(self) -> None:
+        if len(self._driving) >= self.max_runs:
+            advice = "Try again in a moment, or start the server with a higher --max-runs."
+            raise Refusal(429, "queue_full", f"The queue is full, with {self.max_runs} at work. {advice}")
+
+    def record(self, state: State, *events: e.Event, parent: str | None = None) -> None:
+        """Add `events` to a run, or make one of them, and take it from there."""
+        self.check_room()
+        log = self._driver.log(state)
+        log.append(events, 0.0 if any(isinstance(one, e.Started) for one in events) else None, parent=parent)
+        self.drive(log.state)
+
+    def drive(self, state: State) -> None:
+        if state.status is e.Status.RUNNING and state.run_id not in self._driving:
+            self._spawn(state.run_id, self._driver_for(state).resume(state.run_id, self._scope))
+
+    async def settled(self, run_id: str) -> None:
+        """Wait until this server has stopped driving the run."""
+        if task := self._driving.get(run_id):
+            await asyncio.shield(task)
+
+    async def _make_ready(self, state: State) -> None:
+        """Raise, before anything is recorded, if the run could not go on from here."""
+        self._driver_for(state)
+        if state.status is not e.Status.RUNNING:
+            await self.settled(state.run_id)  # Its driver may be a moment from letting go.
+        self.check_room()
+
+    def _driver_for(self, state: State) -> Driver:
+        """Whatever the journal says of a run, it gets only the model and the tools that the server was started with."""
+        if caller := control.caller_of(state.run_id):
+            raise SetupError(f"Run {state.run_id} serves a call of run {caller}. Go on from that one.")
+        seats = [state.setup.seat, *(one.seat for one in state.events if isinstance(one, e.Seated))]
+        models = {one.model: self.person if one.abilities.person else self.model for one in seats}
+        driver = replace(self._driver, model=models[state.setup.seat.model], guests=models)
+        if state.setup.client:
+            return driver
+        _check_place(state, self.folder, driver.tools)
+        driver.check(state, self._scope)
+        return driver
+
+    def _spawn(self, run_id: str, work: Coroutine[Any, Any, State]) -> None:
+        def let_go(task: asyncio.Task[State]) -> None:
+            del self._driving[run_id]
+            if not task.cancelled() and (error := task.exception()):
+                details = None if isinstance(error, FootworkError) else error
+                logging.getLogger("footwork").error(inert(f"Run {run_id} has stalled: {error}"), exc_info=details)
+
+        self._driving[run_id] = asyncio.create_task(work)
+        self._driving[run_id].add_done_callback(let_go)
+
+    def _watch(self, log: RunLog) -> None:
+        log.watch(lambda latest: self.feed.tell(log.state, latest))
+
+
+def _check_place(state: State, folder: str, tools: Mapping[str, Tool[..., Any]]) -> None:
+    lacking: Sequence[str] = [spec.name for spec in state.setup.tools if spec.name not in tools]
+    if lacking or state.setup.folder != folder:
+        cause = f"has the tool {lacking[0]}" if lacking else f"works in {state.setup.folder}"
+        raise SetupError(
+            f"Run {state.run_id} {cause}, and this server does not. Start one that does, or use the command line."
+        )

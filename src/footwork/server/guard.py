@@ -1,0 +1,95 @@
+"""What every request has to pass, before any of it is parsed: host, origin, token and size."""
+
+import re
+import secrets
+from collections.abc import Collection
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from footwork.server.refusals import Refusal
+
+MAX_BODY_BYTES = 4 * 2**20
+LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
+HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, token: str, hosts: Collection[str] = ()) -> None:
+        self._app, self._token, self._hosts = app, token, {*LOOPBACK, *(host.lower() for host in hosts)}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+
+        async def send_guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(HEADERS)
+            await send(message)
+
+        request = Request(scope, receive)
+        try:
+            self._check_place(request)
+            if request.method == "GET" and scope["path"] == "/" and "token" in request.query_params:
+                return await self._sign_in(request)(scope, receive, send_guarded)
+            self._check_token(request)
+            unread: list[Message] = [{"type": "http.request", "body": await _body(request)}]
+        except Refusal as refusal:
+            return await refusal.response()(scope, receive, send_guarded)
+        except ClientDisconnect:
+            return
+
+        async def receive_again() -> Message:
+            return unread.pop() if unread else await receive()
+
+        await self._app(scope, receive_again, send_guarded)
+
+    def _check_place(self, request: Request) -> None:
+        """Another site's page can reach this port, even under that site's own name."""
+        host = request.headers.get("host", "").lower()
+        if re.sub(r":\d+\Z", "", host) not in self._hosts:
+            raise Refusal(403, "wrong_host", "This server does not go by that name. Add it with --allow-host.")
+        if request.headers.get("origin", f"http://{host}").lower() not in (f"http://{host}", f"https://{host}"):
+            raise Refusal(403, "wrong_origin", "Pages of other sites cannot use this server. Use its own console.")
+
+    def _check_token(self, request: Request) -> None:
+        scheme, _, key = request.headers.get("authorization", "").partition(" ")
+        self._compare(key.strip() if scheme.lower() == "bearer" else request.cookies.get(_cookie(request), ""))
+
+    def _compare(self, given: str) -> None:
+        if not secrets.compare_digest(given.encode(errors="replace"), self._token.encode()):
+            advice = "Open the link that `footwork serve` printed, or send its token as the API key."
+            raise Refusal(401, "invalid_api_key", f"The token is {'wrong' if given else 'missing'}. {advice}")
+
+    def _sign_in(self, request: Request) -> Response:
+        """Move the token from the address bar to a cookie that no script can read."""
+        self._compare(request.query_params["token"])
+        response = RedirectResponse("/", 303)
+        response.set_cookie(_cookie(request), self._token, httponly=True, samesite="strict")
+        return response
+
+
+def _cookie(request: Request) -> str:
+    """A host's ports share their cookies, so each server has a name of its own."""
+    return f"footwork-{request.scope['server'][1]}"
+
+
+async def _body(request: Request) -> bytes:
+    too_large = Refusal(413, "too_large", f"The body is over the limit of {MAX_BODY_BYTES:,} bytes. Send less.")
+    if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
+        raise too_large
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MAX_BODY_BYTES:
+            raise too_large
+    return bytes(body)
