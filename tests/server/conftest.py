@@ -6,7 +6,6 @@ import sys
 
 import httpx2
 import pytest
-
 from support import eventually, script
 
 TOKEN = "test-token"

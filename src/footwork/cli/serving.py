@@ -54,7 +54,7 @@ def serve(
     try:
         # A model that cannot be had is told of here, and a download shows its progress.
         wait_for(desk.model.open)
-        wait_for(lambda: app.serve(desk, listener, token, [name, *(allow_host or ())], announce))
+        wait_for(lambda: app.serve(desk, read_only or (), listener, token, [name, *(allow_host or ())], announce))
     except KeyboardInterrupt:
         raise typer.Exit(INTERRUPTED) from None
 
@@ -85,7 +85,8 @@ def _listen(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=family, backlog=2048)
     except (OSError, TypeError) as error:
-        cause = os.strerror(error.errno) if isinstance(error, OSError) and (error.errno or 0) > 0 else "no such address"
+        number = getattr(error, "errno", None) or 0
+        cause = os.strerror(number) if number > 0 else "there is no such address"
         raise SetupError(f"Cannot listen on {host}, port {port}: {cause}. Choose another --port or --host.") from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Or each reply waits for a delayed ACK.
     return listener

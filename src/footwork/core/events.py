@@ -51,6 +51,8 @@ class Setup:
     """The shape of a typed answer."""
     client: str = ""
     """If a client of the server runs the tools, a digest of the request that began the run."""
+    one_call: bool = False
+    """The client takes only one call at a time."""
 
 
 @dataclass(frozen=True)

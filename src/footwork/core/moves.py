@@ -44,7 +44,9 @@ def next_move(state: State) -> Think | Perform | e.Event | None:
         return give_up(turn, f"The time limit of {setup.max_seconds:g} s was reached.")
     if waiting:
         ready = takewhile(lambda call: _spec(state, call).read_only and not _obstacle(state, call), waiting)
-        return _obstacle(state, waiting[0]) or Perform(tuple(ready) or (waiting[0],))
+        if setup.client and turn.steps[-1].seat.abilities.person:  # What they wrote together goes out together.
+            ready = takewhile(lambda call: not _obstacle(state, call), waiting)
+        return _obstacle(state, waiting[0]) or Perform((() if setup.one_call else tuple(ready)) or (waiting[0],))
     if not turn.limit and turn.idle_steps >= MAX_IDLE_STEPS:
         return e.Limited("The model kept repeating itself.")
     if not turn.limit and len(turn.steps) >= setup.max_steps:

@@ -36,8 +36,8 @@ class Journal(Protocol):
     def claim(self, run_id: str) -> AbstractContextManager[None]:
         """Be the run's only driver for a while. Raises `Conflict` if a living one holds it."""
 
-    def list(self, prefix: str = "", limit: int | None = None) -> Sequence[Summary]:
-        """The runs whose ids start with `prefix`, newest first."""
+    def list(self, prefix: str = "", limit: int | None = None, status: Status | None = None) -> Sequence[Summary]:
+        """The runs whose ids start with `prefix` and that have `status`, if one is given, newest first."""
 
     def search(self, text: str) -> set[str]:
         """The ids of the runs with an event of their own that `mentions` the text."""

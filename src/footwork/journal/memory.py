@@ -65,9 +65,10 @@ class MemoryJournal:
         for run_id in [*islice(ended, max(len(self._runs) - self._keep, 0))]:
             del self._runs[run_id]
 
-    def list(self, prefix: str = "", limit: int | None = None) -> Sequence[Summary]:
+    def list(self, prefix: str = "", limit: int | None = None, status: Status | None = None) -> Sequence[Summary]:
         with self._lock:
-            return [summary for summary, _ in reversed(self._runs.values()) if summary.id.startswith(prefix)][:limit]
+            lines = (summary for summary, _ in reversed(self._runs.values()) if status in (None, summary.status))
+            return [line for line in lines if line.id.startswith(prefix)][:limit]
 
 
 def _own(run_id: str, events: list[Event]) -> Iterator[Event]:

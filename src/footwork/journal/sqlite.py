@@ -201,9 +201,11 @@ class SqliteJournal:
             "the sqlite3 program's .recover, or move it aside to start a new one."
         )
 
-    def list(self, prefix: str = "", limit: int | None = None) -> Sequence[Summary]:
-        where, bounds = ("where id >= ? and id < ?", (prefix, f"{prefix}\U0010ffff")) if prefix else ("", ())
-        sql = f"select id, task, model, status, started, answer from runs {where} order by number desc limit ?"
+    def list(self, prefix: str = "", limit: int | None = None, status: Status | None = None) -> Sequence[Summary]:
+        where, bounds = ("id >= ? and id < ?", [prefix, f"{prefix}\U0010ffff"]) if prefix else ("1", [])
+        if status:
+            where, bounds = f"{where} and status = ?", [*bounds, status.value]
+        sql = f"select id, task, model, status, started, answer from runs where {where} order by number desc limit ?"
         with self._transaction("deferred") as db:
             rows = db.execute(sql, (*bounds, -1 if limit is None else limit)).fetchall()
         return [Summary(id, task, model, Status(status), *rest) for id, task, model, status, *rest in rows]

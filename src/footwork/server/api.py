@@ -46,7 +46,8 @@ def routes(desk: Desk) -> APIRouter:
     ) -> s.RunList:
         """Runs, newest first."""
         found = (await desk.search(q.strip(), status, offset + limit + 1))[offset:]
-        return s.RunList(runs=[s.RunLine(**vars(line)) for line in found[:limit]], more=len(found) > limit)
+        lines = [s.RunLine(**vars(line), for_client=desk.waits_for_client(line)) for line in found[:limit]]
+        return s.RunList(runs=lines, more=len(found) > limit)
 
     @api.post("/runs", status_code=201)
     async def start_run(new: s.NewRun) -> s.RunView:
@@ -85,7 +86,7 @@ def routes(desk: Desk) -> APIRouter:
     @api.post("/runs/{run_id}/decisions")
     async def decide(run_id: str, decision: s.Decision) -> s.RunView:
         """Settle a pending call, and go on with the run."""
-        await desk.decide(desk.load(run_id), **dict(decision))
+        desk.decide(desk.load(run_id), **dict(decision))
         return view(run_id)
 
     @api.post("/runs/{run_id}/cancel")
@@ -96,7 +97,7 @@ def routes(desk: Desk) -> APIRouter:
     @api.post("/runs/{run_id}/resume")
     async def resume(run_id: str) -> s.RunView:
         """Go on with a run that is cancelled, failed or stalled."""
-        await desk.resume(desk.load(run_id))
+        desk.resume(desk.load(run_id))
         return view(run_id)
 
     @api.post("/runs/{run_id}/forks", status_code=201)
@@ -107,7 +108,7 @@ def routes(desk: Desk) -> APIRouter:
     @api.post("/runs/{run_id}/replies")
     async def reply(run_id: str, new: s.NewReply) -> s.RunView:
         """Reply to the run's `prompt` as its model. A slip gets a 422 with the code `slip`, and costs no step."""
-        await desk.reply(desk.load(run_id), new)
+        desk.reply(desk.load(run_id), new)
         return view(run_id)
 
     @api.post("/runs/{run_id}/hand-back")

@@ -1,5 +1,6 @@
 """The parts of the server, put together."""
 
+import mimetypes
 import socket
 from collections.abc import Callable, Collection
 from importlib.metadata import version
@@ -13,19 +14,26 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from footwork.core.errors import FootworkError
-from footwork.server import api
+from footwork.server import api, endpoint
 from footwork.server.desk import Desk
 from footwork.server.guard import Guard
 from footwork.server.refusals import refusal_for
 
 CONSOLE = Path(__file__).with_name("console")
+MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+"""Windows takes these from its registry, where they are often wrong."""
 
 
 async def serve(
-    desk: Desk, listener: socket.socket, token: str, hosts: Collection[str], ready: Callable[[], None]
+    desk: Desk,
+    read_only: Collection[str],
+    listener: socket.socket,
+    token: str,
+    hosts: Collection[str],
+    ready: Callable[[], None],
 ) -> None:
     config = uvicorn.Config(
-        Guard(_app(desk), token, hosts),
+        Guard(_app(desk, read_only), token, hosts),
         lifespan="off",
         ws="none",
         log_level="warning",
@@ -33,12 +41,12 @@ async def serve(
         proxy_headers=False,
         server_header=False,
     )
-    await desk.pick_up()
+    desk.pick_up()
     ready()
     await uvicorn.Server(config).serve([listener])
 
 
-def _app(desk: Desk) -> FastAPI:
+def _app(desk: Desk, read_only: Collection[str]) -> FastAPI:
     app = FastAPI(
         title="Footwork",
         version=version("footwork"),
@@ -48,9 +56,12 @@ def _app(desk: Desk) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.include_router(api.routes(desk))
-    app.router.default = StaticFiles(directory=CONSOLE, html=True, check_dir=False)
-    for kind in (FootworkError, RequestValidationError, HTTPException, Exception):
-        app.add_exception_handler(kind, _refuse)
+    app.include_router(endpoint.routes(desk, read_only))
+    for suffix, kind in MEDIA_TYPES.items():
+        mimetypes.add_type(kind, suffix)
+    app.router.default = StaticFiles(directory=CONSOLE, html=True)
+    for error in (FootworkError, RequestValidationError, HTTPException, Exception):
+        app.add_exception_handler(error, _refuse)
     return app
 
 

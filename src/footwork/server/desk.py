@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import Coroutine, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -28,6 +28,7 @@ from footwork.threads import in_thread
 
 OWN = "web-"
 """How the id of a run from the console begins. Only these go on by themselves after a restart."""
+CLIENTS = "api-"
 
 
 class Desk:
@@ -37,7 +38,7 @@ class Desk:
         self.journal, self.setup, self.max_runs = driver.journal, driver.setup, max_runs
         self.feed, self.folder = Feed(driver.journal), str(Path.cwd())
         self._driver, self._scope = replace(driver, model=self.model, on_log=self._watch), scope
-        self._driving: dict[str, asyncio.Task[State]] = {}
+        self._driving: dict[str, asyncio.Task[None]] = {}
 
     def load(self, run_id: str) -> State:
         if not self.journal.has(run_id):
@@ -45,9 +46,14 @@ class Desk:
         return State(self.journal.read(run_id))
 
     async def search(self, text: str, status: e.Status | None, limit: int) -> list[Summary]:
-        lines = self.journal.list(limit=None if text or status else limit)
+        lines = self.journal.list(limit=None if text else limit, status=status)
         found = await in_thread(lambda: self.journal.search(text)) if text else set()
-        return [one for one in lines if status in (None, one.status) and (text in one.id or one.id in found)][:limit]
+        return [one for one in lines if text in one.id or one.id in found][:limit]
+
+    def waits_for_client(self, line: Summary) -> bool:
+        if line.status is not e.Status.WAITING or not line.id.startswith(CLIENTS):
+            return False
+        return line.model != self.person.name or not self.load(line.id).turn.prompted
 
     def is_stalled(self, state: State) -> bool:
         if state.status is not e.Status.RUNNING or state.run_id in self._driving:
@@ -70,24 +76,23 @@ class Desk:
         if origin.setup.client:
             raise SetupError(f"Only its client can run the tools of run {origin.run_id}. Run that client again.")
         kept, forked = forking.cut(self.journal, origin, at, OWN + new_id())
-        self._driver_for(kept)
-        self.check_room()
+        self._check(kept)
         sitter = await self.seat(person)
         # As a guest for longer than the run can last, a person leaves it its own model's name.
         seated = e.Seated(sitter, steps or (kept.setup.max_steps + 1 if person else None))
         self.record(kept, forked, *[seated] * (sitter != kept.host), parent=origin.run_id)
         return forked.run_id
 
-    async def decide(self, state: State, call_id: str, action: e.Action, **details: Any) -> None:
+    def decide(self, state: State, call_id: str, action: e.Action, **details: Any) -> None:
         if state.setup.client:
             raise SetupError(f"Run {state.run_id} waits for its client, which runs the tools. Cancel it, or wait.")
-        await self._make_ready(state)
+        self._check(state)
         self.feed.tell(state := control.decide(self.journal, state.run_id, call_id, action, **details))
         self.drive(state)
 
-    async def reply(self, state: State, new: NewReply) -> None:
-        await self._make_ready(state)
-        self.record(state, seat.replied(state, new))
+    def reply(self, state: State, new: NewReply) -> None:
+        self._check(state)
+        self.record(state, *seat.replied(state, new))
 
     async def hand_back(self, state: State) -> None:
         if self.model is self.person:
@@ -95,55 +100,65 @@ class Desk:
         if not state.turn.prompted or state.turn.ended:
             raise Conflict(f"Run {state.run_id} is {state.status}, and waits for no person's reply.")
         sitter = await self.seat(person=False)
-        await self._make_ready(state)
+        self._check(state)
         self.record(state, e.Seated(sitter))
 
-    async def resume(self, state: State) -> None:
+    def resume(self, state: State) -> None:
         if state.status in (e.Status.FAILED, e.Status.CANCELLED):
-            await self._make_ready(state)
+            self._check(state)
             self.record(state, e.Resumed())
         elif self.is_stalled(state):
             self.check_room()
             self.drive(state)
 
-    async def pick_up(self) -> None:
+    def pick_up(self) -> None:
         """Go on with the runs that were in full swing when the server stopped."""
-        for line in self.journal.list(OWN):
-            if line.status is e.Status.RUNNING and line.model in (self.model.name, self.person.name):
+        for line in self.journal.list(OWN, status=e.Status.RUNNING):
+            if line.model in (self.model.name, self.person.name):
                 with contextlib.suppress(FootworkError):  # It is shown as stalled, and to resume it tells why.
-                    await self.resume(self.load(line.id))
+                    self.resume(self.load(line.id))
 
     async def seat(self, person: bool) -> e.Seat:
         if person or self.model is self.person:
             return await seat_of(self.person, "auto")
         return await seat_of(self.model, self.setup.seat.strategy)
 
-    def check_room(self) -> None:
-        if len(self._driving) >= self.max_runs:
+    def check_room(self, taken: int | None = None) -> None:
+        if (len(self._driving) if taken is None else taken) >= self.max_runs:
             advice = "Try again in a moment, or start the server with a higher --max-runs."
             raise Refusal(429, "queue_full", f"The queue is full, with {self.max_runs} at work. {advice}")
 
-    def record(self, state: State, *events: e.Event, parent: str | None = None) -> None:
+    def record(self, state: State, *events: e.Event, parent: str | None = None) -> State:
         """Add `events` to a run, or make one of them, and take it from there."""
         self.check_room()
         log = self._driver.log(state)
         log.append(events, 0.0 if any(isinstance(one, e.Started) for one in events) else None, parent=parent)
         self.drive(log.state)
+        return log.state
 
     def drive(self, state: State) -> None:
-        if state.status is e.Status.RUNNING and state.run_id not in self._driving:
-            self._spawn(state.run_id, self._driver_for(state).resume(state.run_id, self._scope))
+        """Take a run as far as it goes, if it is running."""
+        if state.status is e.Status.RUNNING:
+            work = self._drive(self._driver_for(state), state.run_id, self._driving.get(state.run_id))
+            self._driving[state.run_id] = asyncio.create_task(work)
 
-    async def settled(self, run_id: str) -> None:
-        """Wait until this server has stopped driving the run."""
-        if task := self._driving.get(run_id):
-            await asyncio.shield(task)
+    async def _drive(self, driver: Driver, run_id: str, previous: asyncio.Task[None] | None) -> None:
+        try:
+            if previous:  # It has recorded that the run waits, and is a moment from letting go.
+                await previous
+            # To resume would undo a cancel that came meanwhile.
+            if any(line.id == run_id for line in self.journal.list(run_id, status=e.Status.RUNNING)):
+                await driver.resume(run_id, self._scope)
+        except Exception as error:
+            details = not isinstance(error, FootworkError)
+            logging.getLogger("footwork").error(inert(f"Run {run_id} has stalled: {error}"), exc_info=details)
+        finally:
+            if self._driving[run_id] is asyncio.current_task():
+                del self._driving[run_id]
 
-    async def _make_ready(self, state: State) -> None:
+    def _check(self, state: State) -> None:
         """Raise, before anything is recorded, if the run could not go on from here."""
         self._driver_for(state)
-        if state.status is not e.Status.RUNNING:
-            await self.settled(state.run_id)  # Its driver may be a moment from letting go.
         self.check_room()
 
     def _driver_for(self, state: State) -> Driver:
@@ -159,22 +174,12 @@ class Desk:
         driver.check(state, self._scope)
         return driver
 
-    def _spawn(self, run_id: str, work: Coroutine[Any, Any, State]) -> None:
-        def let_go(task: asyncio.Task[State]) -> None:
-            del self._driving[run_id]
-            if not task.cancelled() and (error := task.exception()):
-                details = None if isinstance(error, FootworkError) else error
-                logging.getLogger("footwork").error(inert(f"Run {run_id} has stalled: {error}"), exc_info=details)
-
-        self._driving[run_id] = asyncio.create_task(work)
-        self._driving[run_id].add_done_callback(let_go)
-
     def _watch(self, log: RunLog) -> None:
         log.watch(lambda latest: self.feed.tell(log.state, latest))
 
 
 def _check_place(state: State, folder: str, tools: Mapping[str, Tool[..., Any]]) -> None:
-    lacking: Sequence[str] = [spec.name for spec in state.setup.tools if spec.name not in tools]
+    lacking = [spec.name for spec in state.setup.tools if spec.name not in tools]
     if lacking or state.setup.folder != folder:
         cause = f"has the tool {lacking[0]}" if lacking else f"works in {state.setup.folder}"
         raise SetupError(

@@ -16,6 +16,7 @@ from footwork.models.human.syntax import slip
 from footwork.reading import read
 from footwork.server.refusals import Refusal
 from footwork.server.shapes import NewReply
+from footwork.strategies.decisions import finish
 
 UNLABELLED = "That has no label. Begin with `Final Answer:` to finish, or with `Action:` and a tool's name to call it."
 
@@ -46,33 +47,30 @@ def prompt_of(state: State) -> Request | None:
     return request
 
 
-def replied(state: State, new: NewReply) -> e.Replied:
-    """The event for a person's reply. Slips are refused here, so that the run never hears of them."""
+def replied(state: State, new: NewReply) -> list[e.Event]:
+    """The events for a person's reply. Slips are refused here, so that the run never hears of them."""
     if sum(part is not None for part in (new.call, new.answer, new.text)) != 1:
         raise SetupError("Give exactly one of call, answer and text.")
     if not (request := prompt_of(state)) or new.position not in (None, len(state.events)):
-        raise Conflict(
-            f"Run {state.run_id} is {state.status}, and waits for no reply to that prompt. Look at it again."
-        )
-    is_decision = state.turn.draft is None
-    if new.call:
-        text = f"Action: {new.call.name}\nAction Input: {as_json(new.call.arguments)}"
-    else:
-        text = new.text if new.text is not None else f"{'Final Answer: ' * is_decision}{new.answer}"
-    text = well_formed(text)
-    if not (new.call or (new.answer or new.text or "").strip()):
+        raise Conflict(f"Run {state.run_id} is {state.status}, and waits for no reply to that prompt. Look again.")
+    written = f"Action: {new.call.name}\nAction Input: {as_json(new.call.arguments)}" if new.call else new.text
+    if not (text := well_formed(written or new.answer or "").strip()):
         raise Refusal(422, "slip", "The reply is empty. Call a tool, or write an answer.")
-    if is_decision and (hint := _slip(text, state, is_answer=new.answer is not None)):
+    decision: list[e.Event] = []
+    is_decision = state.turn.draft is None  # If not, only the answer's type is left, and the strategy judges that.
+    if is_decision and new.answer is not None:
+        answer, text = text, f"Final Answer: {text}"
+        if read(text, state.setup.tools).answer != answer and state.setup.output is None:
+            decision = [finish(state, answer)]  # Labels inside it are meant as text, as for a client's own ReAct.
+    elif is_decision and (hint := _slip(text, state)):
         raise Refusal(422, "slip", hint)
     requests = RequestLog()
     deque(requests.recover(state.events), maxlen=0)
-    return requests.record(request, Reply(text))
+    return [requests.record(request, Reply(text)), *decision]
 
 
-def _slip(text: str, state: State, *, is_answer: bool) -> str | None:
+def _slip(text: str, state: State) -> str | None:
     reading = read(text, state.setup.tools)
-    if is_answer and reading.answer is None:
-        return "That answer reads as a call. Reword the lines that begin with a label such as `Action:`."
     if reading.calls and state.turn.limit:
         return f"{state.turn.limit} No more tools can be used, so give a final answer."
     return slip(reading, state.setup.tools) or (None if reading.calls or reading.labelled else UNLABELLED)

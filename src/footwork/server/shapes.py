@@ -84,6 +84,8 @@ class RunLine(Shape):
     started: float
     """Seconds since 1970."""
     answer: str | None
+    for_client: bool
+    """It waits for nobody but its client of /v1, which runs the tools."""
 
 
 class RunList(Shape):
@@ -213,7 +215,7 @@ class PassDetail(Shape):
 
 
 class EventView(BaseModel):
-    """An event of `footwork.events`, with that class's fields. Empty ones are left out."""
+    """An event of `footwork.events`, with that class's fields. Empty ones are left out, as is a `Replied`'s request."""
 
     model_config = ConfigDict(extra="allow")
     id: int

@@ -1,6 +1,7 @@
 """From a run's state to what the API shows of it."""
 
 import json
+from dataclasses import replace
 from itertools import islice, pairwise
 from typing import Any
 from urllib.parse import quote
@@ -58,6 +59,8 @@ def tool(spec: ToolSpec) -> s.ToolView:
 
 
 def event(event_id: int, one: e.Event) -> dict[str, Any]:
+    if isinstance(one, e.Replied):  # Its request is large, and makes sense only with the earlier ones.
+        one = replace(one, kept=0, added=(), changed={})
     return {"id": event_id, **json.loads(codec.encode(one))}
 
 
