@@ -1,0 +1,49 @@
+// A form that sends once at a time, and shows what went wrong beside what was typed.
+
+import { h } from "./dom.js";
+
+/** `send` gets the value of the button that was pressed. Ctrl+Enter presses the first. */
+export function form(send, content, buttons, attributes = {}) {
+  const problem = h("p.problem", { role: "alert" });
+  const element = h("form", { onsubmit, onkeydown, novalidate: true, ...attributes }, content, problem, h("div.actions", buttons));
+  let sending = false;
+
+  async function onsubmit(event) {
+    event.preventDefault();
+    if (sending) return;
+    sending = true;
+    problem.textContent = "";
+    element.querySelector("[aria-invalid]")?.removeAttribute("aria-invalid");
+    event.submitter?.setAttribute("aria-disabled", "true"); // `disabled` would drop the focus.
+    try {
+      await send(event.submitter?.value);
+    } catch (error) {
+      problem.textContent = error.message;
+      const control = error.path && element.querySelector(`[name="${CSS.escape(error.path.join("."))}"]`);
+      control?.setAttribute("aria-invalid", "true");
+      control?.focus();
+    } finally {
+      sending = false;
+      event.submitter?.removeAttribute("aria-disabled");
+    }
+  }
+
+  function onkeydown(event) {
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.isComposing) return;
+    event.preventDefault();
+    element.requestSubmit(element.querySelector("button[type=submit]"));
+  }
+
+  return element;
+}
+
+export function submit(label, value, kind = "primary") {
+  return h(`button.${kind}`, { type: "submit", value }, label);
+}
+
+/** One of a few `[value, label]` options. */
+export function radios(label, name, options, chosen, onchange) {
+  const option = ([value, text]) =>
+    h("label", h("input", { type: "radio", name, checked: value === chosen, onchange: () => onchange(value) }), text);
+  return h("fieldset.choices", h("legend.unseen", label), options.map(option));
+}

@@ -1,0 +1,71 @@
+// Puts the frame up, and shows the page that the address names.
+
+import { getPatiently } from "./api.js";
+import { button, fill, h } from "./dom.js";
+import { homePage } from "./home.js";
+import { language, t } from "./language.js";
+import { lasting } from "./memory.js";
+import { HOME, currentRun } from "./routes.js";
+import { runList } from "./run-list.js";
+import { runPage } from "./run-page.js";
+
+const main = document.querySelector("main");
+const showRuns = h("button.quiet", { id: "show-runs", onclick: () => setListing(!isListing()) }, t("runs"));
+let [server, leaving, waiting, title] = [undefined, undefined, 0, ""];
+
+function bar() {
+  const [other, name] = language === "zh" ? ["en", "English"] : ["zh", "中文"];
+  const switchLanguage = () => {
+    lasting.set("language", other);
+    location.reload();
+  };
+  return [
+    button(t("skipAhead"), () => (main.querySelector(".next") ?? main).focus(), "skip"),
+    h("a.brand", { href: HOME }, h("img", { src: "icon.svg", alt: "", width: 22, height: 22 }), "Footwork"),
+    showRuns,
+    h("button.quiet", { lang: other, onclick: switchLanguage }, name),
+  ];
+}
+
+function isListing() {
+  return document.body.classList.contains("listing");
+}
+
+/** On a narrow screen, the list of runs takes the page's place. */
+function setListing(shown) {
+  document.body.classList.toggle("listing", shown);
+  showRuns.setAttribute("aria-expanded", shown);
+}
+
+function showTitle() {
+  document.title = `${waiting ? `(${waiting}) ` : ""}${title && `${title.slice(0, 60)} · `}Footwork`;
+  fill(showRuns, t("runs"), waiting && [" ", h("span.status.waiting", String(waiting))]);
+}
+
+function setTitle(text) {
+  title = text;
+  showTitle();
+}
+
+function showPage() {
+  leaving?.abort();
+  leaving = new AbortController();
+  setListing(false);
+  setTitle("");
+  const id = currentRun();
+  fill(main, id ? runPage(id, server, setTitle, leaving.signal) : homePage(server));
+  scrollTo(0, 0);
+  (main.querySelector("textarea") ?? main).focus({ preventScroll: true });
+}
+
+history.scrollRestoration = "manual";
+document.documentElement.lang = language === "zh" ? "zh-Hans" : "en";
+fill(document.querySelector("header"), bar());
+server = await getPatiently("server");
+runList(document.querySelector("nav"), (count) => {
+  waiting = count;
+  showTitle();
+});
+document.querySelector("nav").addEventListener("click", (event) => event.target.closest("a") && setListing(false));
+addEventListener("hashchange", showPage);
+showPage();

@@ -1,0 +1,21 @@
+// The address names the page, so a reload, a bookmark and the Back button all work.
+
+export const HOME = "#/";
+
+export function runLink(id) {
+  return `#/runs/${encodeURIComponent(id)}`;
+}
+
+export function openRun(run) {
+  location.hash = runLink(run.id);
+}
+
+/** The id of the run that the address names, if it names one. */
+export function currentRun() {
+  const [, id] = location.hash.match(/^#\/runs\/(.+)/) ?? [];
+  try {
+    return id && decodeURIComponent(id);
+  } catch {
+    return id;
+  }
+}

@@ -1,0 +1,26 @@
+// Where a task is typed: a new one, or the next turn of a chat.
+
+import { post } from "./api.js";
+import { h, labelled, textarea } from "./dom.js";
+import { form, submit } from "./form.js";
+import { t } from "./language.js";
+import { draft } from "./memory.js";
+import { openRun } from "./routes.js";
+
+export function taskForm(server, after) {
+  const { value: typed, set, discard } = draft(`task:${after ?? ""}`, { task: "" });
+  const box = textarea(typed.task, (task) => set({ task }), { class: !after && "tall" });
+
+  async function start(seat) {
+    if (!typed.task.trim()) throw new Error(t("needsTask"));
+    const run = await post("runs", { task: typed.task, after, seat });
+    discard();
+    openRun(run);
+  }
+
+  return form(start, labelled(t(after ? "followUp" : "task"), box), [
+    submit(t(after ? "send" : "start"), "model"),
+    server.model !== "human" && submit(t("beTheModel"), "human", "plain"),
+    h("span.hint.keys", t("sendKeys")),
+  ]);
+}

@@ -1,0 +1,76 @@
+// Follows one run. The server derives all state, so an event only means "look again"; deltas are shown as they come.
+
+import { Unreachable, get, pause, runPath } from "./api.js";
+
+const RETRY_MS = 1000;
+const QUIET_MS = 5000; // No stream tells of a driver that died, or of an ended run that was resumed elsewhere.
+
+/** Calls `onRun`, `onText` and `onError` until `signal` aborts. Returns a function that takes a newer view of the run. */
+export function watch(id, { onRun, onText, onError }, signal) {
+  let run, stream, timer;
+  let [looking, stale] = [false, false];
+  let draft = { text: "", after: 0 };
+
+  async function look() {
+    stale = true;
+    if (looking) return;
+    looking = true;
+    while (stale && !signal.aborted) {
+      stale = false;
+      const began = performance.now();
+      try {
+        take(await get(runPath(id)));
+      } catch (error) {
+        if (error instanceof Unreachable) lookIn(RETRY_MS);
+        else if (!signal.aborted) onError(error);
+      }
+      await pause(2 * (performance.now() - began)); // A long, fast run leaves the server time to drive it.
+    }
+    looking = false;
+  }
+
+  function lookIn(milliseconds) {
+    clearTimeout(timer);
+    timer = setTimeout(look, milliseconds);
+  }
+
+  function take(latest) {
+    if (signal.aborted || latest.position < run?.position) return;
+    run = latest;
+    if (run.position > draft.after) onText("");
+    onRun(run);
+    if (["running", "failed", "cancelled"].includes(run.status)) lookIn(QUIET_MS);
+    if (!["running", "waiting"].includes(run.status)) hangUp();
+    else if (!stream && !document.hidden) listen();
+  }
+
+  function listen() {
+    let seen = run.position;
+    draft = { text: "", after: seen };
+    stream = new EventSource(`api/${runPath(id, "stream")}?after=${seen}`);
+    stream.onmessage = (message) => {
+      const event = JSON.parse(message.data);
+      if (event.type !== "Delta") {
+        seen = event.id;
+        return look();
+      }
+      draft = { text: (draft.after === seen ? draft.text : "") + event.text, after: seen };
+      if (seen >= run.position) onText(draft.text);
+    };
+    stream.onerror = () => {
+      hangUp();
+      lookIn(RETRY_MS);
+    };
+  }
+
+  function hangUp() {
+    stream?.close();
+    stream = undefined;
+  }
+
+  // A browser allows six connections to a host, so a tab in the background gives its own up.
+  document.addEventListener("visibilitychange", () => (document.hidden ? hangUp() : look()), { signal });
+  signal.addEventListener("abort", hangUp);
+  look();
+  return take;
+}

@@ -1,0 +1,176 @@
+"""What holds on every page: nothing is lost, text stays text, and any keyboard, screen and language will do."""
+
+import re
+from importlib.resources import files
+
+import browsing
+import pytest
+from browsing import TOOLS, box, choose, press, start, status, step
+from playwright.sync_api import expect
+from support import act, final
+
+chromium, console = browsing.chromium, browsing.console
+
+MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script><b class=mine>&amp;</b>"
+
+
+def test_a_reload_keeps_the_place_and_what_was_typed(serve, console):
+    server = serve(final(), tools=TOOLS)
+    page = console(server)
+    box(page, "Task").fill("Half a ta")
+    page.reload()
+    expect(box(page, "Task")).to_have_value("Half a ta")
+    press(page, "Play the model")
+
+    page.get_by_label("Tool", exact=True).select_option("book")
+    press(page, "Add an item")
+    box(page, "name").fill("An")
+    choose(page, "Write ReAct text")
+    box(page, "Reply").fill("Thought: hm")
+    page.reload()
+    expect(box(page, "Reply")).to_have_value("Thought: hm")
+    choose(page, "Call a tool")
+    expect(box(page, "name")).to_have_value("An")
+    page.get_by_role("link", name="New task").click()
+    expect(box(page, "Task")).to_have_value("")
+
+
+def test_a_restart_loses_nothing(serve, console):
+    server = serve(act("wait_for", name="go"), act("refund", order="A", amount=5), final("All done."), tools=TOOLS)
+    page = console(server)
+    start(page, "Wait, then refund.")
+    expect(step(page, 1)).to_contain_text("Running")
+    server.restart()
+    expect(page.get_by_role("heading", name="Did this call take effect?")).to_be_visible()
+    choose(page, "Give its result")
+    box(page, "Result").fill("It did.")
+
+    server.stop()
+    expect(page.get_by_role("status")).to_contain_text("Reconnecting")
+    press(page, "Use this result")
+    expect(page.locator(".card").get_by_role("alert")).to_contain_text("What you typed is kept")
+    server.start()
+    expect(page.get_by_role("status")).to_have_count(0)
+    press(page, "Use this result")
+    expect(step(page, 1).locator(".result")).to_have_text("It did.")
+
+    # A decision made elsewhere arrives too, so the stream is back.
+    run = server.settled(server.get("/runs")["runs"][0])
+    server.act(run, "decisions", call_id=run["pending"][0]["id"], action="allow")
+    expect(page.locator(".answer")).to_contain_text("All done.")
+
+
+def test_a_long_run_loads_prompts_on_demand_and_keeps_its_place(serve, console):
+    server = serve(
+        *(act("echo", text=str(n)) for n in range(1, 1000)), final(), tools=TOOLS, flags=["--max-steps", 1000]
+    )
+    page = console(server, server.run())
+    fetched = []
+    page.on("request", lambda request: "/passes/" in request.url and fetched.append(request.url.rpartition("/")[2]))
+    page.reload()
+    expect(page.locator(".step")).to_have_count(1000)
+    step(page, 700).locator("button").first.click()
+    expect(step(page, 700).locator(".messages").first).to_contain_text("Observation: 699")
+    assert fetched == ["700"]
+
+    page.reload()
+    expect(step(page, 700).locator(".messages").first).to_be_in_viewport()
+
+
+def test_markup_stays_text(serve, console):
+    tools = f"""
+from typing import Literal
+from footwork import tool
+
+@tool(approval=True, description={MARKUP!r})
+def echo(text: Literal[{MARKUP!r}, "b"], fail: bool = False) -> str:
+    if fail:
+        raise ValueError(text)
+    return text
+"""
+    calls = [f"Thought: {MARKUP}\n" + act("echo", text=MARKUP, fail=fail) for fail in (False, True)]
+    page = console(serve(*calls, final(MARKUP), tools=tools))
+
+    def shown(selector):
+        expect(page.locator(selector).last).to_contain_text(MARKUP)
+        expect(page.locator("body script, .mine, img[src=x]")).to_have_count(0)
+
+    shown(".tools")
+    start(page, MARKUP)
+    shown(".card .call")
+    press(page, "Approve and run")
+    expect(page.locator(".card")).to_contain_text("fail=true")
+    press(page, "Approve and run")
+    for selector in (".answer", "h1", "nav .title", "p.thought", ".result.ok", ".result.failed", ".step details pre"):
+        shown(selector)
+    press(step(page, 2), "Prompt and reply")
+    shown(".pass .messages[aria-label=Prompt]")
+    press(step(page, 2), "Fork and take the seat")
+    for selector in (".card .messages", ".card .note.text", ".card select[name=text]"):
+        shown(selector)
+
+
+def tab_to(page, locator):
+    expect(locator).to_be_visible()
+    for _ in range(40):
+        if locator.evaluate("element => element === document.activeElement"):
+            return
+        page.keyboard.press("Tab")
+    pytest.fail(f"Tab never reached {locator}")
+
+
+def test_the_keyboard_is_enough(serve, console):
+    calls = [act("refund", order=order, amount=1) for order in "AB"]
+    page = console(serve(*calls, final(), tools=TOOLS))
+    keys = page.keyboard
+    keys.type("Refund both.")
+    keys.press("Control+Enter")
+    tab_to(page, page.get_by_role("button", name="Approve and run"))
+    keys.press("Enter")
+    expect(page.locator(".card")).to_contain_text('order="B"')
+    expect(page.locator(".next")).to_be_focused()  # Where one Enter too many approves nothing.
+    for key in ("Tab", "ArrowRight", "ArrowRight", "Tab", "n", "o", "Control+Enter"):
+        keys.press(key)
+    expect(step(page, 2)).to_contain_text("Reason: no")
+    expect(status(page)).to_have_text("Done")
+
+    tab_to(page, step(page, 1).get_by_role("button", name="Fork and take the seat"))
+    keys.press("Enter")
+    tab_to(page, box(page, "text"))
+    keys.type("by keys")
+    keys.press("Control+Enter")
+    expect(step(page, 1).locator(".result")).to_have_text("by keys")
+
+
+def test_a_narrow_dark_screen_in_chinese(serve, console):
+    server = serve(act("echo", text="x" * 3000), act("refund", order="长" * 200, amount=1), final(), tools=TOOLS)
+    server.run("退款 " + "w" * 300)
+    page = console(server, width=375, height=667, locale="zh-CN", color_scheme="dark")
+
+    def fits():
+        return page.evaluate("document.documentElement.scrollWidth") <= 375
+
+    assert fits() and page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(23, 25, 27)"
+    expect(page.locator("nav")).to_be_hidden()
+    press(page, "运行记录 1")
+    page.get_by_role("link", name="退款").click()
+    choose(page, "修改")
+    press(step(page, 1), "提示词与回复")
+    expect(page.get_by_role("group", name="原始回复")).to_be_visible()
+    step(page, 1).get_by_role("button", name="显示全部 3,000 个字符").click()
+    expect(step(page, 1).locator(".result")).to_have_text("x" * 3000)
+    assert fits()
+
+    press(page, "English")
+    expect(page.get_by_role("button", name="Run with these arguments")).to_be_visible()
+    assert fits()
+
+
+def test_both_languages_have_every_word():
+    sources = {path.name: path.read_text("utf-8") for path in (files("footwork.server") / "console").iterdir()}
+    english, chinese = (
+        {key: set(re.findall(r"{\w+}", text)) for key, text in re.findall(r"^  (\w+): (.*)", sources[name], re.M)}
+        for name in ("words-en.js", "words-zh.js")
+    )
+    assert english == chinese
+    assert set(re.findall(r'\bt\("(\w+)"', "".join(sources.values()))) - english.keys() == set()
