@@ -1,15 +1,17 @@
 """Run a peer on a set of tasks. Run: python -m benchmarks.peers pydantic-ai --template PATH --out FILE"""
 
 import argparse
+import importlib
 import json
 import os
 import subprocess
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
 from benchmarks.peers.environment import NO_TELEMETRY, python_for
 from benchmarks.peers.results import Results
-from benchmarks.peers.server import MODEL, Server, serve
+from benchmarks.peers.server import MODEL, Server, serve, serve_footwork
 from footwork.evals.judge import Task, judge
 
 PEERS = ("pydantic-ai", "llamaindex", "smolagents")
@@ -19,7 +21,9 @@ BENCHMARKS = Path(__file__).parents[1]
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.peers", description=__doc__)
     parser.add_argument("peer", choices=PEERS)
-    parser.add_argument("--template", type=Path, required=True, help="a Jinja chat template with tool calls")
+    behind = parser.add_mutually_exclusive_group(required=True)
+    behind.add_argument("--template", type=Path, help="a Jinja chat template with tool calls, for llama.cpp's server")
+    behind.add_argument("--through-footwork", action="store_true", help="point the peer at footwork serve instead")
     parser.add_argument("--model", default=MODEL, help="whatever may follow local:")
     parser.add_argument("--tasks", default="office", metavar="NAME", help="a set in benchmarks/tasks")
     parser.add_argument("--first", type=int, metavar="N", help="only the first N tasks")
@@ -29,15 +33,24 @@ def main() -> None:
 
     lines = (BENCHMARKS / "tasks" / f"{options.tasks}.jsonl").read_bytes().splitlines()
     tasks = [json.loads(line) for line in lines[: options.first]]
-    results = Results(options.out, setup=f"{options.peer} with {options.tasks} on {options.model}")
+    route = " through Footwork" * options.through_footwork
+    results = Results(options.out, setup=f"{options.peer} with {options.tasks} on {options.model}{route}")
     if waiting := [task for task in tasks if task["id"] not in results.rows]:
         python = python_for(options.peer)
-        with serve(options.template, options.model) as server:
+        with server_for(options) as server:
             for task in waiting:
                 row = results.add(task["id"], attempt(python, server, task["prompt"], options))
                 verdict = row["error"] or judge(Task(**task), row["answer"], row["effects"]).failure or "passed"
                 print(f"{task['id']:24}{row['seconds']:7.1f} s  {verdict}", flush=True)
     print_summary(options.peer, tasks, results)
+
+
+def server_for(options: argparse.Namespace) -> AbstractContextManager[Server]:
+    if not options.through_footwork:
+        return serve(options.template, options.model)
+    tools = importlib.import_module(f"benchmarks.tasks.{options.tasks}")
+    read_only = [getattr(one, "__name__", one) for one in getattr(tools, "READ_ONLY", ())]
+    return serve_footwork(f"local:{options.model}", *(f"--read-only={name}" for name in read_only))
 
 
 def attempt(python: Path, server: Server, prompt: str, options: argparse.Namespace) -> dict[str, Any]:

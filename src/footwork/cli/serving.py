@@ -52,8 +52,6 @@ def serve(
             print("Other machines can reach this port, and nothing on it is encrypted.", file=sys.stderr)
 
     try:
-        # A model that cannot be had is told of here, and a download shows its progress.
-        wait_for(desk.model.open)
         wait_for(lambda: app.serve(desk, read_only or (), listener, token, [name, *(allow_host or ())], announce))
     except KeyboardInterrupt:
         raise typer.Exit(INTERRUPTED) from None

@@ -1,5 +1,6 @@
 """The parts of the server, put together."""
 
+import asyncio
 import mimetypes
 import socket
 from collections.abc import Callable, Collection
@@ -43,7 +44,7 @@ async def serve(
     )
     desk.pick_up()
     ready()
-    await uvicorn.Server(config).serve([listener])
+    await asyncio.gather(uvicorn.Server(config).serve([listener]), desk.open_model())
 
 
 def _app(desk: Desk, read_only: Collection[str]) -> FastAPI:

@@ -29,6 +29,7 @@ from footwork.threads import in_thread
 OWN = "web-"
 """How the id of a run from the console begins. Only these go on by themselves after a restart."""
 CLIENTS = "api-"
+_LOG = logging.getLogger("footwork")
 
 
 class Desk:
@@ -118,6 +119,13 @@ class Desk:
                 with contextlib.suppress(FootworkError):  # It is shown as stalled, and to resume it tells why.
                     self.resume(self.load(line.id))
 
+    async def open_model(self) -> None:
+        """Early, so that no request waits for a download. A person can be the model even if this fails."""
+        try:
+            await self.model.open()
+        except FootworkError as error:
+            _LOG.error(inert(f"The model is not ready: {error}"))
+
     async def seat(self, person: bool) -> e.Seat:
         if person or self.model is self.person:
             return await seat_of(self.person, "auto")
@@ -151,7 +159,7 @@ class Desk:
                 await driver.resume(run_id, self._scope)
         except Exception as error:
             details = not isinstance(error, FootworkError)
-            logging.getLogger("footwork").error(inert(f"Run {run_id} has stalled: {error}"), exc_info=details)
+            _LOG.error(inert(f"Run {run_id} has stalled: {error}"), exc_info=details)
         finally:
             if self._driving[run_id] is asyncio.current_task():
                 del self._driving[run_id]

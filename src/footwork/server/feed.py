@@ -33,19 +33,19 @@ class Feed:
             queue.put_nowait(news)
 
     async def follow(self, run_id: str, seen: int) -> AsyncGenerator[list[tuple[int, e.Event | Delta]]]:
-        """All that comes after the first `seen` events, in batches and with ids. A quiet spell gives an empty batch."""
+        """All that comes after the first `seen` events, with ids. An empty batch says that the journal has no more."""
         with self._inbox(run_id) as inbox:
-            fresh, delta = self._journal.read(run_id, seen), None
             while True:
-                batch: list[tuple[int, e.Event | Delta]] = list(enumerate(fresh, seen + 1))
+                fresh = self._journal.read(run_id, seen)
+                yield list(enumerate(fresh, seen + 1))
                 seen += len(fresh)
-                yield [*batch, (seen, delta)] if delta else batch
-                try:
-                    async with asyncio.timeout(POLL_SECONDS):
-                        events, length, delta = await inbox.get()
-                    fresh, delta = events[seen:length], delta if length >= seen else None
-                except TimeoutError:
-                    fresh, delta = self._journal.read(run_id, seen), None
+                while news := await _next(inbox):
+                    events, length, delta = news
+                    if length > seen:
+                        yield list(enumerate(events[seen:length], seen + 1))
+                        seen = length
+                    if delta and length == seen:
+                        yield [(seen, delta)]
 
     @contextlib.contextmanager
     def _inbox(self, run_id: str) -> Iterator[asyncio.Queue[_News]]:
@@ -59,3 +59,10 @@ class Feed:
             followers.remove(inbox)
             if not followers:
                 del self._followers[run_id]
+
+
+async def _next(inbox: asyncio.Queue[_News]) -> _News | None:
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(POLL_SECONDS):
+            return await inbox.get()
+    return None

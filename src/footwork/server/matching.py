@@ -7,7 +7,7 @@ from footwork.core import events as e
 from footwork.core.state import State
 from footwork.server.chats import Chat, ClientCall
 from footwork.server.desk import CLIENTS, Desk
-from footwork.server.rounds import Round, results, retold, rounds_of
+from footwork.server.rounds import Round, completion, results, retold, rounds_of
 
 PERSONS_STEPS = 1000
 
@@ -21,7 +21,7 @@ class Matcher:
     def run_for(self, chat: Chat, seat: e.Seat, *, is_retry: bool) -> State:
         """The run, with all that `chat` says on record, and at work if it has no reply yet."""
         state = self._continued(chat, seat) if chat.last.rounds else self._opened(chat, seat, is_retry=is_retry)
-        if state.status is not e.Status.CANCELLED and not (state.turn.ended and state.turn.ended.answer):
+        if state.status is not e.Status.CANCELLED and not completion(state, chat):
             self._desk.resume(state)
         return self._desk.load(state.run_id)
 
@@ -80,6 +80,7 @@ class Matcher:
             "\n\n".join(filter(None, [own.instructions, chat.instructions])),
             (PERSONS_STEPS if seat.abilities.person else own.max_steps) + len(chat.last.rounds),
             own.max_seconds,
+            folder=self._desk.folder,
             output=chat.output,
             client=chat.opening().digest(),
             one_call=chat.one_call,
