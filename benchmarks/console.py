@@ -76,7 +76,7 @@ async def crowd(server: Server) -> bool:
     received, deltas = sum(len(events) for _, events, _ in followed), sum(count for _, _, count in followed)
     print(f"{RUNS} runs streaming at once, in {seconds:.1f} s: {whole} streams equal their journal")
     print(f"  {received:,} of {sum(map(len, stored)):,} events, {deltas:,} of {RUNS * (STEPS_EACH + 1):,} deltas")
-    return whole == RUNS
+    return whole == RUNS and deltas == RUNS * (STEPS_EACH + 1)
 
 
 def long_run(server: Server) -> bool:

@@ -46,14 +46,14 @@ def given_tools(sources: Sequence[str] | None) -> Tools:
 
 def tools_of(state: State, given: Tools | None = None, skip: Container[str] = ()) -> Tools:
     """Today's form of the run's tools: those `given`, and the rest from their sources. One that is gone is left out."""
-    if state.setup.client:
-        raise SetupError(
-            f"The tools of run {state.run_id} are in a client of `footwork serve`. Send that client's request again."
-        )
     found = dict(given or {})
     for spec in state.setup.tools:
         if spec.name in found or spec.name in skip:
             continue
+        if state.setup.client:
+            raise SetupError(
+                f"Run {state.run_id} has its tools in a client of `footwork serve`. Run that client again."
+            )
         if not spec.source:
             raise SetupError(
                 f"The tool {spec.name} is a closure, a method, from MCP settings in a dict, or part of a script with "

@@ -73,6 +73,7 @@ def test_one_run_serves_a_tool_loop_across_restarts_and_repeats(serve, footwork,
     assert second.choices[0].message.tool_calls[0].id == f"{run['id']}-2-1"
     assert (run["instructions"], run["files"], list(tmp_path.glob("*.pdf"))) == ("Be brief.", [], [])
     assert "Save the weather." in footwork("show", run["id"]).stdout
+    assert footwork("replay", run["id"]).returncode == 0
     assert server.http.post(f"/api/runs/{run['id']}/forks", json={"at": 1}).status_code == 400
 
     assert text(ask(server, [*whole, last.choices[0].message, user("Thanks.")])) == "Welcome."
@@ -145,6 +146,23 @@ def test_a_person_plays_the_model(serve):
         assert server.act(prompted(server), "cancel")["id"] != run["id"]
         with pytest.raises(openai.ConflictError, match="cancelled"):
             asking.result()
+
+
+def test_a_frameworks_schemas_and_errors_read_like_footworks_own(serve):
+    day = {"type": "string", "description": "Which."}
+    properties = {
+        "day": {"anyOf": [{"$ref": "#/$defs/Day"}], "default": None},
+        "odd": {"type": [], "description": None},
+    }
+    schema = {"type": "object", "properties": properties, "$defs": {"Day": day}}
+    described = {"name": "plan", "description": "<summary>Plan.</summary><returns>x</returns>", "parameters": schema}
+    server, tools = serve(act("plan", day="Monday", odd=1), final()), [{"type": "function", "function": described}]
+    first = ask(server, opening := [user("Go.")], tools=tools)
+    ask(server, answered(opening, first, '{"error":"Fully booked."}'), tools=tools)
+    (run,) = runs(server)
+    (tool,), (call,) = run["tools"], run["steps"][0]["calls"]
+    assert (tool["description"], tool["parameters"]["properties"]) == ("Plan.", {"day": day, "odd": {}})
+    assert (call["status"], call["result"]) == ("failed", "Error: Fully booked.")
 
 
 def test_typed_answers(serve):

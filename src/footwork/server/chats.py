@@ -144,15 +144,15 @@ def _round(message: wire.ChatMessage, results: list[wire.ChatMessage], *, tidy: 
         ClientCall(
             well_formed(call.id),
             well_formed(call.function.name),
-            _arguments(call.function.arguments),
+            _object(call.function.arguments),
             _tidy(texts[call.id]) if tidy else texts[call.id],
         )
         for call in calls
     ]
 
 
-def _arguments(text: str) -> dict[str, Any]:
-    """Another model may have written these, so they need not be an object, or JSON at all."""
+def _object(text: str) -> dict[str, Any]:
+    """The JSON object that `text` is, or an empty one. Another model's arguments can be anything."""
     try:
         value = json.loads(well_formed(json.dumps(json.loads(text), ensure_ascii=False, allow_nan=False)))
     except (ValueError, RecursionError):
@@ -168,6 +168,8 @@ def _tidy(result: str) -> str:
     """The result as a tool of Footwork's own would have given it."""
     if not _is_failure(result):
         return as_text(None if result in ("", "null") else result)
+    if list(wrapped := _object(result)) == ["error"]:
+        result = as_text(wrapped["error"])
     for ending in _TRY_AGAIN:
         result = result.rstrip().removesuffix(ending)
     return f"Error: {result.removeprefix('Error:').strip()}"

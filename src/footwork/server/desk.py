@@ -14,6 +14,7 @@ from footwork.core import events as e
 from footwork.core.errors import Conflict, FootworkError, SetupError
 from footwork.core.model import Model
 from footwork.core.state import State
+from footwork.core.text import well_formed
 from footwork.core.tools import Tool
 from footwork.driver import Driver, seat_of
 from footwork.journal.base import Summary
@@ -40,9 +41,10 @@ class Desk:
         self.feed, self.folder = Feed(driver.journal), str(Path.cwd())
         self._driver, self._scope = replace(driver, model=self.model, on_log=self._watch), scope
         self._driving: dict[str, asyncio.Task[None]] = {}
+        self._opening = asyncio.Lock()
 
     def load(self, run_id: str) -> State:
-        if not self.journal.has(run_id):
+        if not self.journal.has(well_formed(run_id)):
             raise Refusal(404, "not_found", f"There is no run {run_id!r}. /api/runs lists the ones there are.")
         return State(self.journal.read(run_id))
 
@@ -122,14 +124,15 @@ class Desk:
     async def open_model(self) -> None:
         """Early, so that no request waits for a download. A person can be the model even if this fails."""
         try:
-            await self.model.open()
+            await self.seat(person=False)
         except FootworkError as error:
             _LOG.error(inert(f"The model is not ready: {error}"))
 
     async def seat(self, person: bool) -> e.Seat:
         if person or self.model is self.person:
             return await seat_of(self.person, "auto")
-        return await seat_of(self.model, self.setup.seat.strategy)
+        async with self._opening:  # Or each early request would start a download of its own.
+            return await seat_of(self.model, self.setup.seat.strategy)
 
     def check_room(self, taken: int | None = None) -> None:
         if (len(self._driving) if taken is None else taken) >= self.max_runs:

@@ -65,4 +65,4 @@ async def _next(inbox: asyncio.Queue[_News]) -> _News | None:
     with contextlib.suppress(TimeoutError):
         async with asyncio.timeout(POLL_SECONDS):
             return await inbox.get()
-    return None
+    return None if inbox.empty() else inbox.get_nowait()  # On a busy loop, time can run out with news at hand.

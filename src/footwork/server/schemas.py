@@ -41,10 +41,23 @@ def checked(schema: Schema, param: str, name: str = "") -> Schema:
     try:
         schema = json.loads(well_formed(json.dumps(schema, ensure_ascii=False, allow_nan=False)))
         _count(schema, schema, (), 0)
-        return inline_refs(schema)
-    except (ValueError, RecursionError) as error:
+        return _plain(inline_refs(schema))
+    except (ValueError, TypeError, AttributeError, RecursionError) as error:
         message = f"The JSON schema of {name or param} cannot be used: {shorten(str(error), 200)}. Mend it."
         raise Refusal(400, "invalid_request", message, param) from error
+
+
+def _plain(schema: Any) -> Schema:
+    """The schema as Footwork would have made it of the same function, so that a strategy reads the two alike."""
+    if not isinstance(schema, dict):
+        return {}
+    plain = {key: value for key, value in schema.items() if value not in (None, []) or key == "const"}
+    if "properties" in plain:
+        plain["properties"] = {name: _plain(part) for name, part in plain["properties"].items()}
+    if "items" in plain:
+        plain["items"] = _plain(plain["items"])
+    plain |= {key: [_plain(form) for form in plain[key]] for key in ("anyOf", "oneOf", "prefixItems") if key in plain}
+    return plain.pop("anyOf")[0] | plain if len(plain.get("anyOf", ())) == 1 else plain
 
 
 def _count(schema: Any, root: Schema, inside: tuple[str, ...], depth: int) -> int:
@@ -54,11 +67,11 @@ def _count(schema: Any, root: Schema, inside: tuple[str, ...], depth: int) -> in
     if not isinstance(schema, dict):
         raise ValueError(f"{json.dumps(schema)} is not a schema object")
     for key, form in _FORMS.items():
-        if key in schema and not isinstance(schema[key], form):
+        if schema.get(key) is not None and not isinstance(schema[key], form):
             raise ValueError(f"{key} cannot be {json.dumps(schema[key])}")
     if not all(isinstance(word, str) for key in ("required", "type") for word in _listed(schema.get(key))):
         raise ValueError("required and type hold only strings")
-    parts = [*schema.get("properties", {}).values()]
+    parts = [*(schema.get("properties") or {}).values()]
     parts += [part for key in ("anyOf", "oneOf", "allOf", "prefixItems", "items") for part in _listed(schema.get(key))]
     parts += [schema[key] for key in ("items", "additionalProperties") if isinstance(schema.get(key), dict)]
     if (ref := schema.get("$ref")) and ref not in inside:
