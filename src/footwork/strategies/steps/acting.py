@@ -17,6 +17,7 @@ from footwork.strategies.steps.dialogue import Dialogue
 from footwork.strategies.steps.evidence import Evidence, came_good
 from footwork.strategies.steps.language import mentions, words
 from footwork.strategies.steps.matching import STRONG, WEAK, Fit, best_first, choose
+from footwork.strategies.steps.mending import mend
 from footwork.strategies.steps.parameters import Parameter
 from footwork.strategies.steps.sayings import say
 
@@ -27,7 +28,7 @@ _BOTH = re.compile(r"(?:\band|&)(?: also)?(?: (?:to|in|into|as|on|by))?\b|[å’Œå
 def act(fits: list[Fit], evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
     part = evidence.part
     if any(evidence.kind(call) == "acts" for call in evidence.calls):
-        return []
+        return (yield from mend(evidence, dialogue)) if evidence.tries[-1].calls[0].status == "failed" else []
     if not evidence.tries and calling.builds_on_nothing(evidence):
         return calling.skip("no result", evidence)
     named = orders.named(fits, evidence)

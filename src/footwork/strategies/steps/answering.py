@@ -23,8 +23,8 @@ def answer(evidence: Evidence, dialogue: Dialogue, undone: list[str]) -> Asking[
     turn, zh = evidence.state.turn, evidence.zh
     conclusions = [step.conclusion for step in turn.steps if step.conclusion]
     lines = yield from _findings(evidence, dialogue)
-    lines += [_miss(call, zh) for call in _misses(evidence)]
-    lines += [_deed(call, zh) for call in turn.calls if evidence.kind(call) == "acts"]
+    lines += [_miss(call, zh) for call in _standing(evidence) if not came_good(call) and evidence.kind(call) != "acts"]
+    lines += [_deed(call, zh) for call in _standing(evidence) if evidence.kind(call) == "acts"]
     lines += [one.text for one in conclusions if one.kind != "written"]
     lines += [say("undone", zh, part=line) for line in undone]
     paragraphs = [*(one.text for one in conclusions if one.kind == "written"), "\n".join(dict.fromkeys(lines))]
@@ -42,7 +42,7 @@ def _findings(evidence: Evidence, dialogue: Dialogue) -> Asking[list[str]]:
         return [winner, *quoted]
     only_served = evidence.kind(turn.calls[-1]) != "looks" or bool(retold)
     plain = not words.JUDGES.search(turn.task) and not evidence.state.setup.instructions
-    brief = all(tokens(told(call)) <= SHORT_RESULT for call in found)
+    brief = all(tokens(evidence.gist(call)) <= SHORT_RESULT for call in found)
     # Only a model that is slow, and apt to misquote, is passed over.
     if (small and (only_served or (plain and brief))) or (evidence.zh and dialogue.abilities.weak_in_chinese):
         return quoted
@@ -79,15 +79,23 @@ def _is_faithful(text: str, evidence: Evidence, found: list[Call]) -> bool:
     )
 
 
-def _misses(evidence: Evidence) -> list[Call]:
-    """A miss is worth telling unless a later try at the same part came good."""
-    last_find = {step.part: at for at, step in enumerate(evidence.state.turn.steps) if any(map(came_good, step.calls))}
-    steps = (step for at, step in enumerate(evidence.state.turn.steps) if at >= last_find.get(step.part, 0))
-    return [call for step in steps for call in step.calls if not came_good(call) and evidence.kind(call) != "acts"]
+def _standing(evidence: Evidence) -> list[Call]:
+    """The calls, less the misses that a later try at the same part made good."""
+    steps = evidence.state.turn.steps
+    made_good = {step.part: at for at, step in enumerate(steps) if step.calls and all(map(came_good, step.calls))}
+    placed = ((at < made_good.get(step.part, 0), call) for at, step in enumerate(steps) for call in step.calls)
+    return [
+        call
+        for is_past, call in placed
+        if not is_past
+        or call.status == "refused"
+        or came_good(call)
+        or (call.status == "ok" and evidence.kind(call) == "acts")
+    ]
 
 
 def _quote(call: Call, evidence: Evidence) -> str:
-    result, zh = excerpt(told(call), evidence.state.turn.task, LONGEST_QUOTE), evidence.zh
+    result, zh = excerpt(evidence.gist(call), evidence.state.turn.task, LONGEST_QUOTE), evidence.zh
     if evidence.kind(call) == "computes":
         subject = arithmetic.spelt_out(call, evidence.catalogue.entry(call))
         return say("sum", zh, subject=subject, result=result) if subject else say("figure", zh, result=result)

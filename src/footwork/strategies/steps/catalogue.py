@@ -59,7 +59,8 @@ class Entry:
     def searches(self) -> bool:
         """Whether it takes a query on any subject, so that its description cannot say what it knows."""
         query = re.compile(r"q|query|term|topic|subject|keywords?|search\w*")
-        return self.kind == "looks" and any(query.fullmatch(name) for name in self.spec.required)
+        is_open = re.search(r"(?i)search|look ?up|find|wiki|encyclop|web|搜|查", self.gist)
+        return self.kind == "looks" and bool(is_open) and any(query.fullmatch(name) for name in self.spec.required)
 
 
 class Catalogue:
@@ -95,8 +96,14 @@ def _entry(spec: ToolSpec) -> Entry:
     name, about = spaced(spec.name), summary(spec)
     kind = _kind(spec, name, about)
     taken = parameters(spec.parameters, f"{name} {about}", acts=kind == "acts")
-    options = " ".join(str(option) for one in taken for option in one.form.get("enum", []))
-    return Entry(spec, kind, taken, stems(name), stems(f"{name} {about} {options}").union(*(p.stems for p in taken)))
+    options = " ".join(spaced(str(option)) for one in taken for option in one.options)
+    return Entry(
+        spec,
+        kind,
+        taken,
+        stems(name),
+        stems(f"{name} {about} {options}").union(*(p.stems for one in taken for p in (one, *one.fields))),
+    )
 
 
 def _kind(spec: ToolSpec, name: str, about: str) -> Kind:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from footwork.core.state import Call, State, Step
-from footwork.core.text import is_chinese
+from footwork.core.text import as_text, is_chinese
 from footwork.strategies.steps import excerpts
 from footwork.strategies.steps.catalogue import Catalogue, Kind
 from footwork.strategies.steps.language import mentions, numerals, splitting
 from footwork.strategies.steps.language.parts import Part
-from footwork.strategies.steps.language.stems import stems
+from footwork.strategies.steps.language.stems import spaced, stems
 
 LONGEST_RESULT = 20_000
 """Characters of a result that are searched for values. One that is passed on by reference is whole."""
@@ -25,7 +25,7 @@ def told(call: Call) -> str:
 
 
 def asked(call: Call) -> str:
-    return ", ".join(excerpts.readable(str(one)) for one in call.arguments.values() if not isinstance(one, bool))
+    return ", ".join(excerpts.readable(as_text(one)) for one in call.arguments.values() if not isinstance(one, bool))
 
 
 @dataclass(frozen=True)
@@ -79,6 +79,11 @@ class Evidence:
     def kind(self, call: Call) -> Kind:
         return self.catalogue.entry(call).kind
 
+    def gist(self, call: Call) -> str:
+        """What a call told, or just the row that its part asked for."""
+        line = next((step.part for step in self.steps if call in step.calls), None)
+        return excerpts.the_one_asked_for(told(call), line or "")
+
     def identifiers(self, label: str, text: str) -> list[str]:
         """The numbers and codes in `text` that follow `label`, as in "order 41", "orders 41 and 42" or "#41"."""
         one = r"(?:[A-Za-z]+-?)?\d[\w-]*+(?!\.\d|%| (?!and|or)[a-z]+s\b(?<!is)(?<!as))"
@@ -94,7 +99,7 @@ class Evidence:
 
     def figures(self, call: Call, about: str) -> list[str]:
         """The quantities in a result that `about` asks for."""
-        found = excerpts.figures(told(call), stems(about) - stems(asked(call)))
+        found = excerpts.figures(self.gist(call), stems(about) - stems(asked(call)))
         echoes = [] if self.kind(call) == "computes" else numerals.written(asked(call))
         return [number for number in found if number not in (*self._all_identifiers, *echoes)]
 
@@ -102,10 +107,16 @@ class Evidence:
     def revealed(self) -> list[str]:
         """The names in the last results that nobody had mentioned."""
         known = " ".join([self.state.turn.task, *map(asked, self.state.turn.calls)])
-        results = (told(call)[:2000] for step in self.steps[-1:] for call in step.calls if came_good(call))
+        results = (self.gist(call)[:2000] for step in self.steps[-1:] for call in step.calls if came_good(call))
         text = " ".join(f"- {result}" for result in results)
         values = re.findall(r": ([\u4e00-\u9fff]{2,8})(?=,|$)", text, re.MULTILINE)
         return [name for name in dict.fromkeys(mentions.names(text) + values) if not mentions.occurs(name, known)][:12]
+
+    def labelled(self, name: str) -> list[str]:
+        """What the last result gives under this name, as "service: mail" does."""
+        key = re.escape(spaced(name).lower().removesuffix("s").removesuffix(" name"))
+        results = (self.gist(call) for call in self.finds[:1])
+        return [value for text in results for value in re.findall(rf"(?im)(?:^|, ){key}: ([^,;\n]+)", text)][:12]
 
     @cached_property
     def _all_identifiers(self) -> set[str]:

@@ -9,6 +9,7 @@ from footwork.strategies.steps.language import mentions, numerals, words
 from footwork.strategies.steps.language.stems import stems
 
 CUT = "[…]"
+_MONEY = stems("price cost fare fee amount total usd eur gbp cny")
 
 
 def readable(result: str) -> str:
@@ -68,3 +69,23 @@ def figures(text: str, about: set[str]) -> list[str]:
 
 def _terms(text: str) -> set[str]:
     return stems(text) | set(re.findall(r"\d{2,}", text))
+
+
+def the_one_asked_for(text: str, question: str) -> str:
+    """Of a list, the row that "the cheapest" or "the highest" asks for. If that is not plain, all of `text`."""
+    quality = words.LEAST.search(question) or words.MOST.search(question)
+    rows = re.split(r"\n|; ", text)
+    if (
+        not quality
+        or len(rows) < 2
+        or not re.search(r"(?i)est$|^(?:most|least)|^最", quality[0])
+        or re.search(r"(?i)\bat (?:least|most)", question)
+    ):
+        return text
+    about = stems(question) | (_MONEY if re.search("cheap|expensive|dear|便宜|贵", quality[0]) else set())
+    column = [figures(re.sub(r"\bid: \S+", "", row), about) for row in rows]
+    if any(len(found) != 1 for found in column):
+        return text
+    values = [float(found[0]) for found in column]
+    best = min(values) if quality.re is words.LEAST else max(values)
+    return "\n".join(row for row, value in zip(rows, values, strict=True) if value == best)

@@ -12,6 +12,7 @@ from footwork.strategies.steps.evidence import Evidence, asked, came_good, told
 from footwork.strategies.steps.language import chinese, mentions, words
 from footwork.strategies.steps.language.stems import stems
 from footwork.strategies.steps.matching import MODEL_WEIGHT, STRONG, WEAK, Choice, Fit, best_first, choose, rank
+from footwork.strategies.steps.mending import mend
 
 MOST_LOOKS = 4
 """Steps with look-ups that one part may take."""
@@ -33,6 +34,8 @@ def look(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
         return (yield from compute(evidence, dialogue))
     if len(evidence.tries) >= MOST_LOOKS:
         return []
+    if not all(map(came_good, last)) and (decision := (yield from mend(evidence, dialogue))):
+        return decision
     if not any(map(came_good, last)):
         return (yield from _try_another(evidence, dialogue))
     return (yield from _hop(evidence, dialogue)) or (yield from compute(evidence, dialogue))
@@ -79,6 +82,8 @@ def _begin(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
     if not offered:
         return []
     sure = _must_be_looked_up(evidence) or fits[0].score >= SURE
+    # A tool that takes nothing always finds something, so it is no good as a guess.
+    offered = [fit for fit in offered if fit.entry.parameters or fit.score >= WEAK] or offered
     choice = yield from choose(offered, part.text, evidence, dialogue, or_answer=not sure)
     if not sure and not _is_worth_a_call(choice, evidence):
         return (yield from compute(evidence, dialogue))
@@ -90,17 +95,19 @@ def _begin(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
 
 def _go_on(offered: list[Fit], evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
     """A later part that names nothing new asks to be told what was found, unless it points at that or at a new tool."""
-    core = evidence.part.core
-    points = (words.POINTS_BACK.search(core) or words.EACH.match(core)) and not evidence.is_check
-    used = {call.name for call in evidence.state.turn.calls if came_good(call)}
-    offered = [
-        fit for fit in offered if (fit.score >= WEAK if points else fit.score >= STRONG and fit.entry.name not in used)
-    ]
-    return (
-        yield from calling.call_best(
-            offered, evidence.part.request, evidence, dialogue, evidence.revealed if points else ()
-        )
+    core, finds = evidence.part.core, evidence.finds
+    if (words.POINTS_BACK.search(core) or words.EACH.match(core)) and not evidence.is_check:
+        offered = [fit for fit in offered if fit.score >= WEAK]
+        return (yield from calling.call_best(offered, evidence.part.request, evidence, dialogue, evidence.revealed))
+    used, unseen = (
+        {call.name for call in finds},
+        stems(core) - stems(" ".join(f"{asked(one)} {told(one)}" for one in finds)),
     )
+    fresh = [fit for fit in offered if fit.entry.name not in used and (fit.score >= STRONG or unseen & fit.entry.title)]
+    again = [
+        fit for fit in offered[:1] if unseen - fit.entry.vocabulary and fit.score >= STRONG and not evidence.is_check
+    ]
+    return (yield from calling.call_best(fresh or again, evidence.part.request, evidence, dialogue))
 
 
 def _must_be_looked_up(evidence: Evidence) -> bool:
@@ -110,7 +117,12 @@ def _must_be_looked_up(evidence: Evidence) -> bool:
         return True
     specific = evidence.zh or mentions.names(request) or re.search(r"\bthe \w+(?:['’]s| \w+s\b)", request)
     has_choice = len(evidence.catalogue.entries) >= MANY_TOOLS
-    return bool(has_choice and (words.OURS.search(request) or (specific and words.WANTS_A_FIGURE.search(request))))
+    is_private = words.OURS.search(request) or any(
+        " " in name or not name.isalpha() for name in mentions.names(request)
+    )
+    is_private = is_private or any(evidence.identifiers(label, request) for label in sorted(evidence.catalogue.labels))
+    is_private = is_private or re.search(r"(?i)\b(?:costs?|price|today|right now)\b", request)
+    return bool(has_choice and (is_private or (specific and words.WANTS_A_FIGURE.search(request))))
 
 
 def _is_for_something_else(fit: Fit, evidence: Evidence) -> bool:
@@ -141,6 +153,8 @@ def _is_worth_a_call(choice: Choice, evidence: Evidence) -> bool:
         mentions.names(request) or any(not one.islower() for one in mentions.quotations(request))
     ):
         return True
+    if len(evidence.catalogue.entries) >= MANY_TOOLS and stems(request) & stems(fit.entry.gist):
+        return True
     return fit.score + MODEL_WEIGHT * max(min(choice.odds, 3), -6) >= ENOUGH_TO_LOOK
 
 
@@ -168,7 +182,7 @@ def _try_another(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
     guessing = all(fit.score < STRONG for fit in fits if fit.entry.name in tried)
     if sum(not any(map(came_good, step.calls)) for step in evidence.tries) > (2 if guessing else 1):
         return []
-    others = [fit for fit in fits if fit.entry.name not in tried]
+    others = [fit for fit in fits if fit.entry.name not in tried and fit.entry.parameters]
     others = [fit for fit in others if fit.score >= SEARCH_FLOOR or (guessing and _deserves_a_try(fit, evidence))]
     return (yield from calling.call_best(others, evidence.part.request, evidence, dialogue))
 

@@ -50,7 +50,9 @@ def rank(text: str, evidence: Evidence, dialogue: Dialogue) -> Asking[list[Fit]]
     fits = []
     for at, entry in enumerate(catalogue.entries):
         shared = catalogue.overlap(entry, gist)
-        bonus = LABEL_BONUS * any(one.label and evidence.identifiers(one.label, gist) for one in entry.parameters)
+        takers = [one for one in entry.parameters if one.role == "identifier"]
+        labelled = any(one.label and evidence.identifiers(one.label, gist) for one in takers)
+        bonus = LABEL_BONUS * (1 if labelled else 0.5 * bool(takers and mentions.CODE.search(gist)))
         near = nearness[at] if nearness else None
         fits.append(Fit(entry, bonus + (shared if near is None else near + WORDS_WEIGHT * shared), near))
     return best_first(fits)

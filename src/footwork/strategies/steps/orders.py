@@ -78,7 +78,8 @@ def _is_supported(fit: Fit, senses: set[str], evidence: Evidence, dialogue: Dial
         return True
     if fit.near is None:
         return names or (same_verb and (noun or not _PLACE.search(order))) or evidence.zh
-    if same_verb + noun + (fit.near >= NEAR_ENOUGH) + (fit.near >= STRONG) < 2:
+    several = len(said & entry.vocabulary - own_verbs - verb) > 1
+    if same_verb + noun + several + (fit.near >= NEAR_ENOUGH) + (fit.near >= STRONG) < 2:
         return False
     if not names and "keep" in senses and (place := _PLACE.search(order)):
         # "Save it to the spreadsheet" is near to any tool that saves, so the place has to fit as well.

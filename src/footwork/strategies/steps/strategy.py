@@ -38,8 +38,8 @@ class Steps:
             lines = yield from plan(state, catalogue, dialogue)
             return [e.Planned(tuple(lines[len(turn.steps) :]))]  # Another strategy may have made the first steps.
         last = turn.steps[-1] if turn.steps else None
-        looked = last and last.calls and all(catalogue.entry(call).kind != "acts" for call in last.calls)
-        # After a look-up its line comes round again, in case the result calls for more.
+        looked = last and any(catalogue.entry(call).kind != "acts" or call.status == "failed" for call in last.calls)
+        # After a look-up or a failure its line comes round again, in case the result calls for more.
         todo = [last.part, *turn.plan] if last and last.part and looked else list(turn.plan)
         asked = last and last.conclusion and last.conclusion.kind == "question"
         while todo and not turn.limit and not asked:
@@ -62,7 +62,11 @@ def _step(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
     if points_back and not evidence.tries and not evidence.is_check and calling.builds_on_nothing(evidence):
         return calling.skip("no result", evidence) if part.mood != "read" or not _asks_to_be_told(part.core) else []
     # "Give the price" and "make a list" only look like orders.
-    ordered = part.mood == "act" and words.senses(part.order) and not re.match("(?i)give|make|create", part.order)
+    ordered = (
+        part.mood == "act"
+        and (words.senses(part.order) or evidence.zh)
+        and not re.match("(?i)give|make|create", part.order)
+    )
     if ordered and not (yield from looking.is_plain(evidence, dialogue)):
         return calling.skip("no tool", evidence)
     may_look = part.mood != "write" or (yield from writing.wants_a_tool(evidence, dialogue))

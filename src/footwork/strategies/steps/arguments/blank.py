@@ -35,6 +35,9 @@ class Blank:
     among: tuple[str, ...] = ()
     """If a text has to be something that a result revealed, those things."""
 
+    said: str = ""
+    """The request, with the tool's own words put in after any that mean the same."""
+
     @property
     def part(self) -> Part:
         return self.evidence.part
@@ -55,5 +58,6 @@ class Blank:
         return (yield from self.dialogue.weigh(self.lead, texts))
 
     def pick(self, values: list[Any]) -> Asking[Any]:
-        scores = yield from self.weigh(values := list(dict.fromkeys(values)))
+        values = [one for at, one in enumerate(values) if one not in values[:at]]
+        scores = yield from self.weigh(values)
         return values[scores.index(max(scores))] if values else ABSENT

@@ -1,6 +1,7 @@
 """The values that the evidence holds for an argument. The model may choose among them, and never add to them."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from footwork.core.arguments import BadArguments, coerce
@@ -18,6 +19,9 @@ _COUNT = re.compile(r"(?i)quantity|qty|count|num|times|copies|nights|guests|peop
 def candidates(blank: Blank) -> list[Any] | None:
     """None for a role whose values cannot be listed."""
     finders = {"number": _numbers, "identifier": _identifiers, "email": _addresses, "phone": _addresses}
+    if blank.parameter.role == "list" and blank.parameter.item.role in ("email", "phone", "identifier"):
+        items = candidates(replace(blank, parameter=blank.parameter.item)) or []
+        return [spare] if (spare := [one for one in items if blank.spare([str(one)])]) else []
     if blank.parameter.role == "currency":
         return _currencies(blank)
     if not (finder := finders.get(blank.parameter.role)):
@@ -49,7 +53,11 @@ def _numbers(blank: Blank) -> list[str]:
         return own
     about = f"{evidence.state.turn.task} {parameter.name}"
     found = _unused([number for call in evidence.finds for number in evidence.figures(call, about)], blank)
-    one = ["1"] if _COUNT.search(parameter.name) and re.search(r"(?i)\b(?:an?|one|every|each)\b|一", request) else []
+    if blank.acts and len(set(found)) > 1:  # An effect never rests on a guess between figures.
+        rows = [row for call in evidence.finds[:1] for row in evidence.gist(call).splitlines()]
+        theirs = [row for row in rows if blank.used and mentions.occurs(blank.used[0], row)] if len(rows) > 1 else rows
+        found = [number for number in found if any(number in numerals.written(row) for row in theirs)]
+    one = ["1"] if _COUNT.search(parameter.name) and re.search(r"(?i)\b(?:an?|one)\b|一", request) else []
     elsewhere = [] if blank.acts else blank.spare(evidence.quantities(evidence.text.removeprefix(blank.part.text)))
     return own + found or one or elsewhere
 
@@ -91,6 +99,8 @@ def _currencies(blank: Blank) -> list[str] | None:
 
 def _identifiers(blank: Blank) -> list[str]:
     evidence, label, request = blank.evidence, blank.parameter.label, blank.part.request
+    if revealed := [one for one in blank.among if mentions.CODE.fullmatch(one)]:
+        return revealed
     others = "|".join(sorted(evidence.catalogue.labels - {label}))
     foreign = evidence.identifiers(others, request) if others else []
     codes = [code for code in mentions.CODE.findall(request) if code not in foreign]
@@ -98,7 +108,7 @@ def _identifiers(blank: Blank) -> list[str]:
     if own := evidence.identifiers(label, request) or codes:
         return own
     for call in evidence.finds:
-        result = told(call)
+        result = evidence.gist(call)
         if found := evidence.identifiers(f"{label}|id".strip("|"), result) or mentions.CODE.findall(result):
             return _meant(found, result, blank)
     if words.EARLIER.search(request) or words.POINTS_BACK.search(request) or f"the {label}" in request:
@@ -117,7 +127,7 @@ def _addresses(blank: Blank) -> list[str]:
     for call in evidence.finds:
         about = f"{asked(call)} {told(call)}"
         is_theirs = call in evidence.calls or not named or any(mentions.occurs(name, about) for name in named)
-        if is_theirs and (found := pattern.findall(told(call))):
+        if is_theirs and (found := pattern.findall(evidence.gist(call))):
             return _meant(found, told(call), blank)
     points_back = re.search(r"(?i)\b(?:me|him|her|them|same)\b|[我他她]", part.order)
     return pattern.findall(evidence.text) if points_back and not named else []

@@ -5,12 +5,29 @@ from typing import Any
 
 from footwork.core.strategy import Asking
 from footwork.strategies.steps.arguments.blank import ABSENT, Blank
-from footwork.strategies.steps.language import chinese, words
+from footwork.strategies.steps.catalogue import Entry
+from footwork.strategies.steps.dialogue import Dialogue
+from footwork.strategies.steps.evidence import Evidence
+from footwork.strategies.steps.language import chinese, mentions, words
 from footwork.strategies.steps.language.stems import spaced, stems
 from footwork.strategies.steps.parameters import Parameter
 
 MEANING_WEIGHT = 14
 """What a nearness of 1 is worth, in log-probability."""
+SAME = 0.55
+_DECOYS = ("todo", "note", "thing")
+"""Words that the encoder puts near to any phrase that it does not know."""
+
+
+def in_the_tools_words(entry: Entry, evidence: Evidence, dialogue: Dialogue) -> Asking[str]:
+    """The request, with the name of an option or a flag after each Chinese phrase that plainly means it."""
+    said, taken = evidence.part.request, [one for top in entry.parameters for one in (top, *top.fields)]
+    own = [spaced(str(word)) for one in taken for word in ([one.name] if one.role == "flag" else one.options)]
+    for phrase in chinese.phrases(mentions.masked(said))[:12] if evidence.zh and own else ():
+        nearness = yield from dialogue.near(phrase, [*own, *_DECOYS])
+        if nearness and (best := max(nearness[: len(own)])) >= max(SAME, *nearness[len(own) :]) + 0.05:
+            said = said.replace(phrase, f"{phrase} {own[nearness.index(best)]} ")
+    return said
 
 
 def mentioned(parameter: Parameter, text: str) -> list[Any]:
@@ -19,7 +36,7 @@ def mentioned(parameter: Parameter, text: str) -> list[Any]:
     numbers = re.findall(r"\d+", text)
     return [
         one
-        for one in parameter.form.get("enum", [])
+        for one in parameter.options
         if (stems(spaced(str(one))) and stems(spaced(str(one))) <= found) or str(one) in numbers
     ]
 
@@ -28,7 +45,7 @@ def option(blank: Blank) -> Asking[Any]:
     parameter = blank.parameter
     twins = [one for one in blank.entry.parameters if one.form.get("enum") == parameter.form["enum"]]
     options = [one for one in parameter.form["enum"] if len(twins) < 2 or str(one) not in blank.used]
-    named = [one for one in mentioned(parameter, blank.part.request) if one in options]
+    named = [one for one in mentioned(parameter, blank.said) if one in options]
     if named and (len(twins) < 2 or len(named) > 1 or parameter is twins[-1]):
         return (yield from blank.pick(named))
     if not options or not parameter.required:
@@ -61,9 +78,9 @@ def flag(blank: Blank) -> Asking[Any]:
 
 def is_flagged(blank: Blank) -> bool:
     """Whether the request speaks of an optional flag, and does not rule it out."""
-    for clause in re.split(r"[,.;，。]", blank.part.request):
+    for clause in re.split(r"[,.;，。]| but ", blank.said):
         said = stems(clause) - blank.entry.title
         speaks = said & stems(spaced(blank.parameter.name)) or len(said & blank.parameter.stems) > 1
-        if speaks and not (blank.acts and words.NEGATES.search(clause)):
+        if speaks and not (blank.acts and (words.NEGATES.search(clause) or "without" in clause)):
             return True
     return False

@@ -10,7 +10,7 @@ from footwork.strategies.steps.catalogue import Entry
 from footwork.strategies.steps.evidence import Evidence, asked, came_good
 from footwork.strategies.steps.excerpts import readable
 from footwork.strategies.steps.language import chinese, lists, mentions, moments, words
-from footwork.strategies.steps.language.stems import stems
+from footwork.strategies.steps.language.stems import spaced, stems
 from footwork.strategies.steps.parameters import RECIPIENT
 
 _THIRD_PERSON = re.compile(r"(?i)\b(?:he|she|they|their|his|her)\b")
@@ -20,6 +20,8 @@ _ANOTHER_FORMAT = re.compile(r"(?i)yy|iso|date-time|format(?!.*hh:mm)")
 def exact(blank: Blank) -> Any:
     finders = {"content": _content, "path": _path, "moment": _moment, "text": _text}
     finder = finders.get(blank.parameter.role)
+    if finder and (labelled := _labelled(blank).get(blank.parameter.name)):
+        return labelled
     return (finder and finder(blank)) or ABSENT
 
 
@@ -81,9 +83,24 @@ def _last_word(turn: Turn, step: Step) -> str | None:
     return turn.ended.answer if turn.ended and step is turn.steps[-1] else None
 
 
+def _labelled(blank: Blank) -> dict[str, str]:
+    """The quotations that follow a parameter's name, as in "with the subject 'Minutes'"."""
+    request, found = blank.part.request, {}
+    for quotation in mentions.QUOTED.finditer(request):
+        before = re.sub("titled|called|named", "title name", " ".join(request[: quotation.start()].split()[-1:])[-12:])
+        for one in blank.entry.parameters:
+            if stems(before) & stems(spaced(one.name)) - blank.entry.title and not one.is_a_person:
+                found[one.name] = quotation[quotation.lastindex or 0]
+    return found
+
+
+def _unlabelled(blank: Blank) -> list[str]:
+    return [one for one in mentions.quotations(blank.part.core) if one not in _labelled(blank).values()]
+
+
 def _content(blank: Blank) -> str | None:
     part, evidence = blank.part, blank.evidence
-    quoted = [one for one in blank.spare(mentions.quotations(part.core)) if not mentions.FILE.fullmatch(one)]
+    quoted = [one for one in blank.spare(_unlabelled(blank)) if not mentions.FILE.fullmatch(one)]
     if len(quoted) > 1 and lists.beside(quoted[0], part.core, []):
         return quoted[0]  # Each of the others gets a call of its own.
     if len(quoted) == 1 and not (part.dictated and len(part.dictated) > len(quoted[0]) + 8):
@@ -115,12 +132,12 @@ def _prepared(blank: Blank) -> str | None:
 
 def _text(blank: Blank) -> str | None:
     """A tool's one text is what the part quotes, or else what "it" stands for."""
-    if blank.acts and RECIPIENT.search(blank.parameter.name):
+    if blank.acts and RECIPIENT.search(blank.parameter.name) and not blank.among:
         return chinese.addressee(blank.part.order)
     texts = [one for one in blank.entry.parameters if one.required and one.role in ("text", "content")]
-    if texts != [blank.parameter] or blank.among:
+    if texts != [blank.parameter] or blank.among or (blank.acts and blank.parameter.is_a_person):
         return None
-    if (quoted := mentions.quotations(blank.part.core)) and not any(map(came_good, blank.evidence.calls)):
+    if (quoted := _unlabelled(blank)) and not any(map(came_good, blank.evidence.calls)):
         return quoted[0] if len(quoted) == 1 or not blank.used else None
     whole = re.fullmatch("text|content", blank.parameter.name) and not blank.evidence.calls
     return latest(blank.evidence) if whole and words.EARLIER.search(blank.part.order) else None

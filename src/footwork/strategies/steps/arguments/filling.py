@@ -47,6 +47,7 @@ def fill(
     if entry.spec.agent:  # It reads requests as well as this one does.
         return {entry.parameters[0].name: evidence.part.text}
     first = Blank(entry, entry.parameters[0], evidence, dialogue, f"{lead}Call: {entry.name}(", among=tuple(among))
+    first = replace(first, said=(yield from choices.in_the_tools_words(entry, evidence, dialogue)))
     if dialogue.abilities.grammar:
         arguments = yield from _fields(first, entry.parameters, "{}=", ")")
     else:
@@ -90,7 +91,7 @@ def _value(blank: Blank) -> Asking[Any]:
     if (value := exact(blank)) is not ABSENT:
         return value
     if (listed := candidates(blank)) is not None:
-        return (yield from blank.pick(listed))
+        return (yield from blank.pick([one for one in listed if str(one) in blank.among] or listed))
     if blank.parameter.role == "object":
         try:
             inside = replace(blank, lead=blank.lead + "{")

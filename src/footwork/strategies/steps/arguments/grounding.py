@@ -6,10 +6,9 @@ from typing import Any
 
 from footwork.strategies.steps.arguments.blank import ABSENT, Blank
 from footwork.strategies.steps.arguments.candidates import candidates
-from footwork.strategies.steps.evidence import told
-from footwork.strategies.steps.language import mentions, moments
+from footwork.strategies.steps.arguments.choices import mentioned
+from footwork.strategies.steps.language import mentions, moments, words
 from footwork.strategies.steps.language.stems import spaced, stems
-from footwork.strategies.steps.parameters import RECIPIENT
 
 
 def grounded(blank: Blank, value: Any) -> bool:
@@ -17,6 +16,8 @@ def grounded(blank: Blank, value: Any) -> bool:
     if value is ABSENT or value in ("", None, [], {}):
         return False
     if parameter.role in ("choice", "flag", "expression"):
+        return True
+    if (named := mentioned(parameter, blank.said)) and all(leaf in named for leaf in _leaves(value)):
         return True
     if (listed := candidates(blank)) is not None:
         return value in listed
@@ -36,8 +37,16 @@ def grounded(blank: Blank, value: Any) -> bool:
         years = re.findall(r"\d{4}", value)
         dated = moments.DATE.search(known) or moments.times(known) or years
         return bool(dated) and (all(year in known for year in years) or (parameter.required and not blank.acts))
-    if blank.acts and RECIPIENT.search(parameter.name):
+    if blank.acts and parameter.is_a_person:
         return _is_addressee(value, blank)
+    labels = blank.evidence.catalogue.labels
+    if (
+        not blank.entry.searches
+        and (found := re.fullmatch(r"(\w+) #?\d+", value))
+        and found[1].lower() in labels - set(blank.entry.gist.lower().split())
+        and not blank.acts
+    ):
+        return False  # "Order 41" is for the tool that takes an order.
     if stems(value) and stems(value) <= stems(spaced(parameter.name)) and not blank.entry.searches:
         return False  # It only repeats the question.
     if parameter.required and not blank.acts:
@@ -58,12 +67,19 @@ def _is_reworded(value: str, known: str) -> bool:
 def _is_addressee(value: str, blank: Blank) -> bool:
     """Whether the order names them, or a result does. "My landlord" is no name, and nor is a word of the message."""
     part = blank.part
-    if any(mentions.occurs(value, told(call)) for call in blank.evidence.finds):
-        return True
+    for rows in (blank.evidence.gist(call).splitlines() for call in blank.evidence.finds):
+        theirs = [row for row in rows if mentions.occurs(value, row)]
+        is_described = any(stems(part.order) - blank.entry.vocabulary & stems(row) for row in theirs)
+        if theirs and (len(rows) == 1 or is_described or words.EACH.search(part.order)):
+            return True
     if not stems(value) - blank.entry.vocabulary and not re.search(r"\d", value):
         return False
     points_back = re.search(r"(?i)\b(?:him|her|them)\b", part.order)
-    where = blank.evidence.text if points_back else part.request.replace(part.dictated or "\0", "")
+    where = (
+        " ".join(turn.task for turn in blank.evidence.state.turns[-2:])
+        if points_back
+        else part.request.replace(part.dictated or "\0", "")
+    )
     return mentions.occurs(value, where) and not re.search(
         rf"(?i)\b(?:my|our) {re.escape(value.split()[-1])}\b(?! (?-i:[A-Z]))", where
     )

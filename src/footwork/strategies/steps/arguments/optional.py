@@ -26,7 +26,7 @@ def want(blank: Blank) -> Want:
     )
     match parameter.role:
         case "choice":
-            return "yes" if choices.mentioned(parameter, request) else "no"
+            return "yes" if choices.mentioned(parameter, blank.said) else "no"
         case "flag":
             return "yes" if choices.is_flagged(blank) else "no"
         case "email" | "phone":
@@ -38,7 +38,9 @@ def want(blank: Blank) -> Want:
             return "no" if not spare else "yes" if named or set(spare) & set(numerals.written(request)) else "maybe"
         case "path":
             return "no" if exact(blank) is ABSENT else "yes"
-    if named or (parameter.role == "moment" and exact(blank) is not ABSENT):
+    if parameter.role == "list" and (listed := candidates(blank)) is not None:
+        return "yes" if listed else "no"
+    if named or choices.mentioned(parameter, blank.said) or (parameter.role == "moment" and exact(blank) is not ABSENT):
         return "yes"
     if not blank.acts:
         return "yes" if blank.among and not blank.used and parameter.role == "text" else "maybe"

@@ -62,6 +62,8 @@ def _members(entry: Entry, parameter: Parameter, value: Any, evidence: Evidence)
     part = evidence.part
     options = [str(one) for one in parameter.form.get("enum", [])]
     text = part.order if entry.kind == "acts" and value not in mentions.quotations(part.core) else part.request
+    if isinstance(value, str) and len(held := [name for name in mentions.names(text) if name in value]) > 1:
+        value = held[0] if lists.beside(held[0], text, []) == held and entry.kind == "looks" else value
     if members := lists.beside(numerals.show(value) if isinstance(value, float) else value, text, options):
         spelt = {option.replace("_", " ").casefold(): option for option in options}
         return [

@@ -41,10 +41,15 @@ def particulars(text: str) -> list[str]:
 
 
 def occurs(value: object, text: str) -> bool:
-    """Whether `value` could have been copied from `text`."""
+    """Whether `value` could have been copied from `text`. It may drop a word's ending, but not start inside one."""
     if isinstance(value, int | float):
         return any(numerals.value(number) == value for number in numerals.numbers(text) + numerals.shares(text))
-    return _plain(str(value)) in _plain(text)
+    plain = _plain(str(value))
+    return bool(
+        re.search(
+            rf"{'(?<![a-z])' * plain[:1].isascii()}{re.escape(plain)}{'(?![a-z])' * (len(plain) < 4)}", _plain(text)
+        )
+    )
 
 
 def _plain(text: str) -> str:

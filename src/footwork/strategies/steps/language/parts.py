@@ -82,7 +82,14 @@ class Moods:
             return "act" if words.ACTS_IN_CHINESE.search("".join(allowed)) else "remark"
         if hidden.endswith(("?", "？")):
             return "read"
-        return "remark" if words.STATES.match(start) or not start[:1].isalpha() else "act"
+        has_a_subject = re.match(
+            r"\S+(?: [A-Z]\w+)* (?:is|are|was|were|has|have|had|will|needs|wants|said|\w{3,}ed (?!\w+s\b))", start
+        )
+        return (
+            "remark"
+            if has_a_subject or words.STATES.match(start) or not re.match(r"(?!\w{3,}ing\b)[^\W\d]", start)
+            else "act"
+        )
 
     def opening(self, start: str) -> Mood | None:
         """The mood that a clause's first words set, if they are known to set one."""

@@ -20,6 +20,9 @@ _JOINT = re.compile(
 )
 _THEN = re.compile(r",(?!\d)|，|\bthen\b|就")
 _ELSE = re.compile(r"[,，]?\s*(?:\b(?:and|or) )?(?=\botherwise\b|\bif not\b|否则|不然)")
+_UNSAID_IF = re.compile(
+    r"(?<![^，])([^，]+?(?=的话)|[^，]*(?:[不没]|[低高少多大小]于|超过)[^，]*?)(?:的话，?就|的话，|就(?![行好可]))"
+)
 _COURTESY = re.compile(r"(?i)if (?:possible|you (?:can|could|would|like|please|don't mind))\b|如果(?:可以|方便)")
 
 
@@ -59,6 +62,8 @@ def _branches(sentence: str, moods: Moods) -> list[str]:
     zh, hidden = is_chinese(sentence), masked(sentence)
     if otherwise := words.OTHERWISE.match(hidden):
         return [IF_NOT[zh] + clause for clause in _clauses(sentence[otherwise.end() :], moods)]
+    if not words.IF.search(hidden) and (unsaid := _UNSAID_IF.search(hidden)):
+        return _branches(f"{sentence[: unsaid.start()]}如果{unsaid[1]}，{sentence[unsaid.end() :]}", moods)
     found = words.IF.search(hidden)
     if not found or _COURTESY.match(hidden, found.start()) or _is_reported(hidden[: found.start()], moods):
         return _clauses(sentence, moods)
@@ -82,9 +87,12 @@ def _branches(sentence: str, moods: Moods) -> list[str]:
 
 def _with_antecedent(condition: str, order: str) -> str:
     """The condition comes first in the plan, so its "he" or "it" needs the name that the order gave."""
-    numbered = re.findall(r"\b[a-z]+ #?(?:[A-Z]+-?)?\d[\w-]*", masked(order))
-    meant = next(iter(numbered if condition.startswith("it") else names(masked(order))), None)
-    return re.sub(r"^(?:he|she|it)\b", lambda _: meant, condition) if meant and not names(condition) else condition
+    hidden = masked(order)
+    things = re.findall(r"\b[a-z]+ #?(?:[A-Z]+-?)?\d[\w-]*", hidden) or re.findall(r"^\w+ ([\w -]{1,30})$", hidden)
+    meant = next(iter(things if condition.startswith("it") else names(hidden)), None)
+    if not meant or names(condition):
+        return condition
+    return re.sub(r"^(?:he|she|it)\b(['’]s)?", lambda found: meant + " is" * bool(found[1]), condition)
 
 
 def _is_reported(lead: str, moods: Moods) -> bool:
@@ -111,6 +119,8 @@ def _parts_ways(before: str, after: str, moods: Moods) -> bool:
     opens = bool(moods.opening(following) or words.FORBIDS.match(following))
     if re.match(r"(?:is|are|was|were|has|have|does) (?!(?:it|there|the|we|you|my|they)\b|[A-Z])", following):
         return False  # "… that is open and has a view"
+    if re.match(r"\w+(?:,| and| or)\s", following) and not words.NEXT.match(after):
+        return False  # In "login, search and mail", a word that could be a verb is a member of a list.
     if is_chinese(before + after):
         opens = (opens or moods.of(following) in ("act", "read")) and mood != "act"
     if (link := words.NEXT.match(after)) and (opens or "also" not in link[0]):

@@ -13,8 +13,8 @@ def any_of(english: str, chinese: str = "", *, start: bool = False) -> re.Patter
 _SENSES = {
     "keep": (
         """save store keep record log jot note write put add insert append export file pin remember create make
-        open raise submit register""",
-        "存 记(?!得) 写[入进到下] 加(?![起上]|以) 建 导出 放[进到入] 提交",
+        open raise submit register enter enrol sign_up""",
+        "存 记(?!得) 写[入进到下] 加(?![起上]|以) 建 导出 放[进到入] 提交 录入 登记",
     ),
     "send": (
         """send e-?mail mail text message sms fax tweet tell notify inform forward let reply post share invite ping
@@ -29,18 +29,25 @@ _SENSES = {
         "set turn switch change update adjust move rename mark assign reschedule start stop lock unlock close",
         "调 设 改 开(?![会心始]) 关(?![于系]) 锁 标记 分配",
     ),
-    "book": ("book reserve order buy renew extend", "订(?!单) 预[约定] 买 下单 续"),
+    "book": ("book reserve order buy sell renew extend", "订(?!单) 预[约定] 买 卖 下单 续"),
     "plan": ("schedule arrange", "安排"),
     "remind": ("remind (?:do_not|don['’]t)_let_me_forget", "提醒 别忘"),
-    "pay": ("pay refund reimburse transfer give charge", "付 退(?!订) 转[账给]"),
-    "other": ("print call ring copy play upload approve reject archive restart launch deploy install run", "打印 播放"),
+    "pay": (
+        "pay refund reimburse transfer give charge settle wire deposit withdraw",
+        "付 退(?!订) 转(?![发换]) 交(?![通易]) 缴 汇款 充值",
+    ),
+    "other": (
+        "print call ring copy play upload approve reject archive restart launch deploy install run",
+        "打印 播放 重启 部署 批准 归档 上传 复制 执行",
+    ),
 }
 SENSES = {name: any_of(english, chinese) for name, (english, chinese) in _SENSES.items()}
 ACTS = any_of(" ".join(english for english, _ in _SENSES.values()), start=True)
 ACTS_IN_CHINESE = re.compile("|".join(verb for _, chinese in _SENSES.values() for verb in chinese.split()))
 
 READS = any_of(
-    r"""look(?:_?up)? find search get fetch check show list read (?:tell|give|let)_(?:me|us)(?!_forget) give_both see
+    r"""look(?:_?up)? find search get fetch check show list read remind_me(?=_(?:what|wh\w+|how)\b)
+    (?:tell|give|let)_(?:me|us)(?!_forget) give_both see
     pull_up count calculate compute work_out figure_out multiply divide subtract sum tot total convert compare
     go_through add_up add(?=_-?[\d.,]+%?_(?:and|to|plus)_(?:-?\d|it|that|this|the_(?:result|sum|total|price)))
     add(?=_(?:them|both|the_two|those)(?:_\w+)?(?:_up|_together|\W*$)) double halve triple query retrieve report
@@ -84,9 +91,13 @@ STATES = any_of(
     start=True,
 )
 NEXT = any_of("(?:and_)?(?:then|after_that|also)", "然后 接着 之后 随后 最后 再 并且? 同时 顺便 另外", start=True)
-IF = any_of("(?:but_)?(?:only_)?if unless provided(?:_that)? as_long_as in_case", "如果 要是 假如 若是?(?!干)")
+IF = any_of(
+    "(?:but_)?(?:only_)?if unless provided(?:_that)? as_long_as in_case ^once ^as_soon_as", "如果 要是 假如 若是?(?!干)"
+)
 OTHERWISE = any_of(
-    "otherwise else if_not if_it_(?:is_not|isn't)(?=,)", "否则 不然(?:的话)? 如果(?:不是|没有)(?=，)", start=True
+    "otherwise else if_not if_it_(?:is_not|isn't)(?=,)",
+    "否则 不然(?:的话)? 如果(?:不是|没有)(?=，) [没不].{1,6}的话",
+    start=True,
 )
 NEGATES = any_of(r"not no(?!_(?:more|less|fewer)) never \w+n['’]t", "没 不(?![到足少低超])")
 
@@ -143,7 +154,7 @@ CHATS = any_of(
 OFF = any_of("off out disable deactivate stop unlock kill false", "关 停 禁用 解锁")
 ON = any_of("on enable activate start lock true", "开 启用 锁上")
 NOTHING_FOUND = re.compile(
-    r"^\W*$|^\W*(?:null|none|nothing|unknown|error|sorry)\b|^no \w|not found|(?:could not|couldn't) find|\"error\""
+    r"^\W*$|^\{\"\w+\": \[\]|^\W*(?:null|none|nothing|unknown|error|sorry)\b|^no \w|not found|(?:could not|couldn't) find|\"error\""
     r"|没有找到|未找到|找不到|不存在|查无",
     re.IGNORECASE,
 )
