@@ -1,0 +1,1 @@
+"""Run a file of tasks: read its rows, drive a few at a time, and write the results."""
