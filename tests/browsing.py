@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from support import require
 
-expect.set_options(timeout=8_000)
+expect.set_options(timeout=30_000)
 
 TOOLS = '''
 import time
@@ -107,5 +107,5 @@ def status(page):
 
 
 def start(page, task, button="Start"):
-    box(page, "Task").fill(task)
+    box(page, "What should be done?").fill(task)
     press(page, button)

@@ -1,6 +1,9 @@
 """What a person does in the console: start, watch, look inside, decide, take the seat."""
 
+import json
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import browsing
 import openai
@@ -30,6 +33,61 @@ def test_a_task_streams_in_and_becomes_a_chat(serve, console):
     press(page, "Send")
     expect(page.locator("h1")).to_have_text("And again?")
     expect(page.locator(".earlier")).to_have_text("Wait for go.It came.")
+
+
+@pytest.fixture
+def halting_model():
+    """A provider's URL, and an event. It stops in the middle of its reply until that is set, which no script can."""
+    go_on = threading.Event()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            self.rfile.read(int(self.headers["Content-Length"]))
+            self.send_response(200)
+            self.send_header("Content-Type", "text/event-stream")
+            self.end_headers()
+            self.say("<i>Half")
+            self.say(" of it")
+            go_on.wait()
+            self.say(", and the rest.", "stop", {"prompt_tokens": 1200, "completion_tokens": 7})
+
+        def say(self, text, finish=None, usage=None):
+            chunk = {"choices": [{"delta": {"content": text}, "finish_reason": finish}], "usage": usage}
+            self.wfile.write(f"data: {json.dumps(chunk)}\n\n".encode())
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as provider:
+        threading.Thread(target=provider.serve_forever).start()
+        yield f"http://127.0.0.1:{provider.server_port}/v1", go_on
+        go_on.set()
+        provider.shutdown()
+
+
+def test_a_reply_shows_while_it_is_written(serve, console, halting_model):
+    url, go_on = halting_model
+    page = console(serve(model="openai:slow", tools=TOOLS, flags=["--base-url", url]))
+    start(page, "Say it slowly.")
+    expect(step(page, 1).locator("pre")).to_have_text("<i>Half of it")
+    page.reload()
+    expect(step(page, 1).locator("pre")).to_have_text("<i>Half of it")
+    go_on.set()
+    expect(page.locator(".answer .text")).to_have_text("<i>Half of it, and the rest.")
+    expect(step(page, 1).locator(".cost")).to_contain_text("1,200 tokens in, 7 out")
+
+
+def test_a_reply_is_cancelled_while_it_is_written(serve, console, halting_model):
+    page = console(serve(model="openai:slow", tools=TOOLS, flags=["--base-url", halting_model[0]]))
+    start(page, "Say it slowly.")
+    expect(step(page, 1)).to_contain_text("Half")
+    press(page, "Cancel run")
+    expect(status(page)).to_have_text("Cancelled")
+    expect(step(page, 1)).to_contain_text("This step was not made.")
+
+
+def test_the_plan_is_shown(serve, console):
+    server = serve(*["1. Echo hello.\n2. Refund order A7."] * 9, tools=TOOLS, flags=["--strategy", "steps"])
+    run = server.run("Echo hello, then refund order A7.")
+    assert len(run["plan"]) == 2
+    expect(console(server, run).locator(".plan li")).to_have_text(run["plan"])
 
 
 def test_a_step_opens_to_its_exact_prompt_and_raw_reply(serve, console):
@@ -79,7 +137,7 @@ def test_calls_are_approved_edited_and_denied(serve, console):
     page = console(server, server.run())
     card = page.locator(".card")
     expect(card).to_contain_text(f'refund(order="A", amount={long}, note="late")')
-    press(page, "Approve and run")
+    page.get_by_role("button", name="Approve and run").dblclick(delay=150)  # It must approve only one.
     expect(step(page, 1)).to_contain_text(f"Refunded {long} on A, note late.")
 
     expect(card).to_contain_text('order="B"')

@@ -17,9 +17,9 @@ MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script><b class=mine>&am
 def test_a_reload_keeps_the_place_and_what_was_typed(serve, console):
     server = serve(final(), tools=TOOLS)
     page = console(server)
-    box(page, "Task").fill("Half a ta")
+    box(page, "What should be done?").fill("Half a ta")
     page.reload()
-    expect(box(page, "Task")).to_have_value("Half a ta")
+    expect(box(page, "What should be done?")).to_have_value("Half a ta")
     press(page, "Play the model")
 
     page.get_by_label("Tool", exact=True).select_option("book")
@@ -32,7 +32,7 @@ def test_a_reload_keeps_the_place_and_what_was_typed(serve, console):
     choose(page, "Call a tool")
     expect(box(page, "name")).to_have_value("An")
     page.get_by_role("link", name="New task").click()
-    expect(box(page, "Task")).to_have_value("")
+    expect(box(page, "What should be done?")).to_have_value("")
 
 
 def test_a_restart_loses_nothing(serve, console):
@@ -61,20 +61,29 @@ def test_a_restart_loses_nothing(serve, console):
 
 
 def test_a_long_run_loads_prompts_on_demand_and_keeps_its_place(serve, console):
-    server = serve(
-        *(act("echo", text=str(n)) for n in range(1, 1000)), final(), tools=TOOLS, flags=["--max-steps", 1000]
-    )
-    page = console(server, server.run())
+    replies = [act("echo", text=str(n)) for n in range(1, 1000)]
+    server = serve(*replies, final(), tools=TOOLS, flags=["--max-steps", 1000])
+    page = console(server)
+    start(page, "Count.")
+    # Each miss of an `expect` describes the whole page, which takes seconds on this one. So wait first.
+    answer, prompt = page.locator(".answer"), step(page, 700).locator(".messages").first
+    answer.wait_for(timeout=180_000)
+    expect(answer).to_be_in_viewport()
+
     fetched = []
     page.on("request", lambda request: "/passes/" in request.url and fetched.append(request.url.rpartition("/")[2]))
     page.reload()
+    answer.wait_for()
     expect(page.locator(".step")).to_have_count(1000)
     step(page, 700).locator("button").first.click()
-    expect(step(page, 700).locator(".messages").first).to_contain_text("Observation: 699")
+    assert prompt.text_content().endswith("Observation: 699")
     assert fetched == ["700"]
 
+    prompt.scroll_into_view_if_needed()
+    expect(prompt).to_be_in_viewport()
     page.reload()
-    expect(step(page, 700).locator(".messages").first).to_be_in_viewport()
+    prompt.wait_for()
+    expect(prompt).to_be_in_viewport()
 
 
 def test_markup_stays_text(serve, console):
@@ -169,7 +178,7 @@ def test_a_narrow_dark_screen_in_chinese(serve, console):
 def test_both_languages_have_every_word():
     sources = {path.name: path.read_text("utf-8") for path in (files("footwork.server") / "console").iterdir()}
     english, chinese = (
-        {key: set(re.findall(r"{\w+}", text)) for key, text in re.findall(r"^  (\w+): (.*)", sources[name], re.M)}
+        {key: set(re.findall(r"{\w+}", text)) for key, text in re.findall(r"^  (\w+):\s+(.*)", sources[name], re.M)}
         for name in ("words-en.js", "words-zh.js")
     )
     assert english == chinese

@@ -25,10 +25,19 @@ export function card({ title, intro, modes, draft, buttons }) {
   choose(draft.value.mode in modes ? draft.value.mode : options[0][0]);
   const choices = options.length > 1 && radios(title, newId(), options, draft.value.mode, choose);
   const others = Object.entries(buttons ?? {}).map(([name, { label }]) => submit(label, name, "plain"));
-  return h("section.card", { "aria-label": title }, h("h2", title), intro, form(send, [choices, controls], [go, others]));
+  return h(
+    "section.card",
+    { "aria-label": title },
+    h("h2", title),
+    intro,
+    form(send, [choices, controls], [go, others]),
+  );
 }
 
 /** A box for the text `draft.value[name]`. */
 export function textField(draft, name, label, attributes) {
-  return labelled(label, textarea(draft.value[name], (text) => draft.set({ [name]: text }), attributes));
+  return labelled(
+    label,
+    textarea(draft.value[name], (text) => draft.set({ [name]: text }), attributes),
+  );
 }

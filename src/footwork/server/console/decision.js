@@ -17,7 +17,10 @@ export function decisionCard(run, call, act) {
   const asked = {
     deny: reason,
     skip: reason,
-    edit: { controls: () => fields(schema, typed.entries, draft.save), details: () => ({ arguments: changes(schema, call, typed.entries) }) },
+    edit: {
+      controls: () => fields(schema, typed.entries, draft.save),
+      details: () => ({ arguments: changes(schema, call, typed.entries) }),
+    },
     supply: { controls: () => textField(draft, "result", t("result")), details: () => ({ result: typed.result }) },
   };
   const mode = (action) => ({
@@ -28,7 +31,10 @@ export function decisionCard(run, call, act) {
   });
   return card({
     title: t(`held_${call.why}`),
-    intro: [h("p.call.code", h("b", call.name), argumentsText(call)), call.why !== "approval" && h("p.note", t(`why_${call.why}`))],
+    intro: [
+      h("p.call.code", h("b", call.name), argumentsText(call)),
+      call.why !== "approval" && h("p.note", t(`why_${call.why}`)),
+    ],
     modes: Object.fromEntries(call.actions.map((action) => [action, mode(action)])),
     draft,
   });
@@ -45,7 +51,12 @@ function schemaOf(run, call) {
 /** Only what was edited, so that the rest stays exactly as the model wrote it. A cleared field goes back to its default. */
 function changes(schema, call, entries) {
   const { properties, required } = shape(schema);
-  const isEdited = ([name, part]) => JSON.stringify(entries[name]) !== JSON.stringify(toEntry(part, call.arguments[name]));
+  const isEdited = ([name, part]) =>
+    JSON.stringify(entries[name]) !== JSON.stringify(toEntry(part, call.arguments[name]));
   const value = (name, part) => toValue(part, entries[name], required.includes(name), [name]) ?? part.default ?? null;
-  return Object.fromEntries(Object.entries(properties).filter(isEdited).map(([name, part]) => [name, value(name, part)]));
+  return Object.fromEntries(
+    Object.entries(properties)
+      .filter(isEdited)
+      .map(([name, part]) => [name, value(name, part)]),
+  );
 }

@@ -14,10 +14,12 @@ export function fields(schema, entries, changed, path = []) {
 
 function field(schema, holder, key, { changed, path, required }) {
   const own = shape(schema);
-  const label = [h("code", String(path.at(-1))), " ", h("span.hint", hint(own, required))];
+  const name = Array.isArray(holder) ? t("item", { n: key + 1 }) : h("code", key);
+  const label = [name, " ", h("span.hint", hint(own, required))];
   holder[key] ??= toEntry(schema);
   if (own.kind === "object" || own.kind === "list") {
-    const inside = own.kind === "list" ? list(own.items, holder[key], changed, path) : fields(own, holder[key], changed, path);
+    const inside =
+      own.kind === "list" ? list(own.items, holder[key], changed, path) : fields(own, holder[key], changed, path);
     return h("fieldset.group", h("legend", label), own.description && h("p.note", String(own.description)), inside);
   }
   const control = input(own, holder[key], (text) => {
@@ -37,7 +39,12 @@ function input(own, entry, onchange) {
   const placeholder = own.default == null ? null : plain(own.default);
   if (own.kind === "string") return textarea(entry, onchange, { placeholder });
   if (own.kind === "json") return textarea(entry, onchange, { placeholder, class: "code", spellcheck: "false" });
-  return h("input", { value: entry, placeholder, autocomplete: "off", oninput: (event) => onchange(event.target.value) });
+  return h("input", {
+    value: entry,
+    placeholder,
+    autocomplete: "off",
+    oninput: (event) => onchange(event.target.value),
+  });
 }
 
 function list(schema, entries, changed, path) {
@@ -68,7 +75,12 @@ function list(schema, entries, changed, path) {
 function hint(own, required) {
   const [low, high] = [own.minimum, own.maximum];
   const range = [low != null && `≥ ${low}`, high != null && `≤ ${high}`];
-  return [own.kind !== "choice" && t(`kind_${own.kind}`), own.format, ...range, !required && t("optional")]
+  return [
+    !["choice", "object"].includes(own.kind) && t(`kind_${own.kind}`),
+    own.format,
+    ...range,
+    !required && t("optional"),
+  ]
     .filter(Boolean)
     .join(" · ");
 }

@@ -5,7 +5,13 @@ import { h } from "./dom.js";
 /** `send` gets the value of the button that was pressed. Ctrl+Enter presses the first. */
 export function form(send, content, buttons, attributes = {}) {
   const problem = h("p.problem", { role: "alert" });
-  const element = h("form", { onsubmit, onkeydown, novalidate: true, ...attributes }, content, problem, h("div.actions", buttons));
+  const element = h(
+    "form",
+    { onsubmit, onkeydown, novalidate: true, ...attributes },
+    content,
+    problem,
+    h("div.actions", buttons),
+  );
   let sending = false;
 
   async function onsubmit(event) {
@@ -38,7 +44,9 @@ export function form(send, content, buttons, attributes = {}) {
 }
 
 export function submit(label, value, kind = "primary") {
-  return h(`button.${kind}`, { type: "submit", value }, label);
+  // The second half of a double click could land on the next card's button.
+  const onclick = (event) => event.detail > 1 && event.preventDefault();
+  return h(`button.${kind}`, { type: "submit", value, onclick }, label);
 }
 
 /** One of a few `[value, label]` options. */

@@ -10,7 +10,15 @@ export function homePage(server) {
     "div.page.short",
     h("div", h("h1", t("newTask")), facts(modelName(server.model), server.folder)),
     taskForm(server),
-    h("section.stack", h("h2.label", t("tools")), server.tools.length ? toolList(server.tools) : h("p.note", t("noTools"))),
-    h("section.stack", h("h2.label", t("otherAgents")), h("p.note", t("endpoint", { url: new URL("v1", location).href }))),
+    h(
+      "section.stack",
+      h("h2.label", t("tools")),
+      server.tools.length ? toolList(server.tools) : h("p.note", t("noTools")),
+    ),
+    h(
+      "section.stack",
+      h("h2.label", t("otherAgents")),
+      h("p.note", t("endpoint", { url: new URL("v1", location).href })),
+    ),
   );
 }

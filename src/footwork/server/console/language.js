@@ -7,10 +7,12 @@ import chinese from "./words-zh.js";
 export const language = lasting.get("language") ?? (navigator.language.startsWith("zh") ? "zh" : "en");
 
 const words = language === "zh" ? chinese : english;
+const numbers = new Intl.NumberFormat(language);
 
 /** The words for `key`, with each `{name}` filled from `values`. */
 export function t(key, values = {}) {
-  return (words[key] ?? key).replace(/\{(\w+)\}/g, (_, name) => values[name].toLocaleString(language));
+  const written = (value) => (typeof value === "number" ? numbers.format(value) : value);
+  return (words[key] ?? key).replace(/\{(\w+)\}/g, (_, name) => written(values[name]));
 }
 
 export function duration(seconds) {

@@ -9,7 +9,8 @@ const LATEST = 40;
 export function promptBox(messages) {
   const box = textBox(t("prompt"), messages.slice(-LATEST).map(message));
   const showAll = () => fill(box, messages.map(message)).focus();
-  if (messages.length > LATEST) box.prepend(button(t("earlierMessages", { n: messages.length - LATEST }), showAll, "quiet"));
+  if (messages.length > LATEST)
+    box.prepend(button(t("earlierMessages", { n: messages.length - LATEST }), showAll, "quiet"));
   const onceShown = new ResizeObserver(() => {
     if (!box.clientHeight) return;
     box.scrollTop = box.scrollHeight;
@@ -32,5 +33,8 @@ export function nativeCalls(calls) {
 }
 
 function message({ role, text, calls, answers }) {
-  return part(answers ? `${role} · ${answers.name}` : role, [text, nativeCalls(calls)].filter(Boolean).join("\n") || " ");
+  return part(
+    answers ? `${role} · ${answers.name}` : role,
+    [text, nativeCalls(calls)].filter(Boolean).join("\n") || " ",
+  );
 }

@@ -12,7 +12,11 @@ export function statusOf(status) {
 
 /** An element with the start of `text`, and a button for the rest if it is long. */
 export function clipped(selector, text) {
-  const start = text.slice(0, MAX_CHARACTERS).split("\n", MAX_LINES).join("\n").replace(/\p{Surrogate}$/u, "");
+  const start = text
+    .slice(0, MAX_CHARACTERS)
+    .split("\n", MAX_LINES)
+    .join("\n")
+    .replace(/\p{Surrogate}$/u, "");
   if (text.length - start.length < 80) return h(selector, text);
   const shown = h(selector, { tabindex: -1 }, `${start}…`);
   const more = button(t("showAll", { n: text.length }), expand, "quiet");
@@ -35,7 +39,10 @@ export function tokens({ input_tokens: read, output_tokens: written }) {
 }
 
 export function facts(...items) {
-  return h("p.facts", items.filter(Boolean).map((item) => h("span", item)));
+  return h(
+    "p.facts",
+    items.filter(Boolean).map((item) => h("span", item)),
+  );
 }
 
 /** A model's name without the folders of a path, which the tooltip keeps. */
@@ -44,5 +51,8 @@ export function modelName(name) {
 }
 
 export function toolList(tools) {
-  return h("dl.tools", tools.map((tool) => [h("dt", h("code", tool.name)), h("dd.note", tool.description.split("\n")[0])]));
+  return h(
+    "dl.tools",
+    tools.map((tool) => [h("dt", h("code", tool.name)), h("dd.note", tool.description.split("\n")[0])]),
+  );
 }

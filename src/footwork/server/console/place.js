@@ -31,15 +31,15 @@ export function placeIn(runId, page, signal) {
       if (signal.aborted) return;
       const mark = kept.at && page.querySelector(`[data-mark="${CSS.escape(kept.at.mark)}"]`);
       if (mark && !kept.at.end) settle(() => scrollBy(0, mark.getBoundingClientRect().top - kept.at.top));
-      else if (kept.at?.end || toEnd) scrollToEnd();
+      else if (kept.at?.end || toEnd) settle(scrollToEnd);
       restored = true;
     },
 
     /** Makes a change. Someone who watches the end of the page goes on seeing it. */
     following(change) {
-      const atEnd = restored && isAtEnd();
+      const [atEnd, height] = [restored && isAtEnd(), document.documentElement.scrollHeight];
       change();
-      if (atEnd) scrollToEnd();
+      if (atEnd && height !== document.documentElement.scrollHeight) scrollToEnd();
     },
   };
 }
@@ -49,7 +49,7 @@ function isAtEnd() {
 }
 
 function scrollToEnd() {
-  settle(() => scrollTo(0, document.documentElement.scrollHeight));
+  scrollTo(0, document.documentElement.scrollHeight);
 }
 
 /** Scrolls again once the steps that came into view have their real heights. */

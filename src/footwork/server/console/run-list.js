@@ -5,7 +5,7 @@ import { announce, button, fill, h, select } from "./dom.js";
 import { moment, t } from "./language.js";
 import { draft } from "./memory.js";
 import { statusOf } from "./pieces.js";
-import { HOME, currentRun, runLink } from "./routes.js";
+import { HOME, currentRun, isChild, runLink } from "./routes.js";
 
 const [PAGE, POLL_MS, TYPING_MS] = [50, 1500, 200];
 const STATUSES = ["running", "waiting", "done", "limit", "failed", "cancelled"];
@@ -31,8 +31,11 @@ export function runList(nav, onWaiting) {
   }
 
   async function refresh() {
-    const lines = await get("runs", { status: "waiting", limit: 100 }).then(({ runs }) => runs, () => waiting);
-    const mine = lines.filter((line) => !line.for_client && !line.id.startsWith("sub:"));
+    const lines = await get("runs", { status: "waiting", limit: 100 }).then(
+      ({ runs }) => runs,
+      () => waiting,
+    );
+    const mine = lines.filter((line) => !line.for_client && !isChild(line.id));
     const fresh = mine.find((line) => line.id !== currentRun() && !waiting.some(({ id }) => id === line.id));
     if (fresh && found) announce(`${t("waitingForYou")}: ${fresh.task}`);
     waiting = mine;
@@ -65,12 +68,23 @@ export function runList(nav, onWaiting) {
     );
   }
 
-  const words = h("input", { type: "search", maxlength: 200, placeholder: t("search"), "aria-label": t("search"), value: query.q });
+  const words = h("input", {
+    type: "search",
+    maxlength: 200,
+    placeholder: t("search"),
+    "aria-label": t("search"),
+    value: query.q,
+  });
   words.addEventListener("input", () => change({ q: words.value.trim() }));
   const statuses = [["", t("anyStatus")], ...STATUSES.map((status) => [status, t(status)])];
   const status = select(statuses, query.status, (chosen) => change({ status: chosen }));
   status.setAttribute("aria-label", t("status"));
-  const form = h("form.search", { role: "search", onsubmit: (event) => (event.preventDefault(), search()) }, words, status);
+  const form = h(
+    "form.search",
+    { role: "search", onsubmit: (event) => (event.preventDefault(), search()) },
+    words,
+    status,
+  );
   nav.setAttribute("aria-label", t("runs"));
   fill(nav, h("a.new", { href: HOME }, t("newTask")), form, lists);
 
@@ -89,7 +103,18 @@ function group(heading, lines) {
       h("span.title", line.task),
       h("span.hint", statusOf(line.status), h("span", moment(line.started))),
     );
-  return lines.length && h("section", { "aria-label": heading }, h("h2", heading), h("ul", lines.map((line) => h("li", item(line)))));
+  return (
+    lines.length &&
+    h(
+      "section",
+      { "aria-label": heading },
+      h("h2", heading),
+      h(
+        "ul",
+        lines.map((line) => h("li", item(line))),
+      ),
+    )
+  );
 }
 
 /** Redraws, and puts the focus on the same run's link, or else on the link that has taken its place. */
@@ -98,5 +123,6 @@ function keepingFocus(container, redraw) {
   const focused = document.activeElement;
   const at = stops().indexOf(focused);
   redraw();
-  if (at >= 0) (stops().find((stop) => stop.href && stop.href === focused.href) ?? stops()[at])?.focus({ preventScroll: true });
+  if (at >= 0)
+    (stops().find((stop) => stop.href && stop.href === focused.href) ?? stops()[at])?.focus({ preventScroll: true });
 }

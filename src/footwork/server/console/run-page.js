@@ -2,12 +2,12 @@
 
 import { post, runPath } from "./api.js";
 import { decisionCard } from "./decision.js";
-import { announce, fill, h } from "./dom.js";
+import { announce, button, fill, h } from "./dom.js";
 import { form, submit } from "./form.js";
 import { duration, moment, t } from "./language.js";
 import { clipped, facts, modelName, statusOf, tokens } from "./pieces.js";
 import { placeIn } from "./place.js";
-import { runLink } from "./routes.js";
+import { isChild, runLink } from "./routes.js";
 import { seatCard } from "./seat.js";
 import { stepList } from "./step-list.js";
 import { taskForm } from "./task-form.js";
@@ -20,7 +20,12 @@ export function runPage(id, server, setTitle, signal) {
   const place = placeIn(id, page, signal);
   const liveText = h("pre.thought");
   const steps = stepList(id, place, liveText);
-  const [top, summary, plan, stop] = [region("div.stack"), region("div"), region("div.stack"), region("div.stack")];
+  const [top, summary, plan, stop] = [
+    region("div.stack"),
+    region("div"),
+    region("div.stack"),
+    region("div.stack.stop"),
+  ];
   const next = region("div.stack.next", { tabindex: -1, "data-mark": "next" });
   let shown;
 
@@ -32,23 +37,29 @@ export function runPage(id, server, setTitle, signal) {
     const hadFocus = [next, stop].some(({ element }) => element.contains(document.activeElement));
     top.update(run.id, () => [run.earlier.map(earlierTurn), h("h1.task", clipped("span.text", run.task))]);
     summary.update([run.status, run.seconds, run.model], () => summaryOf(run));
-    plan.update(run.plan, () => run.plan.length && planOf(run));
+    plan.update(run.plan, () => run.plan.some((part) => part !== run.task) && planOf(run));
     steps.update(run);
     next.update([run.status, run.stalled, run.prompt?.position, run.pending], () => nextMove(run, server, act));
-    stop.update(LIVE.includes(run.status), (live) => live && action(t("cancel"), () => act("cancel"), "plain"));
+    stop.update(LIVE.includes(run.status), (live) => live && action(t("cancel"), () => act("cancel")));
+    stop.element.classList.toggle("at-hand", run.status === "running");
     // Not on a button: a second Enter would decide a call that the person has not seen.
     if (hadFocus && document.activeElement === document.body) next.element.focus({ preventScroll: true });
   }
 
+  function open(run) {
+    const skip = button(t("skipAhead"), () => next.element.focus(), "skip");
+    const heading = h("div", { "data-mark": "top" }, top.element, summary.element);
+    const timeline = h("div.stack.timeline", legend(), steps.element);
+    fill(page, skip, heading, plan.element, timeline, next.element, stop.element);
+    const live = LIVE.includes(run.status);
+    place.restore({ toEnd: live });
+    if (live && document.activeElement === page.parentNode) next.element.focus({ preventScroll: true });
+    setTitle(run.task);
+  }
+
   function onRun(run) {
     place.following(() => draw(run));
-    if (!shown) {
-      top.element.dataset.mark = "top";
-      const timeline = h("div.stack.timeline", legend(), steps.element);
-      fill(page, h("div", top.element, summary.element), plan.element, timeline, next.element, stop.element);
-      place.restore({ toEnd: LIVE.includes(run.status) });
-      setTitle(run.task);
-    }
+    if (!shown) open(run);
     if (shown && run.status !== shown.status) announce([t(run.status), run.answer ?? run.reason].join(". "));
     if (run.status !== shown?.status) dispatchEvent(new Event("runchange"));
     shown = run;
@@ -91,7 +102,14 @@ function summaryOf(run) {
 }
 
 function planOf(run) {
-  return h("section.plan", h("h2.label", t("plan")), h("ol", run.plan.map((part) => h("li", part))));
+  return h(
+    "section.plan",
+    h("h2.label", t("plan")),
+    h(
+      "ol",
+      run.plan.map((part) => h("li", part)),
+    ),
+  );
 }
 
 function legend() {
@@ -100,7 +118,7 @@ function legend() {
 
 function nextMove(run, server, act) {
   if (run.prompt) return seatCard(run, server, act);
-  const resume = action(t("resume"), () => act("resume"), "plain");
+  const resume = action(t("resume"), () => act("resume"));
   if (run.stalled) return [h("p.warning", t("stalled")), resume];
   if (LIVE.includes(run.status)) {
     const decidable = run.pending.filter((call) => call.actions.length);
@@ -110,10 +128,10 @@ function nextMove(run, server, act) {
   return [
     run.reason && h(run.status === "failed" ? "p.problem" : "p.warning.text", run.reason),
     ["failed", "cancelled"].includes(run.status) && resume,
-    !run.client && taskForm(server, run.id),
+    !run.client && !isChild(run.id) && taskForm(server, run.id),
   ];
 }
 
-function action(label, send, kind) {
-  return form(send, null, submit(label, "", kind));
+function action(label, send) {
+  return form(send, null, submit(label, "", "plain"));
 }

@@ -32,7 +32,8 @@ export function toEntry(schema, value) {
   const { kind, items, properties } = shape(schema);
   if (kind === "list") return Array.isArray(value) ? value.map((item) => toEntry(items, item)) : [];
   if (kind === "object") {
-    return Object.fromEntries(Object.entries(properties).map(([name, part]) => [name, toEntry(part, value?.[name])]));
+    const given = new Map(Object.entries(value ?? {}));
+    return Object.fromEntries(Object.entries(properties).map(([name, part]) => [name, toEntry(part, given.get(name))]));
   }
   if (value == null) return "";
   return kind === "string" ? String(value) : JSON.stringify(value);

@@ -12,7 +12,11 @@ const REACT = "Thought: …\nAction: …\nAction Input: {…}";
 
 export function seatCard(run, server, act) {
   const { prompt } = run;
-  const draft = draftOf(`reply:${run.id}:${prompt.step}:${Boolean(prompt.output)}`, { entries: {}, answer: "", text: "" });
+  const draft = draftOf(`reply:${run.id}:${prompt.step}:${Boolean(prompt.output)}`, {
+    entries: {},
+    answer: "",
+    text: "",
+  });
   const reply = (content) => act("replies", { position: prompt.position, ...content });
   const tools = run.tools.filter(({ name }) => prompt.tools.includes(name));
   const text = (label, placeholder) => ({
@@ -27,10 +31,17 @@ export function seatCard(run, server, act) {
     controls: () => textField(draft, "answer", t("answer"), { class: "tall" }),
     send: () => reply({ answer: draft.value.answer }),
   };
-  const decision = { ...(tools.length && { call: callMode(tools, draft, reply) }), answer, text: text(t("modeText"), REACT) };
+  const decision = {
+    ...(tools.length && { call: callMode(tools, draft, reply) }),
+    answer,
+    text: text(t("modeText"), REACT),
+  };
   return card({
     title: t("yourStep", { n: prompt.step }),
-    intro: [h("p.note", t(prompt.output ? "seatTyped" : run.client ? "seatClient" : "seatNote")), promptBox(prompt.messages)],
+    intro: [
+      h("p.note", t(prompt.output ? "seatTyped" : run.client ? "seatClient" : "seatNote")),
+      promptBox(prompt.messages),
+    ],
     modes: prompt.output ? { text: text("JSON") } : decision,
     buttons: server.model !== "human" && { handBack: { label: t("handBack"), send: () => act("hand-back") } },
     draft,
@@ -55,7 +66,17 @@ function callMode(tools, draft, reply) {
       draft.set({ tool: name });
       draw();
     };
-    return [labelled(t("tool"), select(tools.map(({ name }) => [name, name]), chosen().name, pick)), draw()];
+    return [
+      labelled(
+        t("tool"),
+        select(
+          tools.map(({ name }) => [name, name]),
+          chosen().name,
+          pick,
+        ),
+      ),
+      draw(),
+    ];
   }
 
   function send() {

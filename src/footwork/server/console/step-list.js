@@ -1,6 +1,7 @@
 // A run's steps. Only one that has changed is drawn again, so the rest keep their focus, selection and folds.
 
 import { h } from "./dom.js";
+import { isChild } from "./routes.js";
 import { stepItem } from "./step.js";
 
 const LONG = 60;
@@ -16,7 +17,7 @@ export function stepList(runId, place, liveText) {
     steps.forEach((step, at) => {
       const live = thinking && step.kind === "open";
       const files = run.files.filter((file) => step.calls.some((call) => call.id === file.call_id));
-      const view = { step, files, forkable: step.number <= run.last_fork_step && !live, live };
+      const view = { step, files, forkable: step.number <= run.last_fork_step && !live && !isChild(runId), live };
       const signature = JSON.stringify(view);
       if (drawn[at]?.signature === signature) return;
       const item = stepItem(runId, view, place, live && liveText);

@@ -53,7 +53,11 @@ function body(step, files, liveText) {
     case "open":
       return liveText ? [h("p.status.running", t("thinking")), liveText] : h("p.thought", t("undecided"));
     default:
-      return [thought, h("p.label", t(step.kind)), clipped(step.kind === "misread" ? "p.text.warning" : "p.text", step.text)];
+      return [
+        thought,
+        h("p.label", t(step.kind)),
+        clipped(step.kind === "misread" ? "p.text.warning" : "p.text", step.text),
+      ];
   }
 }
 
@@ -79,6 +83,14 @@ function cost(step) {
     element.style.setProperty("--length", span.seconds);
     return element;
   };
-  const bars = [step.passes.map(bar("by-model")), step.calls.filter((call) => call.seconds !== null).map(bar("by-tool"))];
-  return h("div.cost", h("div.track", { "aria-hidden": "true" }, bars), h("p", duration(step.seconds)), h("p", tokens(step.usage)));
+  const bars = [
+    step.passes.map(bar("by-model")),
+    step.calls.filter((call) => call.seconds !== null).map(bar("by-tool")),
+  ];
+  return h(
+    "div.cost",
+    h("div.track", { "aria-hidden": "true" }, bars),
+    h("p", duration(step.seconds)),
+    h("p", tokens(step.usage)),
+  );
 }

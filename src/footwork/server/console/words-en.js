@@ -21,7 +21,7 @@ export default {
   failed: "Failed",
   cancelled: "Cancelled",
 
-  task: "Task",
+  task: "What should be done?",
   followUp: "Follow up",
   start: "Start",
   send: "Send",
@@ -31,7 +31,8 @@ export default {
   tools: "Tools",
   noTools: "This server has none. Add some with -t.",
   otherAgents: "Other agents",
-  endpoint: "Point an OpenAI client at {url}, with this server’s token as its key and “human” as its model. Its requests then wait here for your reply.",
+  endpoint:
+    "Point an OpenAI client at {url}, with this server’s token as its key and “human” as its model. Its requests then wait here for your reply.",
 
   cannotOpen: "This run cannot be opened",
   forkedFrom: "Forked at step {n}",
@@ -62,7 +63,7 @@ export default {
   showAll: "Show all {n} characters",
   inspect: "Prompt and reply",
   takeSeat: "Fork and take the seat",
-  tokens: "{read} in, {written} out",
+  tokens: "{read} tokens in, {written} out",
   cached: "{n} cached",
   milliseconds: "{n} ms",
   seconds: "{n} s",
@@ -117,8 +118,8 @@ export default {
   kind_integer: "whole number",
   kind_number: "number",
   kind_list: "list",
-  kind_object: "object",
   kind_json: "JSON or text",
+  item: "Item {n}",
   addItem: "Add an item",
   removeItem: "Remove {n}",
   isRequired: "Fill in {name}.",
