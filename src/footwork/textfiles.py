@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -26,13 +26,18 @@ def read_json(path: Path) -> Any:
 
 
 def read_json_lines(path: Path) -> list[tuple[int, Any]]:
-    """Each value with its line number. Blank lines are passed over."""
-    lines = [(above, line) for above, line in enumerate(_lines(read_text(path))) if line.strip()]
-    if lines and lines[0][1].strip() in ("[", "{"):
-        raise SetupError(
-            f"{path}, line {lines[0][0] + 1}: this is not JSON Lines. Put each object on one line, with no [ ] around."
-        )
-    return [(above + 1, _parse(line, path, above)) for above, line in lines]
+    return list(json_values(_lines(read_text(path)), path))
+
+
+def json_values(lines: Iterable[str], path: Path) -> Iterator[tuple[int, Any]]:
+    """Each line's value with its line number. Blank lines are passed over."""
+    for above, line in enumerate(lines):
+        if line.strip() in ("[", "{"):
+            raise SetupError(
+                f"{path}, line {above + 1}: this is not JSON Lines. Put each object on one line, with no [ ] around."
+            )
+        if line.strip():
+            yield above + 1, _parse(line.rstrip("\r\n"), path, above)
 
 
 def read_toml(path: Path) -> tuple[dict[str, Any], Callable[[str], int]]:

@@ -1,0 +1,33 @@
+"""What makes an answer the answer to a row: its task, its file, and the set-up that it was asked under."""
+
+import hashlib
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from footwork.core.events import Setup
+from footwork.journal import codec
+
+
+def digest(value: object, length: int) -> str:
+    return hashlib.sha256(codec.dumps(value).encode()).hexdigest()[:length]
+
+
+def of_file(path: Path) -> str:
+    """By place and not by content, so that editing one row leaves the others' answers standing."""
+    return digest(os.path.normcase(path.resolve()), 16)
+
+
+def of_setup(setup: Setup) -> dict[str, str]:
+    """A digest of each part that can change an answer, by the name that a user knows it by."""
+    parts = {
+        "model": setup.seat.model,
+        "model's settings": sorted(one for one in setup.seat.settings.items() if one[0] != "timeout"),
+        "strategy": setup.seat.strategy,
+        "tools": sorted((replace(spec, source=None) for spec in setup.tools), key=lambda spec: spec.name),
+        "instructions": setup.instructions,
+        "limits": [setup.max_steps, setup.max_seconds],
+        "approval rule": setup.approve,
+        "working folder": os.path.normcase(Path.cwd()),
+    }
+    return {name: digest(part, 16) for name, part in parts.items()}

@@ -1,0 +1,147 @@
+"""What is known of one file's batch. It is on disk, so memory does not grow with the file.
+
+The journal holds the runs. This holds which were begun and how each came out, so that going on need not read them all
+again, and so that a run is still known after its row has been edited away.
+"""
+
+import contextlib
+import json
+import sqlite3
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import astuple, dataclass
+from pathlib import Path
+from typing import Any
+
+import filelock
+
+from footwork import paths
+from footwork.batch import identity
+from footwork.batch.rows import Cells, Row
+from footwork.core.errors import JournalError, SetupError
+
+PENDING, INTERRUPTED, SKIPPED = "pending", "interrupted", "skipped"
+"""A row's statuses beside those of a run: not begun, begun and not seen to an end, and with no task."""
+FINAL = ("done", "limit")
+
+_SCHEMA = """
+pragma journal_mode = wal;
+pragma synchronous = normal;
+pragma temp_store = file;
+create table if not exists runs (
+    run text primary key, status text not null, answer text, tokens integer not null, effect text not null,
+    excused integer not null default 0);
+create table if not exists facts (name text primary key, value text not null);
+create temp table rows (number integer primary key, line integer, run text unique, task text, cells text);
+create temp table copies (task text primary key, count integer) without rowid;
+"""
+_JOINED = "from rows left join runs using (run)"
+_STATUS = f"iif(task = '', '{SKIPPED}', coalesce(status, '{PENDING}'))"
+_OUTCOME = "run, status, answer, tokens, effect"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    run: str
+    status: str = INTERRUPTED
+    answer: str | None = None
+    tokens: int = 0
+    effect: str = ""
+    """The first call with effects that the run began."""
+
+
+@dataclass(frozen=True)
+class Job:
+    line: int
+    task: str
+    so_far: Outcome
+
+
+class Ledger:
+    def __init__(self, db: sqlite3.Connection, file: str) -> None:
+        self._db, self._file, self._last = db, file, 0
+
+    def fact(self, name: str) -> Any:
+        found = self._db.execute("select value from facts where name = ?", (name,)).fetchone()
+        return json.loads(found[0]) if found else None
+
+    def remember(self, name: str, value: object) -> None:
+        self._db.execute("replace into facts values (?, ?)", (name, json.dumps(value)))
+
+    def load(self, rows: Iterable[Row], setup: object, limit: int | None) -> None:
+        """Copy the rows, so that the file may change meanwhile. Only the first `limit` tasks are to be run."""
+        batch, tasks = identity.digest([self._file, setup], 12), 0
+        count = "insert into copies values (?, 1) on conflict do update set count = count + 1 returning count"
+        self._db.execute("begin")
+        for number, row in enumerate(rows, 1):
+            run = None
+            if row.task:
+                [(copy,)] = self._db.execute(count, (key := identity.digest(row.task, 16),))
+                run, tasks = f"batch-{batch}-{key}" + (f"-{copy}" if copy > 1 else ""), tasks + 1
+            if limit is None or tasks <= limit:
+                self._last = number
+            values = number, row.line, run, row.task, json.dumps(row.cells)
+            self._db.execute("insert into rows values (?, ?, ?, ?, ?)", values)
+        self._db.execute("commit")
+
+    def counts(self, *, within_limit: bool = False) -> Counter[str]:
+        sql = f"select {_STATUS}, count(*) {_JOINED} where number <= ? or not ? group by 1"
+        return Counter(dict(self._db.execute(sql, (self._last, within_limit))))
+
+    def tokens(self) -> int:
+        return int(self._db.execute(f"select total(tokens) {_JOINED}").fetchone()[0])
+
+    def jobs(self) -> Iterator[Job]:
+        """The unfinished rows within the limit, in order. Each is a query of its own, as writes come in between."""
+        sql = f"""select number, line, task, run, {_STATUS}, answer, coalesce(tokens, 0), coalesce(effect, '') {_JOINED}
+            where number > ? and number <= ? and {_STATUS} not in {(*FINAL, SKIPPED)} order by number limit 1"""
+        number = 0
+        while found := self._db.execute(sql, (number, self._last)).fetchone():
+            number, line, task, *outcome = found
+            yield Job(line, task, Outcome(*outcome))
+
+    def record(self, outcome: Outcome) -> None:
+        self._db.execute(f"replace into runs ({_OUTCOME}) values (?, ?, ?, ?, ?)", astuple(outcome))
+
+    def loose_ends(self) -> Iterator[tuple[Outcome, bool]]:
+        """The runs that are unfinished, or that had effects and have lost their row, and whether each has a row."""
+        sql = f"""select {_OUTCOME}, number is not null from runs left join rows using (run)
+            where not excused and (status not in {FINAL} or (number is null and effect != ''))"""
+        return ((Outcome(*outcome), bool(has_row)) for *outcome, has_row in self._db.execute(sql))
+
+    def excuse_rowless(self) -> None:
+        self._db.execute("update runs set excused = not exists (select 1 from rows where rows.run = runs.run)")
+
+    def reclaim(self) -> None:
+        """A run whose row has come back counts again if the row is edited again."""
+        self._db.execute("update runs set excused = 0 where excused and run in (select run from rows)")
+
+    def results(self) -> Iterator[tuple[Cells, tuple[str | None, str, str | None]]]:
+        """Every row's cells, with its answer, status and run."""
+        sql = f"select cells, answer, {_STATUS}, runs.run {_JOINED} order by number"
+        return ((json.loads(cells), (answer, status, run)) for cells, answer, status, run in self._db.execute(sql))
+
+
+@contextlib.contextmanager
+def ledger_of(tasks: Path) -> Iterator[Ledger]:
+    """The ledger of a file of tasks, for one process at a time."""
+    name = identity.of_file(tasks)
+    path = paths.home() / "batches" / f"{name}.db"
+    with contextlib.ExitStack() as held:
+        try:
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            held.enter_context(filelock.FileLock(path.with_suffix(".lock"), timeout=0))
+        except filelock.Timeout:
+            raise SetupError(f"A batch of {tasks} is already running. Wait for it, or stop it with Ctrl-C.") from None
+        except OSError as error:
+            raise JournalError(f"Cannot use {path.parent}: {error.strerror}. Check FOOTWORK_HOME.") from error
+        try:
+            db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+            held.callback(db.close)
+            db.executescript(_SCHEMA)
+            yield Ledger(db, name)
+        except sqlite3.Error as error:
+            raise JournalError(
+                f"Cannot use the batch's record {path}: {error}. Free some disk space, or remove that file if it is "
+                "damaged, and run the same command again. Finished runs are found again in the journal."
+            ) from error

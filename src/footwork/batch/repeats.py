@@ -1,0 +1,43 @@
+"""An edited row, or a changed set-up, makes a new run. Keep that from doing an old run's effects again unasked."""
+
+from footwork import control
+from footwork.batch.ledger import Ledger, Outcome
+from footwork.core import events as e
+from footwork.core.errors import SetupError
+from footwork.core.state import State
+from footwork.core.text import shorten
+from footwork.journal.base import Journal
+from footwork.strategies.notation import call_text
+
+
+def first_effect(state: State) -> str:
+    harmless = {spec.name for spec in state.setup.tools if spec.read_only}
+    begun = {event.call_id for event in state.events if isinstance(event, e.Begun)}
+    calls = (call for call in state.turn.calls if call.id in begun and call.name not in harmless)
+    return next((shorten(call_text(call.name, call.arguments), 120) for call in calls), "")
+
+
+def refuse_repeats(ledger: Ledger, journal: Journal, changed: str) -> None:
+    """Raise if a run is to be driven that may stand for one with effects. `changed` is what is new in the set-up."""
+    has_work = any(ledger.jobs())
+    doubts = (_doubt(outcome, has_row, journal, has_work) for outcome, has_row in ledger.loose_ends())
+    if first := next(filter(None, doubts), None):
+        others = sum(map(bool, doubts))
+        cause = f"the {changed} changed" if changed else "its row was edited or removed, or the journal changed"
+        raise SetupError(
+            f"Nothing was run, as effects could be repeated. {first}"
+            + (f" (as with {others:,} more)" if others else "")
+            + f", and since then {cause}. Put that back as it was, or add --allow-repeats to go on as it is now."
+        )
+
+
+def _doubt(outcome: Outcome, has_row: bool, journal: Journal, has_work: bool) -> str:
+    is_kept = journal.has(outcome.run)
+    if is_kept if has_row else not has_work:
+        return ""  # It is resumed, or nothing takes its place.
+    state = control.load(journal, outcome.run) if is_kept else None
+    if effect := first_effect(state) if state else outcome.effect:
+        return f"Run {outcome.run} called {effect}"
+    if state and not state.turn.ended and not all(spec.read_only for spec in state.setup.tools):
+        return f"Run {outcome.run} is {state.status} and may still act unless you cancel it"
+    return ""

@@ -1,0 +1,166 @@
+"""The command that runs a file of tasks."""
+
+import asyncio
+import signal
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from footwork.agent import Agent, parts_of
+from footwork.cli import options as o
+from footwork.cli import settings
+from footwork.cli.output import INTERRUPTED, Output, output
+from footwork.models import load_model
+from footwork.terminal import error_stream
+from footwork.threads import wait_for
+from footwork.trace import Trace
+
+if TYPE_CHECKING:
+    from footwork.batch.ledger import Ledger
+
+AT_ONCE, AT_ONCE_ON_A_CLUSTER = 8, 64
+
+_ADVICE = {
+    "waiting": "settle each run that waits with `footwork decide RUN{again}`, or in the console",
+    "failed": "`footwork show RUN{again}` says why a row failed",
+    "cancelled": "a cancelled row stays so until `footwork resume RUN{again}`",
+}
+
+
+@dataclass(frozen=True)
+class Choices:
+    concurrency: int | None
+    budget: int | None
+    cluster: str | None
+    yes: bool
+
+
+@o.with_flags
+def batch(
+    file: Annotated[Path, Argument(metavar="TASKS", help="A CSV or JSON Lines file.", show_default=False)],
+    to: Annotated[
+        Path | None, Option("--output", "-o", help="A .csv or .jsonl file. [default: TASKS-results.csv]")
+    ] = None,
+    column: Annotated[str | None, Option(help="The column that holds the task. [default: prompt]")] = None,
+    template: Annotated[str | None, Option(help='Build each task from columns, as in "Translate {text}".')] = None,
+    encoding: Annotated[str | None, Option(help="The file's, unless it is UTF-8, UTF-16 or GBK.")] = None,
+    limit: Annotated[int | None, Option(min=0, help="Only the first N tasks.")] = None,
+    concurrency: Annotated[
+        int | None,
+        Option("--concurrency", "-j", min=1, max=10_000, help="Runs at once. [default: 8; local 1; cluster 64]"),
+    ] = None,
+    token_budget: Annotated[int | None, Option(min=1, help="Begin no row once the batch has used this many.")] = None,
+    cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Hand the runs to workers on this Temporal.")] = None,
+    fresh: Annotated[bool, Option("--fresh", help="Run every row again, effects and all.")] = False,
+    allow_repeats: Annotated[
+        bool, Option("--allow-repeats", help="Run changed rows even though their old runs had effects.")
+    ] = False,
+    yes: o.Yes = False,
+    as_json: o.Json = False,
+    *,
+    flags: o.RunFlags,
+) -> None:
+    """Run each row of a file, and write the answers beside its columns. The same command does only what is left."""
+    from footwork.batch import destination
+    from footwork.batch.ledger import ledger_of
+    from footwork.batch.planning import plan
+    from footwork.batch.rows import TasksFile
+    from footwork.batch.template import Template
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    tasks = TasksFile(file, Template(template, column), encoding)
+    to = to or file.with_name(f"{file.stem}-results.csv")
+    with output(as_json=as_json) as out, ledger_of(file) as ledger:
+        destination.check(to, file, ledger)
+        place = to.absolute()  # A tool may change the working folder.
+        driver, _ = parts_of(agent := _agent(flags, template or "", out.trace))
+        for note in plan(tasks, driver.setup, ledger, driver.journal, limit=limit, fresh=fresh, repeats=allow_repeats):
+            out.trace.line("note", note)
+        stopped, interrupted = "", False
+        try:
+            stopped = _run(agent, ledger, Choices(concurrency, token_budget, cluster, yes), out.trace)
+        except KeyboardInterrupt:
+            stopped, interrupted = "The batch was interrupted.", True
+        finally:
+            if (saved := destination.save(place, tasks.columns, ledger)) != place:
+                out.trace.line("warning", f"{to} is open or has been edited, so the results are in {saved.name}")
+        _report(out, ledger, to.with_name(saved.name), stopped, as_json)
+        counts = ledger.counts(within_limit=True)
+        if advice := _next_steps(ledger.counts(), flags.again(), fresh=fresh, limited=limit is not None):
+            out.trace.line("next", advice)
+    raise typer.Exit(INTERRUPTED if interrupted else bool(counts.keys() - {"done", "skipped"}))
+
+
+def _agent(flags: o.RunFlags, template: str, trace: Trace) -> Agent[Any]:
+    for file in settings.files():
+        trace.line("settings", str(file))
+    flags = flags.filled()
+    # The rows are only material, and have no say in which tools are on.
+    tools, model = flags.load_tools(template), load_model(flags.model or "local", **flags.settings())
+    return Agent(model, tools, strategy=flags.strategy or "auto", journal=flags.journal_name(), **flags.options())
+
+
+def _run(agent: Agent[Any], ledger: "Ledger", choices: Choices, trace: Trace) -> str:
+    """Returns why the batch stopped early, if it did."""
+    from footwork.batch.ledger import FINAL, SKIPPED
+    from footwork.batch.pool import locally
+    from footwork.batch.progress import Progress
+    from footwork.batch.running import Batch
+
+    if not any(ledger.jobs()):
+        return ""
+    driver, counts = parts_of(agent)[0], ledger.counts(within_limit=True)
+    kind = driver.model.name.partition(":")[0]
+    if choices.cluster is None:
+        wait_for(driver.model.open)
+        # These take one request at a time, and a queue for them would only eat into each run's time limit.
+        drive, usual = locally(agent), 1 if kind in ("local", "ollama", "human") else AT_ONCE
+    else:
+        from footwork.cluster import connect
+
+        address = choices.cluster
+        drive = wait_for(lambda: connect(address, agent, lambda text: trace.line("note", text)))
+        usual = AT_ONCE_ON_A_CLUSTER
+    progress = Progress(trace, counts.total() - counts[SKIPPED], sum(counts[status] for status in FINAL))
+    work = Batch(ledger, driver.journal, drive, progress.add, choices.yes, choices.budget)
+
+    async def watched() -> None:
+        showing = asyncio.ensure_future(progress.show(live=error_stream().isatty()))
+        if kind == "human":  # The terminal is the person's.
+            showing.cancel()
+        try:
+            await work.run(1 if kind == "human" else choices.concurrency or usual)
+        finally:
+            showing.cancel()
+
+    try:
+        wait_for(watched)
+    except KeyboardInterrupt:
+        work.account_for_cut_off()
+        raise
+    return work.stopped
+
+
+def _report(out: Output, ledger: "Ledger", results: Path, stopped: str, as_json: bool) -> None:
+    counts, tokens = ledger.counts(), ledger.tokens()
+    if stopped:
+        out.trace.line("stopped", stopped)
+    if as_json:
+        out.json(
+            {"results": str(results), "rows": counts.total(), "statuses": counts, "tokens": tokens, "stopped": stopped}
+        )
+    else:
+        parts = [f"{count:,} {status}" for status, count in counts.items()] + [f"{tokens:,} tokens"] * bool(tokens)
+        out.text(f"{results}: {', '.join(parts)}")
+
+
+def _next_steps(counts: Counter[str], again: str, *, fresh: bool, limited: bool) -> str:
+    lines = [advice.format(again=again) for status, advice in _ADVICE.items() if counts[status]]
+    if counts.keys() - {"done", "limit", "skipped", "cancelled"}:
+        drop = " and ".join(["--fresh"] * fresh + ["--limit"] * limited)
+        lines.append(f"run the same command again{drop and f' without {drop}'} to do what is left")
+    return "\n".join(lines)
