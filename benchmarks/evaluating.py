@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +12,20 @@ ROOT = Path(__file__).parents[1]
 TUNING = ("office", "shop", "home", "library", "travel", "devops", "money", "school")
 
 
-def evaluate(
-    name: str, *flags: str, crowd: bool = False, command: Sequence[str] = ("-m", "footwork")
-) -> dict[str, Any]:
+def evaluate(name: str, *flags: str, crowd: bool = False) -> dict[str, Any]:
     """The set's summary. Its tasks' outcomes are left out, so that the held-out ones are never seen."""
     tools = [word for one in [name, *["crowd"] * crowd] for word in ("-t", f"benchmarks/tasks/{one}.py")]
-    words = [*command, "eval", f"benchmarks/tasks/{name}.jsonl", *tools, "-m", f"local:{MODEL}", "--json", *flags]
+    words = [
+        "-m",
+        "footwork",
+        "eval",
+        f"benchmarks/tasks/{name}.jsonl",
+        *tools,
+        "-m",
+        f"local:{MODEL}",
+        "--json",
+        *flags,
+    ]
     done = subprocess.run([sys.executable, *words], cwd=ROOT, capture_output=True, text=True)
     if done.returncode:
         raise SystemExit(done.stderr[-2000:])

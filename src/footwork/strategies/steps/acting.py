@@ -6,7 +6,7 @@ from dataclasses import replace
 from footwork.core import events as e
 from footwork.core.strategy import Asking
 from footwork.reading import Proposal
-from footwork.strategies.steps import arithmetic, calling, looking, orders
+from footwork.strategies.steps import arithmetic, calling, looking, orders, relevance
 from footwork.strategies.steps.arguments import exact
 from footwork.strategies.steps.arguments.blank import Missing
 from footwork.strategies.steps.arguments.filling import lacking
@@ -68,7 +68,7 @@ def _prepare(entry: Entry, evidence: Evidence, dialogue: Dialogue) -> Asking[Dec
 
 
 def _look_up(about: str, evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
-    fits = calling.usable((yield from looking.readers(about, evidence, dialogue)), evidence, dialogue)
+    fits = yield from relevance.usable(about, evidence, dialogue)
     named = evidence.zh or mentions.names(f"- {about}")
     offered = [fit for fit in fits if fit.score >= STRONG or (named and fit.entry.searches)]
     return (yield from calling.call_best(offered, f"Find {about}", evidence, dialogue))
@@ -80,14 +80,16 @@ def _look_for(parameter: Parameter, evidence: Evidence, dialogue: Dialogue) -> A
     if len(evidence.tries) >= MOST_LOOKS or misses > 1:
         return []
     order = evidence.part.order
+    if parameter.role == "identifier" and words.EARLIER.search(order) and not mentions.particulars(order):
+        return []  # "It" was not among the results, and anything else that turned up would be a guess.
     giving = {
         fit.entry.name: fit.score
-        for fit in (yield from looking.readers(f"Find {parameter.wanted}", evidence, dialogue))
+        for fit in (yield from relevance.readers(f"Find {parameter.wanted}", evidence, dialogue))
     }
     among = evidence.revealed if evidence.tries or words.POINTS_BACK.search(order) else []
     fits = [
         replace(fit, score=giving[fit.entry.name] + (0 if among else fit.score))
-        for fit in calling.usable((yield from looking.readers(order, evidence, dialogue)), evidence, dialogue)
+        for fit in (yield from relevance.usable(order, evidence, dialogue))
         if among or all(call.name != fit.entry.name for call in evidence.calls)
     ]
     offered = [fit for fit in best_first(fits) if giving[fit.entry.name] >= WEAK + 0.05 or fit.near is None]

@@ -8,7 +8,6 @@ from footwork.core.strategy import Asking
 from footwork.reading import Proposal
 from footwork.strategies.decisions import request
 from footwork.strategies.steps.arguments.blank import Missing
-from footwork.strategies.steps.arguments.filling import lacking
 from footwork.strategies.steps.arguments.repeating import calls_of
 from footwork.strategies.steps.dialogue import Dialogue
 from footwork.strategies.steps.evidence import Evidence, came_good
@@ -18,11 +17,6 @@ from footwork.strategies.steps.sayings import say
 
 Decision = list[e.Event]
 """The events of one step. There are none if the part needs no more."""
-
-
-def usable(fits: Iterable[Fit], evidence: Evidence, dialogue: Dialogue) -> list[Fit]:
-    """The look-ups for which there is something to go on."""
-    return [fit for fit in fits if fit.entry.kind == "looks" and not lacking(fit.entry, evidence, dialogue)]
 
 
 def call_best(

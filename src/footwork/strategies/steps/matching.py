@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from footwork.core.strategy import Asking
+from footwork.core.text import is_chinese
 from footwork.strategies.steps.catalogue import Catalogue, Entry
 from footwork.strategies.steps.dialogue import REJECTED, Dialogue
 from footwork.strategies.steps.evidence import Evidence
-from footwork.strategies.steps.language import mentions
+from footwork.strategies.steps.language import mentions, words
 from footwork.strategies.steps.language.glossary import glosses
 from footwork.strategies.steps.language.stems import stems
 from footwork.strategies.steps.transcript import MOST_STANDING_TOOLS, formats, tool_line
@@ -17,6 +18,8 @@ from footwork.strategies.steps.transcript import MOST_STANDING_TOOLS, formats, t
 WORDS_WEIGHT, MODEL_WEIGHT = 0.3, 0.035
 LABEL_BONUS = 0.25
 """For a tool that takes the very kind of identifier that the text gives."""
+HEAD_BONUS = 0.08
+"""For a tool that is named after the first thing in the text that any tool is named after."""
 WEAK, STRONG = 0.2, 0.45
 MARGIN = 0.15
 """How far behind the best a tool may be and still be put to the model."""
@@ -47,12 +50,16 @@ def rank(text: str, evidence: Evidence, dialogue: Dialogue) -> Asking[list[Fit]]
     nearness = yield from dialogue.near(
         _without_names(gist, catalogue), [entry.gist for entry in catalogue.entries], "match"
     )
+    titles = set().union(*(entry.title for entry in catalogue.entries))
+    nouns = words.ACTS.sub("", words.READS.sub("", words.bare(gist))).split()
+    head = next(filter(None, (stems(word) & titles for word in nouns)), set()) if not is_chinese(gist) else set()
     fits = []
     for at, entry in enumerate(catalogue.entries):
         shared = catalogue.overlap(entry, gist)
         takers = [one for one in entry.parameters if one.role == "identifier"]
         labelled = any(one.label and evidence.identifiers(one.label, gist) for one in takers)
         bonus = LABEL_BONUS * (1 if labelled else 0.5 * bool(takers and mentions.CODE.search(gist)))
+        bonus += HEAD_BONUS * bool(head & entry.title)
         near = nearness[at] if nearness else None
         fits.append(Fit(entry, bonus + (shared if near is None else near + WORDS_WEIGHT * shared), near))
     return best_first(fits)

@@ -41,6 +41,10 @@ def _mended(call: Call, evidence: Evidence, dialogue: Dialogue) -> Asking[dict[s
     entry, error = evidence.catalogue.entry(call), told(call)
     content = [one.name for one in entry.parameters if one.role == "content"]
     texts = {name: value for name, value in call.arguments.items() if isinstance(value, str) and name not in content}
+    if entry.kind == "looks" and len(call.arguments) == 1 and re.search(r"(?i)instead|merged|moved|replaced", error):
+        [(name, value)] = call.arguments.items()
+        if isinstance(value, int) and len(newer := set(re.findall(r"\d+", error)) - {str(value)}) == 1:
+            return {name: newer.pop()}
     blamed = [name for name, value in texts.items() if mentions.occurs(value, error)] or list(texts)
     if len(blamed) != 1 or (entry.kind == "acts" and call.status != "failed"):
         return None

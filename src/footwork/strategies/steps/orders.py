@@ -34,7 +34,7 @@ def meant(evidence: Evidence, dialogue: Dialogue) -> Asking[list[Fit]]:
     if part.mood != "act" and not (part.mood == "write" and to_a_place):
         return []
     senses, fits = words.senses(part.order), []
-    for fit in (yield from rank(part.order, evidence, dialogue)):
+    for fit in (yield from rank(_in_context(evidence), evidence, dialogue)):
         if fit.entry.kind != "acts" or _is_ruled_out(fit, senses, evidence):
             continue
         if (yield from _is_supported(fit, senses, evidence, dialogue)):
@@ -99,5 +99,11 @@ def _takes_what_is_given(entry: Entry, order: str) -> bool:
 
 def _said(evidence: Evidence) -> set[str]:
     """The order's words, with each address or file name as the word for its kind."""
-    order = mentions.PHONE.sub("phone", mentions.EMAIL.sub("email", evidence.part.order))
+    order = mentions.PHONE.sub("phone", mentions.EMAIL.sub("email", _in_context(evidence)))
     return stems(mentions.FILE.sub(lambda name: f"file {name[0].rpartition('.')[2]}", order))
+
+
+def _in_context(evidence: Evidence) -> str:
+    """The order. If it is little more than its verb, as in "Can you book it?", the remarks that came with it too."""
+    part = evidence.part
+    return part.order if len(stems(part.order)) > 1 else f"{part.order} {part.request.replace(part.core, '')}".strip()

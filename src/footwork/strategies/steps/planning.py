@@ -3,7 +3,7 @@
 from footwork.core.state import State
 from footwork.core.strategy import Asking
 from footwork.core.text import is_chinese
-from footwork.strategies.steps import looking, orders
+from footwork.strategies.steps import orders, relevance
 from footwork.strategies.steps.catalogue import Catalogue
 from footwork.strategies.steps.dialogue import Dialogue
 from footwork.strategies.steps.evidence import Evidence
@@ -33,7 +33,7 @@ def plan(state: State, catalogue: Catalogue, dialogue: Dialogue) -> Asking[list[
             continue
         joined.append(line)
         if not fits and evidence.part.mood in ("read", "act") and not evidence.is_check:
-            fits = yield from looking.readers(evidence.part.request, evidence, dialogue)
+            fits = yield from relevance.readers(evidence.part.request, evidence, dialogue)
         before = fits[0] if fits else None
     return joined
 

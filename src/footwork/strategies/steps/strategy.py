@@ -9,7 +9,7 @@ from footwork.core.strategy import Asking
 from footwork.core.text import tokens
 from footwork.strategies.decisions import finish
 from footwork.strategies.history import History, room
-from footwork.strategies.steps import acting, calling, conditions, looking, orders, transcript, writing
+from footwork.strategies.steps import acting, calling, conditions, looking, orders, relevance, transcript, writing
 from footwork.strategies.steps.answering import answer
 from footwork.strategies.steps.calling import Decision
 from footwork.strategies.steps.catalogue import Catalogue
@@ -67,7 +67,7 @@ def _step(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
         and (words.senses(part.order) or evidence.zh)
         and not re.match("(?i)give|make|create", part.order)
     )
-    if ordered and not (yield from looking.is_plain(evidence, dialogue)):
+    if ordered and not (yield from relevance.is_only_a_look(evidence, dialogue)):
         return calling.skip("no tool", evidence)
     may_look = part.mood != "write" or (yield from writing.wants_a_tool(evidence, dialogue))
     if may_look and (decision := (yield from looking.look(evidence, dialogue))):

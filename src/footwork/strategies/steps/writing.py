@@ -4,7 +4,7 @@ import re
 
 from footwork.core import events as e
 from footwork.core.strategy import Asking
-from footwork.strategies.steps import calling, looking
+from footwork.strategies.steps import calling, relevance
 from footwork.strategies.steps.calling import Decision
 from footwork.strategies.steps.dialogue import Dialogue
 from footwork.strategies.steps.evidence import Evidence, came_good, told
@@ -23,7 +23,7 @@ _BOAST = re.compile(
 def wants_a_tool(evidence: Evidence, dialogue: Dialogue) -> Asking[bool]:
     """Whether a request for words needs a look-up first: "translate" when a tool does, or "describe" a named thing."""
     core = words.bare(evidence.part.core)
-    fits = yield from looking.readers(core, evidence, dialogue)
+    fits = yield from relevance.readers(core, evidence, dialogue)
     if words.RETELLS.match(core):
         return bool(fits and (mentions.names(core) or mentions.FILE.search(core) or fits[0].score >= STRONG))
     is_poetry = core.lower().startswith(("write", "compose", "draft", "make", "come", "think", "invent", "写", "编"))

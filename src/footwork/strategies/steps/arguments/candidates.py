@@ -67,7 +67,9 @@ def _counting(blank: Blank) -> str:
     request = blank.part.request
     if any(one.role == "moment" for top in blank.entry.parameters for one in (top, *top.fields)):
         request = moments.without(request)
-    return mentions.QUOTED.sub("", request.replace(blank.part.dictated or "\0", "")) if blank.acts else request
+    if any(one.role == "content" for one in blank.entry.parameters):
+        request = request.replace(blank.part.dictated or "\0", "")
+    return mentions.QUOTED.sub("", request) if blank.acts else request
 
 
 def _unused(numbers: list[str], blank: Blank) -> list[str]:
@@ -107,6 +109,9 @@ def _identifiers(blank: Blank) -> list[str]:
     loose = [number for number in numerals.written(moments.without(request)) if number not in foreign]
     if own := evidence.identifiers(label, request) or codes:
         return own
+    given = set(evidence.identifiers(label, evidence.state.turn.task))
+    if len(given) == 1 and re.search(r"(?i)\b(?:it|that|this)\b|[它该]", blank.part.order) and not evidence.calls:
+        return list(given)
     for call in evidence.finds:
         result = evidence.gist(call)
         if found := evidence.identifiers(f"{label}|id".strip("|"), result) or mentions.CODE.findall(result):

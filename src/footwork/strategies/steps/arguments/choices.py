@@ -22,6 +22,8 @@ _DECOYS = ("todo", "note", "thing")
 def in_the_tools_words(entry: Entry, evidence: Evidence, dialogue: Dialogue) -> Asking[str]:
     """The request, with the name of an option or a flag after each Chinese phrase that plainly means it."""
     said, taken = evidence.part.request, [one for top in entry.parameters for one in (top, *top.fields)]
+    if evidence.part.mood == "act" and entry.kind == "looks":
+        said = words.ACTS.sub("", words.bare(said))  # "Close the ticket" does not look for closed ones.
     own = [spaced(str(word)) for one in taken for word in ([one.name] if one.role == "flag" else one.options)]
     for phrase in chinese.phrases(mentions.masked(said))[:12] if evidence.zh and own else ():
         nearness = yield from dialogue.near(phrase, [*own, *_DECOYS])
@@ -33,7 +35,7 @@ def in_the_tools_words(entry: Entry, evidence: Evidence, dialogue: Dialogue) -> 
 def mentioned(parameter: Parameter, text: str) -> list[Any]:
     """The options that `text` names."""
     found = stems(text)
-    numbers = re.findall(r"\d+", text)
+    numbers = re.findall(r"\b(?:\d+|[b-z])\b", text)
     return [
         one
         for one in parameter.options

@@ -61,7 +61,7 @@ def grounded(blank: Blank, value: Any) -> bool:
 
 
 def _is_reworded(value: str, known: str) -> bool:
-    return bool(stems(value)) and stems(value) <= stems(known)
+    return bool(stems(value)) and stems(value) <= stems(known) and "_" not in value
 
 
 def _is_addressee(value: str, blank: Blank) -> bool:

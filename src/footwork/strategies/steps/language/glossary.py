@@ -33,9 +33,10 @@ _ENTRIES = """
     recipe: 菜谱 食谱; shopping: 购物 grocery; light: 灯; brightness: 亮度 dim; thermostat: 空调 暖气
     door: 房门 大门; kitchen: 厨房; bedroom: 卧室; living room: 客厅; translate: 翻译; english: 英语 英文
     chinese: 中文; doctor: 医生; medicine: 药品; open hours: 营业 开放 开门
-    service: 服务; log: 日志; version: 版本; restart: 重启; close: 关闭; cancel: 取消; delete: 删除; pay: 支付 缴 payments?
-    move: 转到 移动 移到; buy: 买; sell: 卖; assign: 分配 指派; comment: 评论 评语; delayed: 延误 延迟; late: 迟到
-    absent: 缺席 缺勤; parent: 家长; booking: 预订; seat: 座位; night: 晚上 每晚; schedule timetable: 课表 时间表; month: 每月
+    service: 服务; log: 日志; version: 版本; restart: 重启; close: 关闭; cancel: 取消; delete: 删除
+    pay: 支付 缴 payments?; move: 转到 移动 移到; buy: 买; sell: 卖; assign: 分配 指派; comment: 评论 评语
+    delayed: 延误 延迟; late: 迟到; absent: 缺席 缺勤; parent: 家长; booking: 预订; seat: 座位; night: 晚上 每晚
+    schedule timetable: 课表 时间表; month: 每月
 """
 _GLOSSES = {
     re.compile(rf"\b{word.replace('_', ' ')}\b" if word.isascii() else word, re.IGNORECASE): english.strip()

@@ -10,6 +10,7 @@ from footwork.strategies.steps.language import chinese, mentions, numerals
 from footwork.strategies.steps.language.stems import stems
 
 _AND = rf"\b(?:and|or)\b|&|{chinese.AND}"
+_TAG = re.compile(r"[#@][A-Za-z][\w-]*")
 _LINK = re.compile(
     rf"""['"’”》]?(?: ?[%a-z]{{1,8}}\b)?\s*(?:,?\s*(?:{_AND})|,)\s*"""
     r"""(?:(?:also|then|in|for|to|of|at|on|the|an?|from|how many|how much) )*(?:[a-z]+ (?=$))?['"‘“《$]?""",
@@ -49,7 +50,7 @@ def _look(value: str, text: str, options: list[str]) -> str:
         members = [option.replace("_", " ") for option in options] or others
         longest_first = "|".join(map(re.escape, sorted(members or [value], key=len, reverse=True)))
         return f"(?i)(?<![a-z])(?:{longest_first})(?![a-z])"
-    for look in (mentions.EMAIL, mentions.PHONE, mentions.FILE, mentions.CODE, numerals.DIGITS):
+    for look in (mentions.EMAIL, mentions.PHONE, mentions.FILE, mentions.CODE, numerals.DIGITS, _TAG):
         if look.fullmatch(value):
             return look.pattern if look is not mentions.CODE else f"(?a){look.pattern}"
     word = r"(?!(?:and|or|the|an?|of|for|in|to|how|many|much|also)\b)[a-z]+"

@@ -15,6 +15,11 @@ LONGEST_REQUEST = 1500
 """Characters. What lies beyond, or after a blank line, is material to work on and holds no orders."""
 SENTENCE_END = re.compile(r"(?<!\bMr)(?<!\bMrs)(?<!\b[DS][rt])(?<!\b[A-Za-z])[.?!;]+['\"”]?\s+|[。？！；\n]\s*")
 SUM = re.compile(r"[(（]*-?\d[\d.,]*(?:[)）\s]*(?:[-+*/×÷x^]|\*\*)[(（\s]*-?\d[\d.,]*[)）]*)+")
+_IS_A_STATEMENT = re.compile(
+    r"[\W\d]|\w{3,}ing\b|\w+[^eb]ed\b|(?![Ll]et)\w+['’]s "
+    r"|\S+(?: [A-Z#\d]\S*)* (?:is|are|was|were|has|have|had|will|needs|wants|said|\w{3,}ed(?! \w+s\b))\b"
+)
+"""It begins with no word, a participle, or a subject and its verb."""
 
 
 @dataclass(frozen=True)
@@ -82,17 +87,12 @@ class Moods:
             return "act" if words.ACTS_IN_CHINESE.search("".join(allowed)) else "remark"
         if hidden.endswith(("?", "？")):
             return "read"
-        has_a_subject = re.match(
-            r"\S+(?: [A-Z]\w+)* (?:is|are|was|were|has|have|had|will|needs|wants|said|\w{3,}ed (?!\w+s\b))", start
-        )
-        return (
-            "remark"
-            if has_a_subject or words.STATES.match(start) or not re.match(r"(?!\w{3,}ing\b)[^\W\d]", start)
-            else "act"
-        )
+        return "remark" if words.STATES.match(start) or _IS_A_STATEMENT.match(start) or not start else "act"
 
     def opening(self, start: str) -> Mood | None:
         """The mood that a clause's first words set, if they are known to set one."""
+        if re.match(r"[A-Za-z]+(?: #?[A-Z]*-?\d+)? (?:is|was|has|are|were) ", start) and not words.ASKS.match(start):
+            return None  # In "Order 41 is late", the first word is no verb.
         if words.WRITES.match(start):
             return "write"
         if words.READS.match(start) or words.ASKS.match(start) or SUM.match(start):

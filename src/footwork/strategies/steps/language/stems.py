@@ -8,7 +8,7 @@ _EMPTY = frozenset(
     """a an the of to in on at for from by with and or but is are was were be been it its this that these those i me my
     we us our you your he she him his her they them their what which who whom whose when where why how much many do
     does did has have had can could would will should please tell give find out look up get there if then so as about
-    now right currently current one any some also only just need want know like not s t d ll ve re m got into given
+    now right currently current one any some also only just need want know like not ll ve re got into given
     each both all whether""".split()  # noqa: SIM905
 )
 
@@ -21,7 +21,7 @@ def stems(text: str) -> set[str]:
         .replace("e-mail", "email")
         .replace("to-do", "todo")
     )
-    english = {_stem(word) for word in re.findall(r"[a-z]+", spaced) if word not in _EMPTY}
+    english = {_stem(word) for word in re.findall(r"[a-z]{2,}", spaced) if word not in _EMPTY}
     return english | set(re.findall(r"(?=([\u4e00-\u9fff]{2}))", text))
 
 

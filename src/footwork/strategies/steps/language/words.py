@@ -13,7 +13,7 @@ def any_of(english: str, chinese: str = "", *, start: bool = False) -> re.Patter
 _SENSES = {
     "keep": (
         """save store keep record log jot note write put add insert append export file pin remember create make
-        open raise submit register enter enrol sign_up""",
+        open raise submit register mark enter enrol sign_up""",
         "存 记(?!得) 写[入进到下] 加(?![起上]|以) 建 导出 放[进到入] 提交 录入 登记",
     ),
     "send": (
@@ -95,7 +95,7 @@ IF = any_of(
     "(?:but_)?(?:only_)?if unless provided(?:_that)? as_long_as in_case ^once ^as_soon_as", "如果 要是 假如 若是?(?!干)"
 )
 OTHERWISE = any_of(
-    "otherwise else if_not if_it_(?:is_not|isn't)(?=,)",
+    "otherwise else if_not if_it(?:'s|_is)?_(?:not|isn't|hasn't|doesn't|more|less)(?=,)",
     "否则 不然(?:的话)? 如果(?:不是|没有)(?=，) [没不].{1,6}的话",
     start=True,
 )
@@ -119,7 +119,7 @@ LEAST = any_of(
 WANTS_A_FIGURE = any_of(
     r"how_(?:many|much|long|far|high|old) when what_time price costs? number", "多少 几 多[大高长远久重]"
 )
-OURS = any_of("my our we", "我们 我的 咱 家里")
+OURS_OR_NOW = any_of("my our we today right_now costs? price", "我们 我的 咱 家里 现在 今天")
 WANTED = re.compile(
     r"(?i)\b(?:what(?:['’]s| is| are| was)|calculate|compute|find|determine) the ([a-z -]+?)"
     r"(?= (?:of|for|in|on|at|to|from|with|given|between|if|when|that|by)\b|[?.,]|$)"
@@ -154,7 +154,8 @@ CHATS = any_of(
 OFF = any_of("off out disable deactivate stop unlock kill false", "关 停 禁用 解锁")
 ON = any_of("on enable activate start lock true", "开 启用 锁上")
 NOTHING_FOUND = re.compile(
-    r"^\W*$|^\{\"\w+\": \[\]|^\W*(?:null|none|nothing|unknown|error|sorry)\b|^no \w|not found|(?:could not|couldn't) find|\"error\""
+    r"^\W*$|^\{\"\w+\": \[\]|^\W*(?:null|none|nothing|unknown|error|sorry)\b"
+    r"|^no \w|not found|(?:could not|couldn't) find|\"error\""
     r"|没有找到|未找到|找不到|不存在|查无",
     re.IGNORECASE,
 )
