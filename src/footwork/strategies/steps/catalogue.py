@@ -69,8 +69,10 @@ class Catalogue:
         self._by_name = {entry.name: entry for entry in self.entries}
         self._spread = Counter(stem for entry in self.entries for stem in entry.vocabulary)
         self.vocabulary = set(self._spread)
+        self.options = {str(option) for entry in self.entries for one in entry.parameters for option in one.options}
         self.labels = {one.label for entry in self.entries for one in entry.parameters if one.label}
         """Nouns that make the number after them an identifier."""
+        self.any_label = "|".join([*sorted(self.labels), "id"])
         verbs: dict[str, Mood] = {}
         for entry in self.entries:
             if stems(verb := entry.spec.description.split(" ")[0].lower()):

@@ -2,12 +2,11 @@
 
 import operator
 import re
-from dataclasses import replace
 
 from footwork.core.state import Call
 from footwork.core.strategy import Asking
 from footwork.strategies.steps.dialogue import Dialogue
-from footwork.strategies.steps.evidence import Evidence, asked, came_good, told
+from footwork.strategies.steps.evidence import Evidence, asked, came_good
 from footwork.strategies.steps.excerpts import clauses
 from footwork.strategies.steps.language import chinese, mentions, numerals, words
 from footwork.strategies.steps.language.glossary import glosses
@@ -35,25 +34,16 @@ def judge(evidence: Evidence, dialogue: Dialogue) -> Asking[bool | None]:
     calls = next((step.calls for step in reversed(evidence.steps) if step.calls), [])
     if not calls or not all(map(came_good, calls)):
         return None
+    seen = " ".join(f"{asked(call)} {evidence.gist(call)}" for call in evidence.finds)
+    if (named := mentions.names(condition)) and not any(mentions.occurs(name.split()[-1], seen) for name in named):
+        return None  # The results are about something else.
     verdicts = set()
     for call in calls:
-        verdicts.add((yield from _holds(condition, _narrowed(call, condition), evidence, dialogue)))
+        verdicts.add((yield from _holds(condition, call, evidence, dialogue)))
     negated = bool(words.NEGATES.search(condition))
     if None in verdicts or (negated and len(verdicts) > 1):
         return None
     return (any(verdicts) if re.search(r"(?i)\b(?:or|either|any)\b|或", condition) else all(verdicts)) != negated
-
-
-def _narrowed(call: Call, condition: str) -> Call:
-    """Of a list, only the rows about what the condition names."""
-    rows = told(call).splitlines()
-    named = [
-        one
-        for one in mentions.names(condition) + re.findall(r"\d{3,}", condition)
-        if not mentions.occurs(one, asked(call))
-    ]
-    about = [row for row in rows if any(mentions.occurs(one, row) for one in named)]
-    return replace(call, result="\n".join(about)) if len(rows) > 1 and about else call
 
 
 def _holds(condition: str, call: Call, evidence: Evidence, dialogue: Dialogue) -> Asking[bool | None]:
@@ -83,10 +73,10 @@ def _is_stated(claim: str, call: Call, evidence: Evidence, dialogue: Dialogue) -
     known = stems(f"{asked(call)} {call.name}")
     telling = stems(claim) - known or stems(claim) - stems(asked(call)) or stems(claim)
     wants_none = bool(re.search(r"(?i)\bout of\b|sold out|缺货|卖完", claim))
-    stated = [one for one in clauses(told(call)) if bool(_DENIES.search(one)) == wants_none]
+    stated = [one for one in clauses(evidence.gist(call)) if bool(_DENIES.search(one)) == wants_none]
     if any(telling & stems(one) for one in stated):
         return True
-    if telling & stems(told(call)):
+    if telling & stems(evidence.gist(call)):
         return False
     pieces = chinese.phrases(claim) if evidence.zh else claim.split()
     said = [one.rpartition(": ")[2].strip() for one in stated[:16]]
@@ -101,7 +91,8 @@ def _is_stated(claim: str, call: Call, evidence: Evidence, dialogue: Dialogue) -
 
 def _figures(condition: str, call: Call, evidence: Evidence, dialogue: Dialogue) -> Asking[list[float]]:
     """The numbers in the result that the condition may be about. The comparing is left to Python."""
-    figures = list(dict.fromkeys(evidence.figures(call, condition)))[:24]
+    line = next(step.part for step in evidence.steps if call in step.calls)
+    figures = list(dict.fromkeys(evidence.figures(call, f"{condition} {line}")))[:24]
     if not re.search(r"(?i)\d\.\d|price|cost|[$€£元]", f"{condition} {glosses(condition)}") and re.search(
         r"\d \D*s\b", condition
     ):

@@ -82,7 +82,7 @@ class Evidence:
     def gist(self, call: Call) -> str:
         """What a call told, or just the row that its part asked for."""
         line = next((step.part for step in self.steps if call in step.calls), None)
-        return excerpts.the_one_asked_for(told(call), line or "")
+        return excerpts.rows_asked_for(told(call), line or "")
 
     def identifiers(self, label: str, text: str) -> list[str]:
         """The numbers and codes in `text` that follow `label`, as in "order 41", "orders 41 and 42" or "#41"."""
@@ -120,4 +120,4 @@ class Evidence:
 
     @cached_property
     def _all_identifiers(self) -> set[str]:
-        return set(self.identifiers("|".join([*sorted(self.catalogue.labels), "id"]), self.text))
+        return set(self.identifiers(self.catalogue.any_label, self.text))

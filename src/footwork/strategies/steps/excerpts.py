@@ -5,10 +5,11 @@ import re
 from typing import Any
 
 from footwork.core.text import clip, tokens
-from footwork.strategies.steps.language import mentions, numerals, words
+from footwork.strategies.steps.language import chinese, mentions, numerals, words
 from footwork.strategies.steps.language.stems import stems
 
 CUT = "[…]"
+_SUPERLATIVE = re.compile(r"(?i)(?<!\bat )\b(?:\w{3,}est|most|least)\b|最")
 _MONEY = stems("price cost fare fee amount total usd eur gbp cny")
 
 
@@ -71,19 +72,19 @@ def _terms(text: str) -> set[str]:
     return stems(text) | set(re.findall(r"\d{2,}", text))
 
 
-def the_one_asked_for(text: str, question: str) -> str:
-    """Of a list, the row that "the cheapest" or "the highest" asks for. If that is not plain, all of `text`."""
+def rows_asked_for(text: str, question: str) -> str:
+    """Of a list, the rows that the question names, or the one that is "the cheapest". Otherwise all of `text`."""
+    rows = text.splitlines() if "\n" in text else text.split("; ")
+    named = mentions.names(question) + chinese.people(question) + re.findall(r"(?<![\d.$])\d{3,}\b", question)
+    is_table = len(rows) > 1 and len({row.partition(":")[0] for row in rows[1:]}) == 1
+    theirs = [row for row in rows if is_table and any(mentions.occurs(name, row) for name in named)]
+    if theirs and len(theirs) < len(rows):
+        rows, text = theirs, "\n".join(theirs)
     quality = words.LEAST.search(question) or words.MOST.search(question)
-    rows = re.split(r"\n|; ", text)
-    if (
-        not quality
-        or len(rows) < 2
-        or not re.search(r"(?i)est$|^(?:most|least)|^最", quality[0])
-        or re.search(r"(?i)\bat (?:least|most)", question)
-    ):
+    if not quality or len(rows) < 2 or not _SUPERLATIVE.search(question):
         return text
     about = stems(question) | (_MONEY if re.search("cheap|expensive|dear|便宜|贵", quality[0]) else set())
-    column = [figures(re.sub(r"\bid: \S+", "", row), about) for row in rows]
+    column = [figures(row, about) for row in rows]
     if any(len(found) != 1 for found in column):
         return text
     values = [float(found[0]) for found in column]

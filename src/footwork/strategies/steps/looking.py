@@ -67,9 +67,16 @@ def _begin(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
     is_clear, named = bool(fits and fits[0].score >= STRONG), subjects(evidence)
     if not is_clear and not named and (decision := (yield from compute(evidence, dialogue, unasked=True))):
         return decision
-    if evidence.state.turn.calls and not named and not mentions.particulars(part.core):
+    # A condition's own figure is its bound, and no subject.
+    particulars = (
+        mentions.particulars(part.core)
+        if not evidence.is_check
+        else evidence.identifiers(evidence.catalogue.any_label, part.core)
+    )
+    is_chat = words.CHATS.search(part.request) and not particulars and not relevance.must_be_looked_up(evidence)
+    if evidence.state.turn.calls and not named and not particulars:
         decision = yield from _go_on(fits, evidence, dialogue)
-    elif is_clear or mentions.particulars(part.core) or not words.CHATS.search(part.core):
+    elif is_clear or not is_chat:
         decision = yield from _first_call(fits, evidence, dialogue)
     else:
         return []

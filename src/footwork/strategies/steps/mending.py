@@ -1,5 +1,6 @@
 """A tool's error often says what to ask for instead. Make the same call again with that."""
 
+import difflib
 import re
 from typing import Any
 
@@ -52,7 +53,8 @@ def _mended(call: Call, evidence: Evidence, dialogue: Dialogue) -> Asking[dict[s
     if choices := _CHOICES.search(error):
         options = [one.strip(" '\"[]") for one in re.split(r",? or |,? and |[,、]", choices[1])]
         meant = yield from _meant([one for one in options if one and one not in others], evidence, dialogue)
-        return call.arguments | {name: meant} if meant else None
+        misspelt = difflib.get_close_matches(texts[name], options, 1, 0.8) if entry.kind == "looks" else []
+        return call.arguments | {name: meant or misspelt[0]} if meant or misspelt else None
     if entry.kind == "acts":
         return None
     if instead := _INSTEAD.search(error):

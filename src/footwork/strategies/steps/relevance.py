@@ -48,7 +48,7 @@ def must_be_looked_up(evidence: Evidence) -> bool:
     is_private = (
         words.OURS_OR_NOW.search(request)
         or any(not name.isalpha() for name in names)
-        or any(evidence.identifiers(label, request) for label in sorted(catalogue.labels))
+        or (catalogue.labels and evidence.identifiers(catalogue.any_label, request))
     )
     is_specific = evidence.zh or names or re.search(r"\bthe \w+(?:['’]s| \w+s\b)", request)
     is_unknown = is_private or (is_specific and words.WANTS_A_FIGURE.search(request))

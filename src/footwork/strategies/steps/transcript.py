@@ -11,7 +11,7 @@ from footwork.core.tools import ToolSpec
 from footwork.strategies.history import Answer, Entry, observation
 from footwork.strategies.notation import call_text, signature
 from footwork.strategies.steps.catalogue import summary
-from footwork.strategies.steps.excerpts import excerpt, readable, the_one_asked_for
+from footwork.strategies.steps.excerpts import excerpt, readable, rows_asked_for
 
 MOST_STANDING_TOOLS = 12
 """Up to this many are listed once, in the cached prefix. Of more, each step shows the few that it may use."""
@@ -83,7 +83,7 @@ def render(entry: Entry, budget: int) -> list[Message]:
 
 def _shown(step: Step, call: Call, budget: int) -> str:
     result = observation(
-        replace(call, result=call.result and the_one_asked_for(readable(call.result), step.part or "")), 10**6
+        replace(call, result=call.result and rows_asked_for(readable(call.result), step.part or "")), 10**6
     )
     whole = re.search(r"(?i)summar|translat|总结|概括|翻译", step.task)
     return excerpt(result, step.task, budget if whole else min(budget, RESULT_TOKENS))

@@ -47,14 +47,19 @@ def grounded(blank: Blank, value: Any) -> bool:
         and not blank.acts
     ):
         return False  # "Order 41" is for the tool that takes an order.
+    if parameter.is_a_person and value.lower() in blank.evidence.catalogue.options:
+        return False
     if stems(value) and stems(value) <= stems(spaced(parameter.name)) and not blank.entry.searches:
         return False  # It only repeats the question.
     if parameter.required and not blank.acts:
         # A look-up may go by a code or a translation, as AAPL for Apple.
         return (
-            value.isupper() or blank.evidence.zh or bool(stems(value) & stems(known)) or mentions.occurs(value, known)
+            (value.isupper() and value.isalpha())
+            or blank.evidence.zh
+            or bool(stems(value) & stems(known))
+            or mentions.occurs(value, known)
         )
-    if any(value in one.form.get("enum", []) for one in blank.entry.parameters):
+    if any(value.lower() in one.form.get("enum", []) for one in blank.entry.parameters):
         return False
     where = known if parameter.required else "\n".join([blank.part.text, *blank.among])
     return bool(blank.spare([value])) and (mentions.occurs(value, where) or _is_reworded(value, where))

@@ -21,7 +21,7 @@ _JOINT = re.compile(
 _THEN = re.compile(r",(?!\d)|，|\bthen\b|就")
 _ELSE = re.compile(r"[,，]?\s*(?:\b(?:and|or) )?(?=\botherwise\b|\bif not\b|否则|不然)")
 _UNSAID_IF = re.compile(
-    r"(?<![^，])([^，]+?(?=的话)|[^，]*(?:[不没]|[低高少多大小]于|超过)[^，]*?)(?:的话，?就|的话，|就(?![行好可]))"
+    r"(?<![^，])([^，]+?(?=的话，?就)|[^，]*(?:[不没]|[低高少多大小]于|超过)[^，]*?)(?:的话，?就|的话，|就(?![行好可]))"
 )
 _COURTESY = re.compile(r"(?i)if (?:possible|you (?:can|could|would|like|please|don't mind))\b|如果(?:可以|方便)")
 
