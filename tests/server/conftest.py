@@ -24,6 +24,13 @@ class Server:
     def start(self):
         command = [sys.executable, "-m", "footwork", "serve", "--port", str(self.port), *map(str, self.words)]
         self.process = subprocess.Popen(command, cwd=self.folder, env=self._env, stdout=subprocess.PIPE, text=True)
+        try:
+            self._connect()
+        except BaseException:  # Also a timeout or Ctrl-C. No fixture knows of this process yet.
+            self._kill()
+            raise
+
+    def _connect(self):
         line = self.process.stdout.readline()
         assert line, "the server did not start"
         self.link = line.split()[-1]
@@ -34,8 +41,11 @@ class Server:
 
     def stop(self):
         self.http.close()
-        self.process.kill()
-        self.process.communicate()
+        self._kill()
+
+    def _kill(self):
+        with self.process:
+            self.process.kill()
 
     def restart(self):
         """Kills it, and starts it again on the same port."""

@@ -67,7 +67,8 @@ def test_a_chat_is_recorded_with_exact_prompts_and_can_be_searched(serve):
     last = server.get(f"/runs/{first['id']}/passes/{first['steps'][1]['passes'][0]['number']}")
     assert last["messages"][-1]["text"] == "Observation: found Ölpreis 猫"
     assert last["reply"]["text"] == final("first")
-    assert server.http.get(f"/api/runs/{first['id']}/passes/3").status_code == 404
+    for number in (0, 3):
+        assert server.http.get(f"/api/runs/{first['id']}/passes/{number}").status_code == 404
     assert server.get("/server")["tools"][0]["parameters"]["required"] == ["query"]
 
     second = server.run("And 100%?", after=first["id"])

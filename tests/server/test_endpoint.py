@@ -178,6 +178,22 @@ def test_typed_answers(serve):
         assert calls(ask(server, [user("?")], tools=tools, tool_choice=choice)) == [("final_result", {"degrees": 5})]
 
 
+def test_an_answer_that_misses_its_type_is_an_error_and_is_tried_again(serve):
+    server = serve(final("It is five degrees."), "no", "no", "no", '{"degrees": 5}')
+    with pytest.raises(openai.InternalServerError, match="did not fit its type"):
+        ask(server, [user("?")], response_format={"type": "json_object"})
+    assert text(ask(server, [user("?")], response_format={"type": "json_object"})) == '{"degrees": 5}'
+
+
+def test_a_client_of_another_api_or_base_url_is_told_what_to_change(serve):
+    server = serve()
+    with client_of(server) as client:
+        with pytest.raises(openai.NotFoundError, match=r"no /v1/responses\..* use Chat Completions"):
+            client.responses.create(model="footwork", input="Hi.")
+        with pytest.raises(openai.NotFoundError, match="ends in /v1"):
+            client.with_options(base_url=server.url).chat.completions.create(model="footwork", messages=[user("Hi.")])
+
+
 def test_errors_are_the_clients_own(serve, tmp_path):
     server = serve(flags=["--max-runs", 1])
     with client_of(server) as client, client_of(server, api_key="wrong") as stranger:

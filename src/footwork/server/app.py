@@ -13,12 +13,14 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
+from starlette.types import Scope
 
 from footwork.core.errors import FootworkError
+from footwork.core.text import shorten
 from footwork.server import api, endpoint
 from footwork.server.desk import Desk
 from footwork.server.guard import Guard
-from footwork.server.refusals import refusal_for
+from footwork.server.refusals import Refusal, refusal_for
 
 CONSOLE = Path(__file__).with_name("console")
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -60,10 +62,21 @@ def _app(desk: Desk, read_only: Collection[str]) -> FastAPI:
     app.include_router(endpoint.routes(desk, read_only))
     for suffix, kind in MEDIA_TYPES.items():
         mimetypes.add_type(kind, suffix)
-    app.router.default = StaticFiles(directory=CONSOLE, html=True)
+    app.router.default = _Console(directory=CONSOLE, html=True)
     for error in (FootworkError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(error, _refuse)
     return app
+
+
+class _Console(StaticFiles):
+    """It gets every request that has no route, such as that of a client which speaks the Responses API."""
+
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        if scope["method"] not in ("GET", "HEAD"):
+            advice = "A model's client has to use Chat Completions, with a base URL that ends in /v1"
+            place = shorten(scope["path"], 80)
+            raise Refusal(404, "not_found", f"There is no {place}. {advice}. /openapi.json describes what there is.")
+        return await super().get_response(path, scope)
 
 
 async def _refuse(request: Request, error: Exception) -> Response:

@@ -50,7 +50,7 @@ def completion(state: State, chat: Chat) -> Completion | None:
     reply = Completion(f"chatcmpl-{state.run_id}-{done + 1}", events[-1].at if events else 0, usage)
     if following:
         return replace(reply, calls=tuple((call.id, call.name, call.arguments) for call in following.calls))
-    if not ended or ended.answer is None:
+    if not ended or ended.answer is None or ended.status is e.Status.FAILED:
         return None
     if ended.output and chat.output_tool:
         call_id = f"{state.run_id}-{len(state.turn.steps) + 1}-1"

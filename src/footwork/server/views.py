@@ -66,7 +66,8 @@ def event(event_id: int, one: e.Event) -> dict[str, Any]:
 
 def one_pass(state: State, number: int) -> s.PassDetail:
     events = state.events[state.turn.first_event :]
-    if not 1 <= number <= (count := sum(isinstance(one, e.Replied) for one in events)):
+    count = sum(isinstance(one, e.Replied) for one in events)
+    if not 1 <= number <= count:
         raise Refusal(404, "not_found", f"Run {state.run_id} has no pass {number}. It has {count}, numbered from 1.")
     request, replied = next(islice(RequestLog().recover(events), number - 1, None))
     options = vars(request) | {"tools": [spec.name for spec in request.tools]}
