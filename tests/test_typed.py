@@ -76,6 +76,22 @@ def test_the_schema_comes_in_a_last_pass_in_every_strategy(strategy):
     assert replay(run.events) is None
 
 
+def test_a_question_back_ends_done_with_no_output():
+    def send_email(to: str, body: str) -> str:
+        """Send an email."""
+        raise AssertionError("nobody was named")
+
+    class Terse(Willing):
+        async def reply(self, request, emit):
+            fields = (request.schema or {}).get("properties", {})
+            values = {name: part.get("enum", ["made.up@example.com"])[0] for name, part in fields.items()}
+            return Reply(json.dumps(values) if values else "Yes")
+
+    run = Agent(Terse(), [send_email], strategy="steps", output=Weather).run("Email the pilot saying the ship is late.")
+    assert (run.status, run.output, run.calls) == ("done", None, []) and "?" in run.answer
+    assert "output" not in [request.purpose for request in run.requests]
+
+
 def test_three_misses_fail_with_the_reason_and_a_resume_tries_again():
     agent = typed("I cannot.", '{"city": "Oslo"}', HOT, GOOD)
     run = agent.run("Oslo?")
@@ -169,8 +185,9 @@ def test_without_the_type_the_recorded_schema_judges(tmp_path, footwork):
     run = Agent(model, output=Weather, journal=journal).run("Oslo?")
     with pytest.raises(SetupError, match="output type has changed"):
         Agent(model, output=Trip, journal=journal).resume(run.id)
-    done = footwork("resume", run.id, env={"FOOTWORK_HOME": str(tmp_path)})
+    done = footwork("resume", run.id, "--json", env={"FOOTWORK_HOME": str(tmp_path)})
     assert done.returncode == 0 and "celsius is missing" in done.stderr
+    assert json.loads(done.stdout)["output"] == json.loads(GOOD)
     assert Agent(model, output=Weather, journal=journal).get(run.id).output == OSLO
     assert Agent(model, journal=journal).get(run.id).output == json.loads(GOOD)
 

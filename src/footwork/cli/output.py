@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any, BinaryIO, TextIO, cast
 
-from footwork.run import Run
+from footwork.run import Run, state_of
 from footwork.terminal import encodable, inert
 from footwork.trace import Trace
 
@@ -55,11 +55,13 @@ def _inert_json(text: str) -> str:
 
 def describe(run: Run) -> dict[str, Any]:
     fields = ("id", "step", "name", "arguments", "status", "result", "why", "child")
+    ended = state_of(run).turn.ended
     return {
         "id": run.id,
         "task": run.task,
         "status": run.status,
         "answer": run.answer,
+        "output": json.loads(ended.output) if ended and ended.output else None,
         "reason": run.reason,
         "calls": [{field: getattr(call, field) for field in fields} for call in run.calls],
         "pending": [{field: getattr(call, field) for field in fields} for call in run.pending],

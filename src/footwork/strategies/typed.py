@@ -51,8 +51,7 @@ class Typed:
         if not (isinstance(event, e.Ended) and event.status is e.Status.DONE):
             return event
         if any(step.conclusion and step.conclusion.kind == "question" for step in state.turn.steps[-1:]):
-            reason = "The answer is a question back, so it has no typed form. Reply to it with after=run."
-            return e.Ended(e.Status.FAILED, event.answer, reason)
+            return event  # To give a question back the answer's type, the model would have to invent the answer.
         if (output := _already_typed(event.answer or "", schema)) and not self._fault(output, schema):
             return replace(event, output=output)
         return e.Drafted(event.answer or "")
