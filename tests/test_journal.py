@@ -6,10 +6,12 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+import postgres
 import pytest
 from support import act, final
 
 from footwork import Agent, Conflict, JournalError, SetupError, events, tool
+from footwork.core.events import Status
 from footwork.core.state import State
 from footwork.journal import codec, open_journal
 from footwork.journal.log import RunLog
@@ -23,8 +25,13 @@ def echo(text: str) -> str:
     return text
 
 
-@pytest.fixture(params=["memory", "sqlite"])
+postgres_url = postgres.postgres_url
+
+
+@pytest.fixture(params=["memory", "sqlite", "postgres"])
 def journal(request, tmp_path):
+    if request.param == "postgres":
+        return open_journal(request.getfixturevalue("postgres_url"))
     return open_journal(None if request.param == "memory" else tmp_path / "运行 1.db")
 
 
@@ -84,6 +91,42 @@ def test_deleting_a_run_harms_no_fork_or_later_turn(journal, order):
         one.delete(runs[at].id)
         del kept[runs[at].id]
         assert {run.id: journal.read(run.id) for run in journal.list()} == kept
+
+
+def test_reading_from_any_point_crosses_every_parent(journal):
+    one = agent(journal, steps=3)
+    fork = one.fork(one.fork(one.run("go").id, at=3).id, at=2)
+    whole = journal.read((last := one.run("more", after=fork)).id)
+    assert whole == [*fork.events, *last.events]
+    assert all(journal.read(last.id, start) == whole[start:] for start in range(len(whole) + 2))
+
+
+def test_runs_are_listed_newest_first_by_prefix_and_status(journal):
+    for run_id in ("a_1", "ab1", "甲1"):
+        agent(journal).run("任务\0", id=run_id)
+    Agent(Scripted([]), journal=journal).run("go", id="a_2")
+    assert [run.id for run in journal.list()] == ["a_2", "甲1", "ab1", "a_1"]
+    assert [run.id for run in journal.list("a_")] == ["a_2", "a_1"]
+    assert [(run.id, run.answer) for run in journal.list("a", 1, Status.DONE)] == [("ab1", "done")]
+    assert [run.id for run in journal.list("甲")] == ["甲1"] and not journal.has("a\0")
+
+
+@pytest.mark.parametrize(
+    ("text", "found"), [("ÉTÉ", {"one"}), ("第1步", {"one", "two"}), ('5% "off"\\', {"two"}), ("Replied", set())]
+)
+def test_a_search_finds_what_was_said_and_nothing_else(journal, text, found):
+    agent(journal).run("un été", id="one")
+    agent(journal).run('5% "OFF"\\', id="two")
+    assert journal.search(text) == found
+
+
+def test_a_run_cannot_be_started_twice_or_deleted_twice(journal):
+    run = agent(journal).run("go")
+    with pytest.raises(Conflict):
+        RunLog(journal, State()).append(run.events[:1], 0.0)
+    journal.delete(run.id)
+    with pytest.raises(JournalError, match="no run"):
+        journal.delete(run.id)
 
 
 def test_a_fork_copies_nothing(tmp_path):

@@ -1,7 +1,7 @@
 """The command that says what is installed, cached and reachable."""
 
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Annotated
 
 import typer
@@ -10,6 +10,7 @@ from footwork.cli import options as o
 from footwork.cli import settings
 from footwork.cli.output import output
 from footwork.core.errors import SetupError
+from footwork.journal import url
 from footwork.models.settings import checked
 from footwork.threads import wait_for
 
@@ -29,7 +30,7 @@ def doctor(
     with output() as out:
         out.trace.status("checking")
         try:
-            of_settings = list(findings.chosen(settings.resolve(vars(flags))))
+            of_settings = list(findings.chosen(_without_password(settings.resolve(vars(flags)))))
         except SetupError as error:
             # Without its settings, there is no telling which model, tools or servers are meant.
             found = [*findings.installation(False, encoding), findings.Finding("settings", "problem", str(error))]
@@ -49,3 +50,10 @@ def doctor(
             out.text("\n".join(f"{one.level:<8} {one.subject:<15} {one.text}" for one in found))
             out.text(f"\nProblems to fix before a run: {problems}." if problems else "\nNo problem was found.")
     raise typer.Exit(problems > 0)
+
+
+def _without_password(chosen: settings.Layer) -> settings.Layer:
+    """Even in a URL that is written wrongly, where it cannot be told from the rest."""
+    if (journal := chosen.get("journal")) and url.is_meant(journal.value):
+        return chosen | {"journal": replace(journal, value=url.shown(journal.value))}
+    return chosen

@@ -4,8 +4,9 @@ import os
 import re
 from pathlib import Path
 
-from footwork import paths
+from footwork import extras, paths
 from footwork.core.errors import SetupError
+from footwork.journal import url
 from footwork.journal.base import Journal
 from footwork.journal.memory import MemoryJournal
 
@@ -21,8 +22,13 @@ def open_journal(where: JournalName | Journal | None) -> Journal:
             raise SetupError(f'{where!r} is not a journal. Give a file\'s path, such as journal="runs.db".')
         return where
     name = os.fspath(where).removeprefix("sqlite:///")
+    if url.is_meant(name):
+        extras.require("psycopg", "postgres", "A journal in PostgreSQL")
+        from footwork.journal.postgres import PostgresJournal
+
+        return PostgresJournal(name)
     if scheme := re.match(r"([\w+]{2,})://", name):
-        raise SetupError(f"A journal cannot be kept in {scheme[1]}. Give a file's path, or sqlite:///PATH.")
+        raise SetupError(f"A journal cannot be kept in {scheme[1]}. Give a file's path, or {url.FORM}.")
     if not name or Path(name).is_dir():
         raise SetupError(f"A journal is a file, and {name!r} is a folder. Add a file name, such as runs.db.")
     from footwork.journal.sqlite import SqliteJournal

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Protocol
 
-from footwork.core.errors import JournalError
+from footwork.core.errors import Conflict, JournalError
 from footwork.core.events import Ended, Event, Finished, Requested, Started, Status
 
 
@@ -19,6 +19,13 @@ class Summary:
     status: Status
     started: float
     answer: str | None = None
+
+
+class TakenOver(Conflict):
+    """The writer is no longer the run's driver, so to try again is of no use."""
+
+    def __init__(self, run_id: str) -> None:
+        super().__init__(f"Run {run_id} was taken over by another driver, so this one has stopped.")
 
 
 class Journal(Protocol):
@@ -54,6 +61,12 @@ def mentions(event: Event, text: str) -> bool:
         case Requested():
             return any(text.lower() in str(part).lower() for part in (event.name, *event.arguments.values()))
     return False
+
+
+def like(text: str) -> str:
+    """A LIKE pattern that the JSON of every event which `mentions` the text fits, where SQL folds only ASCII."""
+    plain = (one if one.isalnum() and (one.isascii() or one.lower() == one.upper()) else "%" for one in text)
+    return f"%{''.join(plain)}%"
 
 
 def missing(run_id: str) -> JournalError:

@@ -5,11 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from footwork.core import events as e
-from footwork.core.errors import Conflict
 from footwork.core.model import Delta
 from footwork.core.state import State
 from footwork.core.text import shorten
-from footwork.journal.base import Journal, Summary
+from footwork.journal.base import Journal, Summary, TakenOver
 
 Watcher = Callable[[e.Event | Delta], None]
 
@@ -17,6 +16,7 @@ Watcher = Callable[[e.Event | Delta], None]
 class RunLog:
     def __init__(self, journal: Journal, state: State, watchers: Sequence[Watcher] = ()) -> None:
         self.journal, self.state, self._watchers = journal, state, watchers
+        self._taken_over = False
 
     def append(self, events: Sequence[e.Event], elapsed: float | None = None, *, parent: str | None = None) -> None:
         """Commit `events`, then show them. Raises `Conflict` if the journal has events that this state has not."""
@@ -27,8 +27,8 @@ class RunLog:
             state.apply(event)
         try:
             self.journal.append(_summary(state), at, events, parent=parent)
-        except BaseException:
-            self.state = State(state.events[:at])
+        except BaseException as error:
+            self.state, self._taken_over = State(state.events[:at]), isinstance(error, TakenOver)
             raise
         for event in events:
             self.show(event)
@@ -39,9 +39,11 @@ class RunLog:
 
     def catch_up(self) -> None:
         """Take in a cancellation that came from outside. Anything else there means that this driver is stale."""
+        if self._taken_over:  # Even if the new driver has yet to record anything.
+            raise TakenOver(self.state.run_id)
         for event in self.journal.read(self.state.run_id, len(self.state.events)):
             if not isinstance(event, e.Interrupted):
-                raise Conflict(f"Run {self.state.run_id} was taken over by another driver, so this one has stopped.")
+                raise TakenOver(self.state.run_id)
             self.state.apply(event)
             self.show(event)
 

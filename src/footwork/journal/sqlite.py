@@ -12,7 +12,7 @@ from pathlib import Path
 from footwork.core.errors import Conflict, JournalError
 from footwork.core.events import Event, Status
 from footwork.journal import codec, drivers
-from footwork.journal.base import Summary, mentions, missing
+from footwork.journal.base import Summary, like, mentions, missing
 
 FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"Foot")
@@ -113,12 +113,8 @@ class SqliteJournal:
                 self._abandoned.add(run_id)
 
     def search(self, text: str) -> set[str]:
-        # SQLite folds only ASCII, so any other letter with a case is left for `mentions` to compare.
-        pattern = "".join(
-            one if one.isalnum() and (one.isascii() or one.lower() == one.upper()) else "%" for one in text
-        )
         with self._transaction("deferred") as db:
-            rows = db.execute("select run, body from events where body like ?", (f"%{pattern}%",)).fetchall()
+            rows = db.execute("select run, body from events where body like ?", (like(text),)).fetchall()
         found: set[str] = set()
         for run_id, body in rows:
             if run_id not in found and mentions(codec.decode(body), text):
