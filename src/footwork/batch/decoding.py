@@ -12,7 +12,7 @@ MAX_LINE = 4_000_000
 """Characters."""
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_UNDECODED = re.compile("[\udc80-\udcff\x00]")
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def encoding_of(path: Path, named: str | None) -> str:
@@ -46,6 +46,8 @@ def lines_of(path: Path, encoding: str) -> Iterator[str]:
             for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), 1):
                 if len(line) > MAX_LINE:
                     raise SetupError(f"{path}, line {number} is over {MAX_LINE:,} characters. Let a tool read it.")
+                if "\x00" in line:
+                    raise SetupError(f"{path}, line {number} has a NUL character, which text does not. {advice}")
                 if _UNDECODED.search(line):
                     raise SetupError(f"{path}, line {number}: this is not {encoding} text. {advice}")
                 yield line.lstrip("\ufeff")  # Files that were joined have a mark at each seam.

@@ -46,6 +46,8 @@ def _header(top: list[str], path: Path, template: Template) -> Header:
     readings = [max((_split(top, above, one) for one in SEPARATORS), key=likeness) for above in filled]
     if not readings:
         raise SetupError(f"{path} is empty. Write a header, such as prompt, with a task on each line below it.")
+    if top[filled[0]].startswith("```"):
+        raise SetupError(f"{path}, line {filled[0] + 1}: this is not CSV. Remove the lines of backticks.")
     for before, header, after in zip([None, *readings], readings, [*readings[1:], None], strict=False):
         # A title may be the very name of a column, and so may a cell far below a header that lacks it.
         is_title = after and all(found(after)) and _width(header) == 1 < _width(after)

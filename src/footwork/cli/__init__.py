@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from footwork import threads
-from footwork.cli import batching, doctoring, evaluating, offering, records, running, serving
+from footwork.cli import batching, doctoring, evaluating, offering, records, running, serving, working
 from footwork.cli.output import INTERRUPTED, MISTAKE
 from footwork.core.errors import FootworkError
 from footwork.terminal import encodable, inert
@@ -24,7 +24,7 @@ for command in (running.run, running.chat, records.runs, records.show, records.d
 for command in (records.cancel, running.fork, records.replay, records.export, records.delete):
     app.command()(command)
 app.command("eval")(evaluating.evaluate)
-for command in (batching.batch, serving.serve, offering.mcp, doctoring.doctor):
+for command in (batching.batch, working.worker, serving.serve, offering.mcp, doctoring.doctor):
     app.command()(command)
 
 
