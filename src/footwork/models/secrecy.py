@@ -1,15 +1,14 @@
 """Keep credentials out of all that is stored or shown."""
 
-import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
-from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from footwork.core.errors import SetupError
+from footwork.core.masking import HIDDEN, Mask
 
-HIDDEN = "[hidden]"
 SURELY_SECRET = 16
 """Characters. Shorter keys are often ordinary words, such as "ollama", that a reply may rightly hold."""
 
@@ -49,19 +48,14 @@ class Secrets:
         found = [*keys, unquote(parts.password or parts.username or ""), *_secrets_in([dict(parse_qsl(parts.query))])]
         found += _secrets_in([extra])
         bare = [secret.removeprefix("Bearer ") for secret in found if secret]
-        forms = {form for secret in bare for form in (secret, quote(secret, safe=""), json.dumps(secret)[1:-1])}
-        self._forms = sorted(forms, key=len, reverse=True)
+        self._all, self._sure = Mask(bare), Mask(secret for secret in bare if len(secret) >= SURELY_SECRET)
 
     def from_error(self, text: str) -> str:
         """`text` without any secret, or the ends of one that a server shows around asterisks."""
-        patterns = (re.escape(form) if len(form) > 5 else rf"(?<!\w){re.escape(form)}(?!\w)" for form in self._forms)
-        return re.sub("|".join([*patterns, _MASKED_KEY]), HIDDEN, text)
+        return re.sub(_MASKED_KEY, HIDDEN, self._all.hide(text))
 
     def from_reply(self, text: str) -> str:
-        for form in self._forms:
-            if len(form) >= SURELY_SECRET:
-                text = text.replace(form, HIDDEN)
-        return text
+        return self._sure.hide(text)
 
 
 def _is_secret(name: str, value: Any) -> bool:

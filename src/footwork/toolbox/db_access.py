@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from urllib.parse import quote, quote_plus
 
 import sqlalchemy as sa
 
 from footwork.core.errors import ToolError
+from footwork.core.masking import Mask
 from footwork.core.text import shorten
 
 _PACKAGES = {
@@ -74,7 +74,4 @@ def engine_for(url: sa.URL) -> sa.Engine:
 
 def _without_secrets(message: str, url: sa.URL) -> str:
     in_query = (value for key, values in url.normalized_query.items() if _SECRET_KEY.search(key) for value in values)
-    for secret in filter(None, (url.password, *in_query)):
-        for spelling in (secret, quote(secret, safe=""), quote_plus(secret)):
-            message = message.replace(spelling, "***")
-    return message
+    return Mask([url.password or "", *in_query]).hide(message)

@@ -12,7 +12,7 @@ from footwork.core.errors import SetupError, ToolError
 from footwork.core.outcomes import CutOff
 from footwork.core.text import as_json, shorten
 from footwork.toolbox.mcp_config import Entry
-from footwork.toolbox.mcp_secrets import Secrets
+from footwork.toolbox.mcp_secrets import mask_for
 from footwork.toolbox.mcp_transport import Child, Remote
 
 MAX_TOOLS = 2000
@@ -25,7 +25,7 @@ logging.getLogger("mcp").addHandler(logging.NullHandler())
 
 class Connection:
     def __init__(self, entry: Entry) -> None:
-        self.entry, self.secrets = entry, Secrets(entry)
+        self.entry, self.secrets = entry, mask_for(entry)
         self.tools: list[types.Tool] = []
         self._loop = asyncio.get_running_loop()
         self._lock = asyncio.Lock()

@@ -1,39 +1,19 @@
-"""Keep the secrets that an MCP server is given out of all that it says, as that is stored and shown."""
+"""Find the secrets that an MCP server is given, to keep them out of all that it says, as that is stored and shown."""
 
-import json
 import re
 from collections.abc import Iterator
-from typing import Any
-from urllib.parse import quote, unquote
 
+from footwork.core.masking import DISTINCT, Mask
 from footwork.toolbox.mcp_config import Entry
-
-HIDDEN = "[hidden]"
-SHORTEST = 6
-"""Characters. To hide anything shorter would garble ordinary results."""
 
 _SECRET_NAME = re.compile(r"key|token|secret|pass|pwd|credential|cookie|auth(?!or(?!i[sz]))|(\b|_)pat$|sig$", re.I)
 _TOKEN = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+=.-]{20,}", re.ASCII)
 _PATH = re.compile(r"(/[\w.-]+/|[A-Za-z]:[\\/]|\.\.?/)[^+=]*")
 
 
-class Secrets:
-    def __init__(self, entry: Entry) -> None:
-        found = {secret for secret in _secrets(entry) if len(secret) >= SHORTEST}
-        forms = {form for one in found for form in (one, unquote(one), quote(one, safe=""), json.dumps(one)[1:-1])}
-        self._forms = sorted(forms, key=len, reverse=True)
-
-    def hide(self, text: str) -> str:
-        for form in self._forms:
-            text = text.replace(form, HIDDEN)
-        return text
-
-    def hide_within(self, value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: self.hide_within(part) for key, part in value.items()}
-        if isinstance(value, list):
-            return [self.hide_within(part) for part in value]
-        return self.hide(value) if isinstance(value, str) else value
+def mask_for(entry: Entry) -> Mask:
+    """To hide a short value, such as the "true" of USE_AUTH, would garble ordinary results."""
+    return Mask(secret for secret in _secrets(entry) if len(secret) >= DISTINCT)
 
 
 def _secrets(entry: Entry) -> Iterator[str]:
