@@ -62,6 +62,13 @@ def test_chinese_is_embedded_on_a_machine_with_no_fonts(no_system_fonts):
     assert Path("agent_response.pdf").stat().st_size < 100_000
 
 
+def test_without_the_font_package_the_result_says_what_to_install(tmp_path, monkeypatch):
+    monkeypatch.setattr(pdf_fonts, "font_folders", lambda: (tmp_path,))
+    monkeypatch.setattr(pdf_fonts, "_FONT_PACKAGES", ("reportlab", "not_installed"))
+    assert pdf("Hi 你").endswith(f"shown as [U+4F60]. {pdf_fonts.NO_CHINESE}")
+    assert "[U+4F60]" in PdfReader("agent_response.pdf").pages[0].extract_text()
+
+
 def test_a_system_font_is_found_and_a_broken_one_passed_over(tmp_path, monkeypatch):
     (fonts := tmp_path / "fonts" / "nested").mkdir(parents=True)
     (fonts / "Arial.ttf").write_bytes(b"OTTO" + bytes(100))

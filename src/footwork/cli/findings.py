@@ -110,16 +110,11 @@ def _engine() -> str:
 
 
 def _font() -> str:
-    from footwork.toolbox.pdf_fonts import Fonts
+    from footwork.toolbox.pdf_fonts import NO_CHINESE, Fonts
 
     preferred = os.environ.get("FOOTWORK_PDF_FONT")
-    fonts = Fonts(Path(preferred) if preferred else None)
-    fonts.choose("中", monospaced=False)
-    if fonts.notes():
-        raise SetupError(
-            "There is no Chinese font to embed, so the PDF's viewer must supply one. "
-            "Install one (on Debian, fonts-wqy-microhei), or name a TrueType file in FOOTWORK_PDF_FONT."
-        )
+    if not Fonts(Path(preferred).expanduser() if preferred else None).has_chinese():
+        raise SetupError(NO_CHINESE)
     return "a Chinese font can be embedded"
 
 

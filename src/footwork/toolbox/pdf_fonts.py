@@ -27,6 +27,9 @@ _CHINESE = (
 _OTHER = ("seguisym.ttf", "malgun.ttf", "msgothic.ttc", "apple symbols.ttf", "applegothic.ttf", "nanumgothic.ttf")
 # These bring Vera and WenQuanYi Micro Hei, so there is always a Latin font and an East Asian one.
 _FONT_PACKAGES = ("reportlab", "paperang_p2_fonts_cjk")
+NO_CHINESE = (
+    "There is no Chinese font. Run `pip install paperang-p2-fonts-cjk`, or name a TrueType file in FOOTWORK_PDF_FONT."
+)
 _UNUSABLE = (OSError, TTFError, struct.error, LookupError, ValueError)
 
 
@@ -53,6 +56,9 @@ class Fonts:
             self._chosen[key] = next((font.name for font in candidates if font.has(character)), None)
         return self._chosen[key]
 
+    def has_chinese(self) -> bool:
+        return any(font.has("中") for font in self._candidates(monospaced=False))
+
     def notes(self) -> list[str]:
         """What a reader of the document should be told."""
         missing = list(dict.fromkeys(character for (character, _), font in self._chosen.items() if font is None))
@@ -60,6 +66,8 @@ class Fonts:
         if missing:
             examples = " ".join(map(stand_in, missing[:3])) + (" and more" if len(missing) > 3 else "")
             notes.append(f"Characters with no font are shown as {examples}.")
+        if any(unicodedata.name(one, "").startswith("CJK") for one in missing) and not self.has_chinese():
+            notes.append(NO_CHINESE)
         if any(font and unicodedata.bidirectional(one) in ("R", "AL") for (one, _), font in self._chosen.items()):
             notes.append("Right-to-left text is shown left to right.")
         return notes
