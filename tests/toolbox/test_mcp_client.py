@@ -11,6 +11,7 @@ import pytest
 from support import act, eventually, final, script
 
 from footwork import Agent, SetupError, tool
+from footwork.core.outcomes import CutOff
 from footwork.models import Scripted
 from footwork.sources import load_all
 from footwork.toolbox.mcp import mcp_tools
@@ -94,6 +95,26 @@ def test_tools_can_be_chosen_and_marked_for_approval():
         assert [(one.name, one.spec.approval) for one in tools] == [("echo", False), ("note", True)]
     with pytest.raises(SetupError, match=r"has no tool 'nite'\. It has: echo, note"):
         connect(approval=["nite"])
+
+
+def test_a_misspelt_disabled_tool_is_pointed_out_and_other_hosts_keys_are_not():
+    with pytest.warns(UserWarning, match="'dye', which is no tool"):
+        connect(disabledTools=["dye"], autoApprove=[], alwaysAllow=[]).close()
+
+
+@pytest.mark.parametrize(("read_only", "outcome"), [(False, ("waiting", "unknown")), (True, ("done", None))])
+def test_a_call_that_is_cut_off_is_held_unless_it_only_reads(read_only, outcome):
+    tries = []
+
+    @tool(read_only=read_only)
+    def remote() -> str:
+        tries.append(1)
+        raise CutOff("the line went dead.")
+
+    one = agent([remote], act("remote"))
+    run = one.resume(one.run("Go").id)
+    assert (run.status, run.calls[0].why) == outcome and tries == [1]
+    assert "the line went dead" in repr(run.events)
 
 
 def test_clashing_names_take_their_servers_name():
@@ -202,6 +223,8 @@ def test_files_are_read_as_windows_saves_them(encoding):
         ('"command": "x",\n"env": {"K": "${FOOTWORK_UNSET}"}', "line 4.*FOOTWORK_UNSET is not set"),
         ('"command": "x",\n"args": ["C:\\temp"]', "line 4.*single backslash"),
         ('"command": "x",\n"cwd": "nowhere"', "line 4.*no folder"),
+        ('"command": "x",\n"approve": ["note"]', 'line 4.*no setting "approve". Write "approval"'),
+        ('"command": "x",\n"disabled_tools": ["note"]', 'line 4.*Write "disabledTools"'),
         ('"comand": "x"', 'line 2.*either a "command"'),
         ('"url": "localhost:1"', "line 3.*http://"),
         ('"type": "sse", "url": "x"', "line 3.*'sse' is not supported"),

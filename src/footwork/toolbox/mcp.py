@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import os
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -135,6 +136,9 @@ def _tools_of(connection: "Connection", path: Path | None) -> list[AnyTool]:
         raise SetupError(
             f"{entry.where}: the MCP server {entry.name!r} has no tool {unknown[0]!r}. It has: {_listing(names)}."
         )
+    for name in sorted(set(entry.disabled_tools) - {"*", *names}):  # The server may have dropped it, so no error.
+        advice = f"Check its spelling. The server has: {_listing(names)}."
+        warnings.warn(f'{entry.where}: "disabledTools" names {name!r}, which is no tool. {advice}', stacklevel=1)
     tools, taken = [], Counter(names)
     for listed in connection.tools:
         if not _among(listed.name, entry.tools) or _among(listed.name, entry.disabled_tools):

@@ -1,5 +1,6 @@
 """Read the `mcpServers` file that MCP hosts share."""
 
+import difflib
 import json
 import os
 import re
@@ -31,6 +32,8 @@ _KEYS = {
     **dict.fromkeys(["timeout", "startupTimeout"], _SECONDS),
     **dict.fromkeys(["disabled", "trustHints"], _FLAG),
 }
+_GUARDS = ("approval", "disabledTools")
+"""Other hosts' keys are ignored, but to ignore one of these for its spelling would leave a tool unguarded."""
 
 
 @dataclass(frozen=True)
@@ -103,6 +106,9 @@ class Config:
         for key, (fits, wanted) in _KEYS.items():
             if key in given and not fits(given[key]):
                 raise wrong(key, f'"{key}" must be {wanted}')
+        for key in given.keys() - _KEYS.keys():
+            if meant := difflib.get_close_matches(str(key), _GUARDS, 1, cutoff=0.75):
+                raise wrong(key, f'there is no setting "{key}". Write "{meant[0]}", or remove it')
         if ("command" in given) == ("url" in given):
             raise wrong("", 'give either a "command" to start or a "url" to connect to')
         if not re.fullmatch(r"stdio|(streamable[-_]?)?http", given.get("type", "stdio"), re.IGNORECASE):
