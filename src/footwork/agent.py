@@ -205,9 +205,7 @@ class Agent(Generic[Own]):
     async def _start(
         self, task: str, after: Run | str | None, run_id: str | None, deps: object, *watchers: Watcher
     ) -> Run[Own]:
-        task = checked_task(task)
-        if run_id is not None and not (isinstance(run_id, str) and re.fullmatch(r"(?!last$)[\w.-]{1,128}", run_id)):
-            raise SetupError(f"{run_id!r} cannot be a run's id. Use up to 128 letters, digits, _, . and -.")
+        task, run_id = checked_task(task), None if run_id is None else checked_id(run_id)
         if run_id and self._journal.has(run_id):
             return self._run(await self._driver.resume(run_id, self._scope(deps), watchers))
         earlier, scope = self._earlier(after) if after else None, self._scope(deps)
@@ -240,6 +238,12 @@ class Agent(Generic[Own]):
 def parts_of(agent: Agent[Any]) -> tuple[Driver, Scope]:
     """For the server, which drives runs that no caller waits for."""
     return agent._driver, agent._scope(None)
+
+
+def checked_id(run_id: object) -> str:
+    if not (isinstance(run_id, str) and re.fullmatch(r"(?!last$)[\w.-]{1,128}", run_id)):
+        raise SetupError(f"{run_id!r} cannot be a run's id. Use up to 128 letters, digits, _, . and -.")
+    return run_id
 
 
 def checked_task(task: object) -> str:

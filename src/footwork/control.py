@@ -133,6 +133,11 @@ def child_moved_on(journal: Journal, state: State) -> bool:
     return False
 
 
+def can_go_on(journal: Journal, state: State) -> bool:
+    """Whether a driver has something to do, short of undoing a cancel or a failure."""
+    return state.status is e.Status.RUNNING or (state.status is e.Status.WAITING and child_moved_on(journal, state))
+
+
 def settled(journal: Journal, run: str) -> RunLog:
     """The run, with a call held if its driver died in the middle of one."""
     log = RunLog(journal, load(journal, run))

@@ -45,7 +45,7 @@ class Driver:
         with self.journal.claim(run_id):
             log = self.log(State(earlier.events if earlier else ()), watchers)
             log.append([started], 0.0, parent=earlier.run_id if earlier else None)
-            return await self._drive(log, scope)
+            return await self.drive(log, scope)
 
     async def resume(
         self, run_id: str, scope: Scope, watchers: Sequence[Watcher] = (), stand_in: Model | None = None
@@ -57,13 +57,13 @@ class Driver:
             self.check(log.state, scope)
             if log.state.turn.ended or log.state.turn.prompted or control.child_moved_on(self.journal, log.state):
                 log.append([e.Resumed()])
-            return await self._drive(log, scope, stand_in)
+            return await self.drive(log, scope, stand_in)
 
     async def branch(self, kept: State, forked: e.Forked, seated: e.Seated | None, scope: Scope) -> State:
         with self.journal.claim(forked.run_id):
             log = self.log(kept)
             log.append([forked, seated] if seated else [forked], parent=forked.origin)
-            return await self._drive(log, scope)
+            return await self.drive(log, scope)
 
     def check(self, state: State, scope: Scope) -> None:
         """Raise unless this agent can go on with the run."""
@@ -96,7 +96,9 @@ class Driver:
         self.on_log(log := RunLog(self.journal, state, watchers))
         return log
 
-    async def _drive(self, log: RunLog, scope: Scope, stand_in: Model | None = None) -> State:
+    async def drive(self, log: RunLog, scope: Scope, stand_in: Model | None = None) -> State:
+        """The caller holds the run's claim."""
+
         def model_for(seat: e.Seat) -> Model:
             if stand_in and seat is log.state.host:
                 return stand_in

@@ -1,6 +1,7 @@
 """Make a run's agent again from its first event, and check that today's tools are still the run's."""
 
 import functools
+import os
 from collections.abc import Callable, Container, Mapping, Sequence
 from typing import Any
 
@@ -38,6 +39,16 @@ class Deferred:
         if self.name.startswith("scripted:"):
             raise SetupError("This run's script is in its Python program. Go on from there, or name a model with -m.")
         return load_model(self.name, **self.settings)
+
+
+def enter_folder(state: State) -> None:
+    try:
+        os.chdir(state.setup.folder)
+    except OSError as error:
+        raise SetupError(
+            f"Run {state.run_id} worked in {state.setup.folder}, which cannot be entered: {error.strerror}. "
+            "Make that folder again."
+        ) from error
 
 
 def given_tools(sources: Sequence[str] | None) -> Tools:

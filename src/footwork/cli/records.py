@@ -10,21 +10,22 @@ from typing import Annotated, Any, cast, get_args
 
 import typer
 
-from footwork import control, rebuild
+from footwork import cluster, control, rebuild
 from footwork import export as exporting
 from footwork import replay as replaying
 from footwork.cli import completing
 from footwork.cli import options as o
 from footwork.cli.output import describe, output
-from footwork.cli.running import enter_folder
 from footwork.cli.session import ask_for_decision, at_terminal, next_steps
 from footwork.core import events as e
-from footwork.core.errors import SetupError
+from footwork.core.errors import FootworkError, SetupError
 from footwork.core.state import State
 from footwork.core.text import as_json as to_json
 from footwork.core.text import shorten
 from footwork.journal import codec
+from footwork.journal.base import Journal
 from footwork.run import Run
+from footwork.threads import wait_for
 from footwork.trace import Trace
 
 
@@ -93,7 +94,7 @@ def decide(
     *,
     flags: o.JournalFlags,
 ) -> None:
-    """Decide the call that a run waits for. With no ACTION, be asked. `footwork resume` then goes on."""
+    """Decide the call that a run waits for. With no ACTION, be asked. `footwork resume`, or a worker, goes on."""
     if action and action not in get_args(e.Action):
         raise SetupError(f"There is no decision {action!r}. Use one of: {', '.join(get_args(e.Action))}.")
     journal, trace = flags.open_journal(), Trace(sys.stderr)
@@ -110,7 +111,21 @@ def decide(
         ask_for_decision(held, record, trace)
     else:
         raise SetupError(f"Name a decision {next_steps(Run(state), flags.again())}")
-    trace.line("next", next_steps(Run(control.load(journal, state.run_id)), flags.again()))
+    state = control.load(journal, state.run_id)
+    if state.status is e.Status.RUNNING and (address := cluster.address_of(journal, state.run_id)):
+        _wake(journal, state.run_id, f"--cluster {address}{flags.again()}")
+        trace.line("note", f"a worker goes on with it; to follow it: footwork show {state.run_id}{flags.again()}")
+    else:
+        trace.line("next", next_steps(Run(state), flags.again()))
+
+
+def _wake(journal: Journal, run_id: str, again: str) -> None:
+    try:
+        wait_for(lambda: cluster.wake(journal, run_id))
+    except FootworkError as error:
+        raise SetupError(
+            f"The decision is recorded, but no worker has been told. {error}\nThen: footwork resume {run_id} {again}"
+        ) from error
 
 
 @o.with_flags
@@ -144,7 +159,7 @@ def replay(
         state = State(exporting.read_export(Path(name))) if is_file else control.load(flags.open_journal(), name)
         given = rebuild.given_tools(tools)
         with contextlib.suppress(SetupError):
-            enter_folder(state)
+            rebuild.enter_folder(state)
         unloadable = [spec for spec in state.setup.tools if not spec.source and spec.name not in given]
         if unloadable:
             out.trace.line(

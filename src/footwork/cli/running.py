@@ -2,14 +2,13 @@
 
 import contextlib
 import functools
-import os
 import sys
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
-from footwork import control, forking, rebuild
+from footwork import cluster, control, forking, rebuild
 from footwork.agent import Agent
 from footwork.cli import options as o
 from footwork.cli import settings
@@ -23,6 +22,7 @@ from footwork.core.model import Model
 from footwork.core.state import State
 from footwork.models import load_model
 from footwork.run import Run
+from footwork.threads import wait_for
 
 
 @o.with_flags
@@ -84,6 +84,9 @@ def resume(
     name: o.RunName,
     model: Annotated[str | None, o.model_option("A model to stand in for the run's own.")] = None,
     tools: o.Tools = None,
+    address: Annotated[
+        str | None, typer.Option("--cluster", metavar="ADDRESS", help="Have a worker on this Temporal drive it.")
+    ] = None,
     yes: o.Yes = False,
     as_json: o.Json = False,
     *,
@@ -97,6 +100,10 @@ def resume(
             out.result(Run(state), as_json)
             raise typer.Exit(state.status is not Status.DONE)
         session = Session(out, yes=yes, as_json=as_json, again=flags.again())
+        if address is not None:
+            if model or tools or flags.settings():
+                raise SetupError("With --cluster, the model and tools are the workers'. Give those flags to them.")
+            _resume_on(address, state, session, out, flags)
         own = load_model(model, **flags.settings()) if model else rebuild.Deferred(state.host, flags.settings())
         session.run_id, session.stand_in = state.run_id, own
         agent = _old_agent(state, own, tools, session, flags)
@@ -126,6 +133,22 @@ def fork(
         agent = _old_agent(state, own, tools, session, flags)
         out.trace.resume(kept.events)
         session.finish(agent, lambda: agent.fork(state.run_id, at, guest, steps=steps, strategy=strategy))
+
+
+def _resume_on(address: str, state: State, session: Session, out: Output, flags: o.JournalFlags) -> NoReturn:
+    if caller := control.caller_of(state.run_id):
+        raise SetupError(f"Run {state.run_id} serves a call of run {caller}. Resume that one.")
+    agent = Agent(rebuild.Deferred(state.host), journal=flags.journal_name())
+    sender = wait_for(lambda: cluster.sender(address, agent, functools.partial(out.trace.line, "note")))
+
+    def on_a_worker() -> Run:
+        run = wait_for(lambda: sender.resume(state.run_id))
+        out.trace.resume(run.events[:-1])
+        out.trace(run.events[-1])
+        return run
+
+    session.run_id, session.go_on = state.run_id, on_a_worker
+    session.finish(agent, on_a_worker)
 
 
 def _completed(flags: o.RunFlags, earlier: State | None, out: Output) -> o.RunFlags:
@@ -159,18 +182,8 @@ def _new_agent(flags: o.RunFlags, session: Session, earlier: State | None, task:
 def _old_agent(state: State, model: Model, sources: list[str] | None, session: Session, flags: o.JournalFlags) -> Agent:
     journal = flags.journal_name()
     given = rebuild.given_tools(sources)
-    enter_folder(state)
+    rebuild.enter_folder(state)
     return Agent(model, rebuild.tools_of(state, given).values(), journal=journal, watch=session)
-
-
-def enter_folder(state: State) -> None:
-    try:
-        os.chdir(state.setup.folder)
-    except OSError as error:
-        raise SetupError(
-            f"Run {state.run_id} worked in {state.setup.folder}, which cannot be entered: {error.strerror}. "
-            "Make that folder again."
-        ) from error
 
 
 def _load(name: str, flags: o.JournalFlags) -> State:

@@ -36,6 +36,8 @@ class Session:
         self._out, self._yes, self._as_json, self._again = out, yes, as_json, again
         self.run_id = ""
         self.stand_in: Model | None = None
+        self.go_on: Callable[[], Run] | None = None
+        """What follows a decision, if it is not the agent that drives the run."""
 
     def __call__(self, event: e.Event | Delta) -> None:
         if isinstance(event, e.Started | e.Forked):
@@ -57,7 +59,7 @@ class Session:
                 # Someone else may have decided or cancelled meanwhile, and to resume would undo a cancel.
                 if (run := agent.get(run.id)).status is not e.Status.RUNNING:
                     break
-                run = agent.resume(run.id, self.stand_in)
+                run = self.go_on() if self.go_on else agent.resume(run.id, self.stand_in)
         except KeyboardInterrupt:
             if self.run_id:
                 self._report(agent.get(self.run_id))

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from footwork import control, forking
+from footwork import cluster, control, forking
 from footwork.agent import checked_task, new_id
 from footwork.core import events as e
 from footwork.core.errors import Conflict, FootworkError, SetupError
@@ -89,7 +89,7 @@ class Desk:
     def decide(self, state: State, call_id: str, action: e.Action, **details: Any) -> None:
         if state.setup.client:
             raise SetupError(f"Run {state.run_id} waits for its client, which runs the tools. Cancel it, or wait.")
-        self._check(state)
+        self._check_own(state)
         self.feed.tell(state := control.decide(self.journal, state.run_id, call_id, action, **details))
         self.drive(state)
 
@@ -108,7 +108,7 @@ class Desk:
 
     def resume(self, state: State) -> None:
         if state.status in (e.Status.FAILED, e.Status.CANCELLED):
-            self._check(state)
+            self._check_own(state)
             self.record(state, e.Resumed())
         elif self.is_stalled(state):
             self.check_room()
@@ -148,17 +148,20 @@ class Desk:
         return log.state
 
     def drive(self, state: State) -> None:
-        """Take a run as far as it goes, if it is running."""
+        """Take a run as far as it goes, if it is running. That of a cluster is left to its workers."""
         if state.status is e.Status.RUNNING:
-            work = self._drive(self._driver_for(state), state.run_id, self._driving.get(state.run_id))
+            driver = None if cluster.address_of(self.journal, state.run_id) else self._driver_for(state)
+            work = self._drive(driver, state.run_id, self._driving.get(state.run_id))
             self._driving[state.run_id] = asyncio.create_task(work)
 
-    async def _drive(self, driver: Driver, run_id: str, previous: asyncio.Task[None] | None) -> None:
+    async def _drive(self, driver: Driver | None, run_id: str, previous: asyncio.Task[None] | None) -> None:
         try:
             if previous:  # It has recorded that the run waits, and is a moment from letting go.
                 await previous
+            if not driver:
+                await cluster.wake(self.journal, run_id)
             # To resume would undo a cancel that came meanwhile.
-            if any(line.id == run_id for line in self.journal.list(run_id, status=e.Status.RUNNING)):
+            elif any(line.id == run_id for line in self.journal.list(run_id, status=e.Status.RUNNING)):
                 await driver.resume(run_id, self._scope)
         except Exception as error:
             details = not isinstance(error, FootworkError)
@@ -171,6 +174,13 @@ class Desk:
         """Raise, before anything is recorded, if the run could not go on from here."""
         self._driver_for(state)
         self.check_room()
+
+    def _check_own(self, state: State) -> None:
+        """A cluster's run needs none of this server's tools."""
+        if cluster.address_of(self.journal, state.run_id):
+            self.check_room()
+        else:
+            self._check(state)
 
     def _driver_for(self, state: State) -> Driver:
         """Whatever the journal says of a run, it gets only the model and the tools that the server was started with."""
