@@ -11,7 +11,7 @@ from typing import Any
 from footwork import strategies
 from footwork.calling import call_tool
 from footwork.core import events as e
-from footwork.core.errors import Conflict, ContextOverflow, FootworkError, ModelError
+from footwork.core.errors import Conflict, ContextOverflow, FootworkError, ModelError, ModelUnavailable
 from footwork.core.model import Abilities, Delta, Model, Reply, Request
 from footwork.core.moves import Perform, Think, give_up, next_move
 from footwork.core.outcomes import Later
@@ -118,7 +118,8 @@ class Runner:
             if isinstance(error, ContextOverflow) and turn.overflows < MAX_OVERFLOWS:
                 decision = [e.Overflowed(str(error))]
             else:
-                decision = [give_up(turn, turn.limit) if turn.limit else e.Ended(e.Status.FAILED, reason=str(error))]
+                failed = e.Ended(e.Status.FAILED, reason=str(error), unavailable=isinstance(error, ModelUnavailable))
+                decision = [give_up(turn, turn.limit) if turn.limit else failed]
         if not self._state.turn.interrupted:  # The replies are on record, so a resume decides without asking again.
             self._propose(*decision)
 

@@ -53,7 +53,7 @@ class Batch:
             self.ledger.record(replace(so_far, status=INTERRUPTED))
             run = await self._see_through(so_far.run, job.task)
         self._record(so_far, _outcome(run))
-        if (ended := state_of(run).turn.ended) and getattr(ended, "unavailable", False):
+        if (ended := state_of(run).turn.ended) and ended.unavailable:
             self.stopped = run.reason
         self.report(job, run)
 

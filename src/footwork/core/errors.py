@@ -17,6 +17,10 @@ class ContextOverflow(ModelError):
     """The request did not fit the model's context. A shorter one may."""
 
 
+class ModelUnavailable(ModelError):
+    """No request can succeed until a person mends the key, the balance, the model's name or the address."""
+
+
 class ToolError(FootworkError):
     """Raise this in a tool to tell the model what to fix, in exactly these words."""
 

@@ -280,3 +280,5 @@ class Ended(Event):
     reason: str = ""
     output: str = ""
     """The typed answer, as JSON."""
+    unavailable: bool = False
+    """The run failed through no fault of its task, and any other would too."""

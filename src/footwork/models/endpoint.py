@@ -11,7 +11,7 @@ from urllib.parse import unquote, urlsplit
 
 import httpx2
 
-from footwork.core.errors import ContextOverflow, ModelError
+from footwork.core.errors import ContextOverflow, ModelError, ModelUnavailable
 from footwork.core.model import Delta, Reply
 from footwork.core.text import shorten, well_formed
 from footwork.models.failures import UNREACHABLE, Failure, dropped
@@ -105,7 +105,8 @@ class Endpoint:
         if failure.overflow:
             return ContextOverflow(f"{cause} The prompt does not fit the context. Shorten the task, or raise the size.")
         advice = self._advice.get(failure.status, "") if failure.status is not None else ""
-        return ModelError(f"{cause} {advice or ('Resume the run later.' if failure.passing else '')}".rstrip())
+        kind = ModelUnavailable if failure.is_general else ModelError
+        return kind(f"{cause} {advice or ('Resume the run later.' if failure.passing else '')}".rstrip())
 
     async def _client(self) -> httpx2.AsyncClient:
         """This event loop's client. A connection belongs to the loop that opened it."""

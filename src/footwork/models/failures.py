@@ -17,6 +17,11 @@ _OVERFLOW = re.compile(
     re.IGNORECASE,
 )
 _NO_BALANCE = re.compile(r"insufficient[_ ](quota|balance)", re.IGNORECASE)
+_BAD_ACCOUNT = re.compile(
+    r"api.?key (is )?(not valid|invalid|expired)|(invalid|incorrect).api.?key|credit balance|in good standing",
+    re.IGNORECASE,
+)
+"""Some servers give these a status that they also use for a request that is at fault itself."""
 
 
 class Failure(Exception):
@@ -31,6 +36,11 @@ class Failure(Exception):
         """Whether the same request might succeed later."""
         self.wait = wait
         """Seconds that the server asked us to stay away."""
+
+    @property
+    def is_general(self) -> bool:
+        """Whether any other request would fail in the same way."""
+        return self.status in (UNREACHABLE, 401, 402, 404) or bool(_BAD_ACCOUNT.search(str(self)))
 
 
 def dropped() -> Failure:
