@@ -57,3 +57,9 @@ def test_the_token_is_private_and_outlives_a_restart(serve, footwork):
     assert os.name == "nt" or (paths.home() / "token").stat().st_mode & 0o077 == 0
     taken = footwork("serve", "--port", server.port, "-m", "human")
     assert (taken.returncode, "Choose another --port" in taken.stderr) == (2, True)
+
+
+def test_an_allowed_host_may_be_given_with_its_port(serve):
+    server = serve(flags=["--allow-host", "Box.test:9000"])
+    statuses = [server.http.get("/api/server", headers={"Host": host}).status_code for host in ("box.test:9000", "box")]
+    assert statuses == [200, 403]

@@ -25,7 +25,7 @@ HEADERS = {
 
 class Guard:
     def __init__(self, app: ASGIApp, token: str, hosts: Collection[str] = ()) -> None:
-        self._app, self._token, self._hosts = app, token, {*LOOPBACK, *(host.lower() for host in hosts)}
+        self._app, self._token, self._hosts = app, token, {*LOOPBACK, *map(_name, hosts)}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -56,7 +56,7 @@ class Guard:
     def _check_place(self, request: Request) -> None:
         """Another site's page can reach this port, even under that site's own name."""
         host = request.headers.get("host", "").lower()
-        if re.sub(r":\d+\Z", "", host) not in self._hosts:
+        if _name(host) not in self._hosts:
             raise Refusal(403, "wrong_host", "This server does not go by that name. Add it with --allow-host.")
         if request.headers.get("origin", f"http://{host}").lower() not in (f"http://{host}", f"https://{host}"):
             raise Refusal(403, "wrong_origin", "Pages of other sites cannot use this server. Use its own console.")
@@ -76,6 +76,10 @@ class Guard:
         response = RedirectResponse("/", 303)
         response.set_cookie(_cookie(request), self._token, httponly=True, samesite="strict")
         return response
+
+
+def _name(host: str) -> str:
+    return re.sub(r":\d+\Z", "", host.lower())
 
 
 def _cookie(request: Request) -> str:
