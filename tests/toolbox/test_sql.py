@@ -161,3 +161,8 @@ def test_mistakes_in_the_set_up(folder, monkeypatch):
     for limit in ("max_rows", "seconds"):
         with pytest.raises(SetupError, match=limit):
             sql_tool(**{limit: 0})
+
+
+def test_a_query_with_no_spaces_is_not_taken_for_a_tables_name(tmp_path):
+    (tmp_path / "empty.db").touch()
+    assert sql_tool(f"sqlite:///{tmp_path / 'empty.db'}")("SELECT(6*7)").endswith("\n42")

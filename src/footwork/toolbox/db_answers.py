@@ -24,7 +24,7 @@ def answer(url: sa.URL, statement: str, max_rows: int, seconds: float) -> str:
         schema = Schema(database.connection)
         if asked := _ASKS_FOR_SCHEMA.match(statement):
             return schema.of_table(statement[asked.end() :]) or schema.overview()
-        if len(statement.split()) <= 1:
+        if len(statement.split()) <= 1 and not re.match(r"(?i)select\W", statement):
             return schema.of_table(statement) or schema.overview()
         try:
             return _table(database.fetch(statement, max_rows + 1), max_rows)
