@@ -77,3 +77,12 @@ def test_a_file_that_appears_during_the_batch_is_kept(desk):
     (desk.folder / "tools.py").write_text("def pay():\n    open('results.csv', 'w').write('theirs')")
     assert desk.batch().stdout == "results-2.csv: 1 done\n"
     assert ((desk.folder / "results.csv").read_text(), desk.column("status", "results-2.csv")) == ("theirs", ["done"])
+
+
+def test_a_set_up_that_cannot_start_leaves_the_old_results(desk):
+    desk.write("a")
+    desk.batch()
+    assert desk.batch("--fresh", "-m", "local:./missing.gguf").returncode == 2
+    assert desk.batch("--fresh", "--cluster", "").returncode == 2
+    assert desk.column("status") == ["done"]
+    assert (desk.batch().returncode, len(desk.paid())) == (0, 1)

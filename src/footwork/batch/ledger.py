@@ -61,6 +61,12 @@ class Ledger:
     def __init__(self, db: sqlite3.Connection, file: str) -> None:
         self._db, self._file, self._last = db, file, 0
 
+    @contextlib.contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        with self._db:
+            self._db.execute("begin")
+            yield
+
     def fact(self, name: str) -> Any:
         found = self._db.execute("select value from facts where name = ?", (name,)).fetchone()
         return json.loads(found[0]) if found else None
@@ -72,7 +78,6 @@ class Ledger:
         """Copy the rows, so that the file may change meanwhile. Only the first `limit` tasks are to be run."""
         batch, tasks = identity.digest([self._file, setup], 12), 0
         count = "insert into copies values (?, 1) on conflict do update set count = count + 1 returning count"
-        self._db.execute("begin")
         for number, row in enumerate(rows, 1):
             run = None
             if row.task:
@@ -82,7 +87,6 @@ class Ledger:
                 self._last = number
             values = number, row.line, run, row.task, json.dumps(row.cells)
             self._db.execute("insert into rows values (?, ?, ?, ?, ?)", values)
-        self._db.execute("commit")
 
     def counts(self, *, within_limit: bool = False) -> Counter[str]:
         sql = f"select {_STATUS}, count(*) {_JOINED} where number <= ? or not ? group by 1"

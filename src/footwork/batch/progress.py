@@ -3,8 +3,9 @@
 import asyncio
 import time
 from collections import Counter
+from typing import Self
 
-from footwork.batch.ledger import Job
+from footwork.batch.ledger import FINAL, SKIPPED, Job, Ledger
 from footwork.core.events import Status
 from footwork.core.text import shorten
 from footwork.run import Run
@@ -22,6 +23,11 @@ class Progress:
         self._trace, self._total, self._earlier = trace, total, finished
         self._seen: Counter[str] = Counter()
         self._began = time.monotonic()
+
+    @classmethod
+    def of(cls, ledger: Ledger, trace: Trace) -> Self:
+        counts = ledger.counts(within_limit=True)
+        return cls(trace, counts.total() - counts[SKIPPED], sum(counts[status] for status in FINAL))
 
     def add(self, job: Job, run: Run) -> None:
         self._seen[run.status] += 1

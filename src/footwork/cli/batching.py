@@ -3,7 +3,6 @@
 import asyncio
 import signal
 from collections import Counter
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -21,22 +20,17 @@ from footwork.trace import Trace
 
 if TYPE_CHECKING:
     from footwork.batch.ledger import Ledger
+    from footwork.batch.pool import Drive
+    from footwork.batch.progress import Progress
+    from footwork.batch.running import Batch
 
-AT_ONCE, AT_ONCE_ON_A_CLUSTER = 8, 64
+AT_ONCE, ON_A_CLUSTER = 8, 64
 
 _ADVICE = {
     "waiting": "settle each run that waits with `footwork decide RUN{again}`, or in the console",
     "failed": "`footwork show RUN{again}` says why a row failed",
     "cancelled": "a cancelled row stays so until `footwork resume RUN{again}`",
 }
-
-
-@dataclass(frozen=True)
-class Choices:
-    concurrency: int | None
-    budget: int | None
-    cluster: str | None
-    yes: bool
 
 
 @o.with_flags
@@ -68,7 +62,9 @@ def batch(
     from footwork.batch import destination
     from footwork.batch.ledger import ledger_of
     from footwork.batch.planning import plan
+    from footwork.batch.progress import Progress
     from footwork.batch.rows import TasksFile
+    from footwork.batch.running import Batch
     from footwork.batch.template import Template
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -78,17 +74,22 @@ def batch(
         destination.check(to, file, ledger)
         place = to.absolute()  # A tool may change the working folder.
         driver, _ = parts_of(agent := _agent(flags, template or "", out.trace))
-        for note in plan(tasks, driver.setup, ledger, driver.journal, limit=limit, fresh=fresh, repeats=allow_repeats):
-            out.trace.line("note", note)
-        stopped, interrupted = "", False
+        with ledger.all_or_nothing():  # A command that cannot start leaves no mark, not even that of --fresh.
+            notes = plan(tasks, driver.setup, ledger, driver.journal, limit=limit, fresh=fresh, repeats=allow_repeats)
+            for note in notes:
+                out.trace.line("note", note)
+            drive = wait_for(lambda: _ready(agent, cluster, out.trace, needed=any(ledger.jobs())))
+        progress, usual = Progress.of(ledger, out.trace), None if cluster is None else ON_A_CLUSTER
+        work, interrupted = Batch(ledger, driver.journal, drive, progress.add, yes, token_budget), False
         try:
-            stopped = _run(agent, ledger, Choices(concurrency, token_budget, cluster, yes), out.trace)
+            wait_for(lambda: _watched(work, progress, driver.model.name, concurrency or usual))
         except KeyboardInterrupt:
-            stopped, interrupted = "The batch was interrupted.", True
+            work.stopped, interrupted = "The batch was interrupted.", True
+            work.account_for_cut_off()
         finally:
             if (saved := destination.save(place, tasks.columns, ledger)) != place:
                 out.trace.line("warning", f"{to} is open or has been edited, so the results are in {saved.name}")
-        _report(out, ledger, to.with_name(saved.name), stopped, as_json)
+        _report(out, ledger, to.with_name(saved.name), work.stopped, as_json)
         counts = ledger.counts(within_limit=True)
         if advice := _next_steps(ledger.counts(), flags.again(), fresh=fresh, limited=limit is not None):
             out.trace.line("next", advice)
@@ -104,45 +105,27 @@ def _agent(flags: o.RunFlags, template: str, trace: Trace) -> Agent[Any]:
     return Agent(model, tools, strategy=flags.strategy or "auto", journal=flags.journal_name(), **flags.options())
 
 
-def _run(agent: Agent[Any], ledger: "Ledger", choices: Choices, trace: Trace) -> str:
-    """Returns why the batch stopped early, if it did."""
-    from footwork.batch.ledger import FINAL, SKIPPED
+async def _ready(agent: Agent[Any], cluster: str | None, trace: Trace, *, needed: bool) -> "Drive":
     from footwork.batch.pool import locally
-    from footwork.batch.progress import Progress
-    from footwork.batch.running import Batch
+    from footwork.cluster import connect
 
-    if not any(ledger.jobs()):
-        return ""
-    driver, counts = parts_of(agent)[0], ledger.counts(within_limit=True)
-    kind = driver.model.name.partition(":")[0]
-    if choices.cluster is None:
-        wait_for(driver.model.open)
-        # These take one request at a time, and a queue for them would only eat into each run's time limit.
-        drive, usual = locally(agent), 1 if kind in ("local", "ollama", "human") else AT_ONCE
-    else:
-        from footwork.cluster import connect
+    if needed and cluster is not None:
+        return await connect(cluster, agent, lambda text: trace.line("note", text))
+    if needed:
+        await parts_of(agent)[0].model.open()
+    return locally(agent)
 
-        address = choices.cluster
-        drive = wait_for(lambda: connect(address, agent, lambda text: trace.line("note", text)))
-        usual = AT_ONCE_ON_A_CLUSTER
-    progress = Progress(trace, counts.total() - counts[SKIPPED], sum(counts[status] for status in FINAL))
-    work = Batch(ledger, driver.journal, drive, progress.add, choices.yes, choices.budget)
 
-    async def watched() -> None:
-        showing = asyncio.ensure_future(progress.show(live=error_stream().isatty()))
-        if kind == "human":  # The terminal is the person's.
-            showing.cancel()
-        try:
-            await work.run(1 if kind == "human" else choices.concurrency or usual)
-        finally:
-            showing.cancel()
-
+async def _watched(work: "Batch", progress: "Progress", model: str, concurrency: int | None) -> None:
+    if model == "human":  # The terminal is the person's.
+        return await work.run(1)
+    # These take one request at a time, and a queue for them would only eat into each run's time limit.
+    usual = 1 if model.partition(":")[0] in ("local", "ollama") else AT_ONCE
+    showing = asyncio.ensure_future(progress.show(live=error_stream().isatty()))
     try:
-        wait_for(watched)
-    except KeyboardInterrupt:
-        work.account_for_cut_off()
-        raise
-    return work.stopped
+        await work.run(concurrency or usual)
+    finally:
+        showing.cancel()
 
 
 def _report(out: Output, ledger: "Ledger", results: Path, stopped: str, as_json: bool) -> None:
