@@ -43,8 +43,9 @@ def _findings(evidence: Evidence, dialogue: Dialogue) -> Asking[list[str]]:
     only_served = evidence.kind(turn.calls[-1]) != "looks" or bool(retold)
     plain = not words.JUDGES.search(turn.task) and not evidence.state.setup.instructions
     brief = all(tokens(evidence.gist(call)) <= SHORT_RESULT for call in found)
-    # Only a model that is slow, and apt to misquote, is passed over.
-    if (small and (only_served or (plain and brief))) or (evidence.zh and dialogue.abilities.weak_in_chinese):
+    # Only a model that is slow, and apt to misquote or to rank wrongly, is passed over.
+    ranks = words.LEAST.search(turn.task) or words.MOST.search(turn.task)
+    if (small and (only_served or ranks or (plain and brief))) or (evidence.zh and dialogue.abilities.weak_in_chinese):
         return quoted
     reply = yield from dialogue.saying(f"Step: {turn.task}").write(80 if small else None, line=small)
     if reply.cut_off or not _is_faithful(reply.text, evidence, found):

@@ -12,7 +12,7 @@ from footwork.strategies.steps.language import chinese, mentions, numerals, word
 from footwork.strategies.steps.language.glossary import glosses
 from footwork.strategies.steps.language.stems import stems
 
-SAME_MEANING = 0.72
+SAME_MEANING = 0.8
 LIKELY = 1.0
 """How far in log-probability a figure may trail the model's choice and still have to agree with it."""
 DOUBT = -2.0
@@ -78,13 +78,11 @@ def _is_stated(claim: str, call: Call, evidence: Evidence, dialogue: Dialogue) -
         return True
     if telling & stems(evidence.gist(call)):
         return False
-    pieces = chinese.phrases(claim) if evidence.zh else claim.split()
+    # The encoder puts a word near its opposite, so it is trusted only to cross from Chinese, and only when sure.
     said = [one.rpartition(": ")[2].strip() for one in stated[:16]]
-    for piece in (piece for piece in pieces if stems(piece) & telling):
-        if (
-            any(one and one in piece for one in said)
-            or max((yield from dialogue.near(piece, said)), default=0) >= SAME_MEANING
-        ):
+    for piece in (piece for piece in chinese.phrases(claim) if evidence.zh and stems(piece) & telling):
+        nearness = yield from dialogue.near(piece, said)
+        if any(one and one in piece for one in said) or max(nearness, default=0) >= SAME_MEANING:
             return True
     return None
 

@@ -99,9 +99,8 @@ class Evidence:
 
     def figures(self, call: Call, about: str) -> list[str]:
         """The quantities in a result that `about` asks for."""
-        found = excerpts.figures(self.gist(call), stems(about) - stems(asked(call)))
         echoes = [] if self.kind(call) == "computes" else numerals.written(asked(call))
-        return [number for number in found if number not in (*self._all_identifiers, *echoes)]
+        return excerpts.figures(self.gist(call), stems(about) - stems(asked(call)), {*self._all_identifiers, *echoes})
 
     @cached_property
     def revealed(self) -> list[str]:

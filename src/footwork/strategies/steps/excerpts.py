@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Container
 from typing import Any
 
 from footwork.core.text import clip, tokens
@@ -60,12 +61,13 @@ def clauses(text: str) -> list[str]:
     return re.split(r"[，。；、\n]|[,;](?!\d)|\. | and ", text)
 
 
-def figures(text: str, about: set[str]) -> list[str]:
+def figures(text: str, about: set[str], besides: Container[str] = ()) -> list[str]:
     """The quantities in the clauses that share most stems with `about`. That is all of them, if none shares any."""
     plain = re.sub(r"\d{3}-\d{4}|\+\d[\d -]{6,}|\b(?:id|no\.): \d+|#\d+", "", mentions.FILE.sub("", text))
-    scored = [(len(about & stems(one)), found) for one in clauses(plain) if (found := numerals.written(one))]
+    found = [(one, [n for n in numerals.written(one) if n not in besides]) for one in clauses(plain)]
+    scored = [(len(about & stems(clause)), numbers) for clause, numbers in found if numbers]
     best = max((score for score, _ in scored), default=0)
-    return [number for score, found in scored if score == best for number in found]
+    return [number for score, numbers in scored if score == best for number in numbers]
 
 
 def _terms(text: str) -> set[str]:
@@ -80,11 +82,24 @@ def rows_asked_for(text: str, question: str) -> str:
     theirs = [row for row in rows if is_table and any(mentions.occurs(name, row) for name in named)]
     if theirs and len(theirs) < len(rows):
         rows, text = theirs, "\n".join(theirs)
+    bound = re.search(
+        rf"(?i)(\w+(?: \w+)?) (?:({words.ABOVE.pattern})|{words.BELOW.pattern})(?: than)? \W?(\d[\d.]*\b)", question
+    )
+    if (
+        is_table
+        and bound
+        and words.EACH.search(question)
+        and all(len(figures(row, stems(bound[1]))) == 1 for row in rows)
+    ):
+        sign = 1 if bound[2] else -1
+        kept = [row for row in rows if sign * (float(figures(row, stems(bound[1]))[0]) - float(bound[3])) > 0]
+        return "\n".join(kept) or "none"
     quality = words.LEAST.search(question) or words.MOST.search(question)
     if not quality or len(rows) < 2 or not _SUPERLATIVE.search(question):
         return text
     about = stems(question) | (_MONEY if re.search("cheap|expensive|dear|便宜|贵", quality[0]) else set())
-    column = [figures(row, about) for row in rows]
+    # A table's first field names the row.
+    column = [figures(row.partition(", ")[2] if is_table and ", " in row else row, about) for row in rows]
     if any(len(found) != 1 for found in column):
         return text
     values = [float(found[0]) for found in column]

@@ -85,7 +85,7 @@ def _begin(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
 
 def _first_call(fits: list[Fit], evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
     fits = [fit for fit in fits if not relevance.is_for_something_else(fit, evidence)]
-    if not (fits := [fit for fit in fits if fit.entry.parameters or fit.score >= WEAK] or fits):
+    if not (fits := [fit for fit in fits if fit.entry.parameters or fit.score >= WEAK or fit is fits[0]]):
         return []
     # What the best tool lacks may be just what a poorer one gives.
     best = (yield from relevance.readers(relevance.topic(evidence), evidence, dialogue))[0]

@@ -1,6 +1,7 @@
 """Which tool a text is for. Three judges have a say: its meaning, its words, and the model."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -57,7 +58,9 @@ def rank(text: str, evidence: Evidence, dialogue: Dialogue) -> Asking[list[Fit]]
     for at, entry in enumerate(catalogue.entries):
         shared = catalogue.overlap(entry, gist)
         takers = [one for one in entry.parameters if one.role == "identifier"]
-        labelled = any(one.label and evidence.identifiers(one.label, gist) for one in takers)
+        labelled = stems(" ".join(re.findall(rf"([a-z]+) (?={mentions.CODE.pattern})", gist))) & entry.title or any(
+            one.label and evidence.identifiers(one.label, gist) for one in takers
+        )
         bonus = LABEL_BONUS * (1 if labelled else 0.5 * bool(takers and mentions.CODE.search(gist)))
         bonus += HEAD_BONUS * bool(head & entry.title)
         near = nearness[at] if nearness else None

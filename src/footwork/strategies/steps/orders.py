@@ -54,6 +54,7 @@ def _is_ruled_out(fit: Fit, senses: set[str], evidence: Evidence) -> bool:
     if "remove" in senses and "remove" not in entry.senses:
         return True
     verb_or_channel = stems(" ".join(word for word in spaced(entry.name).split() if words.senses(word) & EXCLUSIVE))
+    verb_or_channel |= stems("channel") & entry.vocabulary
     if entry.senses and entry.senses <= EXCLUSIVE and not senses & entry.senses and not said & verb_or_channel:
         return bool(senses) or fit.score < STRONG
     if senses and senses <= EXCLUSIVE and entry.senses and not senses & entry.senses:

@@ -122,5 +122,7 @@ def _label(name: str, notes: str) -> str | None:
     """None if it is no identifier, and "" if it is one that has no noun."""
     if found := re.fullmatch(r"(?:([a-z]+) )?(?:id|ref|reference|sku)|([a-z]+) (?:no|number)", spaced(name).lower()):
         return found[1] or found[2] or ""
-    found = re.match(r"the ([a-z]+)(?:'s)? (?:number|id|identifier|reference)\b(?! of| or|.*\bname\b)", notes.lower())
-    return found[1] if found else None
+    found = re.match(
+        r"the ([a-z]+)(?:'s|')? (?:number|id|identifier|reference)s?\b(?! of| or|.*\bname\b)", notes.lower()
+    )
+    return found[1].removesuffix("s") if found else None

@@ -51,7 +51,9 @@ def must_be_looked_up(evidence: Evidence) -> bool:
         or (catalogue.labels and evidence.identifiers(catalogue.any_label, request))
     )
     is_specific = evidence.zh or names or re.search(r"\bthe \w+(?:['’]s| \w+s\b)", request)
-    is_unknown = is_private or (is_specific and words.WANTS_A_FIGURE.search(request))
+    # "The capital of Peru" says what it wants, and no tool speaks of that. "Who feeds Rex?" says too little.
+    is_vague = names and not words.WANTED.search(request)
+    is_unknown = is_private or is_vague or (is_specific and words.WANTS_A_FIGURE.search(request))
     return bool(is_unknown) and len(catalogue.entries) >= MANY_TOOLS
 
 

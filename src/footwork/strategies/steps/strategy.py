@@ -16,6 +16,7 @@ from footwork.strategies.steps.catalogue import Catalogue
 from footwork.strategies.steps.dialogue import Dialogue
 from footwork.strategies.steps.evidence import Evidence, came_good
 from footwork.strategies.steps.language import splitting, words
+from footwork.strategies.steps.language.stems import stems
 from footwork.strategies.steps.planning import plan
 from footwork.strategies.steps.sayings import say
 
@@ -79,7 +80,18 @@ def _step(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
         return (yield from (writing.write if retells else writing.recall)(evidence, dialogue))
     if evidence.state.turn.calls and part.mood != "write" and not looking.subjects(evidence):
         return []  # It asks to be told what was found, and the answer does that.
-    return (yield from writing.unmarked_tool(evidence, dialogue)) or (yield from writing.write(evidence, dialogue))
+    if decision := (yield from writing.unmarked_tool(evidence, dialogue)):
+        return decision
+    # Asked to do what no tool does, or for what only a tool could know, a small model pretends.
+    is_for_a_tool = stems(part.order) & evidence.catalogue.vocabulary and part.mood == "act"
+    if is_for_a_tool or (
+        part.mood == "read"
+        and words.OURS_OR_NOW.search(part.core)
+        and relevance.must_be_looked_up(evidence)
+        and not words.CHATS.search(part.request)
+    ):
+        return calling.skip("no tool", evidence)
+    return (yield from writing.write(evidence, dialogue))
 
 
 def _asks_to_be_told(core: str) -> bool:

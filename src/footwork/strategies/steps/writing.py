@@ -50,13 +50,13 @@ def write(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
 
 
 def recall(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
-    """After a search that found nothing, what the model is sure of, marked as such. It is trusted with no figure."""
+    """After look-ups that found nothing, what the model is sure of, marked as such. It is trusted with no figure."""
     core = words.bare(evidence.part.core)
-    searched = any(evidence.catalogue.entry(call).searches for call in evidence.calls) and not any(
-        map(came_good, evidence.calls)
-    )
-    if not searched or not words.ASKS.match(core) or mentions.quotations(core):
+    if any(map(came_good, evidence.calls)) or not words.ASKS.match(core) or words.OURS_OR_NOW.search(core):
         return []
+    entries = [evidence.catalogue.entry(call) for call in evidence.calls]
+    if mentions.quotations(core) or any(stems(core) & entry.title for entry in entries if not entry.searches):
+        return []  # The right tool was asked, and has nothing.
     # Without the misses in sight, as it would only repeat them.
     asking = Dialogue(dialogue.abilities, dialogue.standing, (), dialogue.budget).saying(f"Step: {evidence.part.text}")
     call, answer = yield from asking.weigh("", ["Call:", "Answer:"])

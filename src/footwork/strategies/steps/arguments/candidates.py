@@ -10,9 +10,10 @@ from footwork.strategies.steps.evidence import asked, told
 from footwork.strategies.steps.excerpts import clauses
 from footwork.strategies.steps.language import mentions, moments, numerals, words
 from footwork.strategies.steps.language.glossary import glosses
-from footwork.strategies.steps.language.stems import stems
+from footwork.strategies.steps.language.stems import spaced, stems
 
 MOST = 24
+_BOUND = re.compile(r"(?i)min|max|limit|threshold|least|most|above|below|under|over|than|budget")
 _COUNT = re.compile(r"(?i)quantity|qty|count|num|times|copies|nights|guests|people|seats")
 
 
@@ -67,6 +68,8 @@ def _counting(blank: Blank) -> str:
     request = blank.part.request
     if any(one.role == "moment" for top in blank.entry.parameters for one in (top, *top.fields)):
         request = moments.without(request)
+    if not blank.parameter.required and not _BOUND.search(f"{blank.parameter.name} {blank.parameter.notes}"):
+        request = re.sub(rf"(?i)(?:{words.ABOVE.pattern}|{words.BELOW.pattern})(?: than)? ?\W?[\d.,]+", "", request)
     if any(one.role == "content" for one in blank.entry.parameters):
         request = request.replace(blank.part.dictated or "\0", "")
     return mentions.QUOTED.sub("", request) if blank.acts else request
@@ -114,7 +117,8 @@ def _identifiers(blank: Blank) -> list[str]:
         return list(given)
     for call in evidence.finds:
         result = evidence.gist(call)
-        if found := evidence.identifiers(f"{label}|id".strip("|"), result) or mentions.CODE.findall(result):
+        keys = f"{label}|id|{re.escape(spaced(blank.parameter.name))}".strip("|")
+        if found := evidence.identifiers(keys, result) or mentions.CODE.findall(result):
             return _meant(found, result, blank)
     if words.EARLIER.search(request) or words.POINTS_BACK.search(request) or f"the {label}" in request:
         loose = evidence.identifiers(label, evidence.text) or mentions.CODE.findall(evidence.text) or loose

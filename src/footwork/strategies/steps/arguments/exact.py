@@ -139,6 +139,8 @@ def _text(blank: Blank) -> str | None:
         return None
     if (quoted := _unlabelled(blank)) and not any(map(came_good, blank.evidence.calls)):
         return quoted[0] if len(quoted) == 1 or not blank.used else None
+    if blank.acts and blank.part.dictated:
+        return blank.part.dictated
     whole = re.fullmatch("text|content", blank.parameter.name) and not blank.evidence.calls
     return latest(blank.evidence) if whole and words.EARLIER.search(blank.part.order) else None
 

@@ -99,6 +99,8 @@ def _value(blank: Blank) -> Asking[Any]:
         except Missing:
             return ABSENT
     value = yield from _WRITERS.get(blank.parameter.role, writing.text)(blank)
+    if not grounded(blank, value) and blank.parameter.role == "text" and blank.parameter.required:
+        value = yield from writing.copy(blank, value)
     return value if grounded(blank, value) else ABSENT
 
 

@@ -25,7 +25,9 @@ def grounded(blank: Blank, value: Any) -> bool:
         fields = (field for field in parameter.fields if field.name in value)
         return all(grounded(replace(blank, parameter=field), value[field.name]) for field in fields)
     if not isinstance(value, str):
-        leaves = [mentions.occurs(leaf, known) or _is_reworded(str(leaf), known) for leaf in _leaves(value)]
+        leaves = [
+            leaf == 1 or mentions.occurs(leaf, known) or _is_reworded(str(leaf), known) for leaf in _leaves(value)
+        ]
         if not parameter.required and not blank.spare(list(map(str, _leaves(value)))):
             return False
         return all(leaves) if blank.acts or not parameter.required else any(leaves)
@@ -52,6 +54,8 @@ def grounded(blank: Blank, value: Any) -> bool:
     if stems(value) and stems(value) <= stems(spaced(parameter.name)) and not blank.entry.searches:
         return False  # It only repeats the question.
     if parameter.required and not blank.acts:
+        if value in blank.used:
+            return False
         # A look-up may go by a code or a translation, as AAPL for Apple.
         return (
             (value.isupper() and value.isalpha())

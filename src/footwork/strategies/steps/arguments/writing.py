@@ -44,6 +44,13 @@ def text(blank: Blank) -> Asking[Any]:
     return written
 
 
+def copy(blank: Blank, garbled: Any) -> Asking[Any]:
+    """The request's own word, where the model wrote one that only begins like it."""
+    start = re.escape(str(garbled)[:3])
+    alike = re.findall(rf"(?i)\b{start}[\w-]*", blank.part.request) if isinstance(garbled, str) else []
+    return (yield from blank.pick(alike))
+
+
 def expression(blank: Blank) -> Asking[Any]:
     """A sum of the numbers that are known, and of no others."""
     known = blank.evidence.quantities(blank.evidence.text) + numerals.shares(blank.part.request)

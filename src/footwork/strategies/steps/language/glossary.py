@@ -14,7 +14,7 @@ _ENTRIES = """
     time: 时间 几点; date: 日期; minutes: 分钟; hours: 小时; weeks: 星期数; monday: 周一 星期一
     tuesday: 周二 星期二; wednesday: 周三 星期三; thursday: 周四 星期四; friday: 周五 星期五; saturday: 周六 星期六
     sunday: 周日 周天 星期日 星期天; today: 今天 今晚; tomorrow: 明天 明早 明晚; weather: 天气
-    temperature: 温度 气温; forecast: 预报; rain: 下雨; snow: 下雪; sunny: 晴天; city: 城市; news: 新闻; order: 订单
+    weather temperature: 温度 气温 多少度; forecast: 预报; rain: 下雨; snow: 下雪; sunny: 晴天; city: 城市; news: 新闻; order: 订单
     product: 商品 产品; stock inventory: 库存 存货 有货 还剩 on_hand remaining inventory; quantity available: 数量
     price cost: 价格 价钱 单价 售价 定价 多少钱 costs? prices? fares?; amount total: 金额 总额; discount: 折扣 优惠
     customer: 客户 顾客; member: 会员 成员; user: 用户; employee: 员工; student: 学生; patient: 病人 患者
@@ -36,7 +36,7 @@ _ENTRIES = """
     service: 服务; log: 日志; version: 版本; restart: 重启; close: 关闭; cancel: 取消; delete: 删除
     pay: 支付 缴 payments?; move: 转到 移动 移到; buy: 买; sell: 卖; assign: 分配 指派; comment: 评论 评语
     delayed: 延误 延迟; late: 迟到; absent: 缺席 缺勤; parent: 家长; booking: 预订; seat: 座位; night: 晚上 每晚
-    schedule timetable: 课表 时间表; month: 每月
+    schedule timetable: 课表 时间表; month: 每月; policy: 规定 政策
 """
 _GLOSSES = {
     re.compile(rf"\b{word.replace('_', ' ')}\b" if word.isascii() else word, re.IGNORECASE): english.strip()

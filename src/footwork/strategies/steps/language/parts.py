@@ -84,7 +84,8 @@ class Moods:
         if is_chinese(sentence):
             if words.ASKS_IN_CHINESE.search(start):
                 return "read"
-            return "act" if words.ACTS_IN_CHINESE.search("".join(allowed)) else "remark"
+            is_requested = re.match("[给帮替请]|麻烦", hidden)
+            return "act" if is_requested or words.ACTS_IN_CHINESE.search("".join(allowed)) else "remark"
         if hidden.endswith(("?", "？")):
             return "read"
         return "remark" if words.STATES.match(start) or _IS_A_STATEMENT.match(start) or not start else "act"

@@ -65,7 +65,8 @@ WRITES = any_of(
 )
 ASKS = any_of(
     r"""(?:(?:in|on|at|to|from|for|by)_)?(?:what|which|who|whom|whose|when|where|why|how) know
-    (?:is|are|was|were|does|did|has|have|should|do(?=_(?:i|you|we|they)\b)) i_(?:only_|just_)?(?:need|want)(?!_to)""",
+    (?:is|are|was|were|does|did|has|should|(?:do|have)(?=_(?:i|you|we|they|any)\b))
+    i_(?:only_|just_)?(?:need|want)(?!_to)""",
     start=True,
 )
 ASKS_IN_CHINESE = re.compile(
@@ -74,7 +75,7 @@ ASKS_IN_CHINESE = re.compile(
 POLITE = any_of(
     """please kindly just only also then and now next first(?:ly)? finally lastly afterwards after_that so but ok(?:ay)?
     for_now (?:can|could|would|will)_you(?:_mind)? i(?:_would|['’]d)_like_you_to i_(?:want|need)_you_to go_ahead_and
-    help_me(?:_to)? (?:do_not|don['’]t)_forget_to additionally""",
+    help_me(?:_to)? (?:do_not|don['’]t)_forget_to additionally quickly immediately force""",
     "请(?!问) 麻烦你? 帮我 帮忙 能不能 然后 接着 之后 最后 先(?!别) 再(?!见) 并且? 同时 顺便 另外 就 只",
     start=True,
 )
@@ -110,11 +111,12 @@ BELOW = any_of(
     "(?:less|fewer|lower|smaller|shorter|colder|cooler|cheaper|lighter) below under", "[少小低]于 不到 不足 以下"
 )
 MOST = any_of(
-    r"(?:high|larg|bigg|long|warm|hott|tall|heavi|dear|great)(?:er|est) (?:more|most)(?:_expensive)?",
+    r"(?:wett|fast|high|larg|bigg|long|warm|hott|tall|heavi|dear|great)(?:er|est) (?:more|most)(?:_expensive)?",
     "[更最比较][高大长热暖重贵多]",
 )
 LEAST = any_of(
-    r"(?:low|small|short|cold|cool|cheap|light|few)(?:er|est) less least", "[更最比较](?:[低小短冷轻少]|便宜)"
+    r"(?:dri|slow|quiet|near|clos|low|small|short|cold|cool|cheap|light|few)(?:er|est) less least",
+    "[更最比较](?:[低小短冷轻少]|便宜)",
 )
 WANTS_A_FIGURE = any_of(
     r"how_(?:many|much|long|far|high|old) when what_time price costs? number", "多少 几 多[大高长远久重]"
