@@ -1,7 +1,9 @@
 """What the journal on PostgreSQL does beyond the contract in test_journal.py."""
 
+import os
 import subprocess
 import sys
+import threading
 import time
 import traceback
 from urllib.parse import urlsplit
@@ -70,6 +72,20 @@ def test_a_run_outlives_its_connection(postgres_url):
 
     run = Agent(Scripted([act("hang_up"), final()]), [hang_up], journal=postgres_url).run("go")
     assert (run.status, run.calls[0].result) == ("done", "1")
+
+
+def test_an_effect_is_recorded_across_a_short_outage(postgres_url):
+    server, name = os.environ["FOOTWORK_TEST_POSTGRES"], urlsplit(postgres_url).path[1:]
+    reopen = threading.Timer(1, execute, [server, f"alter database {name} allow_connections true"])
+
+    def pay():
+        execute(server, f"alter database {name} allow_connections false")
+        execute(server, HANG_UP.replace("current_database()", f"'{name}'"))
+        reopen.start()
+        return "paid"
+
+    run = Agent(Scripted([act("pay"), final()]), [pay], journal=postgres_url).run("go")
+    assert (run.status, run.calls[0].result) == ("done", "paid")
 
 
 def test_a_write_whose_answer_was_lost_counts_once(postgres_url, monkeypatch):

@@ -124,7 +124,8 @@ def _wake(journal: Journal, run_id: str, again: str) -> None:
         wait_for(lambda: cluster.wake(journal, run_id))
     except FootworkError as error:
         raise SetupError(
-            f"The decision is recorded, but no worker has been told. {error}\nThen: footwork resume {run_id} {again}"
+            f"The decision is recorded, but no worker has been told. {error}\n"
+            f"Then: footwork resume {run_id} {again}\nWithout --cluster, that drives the run on this machine."
         ) from error
 
 

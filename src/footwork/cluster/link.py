@@ -34,7 +34,7 @@ class Link:
     async def open(cls, address: str, journal: PostgresJournal, *, recorded: bool = False) -> Self:
         """The namespace, TLS and a key come from Temporal's own variables and settings file.
 
-        So does the address, over one that was `recorded` on another machine, which may know the cluster by another name.
+        So does the address, over one that was `recorded` by another machine, which may have its own name for it.
         """
         try:
             settings = ClientConfig.load_client_connect_config()
@@ -89,12 +89,15 @@ class Link:
                 "See the workers' output, then run this again. Nothing recorded is lost."
             ) from None
 
+    def unusable(self, error: BaseException) -> JournalError:
+        return JournalError(_unusable(self.address, error))
+
     @contextlib.contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
         except RPCError as error:
-            raise JournalError(_unusable(self.address, error)) from None
+            raise self.unusable(error) from None
 
 
 def _checked(address: str) -> str:
@@ -103,7 +106,7 @@ def _checked(address: str) -> str:
     return f"{found[1]}:{found[2] or PORT}"
 
 
-def _unusable(address: str, error: Exception) -> str:
+def _unusable(address: str, error: BaseException) -> str:
     # The SDK prints a failure to connect as nested Rust values, of which the last message is the cause.
     cause = [str(error) or "it did not answer", *re.findall(r'(?:message|error): "(.+?)"', str(error))][-1]
     return (

@@ -33,7 +33,7 @@ class Shift:
                 with self._journal.claim(self._run_id):
                     self._token = self._journal.leases.token(self._run_id)
                     state = State(self._journal.read(self._run_id))
-                    log = self._log = RunLog(self._journal, state, [lambda _: self._leaving and self.leave()])
+                    log = self._log = RunLog(self._journal, state, [self._after_event])
                     if control.can_go_on(self._journal, state):
                         await job(log)
                     return log.state
@@ -55,6 +55,10 @@ class Shift:
             self._journal.leases.release(token)
         return True
 
+    def _after_event(self, event: object) -> None:
+        if self._leaving:
+            self.leave()
+
 
 async def drive(equipment: Equipment, log: RunLog) -> None:
     if control.child_moved_on(log.journal, log.state):
@@ -67,19 +71,20 @@ async def drive(equipment: Equipment, log: RunLog) -> None:
                     log.append([e.Seated(seat, stand_in=True)])
             await driver.drive(log, scope, stand_in=driver.model)
     except (SetupError, ModelError) as error:
-        _fail(log, well_formed(f"{error} (This is from the worker, {this_process()}.)"))
+        # Every run like this one would fail the same way, so a batch has to stop.
+        _fail(log, well_formed(f"{error} (This is from the worker, {this_process()}.)"), unavailable=True)
 
 
 async def give_up(log: RunLog) -> None:
     _fail(log, f"Its worker was lost, or failed, {MAX_ATTEMPTS} times. See the workers' output, then resume it.")
 
 
-def _fail(log: RunLog, reason: str) -> None:
+def _fail(log: RunLog, reason: str, *, unavailable: bool = False) -> None:
     """A call that was cut off still waits for a person, and a cancel still holds."""
     while isinstance(move := next_move(log.state), e.Event):
         log.append([move])
     if move:
-        log.append([e.Ended(e.Status.FAILED, reason=reason)])
+        log.append([e.Ended(e.Status.FAILED, reason=reason, unavailable=unavailable)])
 
 
 def _has_effect_under_way(state: State) -> bool:

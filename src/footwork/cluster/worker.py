@@ -19,6 +19,8 @@ from footwork.core.errors import FootworkError
 from footwork.journal.log import RunLog
 
 PULSE_SECONDS = 0.2
+FAREWELL_SECONDS = 3
+"""For telling Temporal of the runs that were handed on. The SDK would wait for ever for one that is down."""
 
 
 class Worker:
@@ -49,9 +51,18 @@ class Worker:
             max_heartbeat_throttle_interval=timedelta(seconds=self._link.journal.leases.seconds / 4),
             graceful_shutdown_timeout=timedelta(days=1),  # Each shift keeps the deadline itself.
         )
-        async with polling:
-            while self._deadline is None:
-                await asyncio.sleep(PULSE_SECONDS)
+        running = asyncio.create_task(polling.run())
+        while self._deadline is None and not (await asyncio.wait([running], timeout=PULSE_SECONDS))[0]:
+            pass
+        stopping = asyncio.create_task(polling.shutdown())
+        while not (running.done() or self._is_overdue(by=FAREWELL_SECONDS)):
+            await asyncio.wait([running], timeout=PULSE_SECONDS)
+        stopping.cancel()
+        if running.done() and (error := running.exception()):
+            raise self._link.unusable(error)
+
+    def _is_overdue(self, by: float = 0) -> bool:
+        return self._deadline is not None and time.monotonic() >= self._deadline + by
 
     @activity.defn(name=DRIVE)
     async def _drive(self, run_id: str) -> bool:
@@ -67,10 +78,8 @@ class Worker:
         work = asyncio.create_task(own.work(job))
         while not work.done():
             activity.heartbeat()
-            if self._deadline is not None or activity.is_cancelled():
-                overdue = self._deadline is not None and time.monotonic() >= self._deadline
-                if own.leave(at_once=overdue):
-                    work.cancel()
+            if (self._deadline is not None or activity.is_cancelled()) and own.leave(at_once=self._is_overdue()):
+                work.cancel()
             # Temporal cancels an attempt that it has written off. That is no reason to cut an effect short.
             with contextlib.suppress(asyncio.CancelledError):
                 await asyncio.wait([work], timeout=PULSE_SECONDS)

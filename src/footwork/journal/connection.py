@@ -3,6 +3,7 @@
 import contextlib
 import os
 import threading
+import time
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -14,6 +15,7 @@ from footwork.journal import url
 
 Session = psycopg.Connection[tuple[Any, ...]]
 
+RESTART_SECONDS = 10
 # Without these, a server that has vanished holds the caller for a quarter of an hour.
 _PATIENCE = {"connect_timeout": 10, "keepalives_idle": 10, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
 _ADVICE = {
@@ -60,7 +62,7 @@ class Connection:
                 if not session.closed:
                     raise
                 self.losses += 1
-                cursor = self._session().execute(sql, values)
+                cursor = self._session_again().execute(sql, values)
             return cursor.fetchall() if cursor.description else []
 
     @contextlib.contextmanager
@@ -76,6 +78,15 @@ class Connection:
             self._open = psycopg.connect(**self._options, autocommit=True, prepare_threshold=None)
             self._pid = os.getpid()
         return self._open
+
+    def _session_again(self) -> Session:
+        """Sit out a restart, as to give up would leave the outcome of every call under way unrecorded."""
+        deadline = time.monotonic() + RESTART_SECONDS
+        while time.monotonic() < deadline:
+            with contextlib.suppress(psycopg.OperationalError):
+                return self._session()
+            time.sleep(0.2)
+        return self._session()
 
     @contextlib.contextmanager
     def _explained(self) -> Iterator[None]:
