@@ -75,7 +75,9 @@ def database(server):
         try:
             yield urlsplit(server)._replace(path=f"/{name}").geturl()
         finally:
-            connection.execute(f"drop database {name} with (force)")
+            ours = f"datname = '{name}' and usename = current_user"
+            connection.execute(f"select pg_terminate_backend(pid) from pg_stat_activity where {ours}")
+            connection.execute(f"drop database {name}")
 
 
 @contextlib.contextmanager

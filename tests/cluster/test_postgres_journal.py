@@ -141,7 +141,7 @@ def test_a_database_that_cannot_hold_chinese_is_refused(postgres_url):
         with pytest.raises(JournalError, match="encoded as LATIN1"):
             open_journal(f"{postgres_url}_l")
     finally:
-        execute(postgres_url, f"drop database {name}_l with (force)")
+        execute(postgres_url, f"drop database {name}_l")
 
 
 @pytest.mark.parametrize(
