@@ -9,7 +9,7 @@ from typing import Any
 from benchmarks.peers.server import MODEL
 
 ROOT = Path(__file__).parents[1]
-TUNING = ("office", "shop", "home", "library", "travel", "devops", "money", "school")
+TUNING = ("office", "shop", "home", "library", "studio", "depot", "travel", "devops", "money", "school")
 
 
 def evaluate(name: str, *flags: str, crowd: bool = False) -> dict[str, Any]:

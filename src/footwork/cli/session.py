@@ -89,6 +89,8 @@ class Session:
 
 def next_steps(run: Run, again: str) -> str:
     """The commands that take the run further, each ending in `again`."""
+    if run.pending and run.pending[0].why == "client":
+        return ""  # Only the client that brought the tool can go on.
     if run.pending:
         call = run.pending[0]
         approval = ["allow", "edit --arguments JSON", "deny --reason TEXT"]

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from footwork.core import events as e
 from footwork.core.strategy import Asking
+from footwork.core.text import as_json
 from footwork.reading import Proposal
 from footwork.strategies.steps import arithmetic, calling, looking, orders, relevance
 from footwork.strategies.steps.arguments import exact
@@ -15,7 +16,8 @@ from footwork.strategies.steps.calling import Decision
 from footwork.strategies.steps.catalogue import Entry
 from footwork.strategies.steps.dialogue import Dialogue
 from footwork.strategies.steps.evidence import Evidence, came_good
-from footwork.strategies.steps.language import mentions, words
+from footwork.strategies.steps.excerpts import readable
+from footwork.strategies.steps.language import mentions, moments, numerals, words
 from footwork.strategies.steps.matching import STRONG, WEAK, Fit, best_first, choose
 from footwork.strategies.steps.mending import mend
 from footwork.strategies.steps.parameters import Parameter
@@ -48,7 +50,23 @@ def act(fits: list[Fit], evidence: Evidence, dialogue: Dialogue) -> Asking[Decis
         except Missing as missing:
             question = say("question", evidence.zh, wanted=missing.parameter.wanted, part=part.core)
             return (yield from _look_for(missing.parameter, evidence, dialogue)) or [e.Concluded(question, "question")]
+    if left_out := _left_out(calls, evidence):
+        return [e.Concluded(say("left out", evidence.zh, detail=left_out[0], part=part.core), "question")]
     return calling.new(calls, evidence)
+
+
+def _left_out(calls: list[Proposal], evidence: Evidence) -> list[str]:
+    """Figures, codes and addresses in the order that no call has. Without them it would do something else."""
+    order = moments.without(evidence.part.order)
+    given = " ".join(readable(as_json(call.arguments)) for call in [*calls, *evidence.state.turn.calls])
+    figures = (
+        []
+        if evidence.calls or re.search(r"(?i)hour|小时|%", order)
+        else numerals.written(mentions.PHONE.sub("", order))
+    )
+    details = [*map(numerals.value, figures), *mentions.CODE.findall(order), *mentions.EMAIL.findall(order)]
+    details += [one for one in mentions.quotations(evidence.part.core) if not evidence.calls]
+    return [str(one) for one in details if not mentions.occurs(one, given) and str(one) not in given]
 
 
 def _prepare(entry: Entry, evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:

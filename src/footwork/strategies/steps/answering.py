@@ -10,7 +10,7 @@ from footwork.strategies.steps.dialogue import Dialogue
 from footwork.strategies.steps.evidence import Evidence, asked, came_good, told
 from footwork.strategies.steps.excerpts import excerpt
 from footwork.strategies.steps.language import mentions, numerals, words
-from footwork.strategies.steps.language.stems import spaced
+from footwork.strategies.steps.language.stems import spaced, stems
 from footwork.strategies.steps.sayings import say
 
 SHORT_RESULT = 70
@@ -48,7 +48,7 @@ def _findings(evidence: Evidence, dialogue: Dialogue) -> Asking[list[str]]:
     if (small and (only_served or ranks or (plain and brief))) or (evidence.zh and dialogue.abilities.weak_in_chinese):
         return quoted
     reply = yield from dialogue.saying(f"Step: {turn.task}").write(80 if small else None, line=small)
-    if reply.cut_off or not _is_faithful(reply.text, evidence, found):
+    if reply.cut_off or not _is_faithful(reply.text, evidence, found, small):
         return quoted
     return [reply.text, *quoted] if small else [reply.text]
 
@@ -67,7 +67,8 @@ def _winner(found: list[Call], evidence: Evidence) -> str | None:
     return say("winner", evidence.zh, subject=asked(rivals[best]), quality=quality[0].lower())
 
 
-def _is_faithful(text: str, evidence: Evidence, found: list[Call]) -> bool:
+def _is_faithful(text: str, evidence: Evidence, found: list[Call], small: bool) -> bool:
+    """A small model is trusted with no word of its own."""
     task, known = evidence.state.turn.task, evidence.text
     claim = _CLAIM.search(text)
     return (
@@ -76,6 +77,7 @@ def _is_faithful(text: str, evidence: Evidence, found: list[Call]) -> bool:
         and (is_chinese(text) == evidence.zh or bool(evidence.state.setup.instructions))
         and all(n in known or mentions.occurs(numerals.value(n), known) for n in numerals.written(text))
         and all(mentions.occurs(name, known) for name in mentions.names(text))
+        and (not small or stems(text) <= stems(known) | stems("yes no"))
         and not (claim and not any(claim[0] in told(call) for call in found))
     )
 

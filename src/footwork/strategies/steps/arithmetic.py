@@ -70,6 +70,10 @@ def next_call(wanted: str, tools: Sequence[Entry], evidence: Evidence) -> tuple[
     for entry in tools:
         if whole := next((one for one in entry.parameters if one.role == "expression"), None):
             return None if done else (entry, {whole.name: wanted})
+    if re.fullmatch(r"[\d.]+(?: \+ [\d.]+){2,}", wanted):
+        for entry in (entry for entry in tools if entry.parameters[0].role == "list"):
+            if arguments := _arguments(entry, "+", [numerals.value(one) for one in wanted.split(" + ")]):
+                return None if done else (entry, arguments)
     results = [numerals.written(told(call)) if came_good(call) else [] for call in done]
     try:
         tree = ast.parse(wanted.translate(_PLAIN), mode="eval").body
@@ -95,7 +99,11 @@ def _operators(evidence: Evidence) -> list[str]:
     request = mentions.FILE.sub("", words.RETELLS.sub("", words.bare(request)))
     if found := [symbol for symbol, wording in _OPERATORS.items() if wording.search(request)]:
         return found
-    if (_TOTAL.search(request) or _PRICED.search(request)) and evidence.calls and _own_numbers(evidence):
+    if (
+        (_TOTAL.search(request) or _PRICED.search(request))
+        and _own_numbers(evidence)
+        and any(evidence.kind(call) == "looks" for call in evidence.calls)
+    ):
         return ["*"]
     return ["+"] if _TOTAL.search(request) and evidence.part.mood != "act" else []
 

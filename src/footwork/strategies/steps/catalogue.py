@@ -22,7 +22,7 @@ _ARITHMETIC = stems(
 ) | {"计算", "算器"}
 _GIVES = re.compile(
     r"(?i)(?:return|translate|summari[sz]e|describe|suggest|generate|perform|measure|validate|verify|extract|parse"
-    r"|forecast|simulate|the|an?|current|latest|today's|whether|how|what|\w+ (?:of|for|in|at))\b"
+    r"|forecast|simulate|the|an?|current|latest|today's|whether|how|what|\w+ of)\b"
     r"|.*\b(?:price|status|info|weather|rate|count|details|balance|search|lookup|calculator)$|.*(?:查|搜索|获取|返回|计算)"
 )
 
@@ -60,7 +60,15 @@ class Entry:
         """Whether it takes a query on any subject, so that its description cannot say what it knows."""
         query = re.compile(r"q|query|term|topic|subject|keywords?|search\w*")
         is_open = re.search(r"(?i)search|look ?up|find|wiki|encyclop|web|搜|查", self.gist)
-        return self.kind == "looks" and bool(is_open) and any(query.fullmatch(name) for name in self.spec.required)
+        return (
+            self.kind == "looks"
+            and bool(is_open)
+            and any(query.fullmatch(one.name) for one in self.parameters if one.required and one.role == "text")
+        )
+
+    @property
+    def knows_anything(self) -> bool:
+        return self.searches and bool(re.search(r"(?i)wiki|encyclop|\bweb\b|internet|knowledge|百科", self.gist))
 
 
 class Catalogue:
@@ -75,7 +83,8 @@ class Catalogue:
         self.any_label = "|".join([*sorted(self.labels), "id"])
         verbs: dict[str, Mood] = {}
         for entry in self.entries:
-            if stems(verb := entry.spec.description.split(" ")[0].lower()):
+            openers = [entry.spec.description, spaced(entry.name) * (entry.kind == "acts")]
+            for verb in filter(stems, (opener.split(" ")[0].lower() for opener in openers)):
                 verbs[verb] = "act" if entry.kind == "acts" else "read"
         self.moods = Moods(verbs)
 

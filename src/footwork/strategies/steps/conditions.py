@@ -90,7 +90,8 @@ def _is_stated(claim: str, call: Call, evidence: Evidence, dialogue: Dialogue) -
 def _figures(condition: str, call: Call, evidence: Evidence, dialogue: Dialogue) -> Asking[list[float]]:
     """The numbers in the result that the condition may be about. The comparing is left to Python."""
     line = next(step.part for step in evidence.steps if call in step.calls)
-    figures = list(dict.fromkeys(evidence.figures(call, f"{condition} {line}")))[:24]
+    about = "price cost fare amount total" if re.search(r"[$€£¥]\d", condition) else f"{condition} {line}"
+    figures = list(dict.fromkeys(evidence.figures(call, about)))[:24]
     if not re.search(r"(?i)\d\.\d|price|cost|[$€£元]", f"{condition} {glosses(condition)}") and re.search(
         r"\d \D*s\b", condition
     ):

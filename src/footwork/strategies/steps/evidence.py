@@ -1,7 +1,7 @@
 """What is known while one line of the plan is worked on: the only places that an argument may come from."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from footwork.core.state import Call, State, Step
@@ -9,7 +9,7 @@ from footwork.core.text import as_text, is_chinese
 from footwork.strategies.steps import excerpts
 from footwork.strategies.steps.catalogue import Catalogue, Kind
 from footwork.strategies.steps.language import mentions, numerals, splitting
-from footwork.strategies.steps.language.parts import Part
+from footwork.strategies.steps.language.parts import Mood, Part
 from footwork.strategies.steps.language.stems import spaced, stems
 
 LONGEST_RESULT = 20_000
@@ -33,11 +33,13 @@ class Evidence:
     state: State
     catalogue: Catalogue
     line: str
+    mood: Mood | None = None
+    """To read the line in, whatever its words say."""
 
     @cached_property
     def part(self) -> Part:
         part = self.catalogue.moods.part(splitting.unmarked(self.line))
-        return Part(part.request, part.request, "read") if self.is_check else part
+        return Part(part.request, part.request, "read") if self.is_check else replace(part, mood=self.mood or part.mood)
 
     @property
     def is_check(self) -> bool:

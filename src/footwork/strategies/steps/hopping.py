@@ -29,7 +29,7 @@ def hop(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
             return decision
 
     # "The length of Rome" is what the look-up of Rome was for, in whatever words its result says so.
-    question = re.sub(r"\bthe \w+ of (?=(?:the )?[A-Z])", "", question)
+    question, described = re.subn(r"\bthe \w+ of (?=(?:the )?[A-Z])", "", question)
     pieces = chinese.phrases(question) if evidence.zh else question.split()
     if not (open_words := " ".join(piece for piece in pieces if stems(piece) and not stems(piece) & seen)):
         return []
@@ -43,6 +43,7 @@ def hop(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
             return bool(among)
         shares_a_word = stems(open_words) & fit.entry.vocabulary and fit.score > to_beat - WEAK
         is_new = fit.entry not in entries and fit.entry.spec.required
-        return bool(is_new and (shares_a_word or fit.score >= max(STRONG, to_beat)))
+        takes_a_name = described and among and fit.entry.parameters and fit.entry.parameters[0].is_a_person
+        return bool(is_new and (shares_a_word or takes_a_name or fit.score >= max(STRONG, to_beat)))
 
     return (yield from calling.call_best(list(filter(may_know, fits)), part.request, evidence, dialogue, among))

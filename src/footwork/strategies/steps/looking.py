@@ -65,6 +65,8 @@ def _begin(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
     part, topic = evidence.part, relevance.topic(evidence)
     fits = yield from relevance.usable(topic, evidence, dialogue)
     is_clear, named = bool(fits and fits[0].score >= STRONG), subjects(evidence)
+    ranked = yield from rank(topic, evidence, dialogue)
+    is_clear = is_clear and not (ranked[0].entry.kind == "computes" and arithmetic.sum_of(evidence))
     if not is_clear and not named and (decision := (yield from compute(evidence, dialogue, unasked=True))):
         return decision
     # A condition's own figure is its bound, and no subject.

@@ -44,9 +44,15 @@ def meant(evidence: Evidence, dialogue: Dialogue) -> Asking[list[Fit]]:
 
 
 def named(fits: list[Fit], evidence: Evidence) -> list[Fit]:
-    """Those that the order calls by a word that is in no other's name."""
-    said = _said(evidence)
-    return [fit for fit in fits if said & fit.entry.title.difference(*(o.entry.title for o in fits if o is not fit))]
+    """For each word of the order that tells these tools apart, the best one that has it in its name."""
+    telling = _said(evidence) - stems(evidence.part.order.split(" ")[0] * (not evidence.zh))
+    telling -= set.intersection(*(fit.entry.title for fit in fits)) if len(fits) > 1 else set()
+    found = []
+    for fit in fits:
+        if telling & fit.entry.title:
+            telling -= fit.entry.title
+            found.append(fit)
+    return found
 
 
 def _is_ruled_out(fit: Fit, senses: set[str], evidence: Evidence) -> bool:
@@ -58,7 +64,7 @@ def _is_ruled_out(fit: Fit, senses: set[str], evidence: Evidence) -> bool:
     if entry.senses and entry.senses <= EXCLUSIVE and not senses & entry.senses and not said & verb_or_channel:
         return bool(senses) or fit.score < STRONG
     if senses and senses <= EXCLUSIVE and entry.senses and not senses & entry.senses:
-        return not said & entry.title
+        return not said & entry.title and not _names_its_place(entry, evidence.part.order)
     spoken = stems(mentions.EMAIL.sub("", evidence.part.order))
     asked = [channel for channel in _CHANNELS if channel & spoken and "send" in senses & entry.senses]
     offered = [channel for channel in _CHANNELS if channel & stems(entry.gist)]
@@ -70,13 +76,18 @@ def _is_supported(fit: Fit, senses: set[str], evidence: Evidence, dialogue: Dial
     entry, order, said = fit.entry, evidence.part.order, _said(evidence)
     shared, verb = senses & entry.senses - {"other"}, stems(order.split(" ")[0])
     own_verbs = stems(f"{spaced(entry.name).split()[0]} {entry.spec.description.split(' ')[0]}")
-    names = bool(said & entry.title - own_verbs) or _takes_what_is_given(entry, order)
+    names = bool(said & entry.title - own_verbs) or _takes_what_is_given(entry, order) or _names_its_place(entry, order)
     noun = names or bool(said & entry.vocabulary - own_verbs - verb)
     same_verb = bool(shared or verb & own_verbs or said & own_verbs & entry.title)
     if evidence.part.mood == "write":
         return names
-    if shared & TELLING:
+    if shared & TELLING or (verb & own_verbs and not senses):  # A verb that only this tool has taught us.
         return True
+    is_the_only = (
+        shared and sum(bool(shared & one.senses) for one in evidence.catalogue.entries if one.kind == "acts") == 1
+    )
+    # Chinese shares no word with an English tool, and "order them" has none to share.
+    noun = noun or bool(is_the_only and shared - {"keep", "set"} and (evidence.zh or words.EARLIER.search(order)))
     if fit.near is None:
         return names or (same_verb and (noun or not _PLACE.search(order))) or evidence.zh
     several = len(said & entry.vocabulary - own_verbs - verb) > 1
@@ -87,6 +98,14 @@ def _is_supported(fit: Fit, senses: set[str], evidence: Evidence, dialogue: Dial
         where = place[1] or place[2]
         return bool(stems(where) & entry.vocabulary) or max((yield from dialogue.near(where, [entry.gist]))) >= STRONG
     return True
+
+
+def _names_its_place(entry: Entry, order: str) -> bool:
+    """As "on the board" does for a tool that speaks of a noticeboard."""
+    place = _PLACE.search(order)
+    return bool(place) and any(
+        own.endswith(stem) for stem in stems(place[0] if place else "") for own in stems(entry.gist)
+    )
 
 
 def _takes_what_is_given(entry: Entry, order: str) -> bool:

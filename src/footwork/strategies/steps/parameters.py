@@ -55,7 +55,11 @@ class Parameter:
 
     @property
     def is_a_person(self) -> bool:
-        return bool(RECIPIENT.search(self.name) or _PERSON.search(f"{spaced(self.name)} {self.notes}"))
+        return bool(
+            RECIPIENT.search(self.name)
+            or _PERSON.search(f"{spaced(self.name)} {self.notes}")
+            or re.search(r"(?:er|or|ist|ian|ee)'s (?:\w+ )?name", self.notes)
+        )
 
     @property
     def options(self) -> list[Any]:
@@ -121,8 +125,8 @@ def _address(words: str, notes: str, about: str) -> Role | None:
 def _label(name: str, notes: str) -> str | None:
     """None if it is no identifier, and "" if it is one that has no noun."""
     if found := re.fullmatch(r"(?:([a-z]+) )?(?:id|ref|reference|sku)|([a-z]+) (?:no|number)", spaced(name).lower()):
-        return found[1] or found[2] or ""
+        return None if re.search(r"(?i)\b(?:note|text)\b", notes) else found[1] or found[2] or ""
     found = re.match(
-        r"the ([a-z]+)(?:'s|')? (?:number|id|identifier|reference)s?\b(?! of| or|.*\bname\b)", notes.lower()
+        r"the ([a-z]+)(?:'s|')? (?:number|id|identifier|reference)s?\b(?! of|.*\b(?:or|name)\b)", notes.lower()
     )
     return found[1].removesuffix("s") if found else None

@@ -10,9 +10,12 @@ from footwork.strategies.steps.evidence import Evidence
 from footwork.strategies.steps.language import mentions, words
 from footwork.strategies.steps.language.stems import stems
 from footwork.strategies.steps.matching import MODEL_WEIGHT, STRONG, WEAK, Choice, Fit, best_first, rank
+from footwork.strategies.steps.transcript import MOST_STANDING_TOOLS
 
 SEARCH_FLOOR = 0.28
 """The least score of a tool that searches anything, for a text that names something."""
+CROWDED = 0.12
+"""What that rises by among dozens of tools, as some one of them is near to any text by chance."""
 WORTH_A_CALL, SAME_THING = 0.3, 0.65
 MANY_TOOLS = 3
 """With this many, it is likely that one of them is meant."""
@@ -22,7 +25,10 @@ def readers(text: str, evidence: Evidence, dialogue: Dialogue) -> Asking[list[Fi
     """The tools that only look, best first."""
     floor = SEARCH_FLOOR if evidence.zh or mentions.particulars(text) or evidence.calls else WEAK
     fits = [fit for fit in (yield from rank(text, evidence, dialogue)) if fit.entry.kind == "looks"]
-    return best_first([replace(f, score=max(f.score, floor + f.score / 4)) if f.entry.searches else f for f in fits])
+    # A search of the inbox or the shop is no place for a name that an encyclopedia may know.
+    widest = [fit for fit in fits if fit.entry.knows_anything] or [fit for fit in fits if fit.entry.searches]
+    floor += CROWDED * (len(fits) > MOST_STANDING_TOOLS)
+    return best_first([replace(f, score=max(f.score, floor + f.score / 4)) if f in widest else f for f in fits])
 
 
 def usable(text: str, evidence: Evidence, dialogue: Dialogue) -> Asking[list[Fit]]:

@@ -5,6 +5,10 @@ _SAYINGS = {
         "What is {wanted}? I need it before I can do this: {part}",
         "还缺少信息（{wanted}），能告诉我吗？之后才能执行：{part}",
     ),
+    "left out": (
+        "Where does {detail} belong? Until I know, I will not do this: {part}",
+        "{detail} 指的是什么？弄清之前不会执行：{part}",
+    ),
     "no tool": (
         "I have no tool that I am sure is meant, so I did not do this: {part}",
         "没有确定合适的工具，所以没有执行：{part}",

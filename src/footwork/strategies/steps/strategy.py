@@ -1,6 +1,7 @@
 """Work through the plan, one line at a time, and stop when it runs out."""
 
 import re
+from dataclasses import replace
 
 from footwork.core import events as e
 from footwork.core.model import Abilities
@@ -62,6 +63,10 @@ def _step(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
     points_back = words.POINTS_BACK.search(part.core) or words.EARLIER.search(part.core)
     if points_back and not evidence.tries and not evidence.is_check and calling.builds_on_nothing(evidence):
         return calling.skip("no result", evidence) if part.mood != "read" or not _asks_to_be_told(part.core) else []
+    if re.match(r"(?i)add (?:\w+ )?\d", part.order) and evidence.finds:  # With no tool that adds things, it is a sum.
+        evidence = replace(evidence, mood="read")
+        if (decision := (yield from looking.compute(evidence, dialogue))) or evidence.calls:
+            return decision
     # "Give the price" and "make a list" only look like orders.
     ordered = (
         part.mood == "act"

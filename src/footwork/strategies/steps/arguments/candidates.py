@@ -57,7 +57,7 @@ def _numbers(blank: Blank) -> list[str]:
     if blank.acts and len(set(found)) > 1:  # An effect never rests on a guess between figures.
         rows = [row for call in evidence.finds[:1] for row in evidence.gist(call).splitlines()]
         theirs = [row for row in rows if blank.used and mentions.occurs(blank.used[0], row)] if len(rows) > 1 else rows
-        found = [number for number in found if any(number in numerals.written(row) for row in theirs)]
+        found = [number for number in found if len(theirs) == 1 and number in numerals.written(theirs[0])]
     one = ["1"] if _COUNT.search(parameter.name) and re.search(r"(?i)\b(?:an?|one)\b|一", request) else []
     elsewhere = [] if blank.acts else blank.spare(evidence.quantities(evidence.text.removeprefix(blank.part.text)))
     return own + found or one or elsewhere

@@ -89,7 +89,11 @@ def _labelled(blank: Blank) -> dict[str, str]:
     for quotation in mentions.QUOTED.finditer(request):
         before = re.sub("titled|called|named", "title name", " ".join(request[: quotation.start()].split()[-1:])[-12:])
         for one in blank.entry.parameters:
-            if stems(before) & stems(spaced(one.name)) - blank.entry.title and not one.is_a_person:
+            known_as = one.stems if is_chinese(before) and not one.required else stems(spaced(one.name))
+            if (
+                stems(before[-4:] if is_chinese(before) else before) & known_as - blank.entry.title
+                and not one.is_a_person
+            ):
                 found[one.name] = quotation[quotation.lastindex or 0]
     return found
 
@@ -132,7 +136,7 @@ def _prepared(blank: Blank) -> str | None:
 
 def _text(blank: Blank) -> str | None:
     """A tool's one text is what the part quotes, or else what "it" stands for."""
-    if blank.acts and RECIPIENT.search(blank.parameter.name) and not blank.among:
+    if blank.acts and blank.parameter.required and RECIPIENT.search(blank.parameter.name) and not blank.among:
         return chinese.addressee(blank.part.order)
     texts = [one for one in blank.entry.parameters if one.required and one.role in ("text", "content")]
     if texts != [blank.parameter] or blank.among or (blank.acts and blank.parameter.is_a_person):

@@ -60,7 +60,7 @@ def grounded(blank: Blank, value: Any) -> bool:
         return (
             (value.isupper() and value.isalpha())
             or blank.evidence.zh
-            or bool(stems(value) & stems(known))
+            or 0 < len(stems(value)) <= 2 * len(stems(value) & stems(known))
             or mentions.occurs(value, known)
         )
     if any(value.lower() in one.form.get("enum", []) for one in blank.entry.parameters):

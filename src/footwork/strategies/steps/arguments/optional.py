@@ -40,7 +40,11 @@ def want(blank: Blank) -> Want:
             return "no" if exact(blank) is ABSENT else "yes"
     if parameter.role == "list" and (listed := candidates(blank)) is not None:
         return "yes" if listed else "no"
-    if named or choices.mentioned(parameter, blank.said) or (parameter.role == "moment" and exact(blank) is not ABSENT):
+    if (
+        named
+        or any(choices.mentioned(one, blank.said) for one in (parameter, *parameter.fields))
+        or ((blank.acts or parameter.role == "moment") and exact(blank) is not ABSENT)
+    ):
         return "yes"
     if not blank.acts:
         return "yes" if blank.among and not blank.used and parameter.role == "text" else "maybe"

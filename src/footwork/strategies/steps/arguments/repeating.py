@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from footwork.core.arguments import BadArguments, coerce
+from footwork.core.state import Call
 from footwork.core.strategy import Asking
 from footwork.strategies.notation import call_text
 from footwork.strategies.steps.arguments.blank import Missing
 from footwork.strategies.steps.arguments.filling import Arguments, fill
 from footwork.strategies.steps.catalogue import Entry
 from footwork.strategies.steps.dialogue import Dialogue
-from footwork.strategies.steps.evidence import Evidence
+from footwork.strategies.steps.evidence import Evidence, asked
 from footwork.strategies.steps.language import lists, mentions, numerals, words
 from footwork.strategies.steps.language.stems import stems
 from footwork.strategies.steps.parameters import Parameter
@@ -26,8 +27,14 @@ def calls_of(
     """The arguments of each call that the part needs of this tool. Raises `Missing`."""
     first = yield from fill(entry, evidence, dialogue, among=among)
     calls = _for_each(entry, first, evidence)
-    if entry.kind == "looks" and dialogue.abilities.grammar and _left_over(calls, evidence):
+    comes_in_pairs = sorted(one.role for one in entry.parameters if one.required) == ["number", "text"]
+    if (entry.kind == "looks" or comes_in_pairs) and dialogue.abilities.grammar and _left_over(calls, evidence):
         sets = yield from _further_sets(entry, first, evidence, dialogue)
+        # With effects, each has to be a whole new pair, as in "2 pens and 5 pads".
+        if entry.kind == "acts" and any(
+            len({str(one[name]) for one in sets}) < len(sets) for name in entry.spec.required
+        ):
+            return calls
         if len(_left_over(sets, evidence)) < len(_left_over(calls, evidence)):
             return sets
     return calls
@@ -53,7 +60,7 @@ def _for_each(entry: Entry, first: Arguments, evidence: Evidence) -> list[Argume
                 calls.append(coerce(entry.spec.parameters, first | {parameter.name: member})[0])
             except BadArguments:
                 continue
-        if len(calls) > 1:
+        if calls:
             return calls
     return [first]
 
@@ -74,8 +81,18 @@ def _members(entry: Entry, parameter: Parameter, value: Any, evidence: Evidence)
     if is_about_one and words.COMPARES.search(part.core) and any(mentions.occurs(name, str(value)) for name in rivals):
         return rivals
     if words.EACH.search(part.order) and not mentions.occurs(value, part.request):
-        return next(filter(None, (lists.fellows(value, call.result or "") for call in evidence.finds)), [])
+        listed = ((call, lists.fellows(value, call.result or "")) for call in evidence.finds)
+        return next((_meant(members, call, entry, evidence) for call, members in listed if members), [])
     return []
+
+
+def _meant(members: list[Any], call: Call, entry: Entry, evidence: Evidence) -> list[Any]:
+    """Those on the rows that the part speaks of: "both the gas and the water bill" is not every bill."""
+    rows = evidence.gist(call).splitlines()
+    telling = stems(evidence.part.order) - entry.vocabulary - stems(asked(call))
+    telling = {stem for stem in telling if not all(stem in stems(row) for row in rows)}
+    theirs = [row for row in rows if telling & stems(row)] or rows
+    return [one for one in members if any(mentions.occurs(one, row) for row in theirs)]
 
 
 def _further_sets(entry: Entry, first: Arguments, evidence: Evidence, dialogue: Dialogue) -> Asking[list[Arguments]]:

@@ -84,7 +84,7 @@ class Moods:
         if is_chinese(sentence):
             if words.ASKS_IN_CHINESE.search(start):
                 return "read"
-            is_requested = re.match("[给帮替请]|麻烦", hidden)
+            is_requested = re.match("[给帮替请]|麻烦|[^，说]*“□+”[^了]*$", hidden)
             return "act" if is_requested or words.ACTS_IN_CHINESE.search("".join(allowed)) else "remark"
         if hidden.endswith(("?", "？")):
             return "read"

@@ -116,7 +116,8 @@ def _parts_ways(before: str, after: str, moods: Moods) -> bool:
     if not words.bare(before) or (mood := moods.of(before)) == "remark":
         return False
     following = words.bare(after)
-    opens = bool(moods.opening(following) or words.FORBIDS.match(following))
+    passes_it_on = re.match(r"[a-z]+ (?:it|that|them|the (?:result|answer)) (?:to|in|into|on|as)\b", following)
+    opens = bool(moods.opening(following) or words.FORBIDS.match(following) or passes_it_on)
     if re.match(r"(?:is|are|was|were|has|have|does) (?!(?:it|there|the|we|you|my|they)\b|[A-Z])", following):
         return False  # "… that is open and has a view"
     if re.match(r"\w+(?:,| and| or)\s", following) and not words.NEXT.match(after):

@@ -14,7 +14,7 @@ _SENSES = {
     "keep": (
         """save store keep record log jot note write put add insert append export file pin remember create make
         open raise submit register mark enter enrol sign_up""",
-        "存 记(?!得) 写[入进到下] 加(?![起上]|以) 建 导出 放[进到入] 提交 录入 登记",
+        "存 记(?!得) 写[入进到下] 加(?![起上]|以) 建 导出 放[进到入] 提交 录入 登记 贴",
     ),
     "send": (
         """send e-?mail mail text message sms fax tweet tell notify inform forward let reply post share invite ping
@@ -37,7 +37,7 @@ _SENSES = {
         "付 退(?!订) 转(?![发换]) 交(?![通易]) 缴 汇款 充值",
     ),
     "other": (
-        "print call ring copy play upload approve reject archive restart launch deploy install run",
+        "print call ring copy play upload approve reject archive restart launch deploy run request apply",
         "打印 播放 重启 部署 批准 归档 上传 复制 执行",
     ),
 }
@@ -59,7 +59,7 @@ RETELLS = any_of("explain describe summari[sz]e", "解释 总结 概括 介绍",
 WRITES = any_of(
     r"""write(?!_(?:down|it|that|this|them|the_(?:result|answer))\b|_["“\']) compose draft make_up come_up_with think_of
     invent explain describe summari[sz]e translate how_do_(?:you|i)_(?:say|spell) answer name say suggest define rewrite
-    (?:tell|give)_me_(?:an?|one|two|three)(?!_list)""",
+    what_does_\S+_(?:stand_for|mean) (?:tell|give)_me_(?:an?|one|two|three)(?!_list)""",
     "(?:给我|用.{1,5}?)?(?:写(?![入进到下])|编|起草|解释|总结|概括|翻译|回答|介绍|想一|讲) .{1,20}用.{1,3}怎么说",
     start=True,
 )
@@ -157,7 +157,7 @@ OFF = any_of("off out disable deactivate stop unlock kill false", "关 停 禁�
 ON = any_of("on enable activate start lock true", "开 启用 锁上")
 NOTHING_FOUND = re.compile(
     r"^\W*$|^\{\"\w+\": \[\]|^\W*(?:null|none|nothing|unknown|error|sorry)\b"
-    r"|^no \w|not found|(?:could not|couldn't) find|\"error\""
+    r"|^no \w|not found|not in (?:the|our) |no such|does not exist|(?:could not|couldn't) find|\"error\""
     r"|没有找到|未找到|找不到|不存在|查无",
     re.IGNORECASE,
 )
