@@ -56,16 +56,15 @@ def act(fits: list[Fit], evidence: Evidence, dialogue: Dialogue) -> Asking[Decis
 
 
 def _left_out(calls: list[Proposal], evidence: Evidence) -> list[str]:
-    """Figures, codes and addresses in the order that no call has. Without them it would do something else."""
+    """Figures, codes, addresses and quotations that no call has. Without them it would do something else."""
     order = moments.without(evidence.part.order)
-    given = " ".join(readable(as_json(call.arguments)) for call in [*calls, *evidence.state.turn.calls])
-    figures = (
-        []
-        if evidence.calls or re.search(r"(?i)hour|小时|%", order)
-        else numerals.written(mentions.PHONE.sub("", order))
-    )
-    details = [*map(numerals.value, figures), *mentions.CODE.findall(order), *mentions.EMAIL.findall(order)]
-    details += [one for one in mentions.quotations(evidence.part.core) if not evidence.calls]
+    given = " ".join(readable(as_json(call.arguments)) for call in evidence.state.turn.calls)
+    given += " " + " ".join(readable(as_json(call.arguments)) for call in calls)
+    details: list[object] = [*mentions.CODE.findall(order), *mentions.EMAIL.findall(order)]
+    if not evidence.calls:
+        details += mentions.quotations(evidence.part.core)
+        if not re.search(r"(?i)hour|小时|%", order):  # These may have been converted.
+            details += map(numerals.value, numerals.written(mentions.PHONE.sub("", order)))
     return [str(one) for one in details if not mentions.occurs(one, given) and str(one) not in given]
 
 
@@ -100,10 +99,8 @@ def _look_for(parameter: Parameter, evidence: Evidence, dialogue: Dialogue) -> A
     order = evidence.part.order
     if parameter.role == "identifier" and words.EARLIER.search(order) and not mentions.particulars(order):
         return []  # "It" was not among the results, and anything else that turned up would be a guess.
-    giving = {
-        fit.entry.name: fit.score
-        for fit in (yield from relevance.readers(f"Find {parameter.wanted}", evidence, dialogue))
-    }
+    givers = yield from relevance.readers(f"Find {parameter.wanted}", evidence, dialogue)
+    giving = {fit.entry.name: fit.score for fit in givers}
     among = evidence.revealed if evidence.tries or words.POINTS_BACK.search(order) else []
     fits = [
         replace(fit, score=giving[fit.entry.name] + (0 if among else fit.score))
@@ -111,8 +108,5 @@ def _look_for(parameter: Parameter, evidence: Evidence, dialogue: Dialogue) -> A
         if among or all(call.name != fit.entry.name for call in evidence.calls)
     ]
     offered = [fit for fit in best_first(fits) if giving[fit.entry.name] >= WEAK + 0.05 or fit.near is None]
-    return (
-        yield from calling.call_best(
-            offered, f"First find {parameter.wanted} for this: {order}", evidence, dialogue, among
-        )
-    )
+    step = f"First find {parameter.wanted} for this: {order}"
+    return (yield from calling.call_best(offered, step, evidence, dialogue, among))

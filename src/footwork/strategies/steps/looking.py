@@ -11,6 +11,7 @@ from footwork.strategies.steps.language import chinese, mentions, words
 from footwork.strategies.steps.language.stems import stems
 from footwork.strategies.steps.matching import STRONG, WEAK, Fit, choose, rank
 from footwork.strategies.steps.mending import mend
+from footwork.strategies.steps.transcript import MOST_STANDING_TOOLS
 
 MOST_LOOKS = 4
 """Steps with look-ups that one part may take."""
@@ -120,7 +121,9 @@ def _try_another(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
     fits = yield from relevance.usable(relevance.topic(evidence), evidence, dialogue)
     guessed = all(fit.score < STRONG for fit in fits if fit.entry.name in tried)
     others = [fit for fit in fits if fit.entry.name not in tried and relevance.deserves_a_try(fit, evidence)]
-    others = [fit for fit in others if guessed or fit.score >= relevance.SEARCH_FLOOR]
+    if not guessed:  # Among dozens of tools, one that is merely near would find something beside the point.
+        least = SURE if len(evidence.catalogue.entries) > MOST_STANDING_TOOLS else relevance.SEARCH_FLOOR
+        others = [fit for fit in others if fit.entry.searches or fit.score >= least]
     if len(tried) > 1 + guessed:
         return []
     return (yield from calling.call_best(others, evidence.part.request, evidence, dialogue))

@@ -40,6 +40,9 @@ def meant(evidence: Evidence, dialogue: Dialogue) -> Asking[list[Fit]]:
         if (yield from _is_supported(fit, senses, evidence, dialogue)):
             signs = bool(senses & fit.entry.senses) + _takes_what_is_given(fit.entry, part.order)
             fits.append(replace(fit, score=fit.score + SIGN_BONUS * signs))
+    fileless = [fit for fit in fits if not any(one.role == "path" and one.required for one in fit.entry.parameters)]
+    if fileless and not mentions.FILE.search(evidence.text):  # A tool for a file is the less likely if none is named.
+        fits = fileless
     return best_first(fits)
 
 
@@ -72,39 +75,37 @@ def _is_ruled_out(fit: Fit, senses: set[str], evidence: Evidence) -> bool:
 
 
 def _is_supported(fit: Fit, senses: set[str], evidence: Evidence, dialogue: Dialogue) -> Asking[bool]:
-    """It takes two signs of three: the verb, another word, and the meaning of the whole."""
+    """It takes two signs, from the verb, the other words, and the meaning of the whole."""
     entry, order, said = fit.entry, evidence.part.order, _said(evidence)
-    shared, verb = senses & entry.senses - {"other"}, stems(order.split(" ")[0])
+    verb = stems(order.split(" ")[0])
     own_verbs = stems(f"{spaced(entry.name).split()[0]} {entry.spec.description.split(' ')[0]}")
+    shared = senses & entry.senses - {"other"}
     names = bool(said & entry.title - own_verbs) or _takes_what_is_given(entry, order) or _names_its_place(entry, order)
-    noun = names or bool(said & entry.vocabulary - own_verbs - verb)
-    same_verb = bool(shared or verb & own_verbs or said & own_verbs & entry.title)
     if evidence.part.mood == "write":
         return names
-    if shared & TELLING or (verb & own_verbs and not senses):  # A verb that only this tool has taught us.
+    if shared & TELLING or (verb & own_verbs and not senses):  # Or a verb that only this tool has taught us.
         return True
-    is_the_only = (
-        shared and sum(bool(shared & one.senses) for one in evidence.catalogue.entries if one.kind == "acts") == 1
-    )
+    same_verb = bool(shared or verb & own_verbs or said & own_verbs & entry.title)
+    nouns = min(len(said & entry.vocabulary - own_verbs - verb), 2) or int(names)
     # Chinese shares no word with an English tool, and "order them" has none to share.
-    noun = noun or bool(is_the_only and shared - {"keep", "set"} and (evidence.zh or words.EARLIER.search(order)))
+    if shared - {"keep", "set"} and (evidence.zh or words.EARLIER.search(order)):
+        nouns = nouns or int(sum(bool(shared & one.senses) for one in evidence.catalogue.entries) == 1)
+    place = _PLACE.search(order)
     if fit.near is None:
-        return names or (same_verb and (noun or not _PLACE.search(order))) or evidence.zh
-    several = len(said & entry.vocabulary - own_verbs - verb) > 1
-    if same_verb + noun + several + (fit.near >= NEAR_ENOUGH) + (fit.near >= STRONG) < 2:
+        return names or (same_verb and bool(nouns or not place)) or evidence.zh
+    if same_verb + nouns + (fit.near >= NEAR_ENOUGH) + (fit.near >= STRONG) < 2:
         return False
-    if not names and "keep" in senses and (place := _PLACE.search(order)):
+    if place and "keep" in senses and not names and not stems(place[0]) & entry.vocabulary:
         # "Save it to the spreadsheet" is near to any tool that saves, so the place has to fit as well.
-        where = place[1] or place[2]
-        return bool(stems(where) & entry.vocabulary) or max((yield from dialogue.near(where, [entry.gist]))) >= STRONG
+        return max((yield from dialogue.near(place[1] or place[2], [entry.gist]))) >= STRONG
     return True
 
 
 def _names_its_place(entry: Entry, order: str) -> bool:
     """As "on the board" does for a tool that speaks of a noticeboard."""
-    place = _PLACE.search(order)
-    return bool(place) and any(
-        own.endswith(stem) for stem in stems(place[0] if place else "") for own in stems(entry.gist)
+    place = stems(found[0]) if (found := _PLACE.search(order)) else set()
+    return any(
+        own.endswith(stem) or (len(own) > 3 and stem.endswith(own)) for stem in place for own in stems(entry.gist)
     )
 
 

@@ -28,7 +28,10 @@ def wants_a_tool(evidence: Evidence, dialogue: Dialogue) -> Asking[bool]:
         return bool(fits and (mentions.names(core) or mentions.FILE.search(core) or fits[0].score >= STRONG))
     is_poetry = core.lower().startswith(("write", "compose", "draft", "make", "come", "think", "invent", "写", "编"))
     verb = stems(core[:2] if evidence.zh else core.split(" ")[0])
-    return any(verb & fit.entry.title or (fit.score >= STRONG and not is_poetry) for fit in fits[:2])
+    return any(
+        verb & fit.entry.title or (fit.score >= STRONG and not is_poetry and stems(core) & fit.entry.title)
+        for fit in fits[:2]
+    )
 
 
 def write(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:

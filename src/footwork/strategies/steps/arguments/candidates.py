@@ -59,7 +59,7 @@ def _numbers(blank: Blank) -> list[str]:
         theirs = [row for row in rows if blank.used and mentions.occurs(blank.used[0], row)] if len(rows) > 1 else rows
         found = [number for number in found if len(theirs) == 1 and number in numerals.written(theirs[0])]
     one = ["1"] if _COUNT.search(parameter.name) and re.search(r"(?i)\b(?:an?|one)\b|一", request) else []
-    elsewhere = [] if blank.acts else blank.spare(evidence.quantities(evidence.text.removeprefix(blank.part.text)))
+    elsewhere = [] if blank.acts else blank.spare(evidence.quantities(evidence.text.replace(blank.part.text, "")))
     return own + found or one or elsewhere
 
 

@@ -19,6 +19,8 @@ def grounded(blank: Blank, value: Any) -> bool:
         return True
     if (named := mentioned(parameter, blank.said)) and all(leaf in named for leaf in _leaves(value)):
         return True
+    if parameter.role == "path" and len(str(value).split()) > 3:
+        return False
     if (listed := candidates(blank)) is not None:
         return value in listed
     if parameter.role == "object" and isinstance(value, dict):

@@ -46,9 +46,9 @@ def text(blank: Blank) -> Asking[Any]:
 
 def copy(blank: Blank, garbled: Any) -> Asking[Any]:
     """The request's own word, where the model wrote one that only begins like it."""
-    start = re.escape(str(garbled)[:3])
+    start = re.escape(str(garbled)[:2])
     alike = re.findall(rf"(?i)\b{start}[\w-]*", blank.part.request) if isinstance(garbled, str) else []
-    return (yield from blank.pick(alike))
+    return (yield from blank.pick([word for word in alike if stems(word) - blank.entry.vocabulary]))
 
 
 def expression(blank: Blank) -> Asking[Any]:
