@@ -90,3 +90,13 @@ def test_value():
 def test_not_a_value(text):
     with pytest.raises(ValueError):
         read_value(text)
+
+
+@pytest.mark.parametrize(
+    ("first", "required", "arguments"),
+    [("string", [], [{"path": "a.txt"}]), ("integer", [], []), ("string", ["path", "search"], [])],
+)
+def test_a_bare_value_is_for_a_first_parameter_of_text_if_none_is_required(first, required, arguments):
+    properties = {"path": {"type": first}, "search": {"type": "string"}}
+    files = ToolSpec("files", "Read a file.", {"type": "object", "properties": properties, "required": required})
+    assert [call.arguments for call in read("Action: files\nAction Input: a.txt", [files]).calls] == arguments

@@ -107,9 +107,10 @@ def _named(tool: ToolSpec, given: Any, scanner: Scanner, unwrapped: int = 0) -> 
 
 
 def _sole(tool: ToolSpec) -> str:
-    """The parameter that a bare value is for, or "" if there are several."""
+    """The parameter that a bare value is for, or "" if that is unclear."""
     candidates = tool.required or list(tool.properties)
-    return candidates[0] if len(candidates) == 1 else ""
+    leads_with_text = not tool.required and candidates and "string" in _types(tool, candidates[0])
+    return candidates[0] if len(candidates) == 1 or leads_with_text else ""
 
 
 def _pairs(tool: ToolSpec, scanner: Scanner) -> dict[str, Any]:
