@@ -98,7 +98,7 @@ def cancel(journal: Journal, run: str) -> State:
         if log.state.turn.ended:
             return log.state
         try:
-            log.append([e.Interrupted()])
+            log.append([e.Interrupted(by_name=True)])
         except Conflict:
             continue
         _settle(log)

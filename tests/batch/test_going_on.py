@@ -169,3 +169,32 @@ def test_which_failures_would_befall_every_row(api, monkeypatch, reply, stops):
     monkeypatch.setenv("DEEPSEEK_API_KEY", KEY)
     api.replies = [reply]
     assert Agent("deepseek", base_url=api.url).run("a").events[-1].unavailable is stops
+
+
+def killed_while_paying(desk):
+    """Returns the run that was cut off, of which the batch knows only that it was begun."""
+    desk.write("a", "b", "c")
+    (desk.folder / "hold").touch()
+    with subprocess.Popen([sys.executable, "-m", "footwork", *desk.words, "-j", "1"], cwd=desk.folder) as batch:
+        try:
+            eventually(lambda: len(desk.paid()) == 3)
+        finally:
+            batch.kill()
+    (desk.folder / "hold").unlink()
+    return desk.paid()[-1]
+
+
+def test_a_run_that_a_person_cancels_after_the_batch_died_stays_cancelled(desk, footwork):
+    with (desk.folder / "tools.py").open("a") as tools:  # Or the run would wait to hear how its call came out.
+        tools.write("from footwork import tool\nTOOLS = [tool(pay, read_only=True)]\n")
+    footwork("cancel", killed_while_paying(desk))
+    desk.batch()
+    assert desk.column("status") == ["done", "done", "cancelled"]
+
+
+def test_a_run_cut_off_in_another_journal_does_not_pay_again_unasked(desk):
+    run = killed_while_paying(desk)
+    refused = desk.batch("--journal", "other.db")
+    assert (refused.returncode, len(desk.paid())) == (2, 3)
+    assert run in refused.stderr and "the journal changed" in refused.stderr
+    assert desk.batch("--journal", "other.db", "--allow-repeats").returncode == 0

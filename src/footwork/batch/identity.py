@@ -7,6 +7,7 @@ from pathlib import Path
 
 from footwork.core.events import Setup
 from footwork.journal import codec
+from footwork.journal.base import Journal
 
 
 def digest(value: object, length: int) -> str:
@@ -16,6 +17,11 @@ def digest(value: object, length: int) -> str:
 def of_file(path: Path) -> str:
     """By place and not by content, so that editing one row leaves the others' answers standing."""
     return digest(os.path.normcase(path.resolve()), 16)
+
+
+def of_journal(journal: Journal) -> str:
+    """A file is known by its place, and a database by its own id, whichever URL reaches it."""
+    return str(getattr(journal, "path", None) or getattr(journal, "id", ""))
 
 
 def of_setup(setup: Setup) -> dict[str, str]:

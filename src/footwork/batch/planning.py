@@ -2,7 +2,7 @@
 
 from footwork.batch import identity
 from footwork.batch.ledger import SKIPPED, Ledger
-from footwork.batch.repeats import refuse_repeats
+from footwork.batch.repeats import refuse_repeats, refuse_stranded
 from footwork.batch.results import ADDED, added_columns
 from footwork.batch.rows import TasksFile
 from footwork.core.errors import SetupError
@@ -19,11 +19,15 @@ def plan(
     if (counts := ledger.counts()).total() == counts[SKIPPED]:
         raise SetupError(f"{tasks.path} holds no task. Write one on each line, below the header if it is CSV.")
     changed = " and the ".join(name for name, was in (ledger.fact("setup") or {}).items() if parts.get(name) != was)
+    place = identity.of_journal(journal)
     if fresh or repeats:
         ledger.excuse_rowless()
     else:
         ledger.reclaim()
         refuse_repeats(ledger, journal, changed)
+        if ledger.fact("journal") not in (None, place) and not all(spec.read_only for spec in setup.tools):
+            refuse_stranded(ledger, journal)
+    ledger.remember("journal", place)
     ledger.remember("edition", edition)
     ledger.remember("setup", parts)
     notes = list(tasks.notes)

@@ -1,7 +1,7 @@
 """An edited row, or a changed set-up, makes a new run. Keep that from doing an old run's effects again unasked."""
 
 from footwork import control
-from footwork.batch.ledger import Ledger, Outcome
+from footwork.batch.ledger import INTERRUPTED, Ledger, Outcome
 from footwork.core import events as e
 from footwork.core.errors import SetupError
 from footwork.core.state import State
@@ -29,6 +29,16 @@ def refuse_repeats(ledger: Ledger, journal: Journal, changed: str) -> None:
             + (f" (as with {others:,} more)" if others else "")
             + f", and since then {cause}. Put that back as it was, or add --allow-repeats to go on as it is now."
         )
+
+
+def refuse_stranded(ledger: Ledger, journal: Journal) -> None:
+    """Raise if a run was left unfinished in another journal, which alone knows what it did or will do."""
+    for outcome, _ in ledger.loose_ends():
+        if outcome.status in (INTERRUPTED, e.Status.RUNNING, e.Status.WAITING) and not journal.has(outcome.run):
+            raise SetupError(
+                f"Nothing was run, as effects could be repeated. Run {outcome.run} was left {outcome.status}, and "
+                "since then the journal changed. Go back to that journal, or add --allow-repeats to begin it anew."
+            )
 
 
 def _doubt(outcome: Outcome, has_row: bool, journal: Journal, has_work: bool) -> str:

@@ -9,7 +9,7 @@ from footwork.batch.ledger import INTERRUPTED, PENDING, Job, Ledger, Outcome
 from footwork.batch.pool import Drive, work_through
 from footwork.batch.repeats import first_effect
 from footwork.core.errors import Conflict
-from footwork.core.events import Status
+from footwork.core.events import Interrupted, Status
 from footwork.journal.base import Journal
 from footwork.run import Run, state_of
 
@@ -59,9 +59,12 @@ class Batch:
 
     def _cancelled_by_a_person(self, so_far: Outcome) -> Run | None:
         """Ctrl-C cancels runs too, and only those are the batch's to take up again."""
-        if so_far.status in (PENDING, INTERRUPTED) or not self.journal.has(so_far.run):
+        if so_far.status == PENDING or not self.journal.has(so_far.run):
             return None
-        return run if (run := self._load(so_far.run)).status is Status.CANCELLED else None
+        if (run := self._load(so_far.run)).status is not Status.CANCELLED:
+            return None
+        by_name = next((event.by_name for event in reversed(run.events) if isinstance(event, Interrupted)), False)
+        return run if by_name or so_far.status != INTERRUPTED else None
 
     async def _see_through(self, run_id: str, task: str) -> Run:
         try:

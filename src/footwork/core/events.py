@@ -267,6 +267,9 @@ class Limited(Event):
 class Interrupted(Event):
     """Someone asked the run to stop."""
 
+    by_name: bool = False
+    """This very run was cancelled, as opposed to whatever was driving it."""
+
 
 @dataclass(frozen=True)
 class Resumed(Event):
