@@ -22,7 +22,7 @@ def doctor(
     *,
     flags: o.RunFlags,
 ) -> None:
-    """Check what `footwork run` would use with the same flags, and say what to do about each gap."""
+    """Check what `footwork run` would use with the same flags. Each gap comes with what to do."""
     from footwork.cli import findings, probes
 
     encoding = sys.stdout.encoding

@@ -17,7 +17,7 @@ from footwork.threads import wait_for
 
 def mcp(
     sources: Annotated[
-        list[str] | None, typer.Argument(metavar="[TOOLS]...", help="The same as -t.", show_default=False)
+        list[str] | None, typer.Argument(metavar="TOOLS", help="The same as -t.", show_default=False)
     ] = None,
     tools: o.Tools = None,
     yes: Annotated[

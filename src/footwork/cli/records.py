@@ -41,9 +41,10 @@ def runs(
     with output() as out:
         if as_json:
             out.json([asdict(run) for run in found[: limit or None]])
+        width = max((len(run.id) for run in found[: limit or None]), default=0)
         for run in () if as_json else found[: limit or None]:
             when = datetime.fromtimestamp(run.started)
-            out.text(f"{run.id}  {when:%Y-%m-%d %H:%M}  {run.status:<9}  {shorten(run.task, 60)}")
+            out.text(f"{run.id:<{width}}  {when:%Y-%m-%d %H:%M}  {run.status:<9}  {shorten(run.task, 60)}")
         if limit and len(found) > limit:
             out.trace.line("note", "there are older runs; --limit 0 lists them all")
         elif not found:
@@ -154,7 +155,7 @@ def replay(
     *,
     flags: o.JournalFlags,
 ) -> None:
-    """Go through a run with its recorded replies and results, and name the first point where today's code differs."""
+    """Check today's code against a run. It gets the recorded replies and results; the first difference is named."""
     with output() as out:
         is_file = Path(name).suffix.lower() in (".jsonl", ".json")
         state = State(exporting.read_export(Path(name))) if is_file else control.load(flags.open_journal(), name)
@@ -183,7 +184,7 @@ def export(
     *,
     flags: o.JournalFlags,
 ) -> None:
-    """Write runs as JSON Lines of events, as Markdown, or as OpenAI-style chat JSONL for fine-tuning."""
+    """Write runs to a file. It is JSON Lines of events, Markdown, or OpenAI-style chat JSONL for fine-tuning."""
     format = {"md": "markdown", None: "markdown" if to and to.suffix == ".md" else "jsonl"}.get(format, format)
     if format == "jsonl" and len(names) > 1:
         raise SetupError("A file of events holds one run. Export one at a time, or use --format chat.")

@@ -92,7 +92,7 @@ def resume(
     *,
     flags: o.ModelFlags,
 ) -> None:
-    """Go on with a run, with the model, tools and folder that it began with."""
+    """Go on with a run. It keeps the model, tools and folder that it began with."""
     with output(as_json=as_json) as out:
         state = _load(name, flags)
         if state.status in (Status.DONE, Status.LIMIT):
@@ -124,7 +124,7 @@ def fork(
     *,
     flags: o.ModelFlags,
 ) -> None:
-    """Start a new run from a step of an old one, perhaps with a person or another model in the seat."""
+    """Start a new run from a step of an old one. A person or another model may take the seat."""
     with output(as_json=as_json) as out:
         state, session = _load(name, flags), Session(out, yes=yes, as_json=as_json, again=flags.again())
         kept = forking.prefix(state, at)

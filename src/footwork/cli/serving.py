@@ -33,7 +33,7 @@ def serve(
     *,
     flags: o.RunFlags,
 ) -> None:
-    """Serve the browser console, its JSON API and an OpenAI-compatible endpoint."""
+    """Serve the console, its API and an OpenAI-compatible endpoint."""
     for module in ("fastapi", "uvicorn"):
         extras.require(module, "web", "footwork serve")
     from footwork.server import app

@@ -25,7 +25,7 @@ def worker(
     *,
     flags: o.ModelFlags,
 ) -> None:
-    """Drive the runs that `footwork batch --cluster` sends, until Ctrl-C or SIGTERM."""
+    """Drive the runs that `footwork batch --cluster` sends. Ctrl-C or SIGTERM stops it."""
     with output() as out:
         journal = flags.open_journal()
         link = wait_for(lambda: cluster.link_to(address, journal))
