@@ -17,7 +17,7 @@ from footwork.strategies.steps.catalogue import Entry
 from footwork.strategies.steps.dialogue import Dialogue
 from footwork.strategies.steps.evidence import Evidence, came_good
 from footwork.strategies.steps.excerpts import readable
-from footwork.strategies.steps.language import mentions, moments, numerals, words
+from footwork.strategies.steps.language import hedges, mentions, moments, numerals, words
 from footwork.strategies.steps.matching import STRONG, WEAK, Fit, best_first, choose
 from footwork.strategies.steps.mending import mend
 from footwork.strategies.steps.parameters import Parameter
@@ -31,6 +31,8 @@ def act(fits: list[Fit], evidence: Evidence, dialogue: Dialogue) -> Asking[Decis
     part = evidence.part
     if any(evidence.kind(call) == "acts" for call in evidence.calls):
         return (yield from mend(evidence, dialogue)) if evidence.tries[-1].calls[0].status == "failed" else []
+    if hedges.withholds(evidence.state.turn.task, part, takes_a_time=_takes_a_time(fits[0].entry)):
+        return calling.skip("no order", evidence)
     if not evidence.tries and calling.builds_on_nothing(evidence):
         return calling.skip("no result", evidence)
     named = orders.named(fits, evidence)
@@ -53,6 +55,11 @@ def act(fits: list[Fit], evidence: Evidence, dialogue: Dialogue) -> Asking[Decis
     if left_out := _left_out(calls, evidence):
         return [e.Concluded(say("left out", evidence.zh, detail=left_out[0], part=part.core), "question")]
     return calling.new(calls, evidence)
+
+
+def _takes_a_time(entry: Entry) -> bool:
+    """As a parameter, or among the words of a message."""
+    return any(one.role in ("moment", "content") for top in entry.parameters for one in (top, *top.fields))
 
 
 def _left_out(calls: list[Proposal], evidence: Evidence) -> list[str]:

@@ -17,6 +17,11 @@ SHORT_RESULT = 70
 """Tokens. A result this short is quoted: that is exact, and takes no time."""
 LONGEST_QUOTE = 250
 _CLAIM = re.compile(r"(?i)\b(?:sent|saved|e-?mailed|stored|booked|created|deleted|refunded)\b|已[经发保]")
+_FAILURE = re.compile(
+    r"(?i)^(?:error|fail|false$|no such|not found|could(?: not|n't)|cannot|unable|失败|错误|无法|未找到|找不到)"
+    r"|(?:^|, )(?:(?:ok|success): false|status: (?:error|failed))\b"
+)
+"""How a tool says that it did nothing, if it does not raise."""
 
 
 def answer(evidence: Evidence, dialogue: Dialogue, undone: list[str]) -> Asking[str]:
@@ -114,7 +119,7 @@ def _miss(call: Call, zh: bool) -> str:
 
 def _deed(call: Call, zh: bool) -> str:
     result = shorten(told(call).removeprefix("Error: "), 300)
-    if call.status != "ok" or re.match(r"(?i)error|fail", result):
+    if call.status != "ok" or _FAILURE.search(result):
         return say("failed", zh, tool=spaced(call.name), result=result)
     is_a_sentence = is_chinese(result) if zh else len(result.split()) > 1 and result[0].isupper()
     return result if is_a_sentence else say("done", zh, tool=spaced(call.name), result=result)

@@ -47,9 +47,8 @@ def sum_of(evidence: Evidence) -> str | None:
     if len(operators := _operators(evidence)) != 1 or (numerals.shares(request) and operators != ["*"]):
         return None
     [operator], own = operators, _own_numbers(evidence)
-    found = (
-        [] if len(own) > 1 and not words.EARLIER.search(request) else _found_numbers(evidence, operator, 2 - len(own))
-    )
+    stands_alone = len(own) > 1 and not words.EARLIER.search(request)
+    found = [] if stands_alone else _found_numbers(evidence, operator, 2 - len(own))
     operands = found + own
     if len(operands) < 2 or (operator != "+" and len(operands) > 2 and found):
         return None
@@ -99,11 +98,8 @@ def _operators(evidence: Evidence) -> list[str]:
     request = mentions.FILE.sub("", words.RETELLS.sub("", words.bare(request)))
     if found := [symbol for symbol, wording in _OPERATORS.items() if wording.search(request)]:
         return found
-    if (
-        (_TOTAL.search(request) or _PRICED.search(request))
-        and _own_numbers(evidence)
-        and any(evidence.kind(call) == "looks" for call in evidence.calls)
-    ):
+    has_looked = any(evidence.kind(call) == "looks" for call in evidence.calls)
+    if has_looked and (_TOTAL.search(request) or _PRICED.search(request)) and _own_numbers(evidence):
         return ["*"]
     return ["+"] if _TOTAL.search(request) and evidence.part.mood != "act" else []
 
@@ -163,9 +159,9 @@ def _arguments(entry: Entry, operator: str, operands: list[float]) -> dict[str, 
     slots = [one for one in entry.parameters if one.required and one.role != "choice"]
     if [one.role for one in slots] == ["list"]:
         return {slots[0].name: operands} | arguments
-    return (
-        {one.name: number for one, number in zip(slots, operands, strict=True)} | arguments if len(slots) == 2 else None
-    )
+    if not len(slots) == len(operands) == 2:
+        return None
+    return {one.name: number for one, number in zip(slots, operands, strict=True)} | arguments
 
 
 def spelt_out(call: Call, entry: Entry) -> str | None:

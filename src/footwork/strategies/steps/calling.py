@@ -40,12 +40,8 @@ def call(choice: Choice, evidence: Evidence, among: Sequence[str] = ()) -> Askin
         return []
     named, given = mentions.names(evidence.part.core), " ".join(str(one) for one in calls)
     is_beside_the_point = (named and not any(mentions.occurs(name, given) for name in named)) or not any(calls)
-    if (
-        is_beside_the_point
-        and entry.parameters
-        and not entry.spec.required
-        and choice.fit.score < (STRONG if named else WEAK)
-    ):
+    is_a_guess = choice.fit.score < (STRONG if named else WEAK)
+    if is_beside_the_point and is_a_guess and entry.parameters and not entry.spec.required:
         return []  # A guess that asks for everything always finds something.
     return new([Proposal(entry.name, arguments) for arguments in calls], evidence)
 

@@ -25,6 +25,9 @@ _GIVES = re.compile(
     r"|forecast|simulate|the|an?|current|latest|today's|whether|how|what|\w+ of)\b"
     r"|.*\b(?:price|status|info|weather|rate|count|details|balance|search|lookup|calculator)$|.*(?:查|搜索|获取|返回|计算)"
 )
+_QUERY = re.compile(r"q|query|term|topic|subject|keywords?|search\w*")
+_SEARCHES = re.compile(r"(?i)search|look ?up|find|wiki|encyclop|web|搜|查")
+_KNOWS_ANYTHING = re.compile(r"(?i)wiki|encyclop|\bweb\b|internet|knowledge|百科")
 
 
 @dataclass(frozen=True)
@@ -58,17 +61,14 @@ class Entry:
     @property
     def searches(self) -> bool:
         """Whether it takes a query on any subject, so that its description cannot say what it knows."""
-        query = re.compile(r"q|query|term|topic|subject|keywords?|search\w*")
-        is_open = re.search(r"(?i)search|look ?up|find|wiki|encyclop|web|搜|查", self.gist)
-        return (
-            self.kind == "looks"
-            and bool(is_open)
-            and any(query.fullmatch(one.name) for one in self.parameters if one.required and one.role == "text")
+        takes_a_query = any(
+            _QUERY.fullmatch(one.name) for one in self.parameters if one.required and one.role == "text"
         )
+        return self.kind == "looks" and takes_a_query and bool(_SEARCHES.search(self.gist))
 
     @property
     def knows_anything(self) -> bool:
-        return self.searches and bool(re.search(r"(?i)wiki|encyclop|\bweb\b|internet|knowledge|百科", self.gist))
+        return self.searches and bool(_KNOWS_ANYTHING.search(self.gist))
 
 
 class Catalogue:
@@ -83,7 +83,7 @@ class Catalogue:
         self.any_label = "|".join([*sorted(self.labels), "id"])
         verbs: dict[str, Mood] = {}
         for entry in self.entries:
-            openers = [entry.spec.description, spaced(entry.name) * (entry.kind == "acts")]
+            openers = [entry.spec.description, spaced(entry.name) if entry.kind == "acts" else ""]
             for verb in filter(stems, (opener.split(" ")[0].lower() for opener in openers)):
                 verbs[verb] = "act" if entry.kind == "acts" else "read"
         self.moods = Moods(verbs)

@@ -26,6 +26,8 @@ _COMPARISONS = [
     (words.BELOW, operator.lt),
 ]
 _DENIES = re.compile(r"(?i)\b(?:no|not|out of|false|none|nothing)\b|(?<![\d.])0(?![\d.:])|[没不无未]")
+_COUNTS = re.compile(r"\d \D*s\b")
+_MAY_BE_A_FRACTION = re.compile(r"(?i)\d\.\d|price|cost|[$€£元]")
 
 
 def judge(evidence: Evidence, dialogue: Dialogue) -> Asking[bool | None]:
@@ -92,9 +94,7 @@ def _figures(condition: str, call: Call, evidence: Evidence, dialogue: Dialogue)
     line = next(step.part for step in evidence.steps if call in step.calls)
     about = "price cost fare amount total" if re.search(r"[$€£¥]\d", condition) else f"{condition} {line}"
     figures = list(dict.fromkeys(evidence.figures(call, about)))[:24]
-    if not re.search(r"(?i)\d\.\d|price|cost|[$€£元]", f"{condition} {glosses(condition)}") and re.search(
-        r"\d \D*s\b", condition
-    ):
+    if _COUNTS.search(condition) and not _MAY_BE_A_FRACTION.search(f"{condition} {glosses(condition)}"):
         figures = [figure for figure in figures if "." not in figure] or figures  # Things are counted in whole numbers.
     asking = dialogue.saying(f"Step: Which number in the result tells whether {condition}?")
     scores = yield from asking.weigh("Answer: ", [f"{figure} " for figure in figures])

@@ -32,7 +32,7 @@ class Dialogue:
 
     def write(self, max_tokens: int | None = None, *, line: bool = False) -> Asking[Reply]:
         """An answer in the model's own words."""
-        stop = ("\nStep:", "\nCall:", "\nResult:", *("\n",) * line)
+        stop = ("\nStep:", "\nCall:", "\nResult:", *(["\n"] if line else []))
         if self.abilities.grammar:
             reply = yield self._request(prefill="Answer:", stop=stop, max_tokens=max_tokens)
         else:

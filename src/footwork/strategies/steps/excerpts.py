@@ -1,16 +1,23 @@
 """Pick from a result what bears on a task. On a CPU, every twenty tokens that a model reads cost a second."""
 
 import json
+import operator
 import re
+from collections import Counter
 from collections.abc import Container
 from typing import Any
 
 from footwork.core.text import clip, tokens
 from footwork.strategies.steps.language import chinese, mentions, numerals, words
+from footwork.strategies.steps.language.parts import LONGEST_REQUEST
 from footwork.strategies.steps.language.stems import stems
 
 CUT = "[…]"
 _SUPERLATIVE = re.compile(r"(?i)(?<!\bat )\b(?:\w{3,}est|most|least)\b|最")
+_BOUND = re.compile(
+    rf"(?i)\b(?P<of>\w+(?: \w+)?) (?:(?P<above>{words.ABOVE.pattern})|{words.BELOW.pattern})(?: than)? "
+    r"\W?(?P<limit>\d+(?:\.\d+)?)\b"
+)
 _MONEY = stems("price cost fare fee amount total usd eur gbp cny")
 
 
@@ -40,10 +47,12 @@ def excerpt(text: str, about: str, budget: int) -> str:
     """The sentences or lines that share the rarest words with `about`, in their order and with each gap marked."""
     if tokens(text) <= budget:
         return text
+    if text.isspace():
+        return ""
     pieces = [piece for piece in re.split(r"(?<=[.!?]) +|(?<=[。！？\n])", text) if piece.strip()]
-    wanted = _terms(about)
+    wanted = _terms(about[:LONGEST_REQUEST])
     shared = [wanted & _terms(piece) for piece in pieces]
-    spread = {term: sum(term in terms for terms in shared) for term in wanted}
+    spread = Counter(term for terms in shared for term in terms)
     worth = [sum(1 / spread[term] for term in sorted(terms)) for terms in shared]
     kept: set[int] = set()
     for at in sorted(range(len(pieces)), key=lambda at: -worth[at]):
@@ -76,23 +85,14 @@ def _terms(text: str) -> set[str]:
 
 def rows_asked_for(text: str, question: str) -> str:
     """Of a list, the rows that the question names, or the one that is "the cheapest". Otherwise all of `text`."""
+    question = question[:LONGEST_REQUEST]
     rows = text.splitlines() if "\n" in text else text.split("; ")
     named = mentions.names(question) + chinese.people(question) + re.findall(r"(?<![\d.$])\d{3,}\b", question)
     is_table = len(rows) > 1 and len({row.partition(":")[0] for row in rows[1:]}) == 1
     theirs = [row for row in rows if is_table and any(mentions.occurs(name, row) for name in named)]
     if theirs and len(theirs) < len(rows):
         rows, text = theirs, "\n".join(theirs)
-    bound = re.search(
-        rf"(?i)(\w+(?: \w+)?) (?:({words.ABOVE.pattern})|{words.BELOW.pattern})(?: than)? \W?(\d[\d.]*\b)", question
-    )
-    if (
-        is_table
-        and bound
-        and words.EACH.search(question)
-        and all(len(figures(row, stems(bound[1]))) == 1 for row in rows)
-    ):
-        sign = 1 if bound[2] else -1
-        kept = [row for row in rows if sign * (float(figures(row, stems(bound[1]))[0]) - float(bound[3])) > 0]
+    if is_table and words.EACH.search(question) and (kept := _within_bound(rows, question)) is not None:
         return "\n".join(kept) or "none"
     quality = words.LEAST.search(question) or words.MOST.search(question)
     if not quality or len(rows) < 2 or not _SUPERLATIVE.search(question):
@@ -105,3 +105,15 @@ def rows_asked_for(text: str, question: str) -> str:
     values = [float(found[0]) for found in column]
     best = min(values) if quality.re is words.LEAST else max(values)
     return "\n".join(row for row, value in zip(rows, values, strict=True) if value == best)
+
+
+def _within_bound(rows: list[str], question: str) -> list[str] | None:
+    """The rows with "a stock below 5", or None if there is no bound or a row has no one figure for it."""
+    if not (bound := _BOUND.search(question)):
+        return None
+    about, limit = stems(bound["of"]), float(bound["limit"])
+    column = [figures(row, about) for row in rows]
+    if any(len(found) != 1 for found in column):
+        return None
+    is_within = operator.gt if bound["above"] else operator.lt
+    return [row for row, [figure] in zip(rows, column, strict=True) if is_within(float(figure), limit)]

@@ -25,6 +25,7 @@ WEAK, STRONG = 0.2, 0.45
 MARGIN = 0.15
 """How far behind the best a tool may be and still be put to the model."""
 MOST_OFFERED = 3
+_BEFORE_A_CODE = re.compile(rf"([a-z]+) (?={mentions.CODE.pattern})")
 
 
 @dataclass(frozen=True)
@@ -54,15 +55,17 @@ def rank(text: str, evidence: Evidence, dialogue: Dialogue) -> Asking[list[Fit]]
     titles = set().union(*(entry.title for entry in catalogue.entries))
     nouns = words.ACTS.sub("", words.READS.sub("", words.bare(gist))).split()
     head = next(filter(None, (stems(word) & titles for word in nouns)), set()) if not is_chinese(gist) else set()
+    code_labels = stems(" ".join(_BEFORE_A_CODE.findall(gist)))
     fits = []
     for at, entry in enumerate(catalogue.entries):
         shared = catalogue.overlap(entry, gist)
         takers = [one for one in entry.parameters if one.role == "identifier"]
-        labelled = stems(" ".join(re.findall(rf"([a-z]+) (?={mentions.CODE.pattern})", gist))) & entry.title or any(
-            one.label and evidence.identifiers(one.label, gist) for one in takers
-        )
-        bonus = LABEL_BONUS * (1 if labelled else 0.5 * bool(takers and mentions.CODE.search(gist)))
-        bonus += HEAD_BONUS * bool(head & entry.title)
+        if code_labels & entry.title or any(one.label and evidence.identifiers(one.label, gist) for one in takers):
+            bonus = LABEL_BONUS
+        else:
+            bonus = LABEL_BONUS / 2 if takers and mentions.CODE.search(gist) else 0.0
+        if head & entry.title:
+            bonus += HEAD_BONUS
         near = nearness[at] if nearness else None
         fits.append(Fit(entry, bonus + (shared if near is None else near + WORDS_WEIGHT * shared), near))
     return best_first(fits)
@@ -87,7 +90,7 @@ def choose(
         offered = list(fits[:MOST_STANDING_TOOLS])
     else:
         offered = [fit for fit in fits[:MOST_OFFERED] if fit.score >= best.score - MARGIN]
-    options = [f"Call: {fit.entry.name}(" for fit in offered] + ["Answer:"] * or_answer
+    options = [f"Call: {fit.entry.name}(" for fit in offered] + (["Answer:"] if or_answer else [])
     # Tools that the standing prefix leaves out are shown only if there is something to learn from them.
     show = len(evidence.catalogue.entries) > MOST_STANDING_TOOLS and (len(options) > 1 or formats(best.entry.spec))
     dialogue = dialogue.saying("\n".join([*(tool_line(fit.entry.spec) for fit in offered if show), f"Step: {step}"]))

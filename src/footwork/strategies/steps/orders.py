@@ -28,9 +28,8 @@ def meant(evidence: Evidence, dialogue: Dialogue) -> Asking[list[Fit]]:
     """Best first."""
     part = evidence.part
     # "Write a poem" is no order to save one, but "write a poem to the file" is.
-    to_a_place = re.match("(?i)write|写", part.order) and (
-        _PLACE.search(part.order) or mentions.FILE.search(part.order)
-    )
+    has_a_place = _PLACE.search(part.order) or mentions.FILE.search(part.order)
+    to_a_place = has_a_place and re.match("(?i)write|写", part.order)
     if part.mood != "act" and not (part.mood == "write" and to_a_place):
         return []
     senses, fits = words.senses(part.order), []
@@ -48,7 +47,8 @@ def meant(evidence: Evidence, dialogue: Dialogue) -> Asking[list[Fit]]:
 
 def named(fits: list[Fit], evidence: Evidence) -> list[Fit]:
     """For each word of the order that tells these tools apart, the best one that has it in its name."""
-    telling = _said(evidence) - stems(evidence.part.order.split(" ")[0] * (not evidence.zh))
+    verb = "" if evidence.zh else evidence.part.order.split(" ")[0]
+    telling = _said(evidence) - stems(verb)
     telling -= set.intersection(*(fit.entry.title for fit in fits)) if len(fits) > 1 else set()
     found = []
     for fit in fits:
@@ -62,6 +62,8 @@ def _is_ruled_out(fit: Fit, senses: set[str], evidence: Evidence) -> bool:
     entry, said = fit.entry, _said(evidence)
     if "remove" in senses and "remove" not in entry.senses:
         return True
+    if senses == {"remind"} and entry.senses and entry.senses <= {"remove", "pay", "book"}:
+        return True  # "Remind me to pay" is no order to pay.
     verb_or_channel = stems(" ".join(word for word in spaced(entry.name).split() if words.senses(word) & EXCLUSIVE))
     verb_or_channel |= stems("channel") & entry.vocabulary
     if entry.senses and entry.senses <= EXCLUSIVE and not senses & entry.senses and not said & verb_or_channel:
@@ -78,7 +80,7 @@ def _is_supported(fit: Fit, senses: set[str], evidence: Evidence, dialogue: Dial
     """It takes two signs, from the verb, the other words, and the meaning of the whole."""
     entry, order, said = fit.entry, evidence.part.order, _said(evidence)
     verb = stems(order.split(" ")[0])
-    own_verbs = stems(f"{spaced(entry.name).split()[0]} {entry.spec.description.split(' ')[0]}")
+    own_verbs = stems(f"{spaced(entry.name).lstrip().split(' ')[0]} {entry.spec.description.split(' ')[0]}")
     shared = senses & entry.senses - {"other"}
     names = bool(said & entry.title - own_verbs) or _takes_what_is_given(entry, order) or _names_its_place(entry, order)
     if evidence.part.mood == "write":

@@ -71,7 +71,7 @@ class Parameter:
     @property
     def item(self) -> "Parameter":
         """For a list, what each of its items is."""
-        form = {"description": self.notes} | alternatives(self.form.get("items", {}))[0]
+        form = {"description": self.notes} | _form(self.form.get("items", {}))
         name = self.name.removesuffix("s")
         return Parameter(name, form, self.required, _role(name, form, self.notes), self.notes)
 
@@ -84,7 +84,7 @@ def parameters(schema: Schema, about: str, *, acts: bool = False) -> list[Parame
     """An object's parameters, the required ones first. `about` describes the object or its tool."""
     required, found = schema.get("required", []), []
     for name, one in schema.get("properties", {}).items():
-        form = next((form for form in alternatives(one) if form.get("type") != "null"), {})
+        form = _form(one)
         notes = f"{form.get('description', '')} {form.get('format', '')} {schema.get('description', '')}".strip()
         found.append(Parameter(name, form, name in required, _role(name, form, about), notes))
     texts = [at for at, one in enumerate(found) if one.role == "text" and one.required]
@@ -92,6 +92,12 @@ def parameters(schema: Schema, about: str, *, acts: bool = False) -> list[Parame
         one = found[carriers[-1]]
         found[carriers[-1]] = Parameter(one.name, one.form, True, "content", one.notes)
     return sorted(found, key=lambda one: not one.required)
+
+
+def _form(schema: Schema) -> Schema:
+    """The first form that is not null, less a description that is no text."""
+    form = next((form for form in alternatives(schema) if form.get("type") != "null"), {})
+    return {key: value for key, value in form.items() if key != "description" or isinstance(value, str)}
 
 
 def _role(name: str, form: Schema, about: str) -> Role:

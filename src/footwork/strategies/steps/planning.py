@@ -24,10 +24,7 @@ def plan(state: State, catalogue: Catalogue, dialogue: Dialogue) -> Asking[list[
     for line in lines:
         evidence = Evidence(state, catalogue, line)
         fits = yield from orders.meant(evidence, dialogue)
-        same_branch = (joined and not splitting.marked(line, splitting.IF_NOT)) or (
-            joined and splitting.marked(joined[-1], splitting.IF_NOT)
-        )
-        if before and same_branch and _is_detail(evidence, fits, before):
+        if before and not _opens_the_other_branch(line, joined[-1]) and _is_detail(evidence, fits, before):
             link = "，" if is_chinese(line) else " " if joined[-1][-1] in ".!?" else ", and "
             joined[-1] += link + evidence.part.text
             continue
@@ -36,6 +33,10 @@ def plan(state: State, catalogue: Catalogue, dialogue: Dialogue) -> Asking[list[
             fits = yield from relevance.readers(evidence.part.request, evidence, dialogue)
         before = fits[0] if fits else None
     return joined
+
+
+def _opens_the_other_branch(line: str, previous: str) -> bool:
+    return splitting.marked(line, splitting.IF_NOT) and not splitting.marked(previous, splitting.IF_NOT)
 
 
 def _answered(state: State, catalogue: Catalogue) -> list[str]:
@@ -59,7 +60,6 @@ def _is_detail(evidence: Evidence, fits: list[Fit], before: Fit) -> bool:
     speaks_of_options = bool(stems(part.core) & options)
     if not fits or fits[0].entry is not entry:
         return speaks_of_options and (not fits or fits[0].score < STRONG or len(stems(part.core) & options) > 1)
-    nothing_new = not stems(part.core) - entry.vocabulary - {"separat", "separatel"} and not mentions.particulars(
-        part.core.lower()
-    )
+    new_words = stems(part.core) - entry.vocabulary - {"separat", "separatel"}
+    nothing_new = not new_words and not mentions.particulars(part.core.lower())
     return nothing_new or (speaks_of_options and not stems(part.core) & entry.title)

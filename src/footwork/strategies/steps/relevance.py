@@ -27,7 +27,8 @@ def readers(text: str, evidence: Evidence, dialogue: Dialogue) -> Asking[list[Fi
     fits = [fit for fit in (yield from rank(text, evidence, dialogue)) if fit.entry.kind == "looks"]
     # A search of the inbox or the shop is no place for a name that an encyclopedia may know.
     widest = [fit for fit in fits if fit.entry.knows_anything] or [fit for fit in fits if fit.entry.searches]
-    floor += CROWDED * (len(fits) > MOST_STANDING_TOOLS and bool(evidence.zh or mentions.names(text) or evidence.calls))
+    if len(fits) > MOST_STANDING_TOOLS and (evidence.zh or mentions.names(text) or evidence.calls):
+        floor += CROWDED
     return best_first([replace(f, score=max(f.score, floor + f.score / 4)) if f in widest else f for f in fits])
 
 

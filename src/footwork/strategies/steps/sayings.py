@@ -13,6 +13,10 @@ _SAYINGS = {
         "I have no tool that I am sure is meant, so I did not do this: {part}",
         "没有确定合适的工具，所以没有执行：{part}",
     ),
+    "no order": (
+        "I am not sure that you want it done now, so I did not do this: {part}",
+        "不确定你是否要现在执行，所以没有执行：{part}",
+    ),
     "unmarked": (
         "{tool} may have effects, so I did not call it for a question. If it has none, mark it read_only.",
         "{tool} 可能有副作用，所以没有用它回答问题。如果没有副作用，请将它标记为 read_only。",

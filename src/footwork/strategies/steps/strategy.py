@@ -56,7 +56,7 @@ def _branch(todo: list[str], evidence: Evidence, dialogue: Dialogue) -> Asking[t
     """Keep the lines of the branch that holds, and say so if an order is left out."""
     events = evidence.state.events[evidence.state.turn.first_event :]
     whole = next(event.parts for event in events if isinstance(event, e.Planned))
-    checks = [line for line in whole[: whole.index(todo[0])] if splitting.marked(line, splitting.CHECK)]
+    checks = [line for line in whole[: -len(todo)] if splitting.marked(line, splitting.CHECK)]
     verdict = None
     if checks:
         verdict = yield from conditions.judge(Evidence(evidence.state, evidence.catalogue, checks[-1]), dialogue)

@@ -36,20 +36,17 @@ def wants_a_tool(evidence: Evidence, dialogue: Dialogue) -> Asking[bool]:
 
 def write(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
     part = evidence.part
-    if evidence.zh and dialogue.abilities.weak_in_chinese and words.RETELLS.match(words.bare(part.core)):
+    retells = words.RETELLS.match(words.bare(part.core))
+    if retells and evidence.zh and dialogue.abilities.weak_in_chinese:
         # The model would garble it, so the source's own sentences stand in for a summary.
         sources = "\n".join(told(call) for call in evidence.finds if call in evidence.calls) or part.material.strip()
         if sources := sources or "\n".join(map(told, evidence.finds[:1])):
             return [e.Concluded(say("extract", True, text=excerpt(sources, part.core, EXTRACT_TOKENS)))]
     reply = yield from dialogue.saying(f"Step: {part.text}").write()
-    if (
-        _BOAST.search(reply.text)
-        and part.mood != "remark"
-        and not words.RETELLS.match(words.bare(part.core))
-        and len(reply.text) < 120
-    ):
+    boasts = len(reply.text) < 120 and _BOAST.search(reply.text)
+    if boasts and part.mood != "remark" and not retells:
         return calling.skip("no tool", evidence)
-    return [e.Concluded(reply.text + " […]" * reply.cut_off)] if reply.text else []
+    return [e.Concluded(f"{reply.text} […]" if reply.cut_off else reply.text)] if reply.text else []
 
 
 def recall(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:

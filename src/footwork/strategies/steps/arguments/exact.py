@@ -88,12 +88,10 @@ def _labelled(blank: Blank) -> dict[str, str]:
     request, found = blank.part.request, {}
     for quotation in mentions.QUOTED.finditer(request):
         before = re.sub("titled|called|named", "title name", " ".join(request[: quotation.start()].split()[-1:])[-12:])
+        label = stems(before[-4:] if is_chinese(before) else before)
         for one in blank.entry.parameters:
             known_as = one.stems if is_chinese(before) and not one.required else stems(spaced(one.name))
-            if (
-                stems(before[-4:] if is_chinese(before) else before) & known_as - blank.entry.title
-                and not one.is_a_person
-            ):
+            if label & known_as - blank.entry.title and not one.is_a_person:
                 found[one.name] = quotation[quotation.lastindex or 0]
     return found
 
@@ -124,14 +122,9 @@ def _prepared(blank: Blank) -> str | None:
     if not evidence.tries or not (about := to_be_found(blank.entry, evidence)) or refers_back(blank.entry, evidence):
         return None
     first = evidence.tries[0]
-    return (
-        _made(first, evidence)
-        if all(
-            stems(asked(call)) & stems(about) or not asked(call) or mentions.occurs(asked(call), about)
-            for call in first.calls
-        )
-        else None
-    )
+    topics = filter(None, map(asked, first.calls))
+    is_about_it = all(stems(topic) & stems(about) or mentions.occurs(topic, about) for topic in topics)
+    return _made(first, evidence) if is_about_it else None
 
 
 def _text(blank: Blank) -> str | None:

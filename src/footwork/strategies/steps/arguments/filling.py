@@ -62,9 +62,9 @@ def fill(
 def _fields(blank: Blank, parameters: list[Parameter], key: str, end: str) -> Asking[Arguments]:
     values: Arguments = {}
     left = list(parameters)
-    while parameter := (yield from _next(blank, left, ", " * bool(values) + key, end)):
+    while parameter := (yield from _next(blank, left, next_key := f", {key}" if values else key, end)):
         left.remove(parameter)
-        opening = ", " * bool(values) + key.format(parameter.name)
+        opening = next_key.format(parameter.name)
         value = yield from _value(replace(blank, parameter=parameter, lead=blank.lead + opening))
         if value is not ABSENT:
             values[parameter.name] = value
@@ -83,7 +83,7 @@ def _next(blank: Blank, left: list[Parameter], key: str, end: str) -> Asking[Par
     wants = [(one, optional.want(replace(blank, parameter=one))) for one in left]
     sure = [one for one, want in wants if want == "yes"]
     offered = sure or [one for one, want in wants if want == "maybe"]
-    options = [key.format(one.name) for one in offered] + [end] * (not sure)
+    options = [key.format(one.name) for one in offered] + ([] if sure else [end])
     return [*offered, None][(yield from blank.dialogue.pick(blank.lead, options))]
 
 

@@ -10,6 +10,8 @@ from footwork.strategies.steps.arguments.choices import mentioned
 from footwork.strategies.steps.language import mentions, moments, words
 from footwork.strategies.steps.language.stems import spaced, stems
 
+_LONG_NUMBER = re.compile(r"(?<![\d:.,-])\d{3,15}(?![\d:,.-]\d)")
+
 
 def grounded(blank: Blank, value: Any) -> bool:
     parameter, known = blank.parameter, blank.evidence.text
@@ -33,23 +35,18 @@ def grounded(blank: Blank, value: Any) -> bool:
         if not parameter.required and not blank.spare(list(map(str, _leaves(value)))):
             return False
         return all(leaves) if blank.acts or not parameter.required else any(leaves)
-    if parameter.required and (
-        parameter.role == "content" or (re.search("subject|title", parameter.name) and blank.acts)
-    ):
-        return all(mentions.occurs(int(n), known) for n in re.findall(r"(?<![\d:.,-])\d{3,15}(?![\d:,.-]\d)", value))
+    is_prose = parameter.role == "content" or (blank.acts and re.search("subject|title", parameter.name))
+    if is_prose and parameter.required:
+        return all(mentions.occurs(int(number), known) for number in _LONG_NUMBER.findall(value))
     if parameter.role == "moment" and not mentions.occurs(value, known):
         years = re.findall(r"\d{4}", value)
         dated = moments.DATE.search(known) or moments.times(known) or years
         return bool(dated) and (all(year in known for year in years) or (parameter.required and not blank.acts))
     if blank.acts and parameter.is_a_person:
         return _is_addressee(value, blank)
-    labels = blank.evidence.catalogue.labels
-    if (
-        not blank.entry.searches
-        and (found := re.fullmatch(r"(\w+) #?\d+", value))
-        and found[1].lower() in labels - set(blank.entry.gist.lower().split())
-        and not blank.acts
-    ):
+    foreign_labels = blank.evidence.catalogue.labels - set(blank.entry.gist.lower().split())
+    found = re.fullmatch(r"(\w+) #?\d+", value)
+    if found and found[1].lower() in foreign_labels and not blank.entry.searches and not blank.acts:
         return False  # "Order 41" is for the tool that takes an order.
     if parameter.is_a_person and value.lower() in blank.evidence.catalogue.options:
         return False
@@ -85,15 +82,12 @@ def _is_addressee(value: str, blank: Blank) -> bool:
             return True
     if not stems(value) - blank.entry.vocabulary and not re.search(r"\d", value):
         return False
-    points_back = re.search(r"(?i)\b(?:him|her|them)\b", part.order)
-    where = (
-        " ".join(turn.task for turn in blank.evidence.state.turns[-2:])
-        if points_back
-        else part.request.replace(part.dictated or "\0", "")
-    )
-    return mentions.occurs(value, where) and not re.search(
-        rf"(?i)\b(?:my|our) {re.escape(value.split()[-1])}\b(?! (?-i:[A-Z]))", where
-    )
+    if re.search(r"(?i)\b(?:him|her|them)\b", part.order):
+        where = " ".join(turn.task for turn in blank.evidence.state.turns[-2:])
+    else:
+        where = part.request.replace(part.dictated or "\0", "")
+    is_a_relation = re.search(rf"(?i)\b(?:my|our) {re.escape(value.split()[-1])}\b(?! (?-i:[A-Z]))", where)
+    return mentions.occurs(value, where) and not is_a_relation
 
 
 def _leaves(value: Any) -> list[Any]:

@@ -21,9 +21,8 @@ def want(blank: Blank) -> Want:
     """Whether to give the argument. The model settles a maybe."""
     parameter, request = blank.parameter, blank.part.request
     name = stems(spaced(parameter.name)) - blank.entry.title
-    named = bool(name & stems(request)) or parameter.name.lower() in request.lower().replace(" ", "")[:400] * (
-        len(parameter.name) > 6 and bool(name)
-    )
+    is_run_together = len(parameter.name) > 6 and parameter.name.lower() in request.lower().replace(" ", "")[:400]
+    named = bool(name & stems(request) or (name and is_run_together))
     match parameter.role:
         case "choice":
             return "yes" if choices.mentioned(parameter, blank.said) else "no"

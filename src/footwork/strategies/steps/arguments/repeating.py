@@ -31,9 +31,8 @@ def calls_of(
     if (entry.kind == "looks" or comes_in_pairs) and dialogue.abilities.grammar and _left_over(calls, evidence):
         sets = yield from _further_sets(entry, first, evidence, dialogue)
         # With effects, each has to be a whole new pair, as in "2 pens and 5 pads".
-        if entry.kind == "acts" and any(
-            len({str(one[name]) for one in sets}) < len(sets) for name in entry.spec.required
-        ):
+        repeats = (len({str(one[name]) for one in sets}) < len(sets) for name in entry.spec.required)
+        if entry.kind == "acts" and any(repeats):
             return calls
         if len(_left_over(sets, evidence)) < len(_left_over(calls, evidence)):
             return sets

@@ -23,7 +23,7 @@ def text(blank: Blank) -> Asking[Any]:
     if named := blank.spare(choices.mentioned(blank.parameter, blank.said)):
         return (yield from blank.pick(named))
     if blank.among and blank.parameter.role == "text":
-        return (yield from blank.pick(blank.evidence.labelled(blank.parameter.name) or list(blank.among)))
+        return (yield from _revealed(blank))
     if _copies_only(blank):
         if blank.parameter.role == "content":
             order = words.bare(blank.part.core).rstrip("。")
@@ -31,12 +31,8 @@ def text(blank: Blank) -> Asking[Any]:
         return (yield from _likeliest(_phrases(blank), blank))
     written = yield from _quoted(blank, r"start: BODY END" + "\n" + r'BODY: /([^"\\\x00-\x1f]|\\[nt\\])+/')
     names = blank.spare(mentions.names(blank.part.request))
-    if (
-        "name" in blank.parameter.notes
-        and len(names) == 1
-        and str(written).isupper()
-        and str(written) not in blank.evidence.text
-    ):
+    is_made_up = str(written).isupper() and str(written) not in blank.evidence.text
+    if is_made_up and "name" in blank.parameter.notes and len(names) == 1:
         return names[0]  # The model made up a code, where the name will do.
     if blank.parameter.role == "content" and (dictated := stems(blank.part.dictated)):
         faithful = written is not ABSENT and len(dictated & stems(written)) * 3 >= len(dictated) * 2
@@ -67,13 +63,7 @@ def shaped(blank: Blank) -> Asking[Any]:
     if named := choices.mentioned(blank.parameter, blank.said):
         return named
     if blank.among and blank.parameter.item.role == "text":
-        return [
-            (
-                yield from replace(blank, lead=blank.lead + "[").pick(
-                    blank.evidence.labelled(blank.parameter.name) or list(blank.among)
-                )
-            )
-        ]
+        return [(yield from _revealed(replace(blank, lead=blank.lead + "[")))]
     if form.get("items", {}).get("type") == "string" and "enum" not in form["items"] and _copies_only(blank):
         phrases = _phrases(blank)
         listed = (lists.beside(phrase, blank.part.request, []) for phrase in phrases)
@@ -84,6 +74,10 @@ def shaped(blank: Blank) -> Asking[Any]:
     grammar = f"start: value /[,)]/\nvalue: %json {json.dumps(shape | {'x-guidance': _TIGHT})}"
     written = yield from blank.dialogue.continue_with(blank.lead, grammar)
     return _parsed(written[:-1]) if written else ABSENT
+
+
+def _revealed(blank: Blank) -> Asking[Any]:
+    return (yield from blank.pick(blank.evidence.labelled(blank.parameter.name) or list(blank.among)))
 
 
 def _copies_only(blank: Blank) -> bool:
@@ -124,7 +118,10 @@ def _phrases(blank: Blank) -> list[str]:
 
 def _quoted(blank: Blank, grammar: str) -> Asking[Any]:
     written = yield from blank.dialogue.continue_with(blank.lead + '"', grammar + _END, stop=('"',))
-    return _parsed(f'"{re.sub(chr(34) + ".*", "", written).strip()}"') if written else ABSENT
+    if not written:
+        return ABSENT
+    inside = re.sub('".*', "", written).strip()
+    return _parsed(f'"{inside}"')
 
 
 def _parsed(written: str) -> Any:

@@ -5,6 +5,8 @@ A sentence encoder knows that 天气 is weather, but places many short words nea
 
 import re
 
+LONGEST_TEXT = 20_000
+"""Characters of a text that are glossed."""
 _ENTRIES = """
     email: 邮件 邮箱 电邮; sms text: 短信; message: 消息 信息 留言; phone number: 电话 手机 号码
     contact: 联系人 通讯录; address: 地址; channel: 频道 群里; file: 文件; document: 文档
@@ -47,7 +49,7 @@ _ANY = re.compile("|".join(pattern.pattern for pattern in _GLOSSES), re.IGNORECA
 
 def glosses(text: str) -> str:
     """The English for each listed word in `text`."""
-    if not _ANY.search(text):
+    if not _ANY.search(text := text[:LONGEST_TEXT]):
         return ""
     return " ".join(dict.fromkeys(english for word, english in _GLOSSES.items() if word.search(text)))
 

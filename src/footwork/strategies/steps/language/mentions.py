@@ -45,11 +45,9 @@ def occurs(value: object, text: str) -> bool:
     if isinstance(value, int | float):
         return any(numerals.value(number) == value for number in numerals.numbers(text) + numerals.shares(text))
     plain = _plain(str(value))
-    return bool(
-        re.search(
-            rf"{'(?<![a-z])' * plain[:1].isascii()}{re.escape(plain)}{'(?![a-z])' * (len(plain) < 4)}", _plain(text)
-        )
-    )
+    start = "(?<![a-z])" if plain[:1].isascii() else ""
+    end = "(?![a-z])" if len(plain) < 4 else ""
+    return bool(re.search(start + re.escape(plain) + end, _plain(text)))
 
 
 def _plain(text: str) -> str:

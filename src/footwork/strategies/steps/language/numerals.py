@@ -30,7 +30,7 @@ _SCALED = re.compile(rf"({DIGITS.pattern}) ?({'|'.join(_SMALL | _LARGE)})")
 
 def written(text: str) -> list[str]:
     """The numbers that `text` has in digits. Dates and times of day are not numbers."""
-    plain = re.sub(rf"{ISO_DATE}|\d\d?:\d\d|\S+@\S+", " ", text)
+    plain = re.sub(rf"{ISO_DATE}|\d\d?:\d\d|(?<!\S)\S+@\S+", " ", text)
     plain = _SCALED.sub(lambda found: show(value(found[1]) * (_SMALL | _LARGE)[found[2]]), plain)
     return [re.sub(r"^(-?)0+(?=\d)", r"\1", number.replace(",", "")) for number in DIGITS.findall(plain)]
 

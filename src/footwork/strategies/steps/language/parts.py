@@ -20,6 +20,7 @@ _IS_A_STATEMENT = re.compile(
     r"|\S+(?: [A-Z#\d]\S*)* (?:is|are|was|were|has|have|had|will|needs|wants|said|\w{3,}ed(?! \w+s\b))\b"
 )
 """It begins with no word, a participle, or a subject and its verb."""
+_RULES_OUT = re.compile(r"\b(?:not|instead of|rather than)\b|而不是|不要|不用")
 
 
 @dataclass(frozen=True)
@@ -36,12 +37,16 @@ class Part:
         return self.request + self.material
 
     @property
-    def order(self) -> str:
-        """The core without what it quotes, dictates or rules out."""
+    def undictated(self) -> str:
+        """The core up to what it dictates, with its quotations masked."""
         hidden = masked(self.core)
         dictation = words.DICTATES.search(hidden)
-        kept = hidden[: dictation.end() if is_chinese(hidden) else dictation.start()] if dictation else hidden
-        return re.split(r"\b(?:not|instead of|rather than)\b|而不是|不要|不用", words.bare(kept))[0].replace("□", "")
+        return hidden[: dictation.end() if is_chinese(hidden) else dictation.start()] if dictation else hidden
+
+    @property
+    def order(self) -> str:
+        """The core without what it quotes, dictates or rules out."""
+        return _RULES_OUT.split(words.bare(self.undictated))[0].replace("□", "")
 
     @property
     def dictated(self) -> str:

@@ -92,7 +92,7 @@ def _with_antecedent(condition: str, order: str) -> str:
     meant = next(iter(things if condition.startswith("it") else names(hidden)), None)
     if not meant or names(condition):
         return condition
-    return re.sub(r"^(?:he|she|it)\b(['’]s)?", lambda found: meant + " is" * bool(found[1]), condition)
+    return re.sub(r"^(?:he|she|it)\b(['’]s)?", lambda found: f"{meant} is" if found[1] else meant, condition)
 
 
 def _is_reported(lead: str, moods: Moods) -> bool:

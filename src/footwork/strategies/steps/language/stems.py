@@ -15,13 +15,9 @@ _EMPTY = frozenset(
 
 def stems(text: str) -> set[str]:
     """Cut so that "saved" meets "save". Chinese goes by pairs of characters, and by its glosses."""
-    spaced = (
-        re.sub(r"(?<=[a-z])(?=[A-Z])", " ", f"{text} {glosses(text)}")
-        .lower()
-        .replace("e-mail", "email")
-        .replace("to-do", "todo")
-    )
-    english = {_stem(word) for word in re.findall(r"[a-z]{2,}", spaced) if word not in _EMPTY}
+    plain = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", f"{text} {glosses(text)}").lower()
+    plain = plain.replace("e-mail", "email").replace("to-do", "todo")
+    english = {_stem(word) for word in re.findall(r"[a-z]{2,}", plain) if word not in _EMPTY}
     return english | set(re.findall(r"(?=([\u4e00-\u9fff]{2}))", text))
 
 

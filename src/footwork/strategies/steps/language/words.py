@@ -6,7 +6,8 @@ import re
 def any_of(english: str, chinese: str = "", *, start: bool = False) -> re.Pattern[str]:
     """Any of the alternatives, the English ones as whole words. Both are lists split at white space; _ is a space."""
     whole_words = rf"(?<![A-Za-z])(?:{'|'.join(english.split()).replace('_', ' ')})(?![A-Za-z])"
-    return re.compile(f"{'^' * start}(?:{'|'.join([whole_words, *chinese.split()])})", re.IGNORECASE)
+    anchor = "^" if start else ""
+    return re.compile(f"{anchor}(?:{'|'.join([whole_words, *chinese.split()])})", re.IGNORECASE)
 
 
 # Verbs with effects, by what they do. An order and a tool may use different verbs of one sense.
