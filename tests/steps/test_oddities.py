@@ -59,6 +59,13 @@ def test_a_hedge_beside_an_order_leaves_it_standing(task):
     assert len(harbour.effects) == 1
 
 
+def test_nobody_is_told_that_a_failed_effect_is_done():
+    harbour, task = Harbour(grammar=True), "Cancel berth {} and email jo@example.com saying it is cancelled."
+    harbour.agent().run(task.format(99))
+    harbour.agent().run(task.format(31))
+    assert harbour.effects == [("cancel", 99), ("cancel", 31), ("email", "jo@example.com", "it is cancelled")]
+
+
 def test_the_same_line_under_two_conditions_follows_each():
     harbour = Harbour(grammar=True)
     rule = "If the tide in Leith is above {} metres, cancel berth 31."

@@ -25,6 +25,7 @@ from footwork.strategies.steps.sayings import say
 
 MOST_LOOKS = 3
 _BOTH = re.compile(r"(?:\band|&)(?: also)?(?: (?:to|in|into|as|on|by))?\b|[和及、]")
+_SAYS_IT_IS_DONE = re.compile(r"(?i)\b(?:is|are|was|were|been|have|\w+['’](?:s|ve)) (?:\w+ed|done|sent|paid)\b|已")
 
 
 def act(fits: list[Fit], evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
@@ -33,7 +34,7 @@ def act(fits: list[Fit], evidence: Evidence, dialogue: Dialogue) -> Asking[Decis
         return (yield from mend(evidence, dialogue)) if evidence.tries[-1].calls[0].status == "failed" else []
     if hedges.withholds(evidence.state.turn.task, part, takes_a_time=_takes_a_time(fits[0].entry)):
         return calling.skip("no order", evidence)
-    if not evidence.tries and calling.builds_on_nothing(evidence):
+    if not evidence.tries and (calling.builds_on_nothing(evidence) or _tells_of_a_failed_effect(evidence)):
         return calling.skip("no result", evidence)
     named = orders.named(fits, evidence)
     by_words_alone = fits[0].near is None and not fits[0].score
@@ -55,6 +56,12 @@ def act(fits: list[Fit], evidence: Evidence, dialogue: Dialogue) -> Asking[Decis
     if left_out := _left_out(calls, evidence):
         return [e.Concluded(say("left out", evidence.zh, detail=left_out[0], part=part.core), "question")]
     return calling.new(calls, evidence)
+
+
+def _tells_of_a_failed_effect(evidence: Evidence) -> bool:
+    """As in "cancel it, and tell Jo that it is cancelled", once the cancelling has failed or was denied."""
+    calls = [call for step in evidence.state.turn.steps[-1:] for call in step.calls if evidence.kind(call) == "acts"]
+    return any(call.status != "ok" for call in calls) and bool(_SAYS_IT_IS_DONE.search(evidence.part.dictated))
 
 
 def _takes_a_time(entry: Entry) -> bool:
