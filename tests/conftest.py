@@ -1,8 +1,14 @@
 import os
+import signal
 import subprocess
 import sys
 
 import pytest
+
+
+def pytest_configure():
+    # A job that a shell starts in the background ignores Ctrl-C, and so would every process that a test starts.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_modifyitems(items):

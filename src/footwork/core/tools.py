@@ -86,6 +86,8 @@ class Tool(Generic[P, R]):
         schema = (body.get("parameters") or {}) if isinstance(body, Mapping) else None
         if body is None or not isinstance(schema, dict) or not isinstance(body.get("name"), str):
             raise SetupError('A tool description is a dict with a "name" and a JSON schema under "parameters".')
+        if not isinstance(body.get("description") or "", str):
+            raise SetupError(f'The "description" of {body["name"]} must be text.')
         named: ToolOptions = {"name": body["name"], "description": body.get("description") or ""}
         made = cls(function, **(named | options))
         made._schema = {"type": "object", "properties": {}} | inline_refs(schema)
