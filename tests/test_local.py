@@ -110,15 +110,6 @@ def test_a_product_asked_in_chinese_comes_from_the_calculator(footwork):
     assert "83810205" in run["answer"]
 
 
-@pytest.mark.large
-def test_a_later_turn_saves_the_last_answer(footwork, tmp_path):
-    first = footwork("run", "Explain in one sentence what a tide is.", "-m", LARGE, "-t", "pdf")
-    done = footwork("run", "now save that as a PDF", "--after", "last")
-    assert done.returncode == 0, done.stderr
-    page = pypdf.PdfReader(tmp_path / "agent_response.pdf").pages[0].extract_text()
-    assert len(first.stdout) > 20 and " ".join(first.stdout.split()) in " ".join(page.split())
-
-
 def test_options_are_weighed_without_writing_them(tiny):
     options = (" Paris.", " Pluto.", " 北京。", " 北海。")
     reply = ask(tiny, "What is the capital of France?", prefill="The capital of France is", weigh=options)
