@@ -64,9 +64,10 @@ def subjects(evidence: Evidence) -> list[str]:
 
 def _begin(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
     part, topic = evidence.part, relevance.topic(evidence)
-    fits = yield from relevance.usable(topic, evidence, dialogue)
-    is_clear, named = bool(fits and fits[0].score >= STRONG), subjects(evidence)
     ranked = yield from rank(topic, evidence, dialogue)
+    readers = relevance.readers_among(ranked, topic, evidence)
+    fits = relevance.usable_among(readers, evidence, dialogue)
+    is_clear, named = bool(fits and fits[0].score >= STRONG), subjects(evidence)
     is_clear = is_clear and not (ranked[0].entry.kind == "computes" and arithmetic.sum_of(evidence))
     if not is_clear and not named and (decision := (yield from compute(evidence, dialogue, unasked=True))):
         return decision
@@ -80,19 +81,18 @@ def _begin(evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
     if evidence.state.turn.calls and not named and not particulars:
         decision = yield from _go_on(fits, evidence, dialogue)
     elif is_clear or not is_chat:
-        decision = yield from _first_call(fits, evidence, dialogue)
+        decision = yield from _first_call(fits, readers, evidence, dialogue)
     else:
         return []
     return decision or (yield from compute(evidence, dialogue))
 
 
-def _first_call(fits: list[Fit], evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
+def _first_call(fits: list[Fit], readers: list[Fit], evidence: Evidence, dialogue: Dialogue) -> Asking[Decision]:
     fits = [fit for fit in fits if not relevance.is_for_something_else(fit, evidence)]
     if not (fits := [fit for fit in fits if fit.entry.parameters or fit.score >= WEAK or fit is fits[0]]):
         return []
     # What the best tool lacks may be just what a poorer one gives.
-    best = (yield from relevance.readers(relevance.topic(evidence), evidence, dialogue))[0]
-    sure = relevance.must_be_looked_up(evidence) or (best.score >= SURE and fits[0].score >= WEAK)
+    sure = relevance.must_be_looked_up(evidence) or (readers[0].score >= SURE and fits[0].score >= WEAK)
     choice = yield from choose(fits, evidence.part.text, evidence, dialogue, or_answer=not sure)
     if not sure and not relevance.is_worth_a_call(choice, evidence):
         return []

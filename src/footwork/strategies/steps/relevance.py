@@ -23,8 +23,12 @@ MANY_TOOLS = 3
 
 def readers(text: str, evidence: Evidence, dialogue: Dialogue) -> Asking[list[Fit]]:
     """The tools that only look, best first."""
+    return readers_among((yield from rank(text, evidence, dialogue)), text, evidence)
+
+
+def readers_among(ranked: list[Fit], text: str, evidence: Evidence) -> list[Fit]:
     floor = SEARCH_FLOOR if evidence.zh or mentions.particulars(text) or evidence.calls else WEAK
-    fits = [fit for fit in (yield from rank(text, evidence, dialogue)) if fit.entry.kind == "looks"]
+    fits = [fit for fit in ranked if fit.entry.kind == "looks"]
     # A search of the inbox or the shop is no place for a name that an encyclopedia may know.
     widest = [fit for fit in fits if fit.entry.knows_anything] or [fit for fit in fits if fit.entry.searches]
     if len(fits) > MOST_STANDING_TOOLS and (evidence.zh or mentions.names(text) or evidence.calls):
@@ -34,7 +38,10 @@ def readers(text: str, evidence: Evidence, dialogue: Dialogue) -> Asking[list[Fi
 
 def usable(text: str, evidence: Evidence, dialogue: Dialogue) -> Asking[list[Fit]]:
     """Those readers for whose arguments there is something to go on."""
-    fits = yield from readers(text, evidence, dialogue)
+    return usable_among((yield from readers(text, evidence, dialogue)), evidence, dialogue)
+
+
+def usable_among(fits: list[Fit], evidence: Evidence, dialogue: Dialogue) -> list[Fit]:
     return [fit for fit in fits if not lacking(fit.entry, evidence, dialogue)]
 
 
