@@ -112,9 +112,15 @@ def test_llama_3(tmp_path, key):
     assert list(model.values["rope_freqs.weight"]) == pytest.approx([1, 1, 1 / ((1 - blend) / 8 + blend), 8])
 
 
+def test_smollm3_is_written_under_its_own_architecture(tmp_path):
+    fields = convert(tiny_llama.write(tmp_path / "source", config={"model_type": "smollm3"})).fields
+    assert (fields["general.architecture"], fields["smollm3.block_count"]) == ("smollm3", 1)
+
+
 @pytest.mark.parametrize(
     ("options", "complaint"),
     [
+        ({"config": {"model_type": "smollm3", "no_rope_layer_interval": 2}}, "every fourth"),
         ({"config": {"model_type": "qwen3"}}, "architecture is 'qwen3'"),
         ({"config": {"quantization_config": {"bits": 4}}}, "quantization_config"),
         ({"config": {"rope_scaling": {"type": "yarn"}}}, "yarn"),

@@ -1,6 +1,7 @@
 """Which file each spec leads to."""
 
 import asyncio
+import json
 import subprocess
 import sys
 
@@ -10,7 +11,9 @@ from standins.hub import isolated_hub
 
 from footwork.core.errors import SetupError
 from footwork.models.local import weights
-from footwork.models.local.weights import DEFAULT, FALLBACK
+from footwork.models.local.weights import DEFAULT, FALLBACKS
+
+FALLBACK, LAST_RESORT = FALLBACKS
 
 
 @pytest.fixture(autouse=True)
@@ -134,8 +137,48 @@ def test_the_default_is_qwen(hub):
 def test_a_refused_default_falls_back_in_one_line(hub, capsys, refused, status):
     hub.repos = {DEFAULT.id: ggufs(DEFAULT.wanted), FALLBACK.id: tiny_llama.files()}
     hub.refusals[refused] = status
-    assert locate("").name.startswith("SmolLM2-1.7B-Instruct")
+    assert locate("").name.startswith("SmolLM3-3B")
     assert capsys.readouterr() == ("", f"The hub refused {DEFAULT.id}, so the model is {FALLBACK.id} instead.\n")
+
+
+def test_the_last_resort_is_fetched_when_both_others_are_refused(hub):
+    hub.repos = {LAST_RESORT.id: tiny_llama.files()}
+    assert locate("").name.startswith("SmolLM2-1.7B-Instruct")
+
+
+def test_a_model_on_disk_beats_any_download_and_the_better_of_two_wins(hub):
+    hub.repos = {one.id: tiny_llama.files() for one in FALLBACKS} | {DEFAULT.id: ggufs(DEFAULT.wanted)}
+    worse = locate(LAST_RESORT.id)
+    assert locate("") == worse
+    better = locate(FALLBACK.id)
+    assert locate("") == better
+
+
+def test_models_are_pulled_listed_and_removed(hub, footwork, tmp_path):
+    hub.repos = {FALLBACK.id: tiny_llama.files(), "o/r": ggufs("m.gguf")}
+    assert footwork("models", "list").stdout == "`local` has no model yet. Run: footwork models pull\n"
+    assert footwork("models", "pull").stdout.endswith("SmolLM3-3B-Q8_0.gguf\n")
+    assert footwork("models", "pull", "local:o/r").returncode == 0
+    own = tiny_llama.write(tmp_path / "mine")
+    assert footwork("models", "pull", own).returncode == 0
+
+    listed = json.loads(footwork("models", "list", "--json").stdout)
+    default, converted, pulled = (one["name"] for one in listed["models"])
+    assert (default, pulled, listed["default"]) == (FALLBACK.id, "o/r", FALLBACK.id)
+
+    for name in ("local:o/r", converted):
+        assert footwork("models", "rm", name).stdout.startswith("Removed")
+    assert [line.split()[0] for line in footwork("models", "list").stdout.splitlines()] == [FALLBACK.id, "`local`"]
+    assert (own / "model.safetensors").exists()
+
+
+@pytest.mark.parametrize("name", ["o", "o/x", "../..", "o/..", "o/*", "", "local"])
+def test_rm_takes_only_a_listed_name(hub, footwork, name):
+    hub.repos = {"o/r": ggufs("m.gguf")}
+    kept = locate("o/r")
+    refused = footwork("models", "rm", name)
+    assert (refused.returncode, kept.exists()) == (2, True)
+    assert "It holds: o/r." in refused.stderr
 
 
 def test_a_failing_hub_is_no_reason_to_fall_back(hub):
@@ -147,7 +190,7 @@ def test_a_failing_hub_is_no_reason_to_fall_back(hub):
 
 def test_defaults_in_the_hugging_face_cache_are_used_and_left_alone(hub, tmp_path):
     source = tiny_llama.write(shared_snapshot(tmp_path, FALLBACK.id))
-    assert locate("").name.startswith("SmolLM2-1.7B-Instruct")
+    assert locate("").name.startswith("SmolLM3-3B")
     assert (source / "model.safetensors").exists()
 
     qwen = shared_snapshot(tmp_path, DEFAULT.id) / DEFAULT.wanted

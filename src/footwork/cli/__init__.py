@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from footwork import threads
-from footwork.cli import batching, doctoring, evaluating, offering, records, running, serving, working
+from footwork.cli import batching, doctoring, evaluating, models, offering, records, running, serving, working
 from footwork.cli.output import INTERRUPTED, MISTAKE
 from footwork.core.errors import FootworkError
 from footwork.terminal import encodable, inert
@@ -26,6 +26,7 @@ for command in (records.cancel, running.fork, records.replay, records.export, re
 app.command("eval")(evaluating.evaluate)
 for command in (batching.batch, working.worker, serving.serve, offering.mcp, doctoring.doctor):
     app.command()(command)
+app.add_typer(models.app, name="models")
 
 
 def _show_version(asked: bool) -> None:

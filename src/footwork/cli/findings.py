@@ -20,7 +20,7 @@ from footwork.core.errors import FootworkError, SetupError
 from footwork.core.text import as_json, shorten
 from footwork.core.tools import by_name
 from footwork.models import load_model
-from footwork.models.local import ggufs, weights
+from footwork.models.local import ggufs, store, weights
 from footwork.models.local.progress import size
 from footwork.models.local.repository import Repository
 from footwork.models.secrecy import public_url, storable
@@ -80,10 +80,9 @@ def set_up(flags: RunFlags) -> Iterator[Finding]:
     yield attempt("tools", lambda: ", ".join(by_name(flags.load_tools())) or "none")
     yield attempt("journal", lambda: _journal(flags))
     yield attempt("cache", _cache, "problem" if name.startswith("local") else "gap")
-    for folder in ("models", "converted", "encoders"):
-        for file in sorted((paths.cache() / folder).rglob("*.gguf")):
-            with contextlib.suppress(OSError):
-                yield Finding("cached", "ok", f"{file.relative_to(paths.cache())}, {size(file.stat().st_size)}")
+    with contextlib.suppress(OSError):
+        for model in store.stored():
+            yield Finding("cached", "ok", f"{model.name} ({', '.join(model.files)}), {size(model.bytes)}")
 
 
 def weights_of(spec: str) -> tuple[Finding, str | None]:
@@ -93,7 +92,7 @@ def weights_of(spec: str) -> tuple[Finding, str | None]:
         return attempt("weights", lambda: str(ggufs.checked(path) if path.suffix == ".gguf" else path)), None
     if spec and not (named := weights._REPOSITORY.fullmatch(spec)):
         return Finding("weights", "problem", f"There is no file or folder {path}. Check the path after local:."), None
-    choices = [Repository(named[1], named[2] or "")] if spec and named else [weights.DEFAULT, weights.FALLBACK]
+    choices = [Repository(named[1], named[2] or "")] if spec and named else [weights.DEFAULT, *weights.FALLBACKS]
     if found := next(filter(None, (one.cached() or one.cached_safetensors() for one in choices)), None):
         return Finding("weights", "ok", str(found)), None
     return Finding("weights", "gap", f"{choices[0].id} is not here yet. The first run downloads it."), choices[0].id

@@ -79,7 +79,7 @@ def _trusting_settings() -> Iterator[None]:
 
 def _describe(source: Path) -> tuple[Llama, gguf.GGUFWriter]:
     model = Llama(read_json(source / "config.json"))
-    writer = gguf.GGUFWriter(None, "llama")
+    writer = gguf.GGUFWriter(None, model.architecture)
     model.add_settings(writer)
     add_vocabulary(writer, source, model.config)
     return model, writer

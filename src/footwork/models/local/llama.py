@@ -1,4 +1,4 @@
-"""The Llama architecture: how its settings and tensors are named and laid out in GGUF."""
+"""The Llama architecture, which SmolLM3 shares: how its settings and tensors are named and laid out in GGUF."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -31,13 +31,20 @@ class Llama:
     config: dict[str, Any]
 
     def __post_init__(self) -> None:
-        if (architecture := self.config.get("model_type")) != "llama":
-            raise Unconvertible(f"its architecture is {architecture!r}, and only 'llama' is converted")
+        if self.architecture not in ("llama", "smollm3"):
+            raise Unconvertible(f"its architecture is {self.architecture!r}, and only Llama and SmolLM3 are converted")
+        # GGUF has no setting for this: llama.cpp takes it from the architecture's name.
+        if self.architecture == "smollm3" and self.config.get("no_rope_layer_interval", 4) != 4:
+            raise Unconvertible("it leaves positions out of other layers than every fourth")
         for feature in ("quantization_config", "attention_bias", "mlp_bias"):
             if self.config.get(feature):
                 raise Unconvertible(f"its config.json sets {feature}")
         if self._rope_type not in ("default", "linear", "llama3"):
             raise Unconvertible(f"it scales positions by {self._rope_type!r}")
+
+    @property
+    def architecture(self) -> str:
+        return str(self.config.get("model_type"))
 
     @property
     def head_size(self) -> int:

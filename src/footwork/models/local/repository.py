@@ -24,6 +24,11 @@ class Repository:
     wanted: str = ""
     """A GGUF file's name or quantisation. Empty means the most suitable."""
 
+    @property
+    def spec(self) -> str:
+        """As it is written after `local:`."""
+        return f"{self.id}:{self.wanted}".removesuffix(":")
+
     def cached(self) -> Path | None:
         """The GGUF file, if Footwork or another Hugging Face program already has it."""
         for folder in (self._folder, self.shared_snapshot()):

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 
 from footwork import paths
@@ -12,7 +13,7 @@ from footwork.models.local.progress import say
 from footwork.models.local.repository import Repository
 
 DEFAULT = Repository("unsloth/Qwen3-4B-Instruct-2507-GGUF", "Qwen3-4B-Instruct-2507-Q4_K_M.gguf")
-FALLBACK = Repository("HuggingFaceTB/SmolLM2-1.7B-Instruct")
+FALLBACKS = (Repository("HuggingFaceTB/SmolLM3-3B"), Repository("HuggingFaceTB/SmolLM2-1.7B-Instruct"))
 
 # A name that ends in .gguf with no :FILE after it is far more often a mistyped path than a repository.
 _REPOSITORY = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?:(?<!\.gguf)|:(.+))", re.ASCII | re.IGNORECASE)
@@ -33,7 +34,7 @@ async def locate(spec: str) -> Path:
 
 async def _find(spec: str) -> Path:
     if not spec:
-        return await _default()
+        return await (await default()).get()
     path = _as_path(spec)
     if path.is_dir():
         return await _from_folder(path)
@@ -54,19 +55,24 @@ def _as_path(spec: str) -> Path:
         return Path(spec)
 
 
-async def _default() -> Path:
-    if path := DEFAULT.cached():
-        return path
-    if FALLBACK.cached() or FALLBACK.cached_safetensors():
-        return await FALLBACK.get()
+def default_on_disk() -> Repository | None:
+    return next((one for one in (DEFAULT, *FALLBACKS) if one.cached() or one.cached_safetensors()), None)
+
+
+async def default() -> Repository:
+    """What plain `local` means: the best model on disk, or else the best that the hub gives, which is then fetched."""
+    if found := default_on_disk():
+        return found
 
     from footwork.models.local.hub import Refused
 
-    try:
-        return await DEFAULT.get()
-    except Refused:
-        say(f"The hub refused {DEFAULT.id}, so the model is {FALLBACK.id} instead.")
-        return await FALLBACK.get()
+    for wanted, fallback in pairwise((DEFAULT, *FALLBACKS)):
+        try:
+            await wanted.get()
+            return wanted
+        except Refused:
+            say(f"The hub refused {wanted.id}, so the model is {fallback.id} instead.")
+    return FALLBACKS[-1]
 
 
 async def _from_folder(source: Path) -> Path:
