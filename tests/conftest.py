@@ -15,7 +15,7 @@ def pytest_collection_modifyitems(items):
     if not (os.environ.get("CI") or os.environ.get("FOOTWORK_TEST_LARGE")):
         for item in items:
             if "large" in item.keywords:
-                item.add_marker(pytest.mark.skip(reason="needs the 1.7B model (3.4 GB); set FOOTWORK_TEST_LARGE=1"))
+                item.add_marker(pytest.mark.skip(reason="needs the 3B model (6.2 GB); set FOOTWORK_TEST_LARGE=1"))
 
 
 @pytest.fixture(autouse=True)

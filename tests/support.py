@@ -7,7 +7,7 @@ import time
 import pytest
 
 TINY = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
-LARGE = "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"
+LARGE = "local:HuggingFaceTB/SmolLM3-3B"
 
 
 def act(name, /, **arguments):

@@ -81,7 +81,7 @@ def test_a_prefix_comes_back_from_disk_and_a_damaged_file_is_harmless(tiny):
 
 
 def test_a_task_too_long_for_the_context_fails_with_the_cause(tiny):
-    run = Agent(tiny, strategy="react").run("7 " * 5000)
+    run = Agent(tiny, strategy="react").run("7 " * 9000)
     assert run.status == "failed" and "context" in run.reason
 
 
@@ -108,6 +108,11 @@ def test_a_product_asked_in_chinese_comes_from_the_calculator(footwork):
     run = json.loads(footwork("run", "12345 × 6789 等于多少", "-m", LARGE, "--json").stdout)
     assert [(call["name"], call["result"]) for call in run["calls"]] == [("calculator", "83810205")]
     assert "83810205" in run["answer"]
+
+
+def test_an_option_that_begins_another_can_win(tiny):
+    reply = ask(tiny, "What is the capital of France?", prefill="It is", weigh=(" Paris", " Paris_Texas", " Oslo"))
+    assert max(reply.scores) == reply.scores[0]
 
 
 def test_options_are_weighed_without_writing_them(tiny):

@@ -7,6 +7,7 @@ from typing import Literal, TypedDict
 
 import pytest
 from pydantic import BaseModel, field_validator
+from standins.scribe import Scribe, plan
 from support import act, final, prompt, script
 
 from footwork import Agent, SetupError, events, tool
@@ -81,13 +82,8 @@ def test_a_question_back_ends_done_with_no_output():
         """Send an email."""
         raise AssertionError("nobody was named")
 
-    class Terse(Willing):
-        async def reply(self, request, emit):
-            fields = (request.schema or {}).get("properties", {})
-            values = {name: part.get("enum", ["made.up@example.com"])[0] for name, part in fields.items()}
-            return Reply(json.dumps(values) if values else "Yes")
-
-    run = Agent(Terse(), [send_email], strategy="steps", output=Weather).run("Email the pilot saying the ship is late.")
+    model = Scribe(*plan(actions="send_email"), "Ask in English: What is the pilot's address?")
+    run = Agent(model, [send_email], output=Weather).run("Email the pilot saying the ship is late.")
     assert (run.status, run.output, run.calls) == ("done", None, []) and "?" in run.answer
     assert "output" not in [request.purpose for request in run.requests]
 

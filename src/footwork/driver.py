@@ -119,5 +119,4 @@ class Driver:
 
 
 async def seat_of(model: Model, strategy: str) -> e.Seat:
-    abilities = await model.open()
-    return e.Seat(model.name, strategies.choose(strategy, abilities), model.settings, abilities)
+    return strategies.seat(model, strategy, await model.open())

@@ -23,7 +23,7 @@ class Deferred:
     """A seat's model, made only when the run needs it: a person can finish a fork without the model's key."""
 
     def __init__(self, seat: Seat, changes: Settings | None = None) -> None:
-        self.name = seat.model
+        self.name, self._exact_name = seat.model, seat.abilities.exact_name
         self.settings: dict[str, Any] = seat.settings | dict(changes or {})
 
     async def open(self) -> Abilities:
@@ -38,7 +38,7 @@ class Deferred:
     def _model(self) -> Model:
         if self.name.startswith("scripted:"):
             raise SetupError("This run's script is in its Python program. Go on from there, or name a model with -m.")
-        return load_model(self.name, **self.settings)
+        return load_model(self._exact_name or self.name, **self.settings)
 
 
 def enter_folder(state: State) -> None:

@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
+from itertools import islice, takewhile
 from typing import Any
 
 from footwork import strategies
@@ -52,6 +53,8 @@ def replay(
             if isinstance(recorded, e.Begun) and not (isinstance(move, Perform) or cut_off):
                 return Difference(step, f"call {recorded.call_id} ran, but today {_tell(move)}")
             made: list[e.Event] | str = [recorded]
+        elif isinstance(move, Think) and state.seat.version != strategies.VERSIONS[state.seat.strategy]:
+            made = _recorded_decision(events, at)
         elif isinstance(move, Think):
             made = _decision(state, requests, recorded)
         else:
@@ -75,6 +78,12 @@ def _is_outcome(event: e.Event, state: State) -> bool:
         return event.call_id in running
     limit = state.setup.max_seconds or float("inf")
     return isinstance(event, e.Ended) and event.status is e.Status.LIMIT and event.elapsed >= limit
+
+
+def _recorded_decision(events: list[e.Event], at: int) -> list[e.Event]:
+    """A strategy that has been replaced cannot be asked again, so its decision stands. A step's calls come together."""
+    calls = takewhile(lambda event: isinstance(event, e.Requested), islice(events, at, None))
+    return list(calls) or [events[at]]
 
 
 def _decision(state: State, requests: dict[int, Request], recorded: e.Event) -> list[e.Event] | str:

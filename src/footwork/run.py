@@ -31,6 +31,11 @@ class Run(Generic[Own]):
         return self._state.status
 
     @property
+    def outcome(self) -> e.Outcome | None:
+        """Whether a `done` run "completed" its task, "asked" a question or "gave_up". At a `limit` it gave up."""
+        return self._state.turn.outcome
+
+    @property
     def answer(self) -> str | None:
         """The answer of a run that is `done`, or the best one there is at a `limit`."""
         return ended.answer if (ended := self._state.turn.ended) else None

@@ -145,10 +145,11 @@ class Runner:
             with self._clock.paused():
                 abilities = await model.open()
             was_auto = seat.strategy == strategies.choose("auto", seat.abilities)
-            strategy = strategies.choose("auto" if was_auto else seat.strategy, abilities)
-            if (actual := e.Seat(model.name, strategy, model.settings, abilities)) != seat:
+            actual = strategies.seat(model, "auto" if was_auto else seat.strategy, abilities)
+            if actual != seat:  # This also sets aside any replies that were meant for the earlier seat.
                 self._record(e.Seated(actual, stand_in=True))
-            self._seated = self._state.seat, model, abilities, strategies.make(strategy, abilities, self._check_output)
+            strategy = strategies.make(actual.strategy, abilities, self._check_output)
+            self._seated = self._state.seat, model, abilities, strategy
         return self._seated[1:]
 
     async def _perform(self, calls: tuple[Call, ...]) -> None:

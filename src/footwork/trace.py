@@ -14,7 +14,7 @@ from footwork.strategies.notation import call_text
 from footwork.terminal import encodable, inert
 
 MAX_LINES, MAX_CHARACTERS = 12, 1200
-_COLOURS = {"call": "36", "Action": "36", "plan": "35", "answer": "1;32", "Final Answer": "1;32", "error": "31"}
+_COLOURS = {"call": "36", "Action": "36", "goal": "35", "answer": "1;32", "Final Answer": "1;32", "error": "31"}
 _COLOURS |= dict.fromkeys(["waiting", "limit", "skipped", "warning", "cancelled"], "33") | {"failed": "1;31"}
 _LABEL_WIDTH = 10
 
@@ -44,7 +44,7 @@ class Trace:
             case e.Started(setup=setup):
                 self._usage, self._classic, self._step = Usage(), setup.seat.strategy == "react", 0
                 self._host, self._guest_until = setup.seat, 0
-                self.line("run", f"{event.run_id}  {setup.seat.model}, {setup.seat.strategy}")
+                self.line("run", f"{event.run_id}  {_describe(setup.seat)}")
                 if self._whole:
                     self.line("task", event.task)
             case e.Forked():
@@ -55,13 +55,19 @@ class Trace:
             case e.Seated():
                 self._seat(event)
                 steps = f", for {event.steps} step{'s' * (event.steps != 1)}" if event.steps else ""
-                self.line("model", f"{event.seat.model}, {event.seat.strategy}{steps}")
+                self.line("model", f"{_describe(event.seat)}{steps}")
             case e.Prompted():
                 self.line("waiting", "for a person's reply")
             case e.Replied():
                 self._usage, self._draft = self._usage + event.reply.usage, ""
             case e.Planned(revised=False):
                 self.line("plan", "\n".join(f"{at}. {part}" for at, part in enumerate(event.parts, self._step + 1)))
+            case e.Intended():
+                actions = (f"{name} if {condition}" if condition else name for name, condition in event.actions.items())
+                self.line("goal", "\n".join([event.goal, *(f"It orders {action}." for action in actions)]))
+            case e.Concluded(action=action) if action:
+                self._begin_step(self._step + 1)
+                self.line("check", f"{event.text} So {action} is {'skipped' if event.kind == 'skipped' else 'due'}.")
             case e.Concluded():
                 self._begin_step(self._step + 1)
                 self.line({"written": "wrote"}.get(event.kind, event.kind), event.text)
@@ -180,7 +186,8 @@ class Trace:
         used = self._usage
         tokens = f"{used.input_tokens} tokens read ({used.cached_tokens} cached), {used.output_tokens} written, "
         cost = f"{tokens if used.input_tokens else ''}{event.elapsed:.1f} s"
-        self.line(event.status, f"{event.reason}\n{cost}".strip())
+        outcome = f"{event.outcome}, " if event.outcome else ""
+        self.line(event.status, f"{event.reason}\n{outcome}{cost}".strip())
 
     def _paint(self, text: str, colour: str) -> str:
         return f"\x1b[{colour}m{text}\x1b[0m" if self._coloured else text
@@ -190,6 +197,10 @@ class Trace:
             self._stream.write("\r\x1b[2K" * self._status_shown + encodable(text, self._stream))
             self._stream.flush()
             self._status_shown = False
+
+
+def _describe(seat: e.Seat) -> str:
+    return f"{seat.abilities.exact_name or seat.model}, {seat.strategy}"
 
 
 def _columns(stream: TextIO) -> int:

@@ -65,7 +65,7 @@ def test_a_long_prompt_is_refused_and_not_cut(model, ask):
 
 def test_ollama_says_what_each_model_can_do(ollama, monkeypatch):
     monkeypatch.setenv("OLLAMA_HOST", ollama.removeprefix("http://"))
-    assert asyncio.run(load_model("ollama:plain").open()) == Abilities(schema=True, small=True, context=8192)
+    assert asyncio.run(load_model("ollama:plain").open()) == Abilities(schema=True, raw=True, small=True, context=8192)
     huge = asyncio.run(load_model("ollama:tools", context=100_000).open())
     assert huge.native and huge.context == 8192
     with pytest.raises(SetupError, match=r"`ollama pull llama3\.2`"):

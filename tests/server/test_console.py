@@ -83,11 +83,12 @@ def test_a_reply_is_cancelled_while_it_is_written(serve, console, halting_model)
     expect(step(page, 1)).to_contain_text("This step was not made.")
 
 
-def test_the_plan_is_shown(serve, console):
-    server = serve(*["1. Echo hello.\n2. Refund order A7."] * 9, tools=TOOLS, flags=["--strategy", "steps"])
-    run = server.run("Echo hello, then refund order A7.")
-    assert len(run["plan"]) == 2
-    expect(console(server, run).locator(".plan li")).to_have_text(run["plan"])
+def test_the_goal_and_a_miss_are_shown(serve, console):
+    replies = ("English", "Close the shop.", "nothing", "a tool that I lack", "I cannot.")
+    server = serve(*replies, tools=TOOLS, flags=["--strategy", "steps"])
+    page = console(server, server.run("Shut up shop."))
+    expect(page.locator(".plan li")).to_have_text(["Close the shop."])
+    expect(status(page)).to_have_text("Not completed")
 
 
 def test_a_step_opens_to_its_exact_prompt_and_raw_reply(serve, console):

@@ -5,7 +5,7 @@ import httpx2
 import openai
 import pydantic
 import pytest
-from support import TINY, act, eventually, final
+from support import act, eventually, final
 
 
 def function(name, description="", **properties):
@@ -244,12 +244,15 @@ def test_errors_are_the_clients_own(serve, tmp_path):
 
 
 def test_the_plan_of_a_small_model_survives_between_requests(serve):
-    server = serve(model=TINY, flags=["--read-only", "get_weather"])
+    plan = ("English", "Save Oslo's weather.", "get_weather", "pdf")
+    looking, saving = ("Call", "get_weather", '{"city": "Oslo"}'), ("I have it.", "Call", "pdf", '{"text": "<result>"}')
+    flags = ["--read-only", "get_weather", "--strategy", "steps"]
+    server = serve(*plan, *looking, *saving, "Answer", "Saved.", flags=flags)
     messages, made = [user("Get the weather in Oslo, then save it to a PDF file.")], []
-    while calls(reply := ask(server, messages, model="local")):
+    while calls(reply := ask(server, messages)):
         made += calls(reply)
         messages = answered(messages, reply, "Saved." if made[-1][0] == "pdf" else "Oslo: 5°C and raining.")
     assert [name for name, _ in made] == ["get_weather", "pdf"]
     assert "5°C" in made[1][1]["text"]
     (run,) = runs(server)
-    assert (run["strategy"], len(run["plan"]), run["status"]) == ("steps", 2, "done")
+    assert (run["plan"], run["outcome"]) == (["Save Oslo's weather."], "completed")

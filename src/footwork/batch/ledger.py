@@ -30,14 +30,20 @@ pragma synchronous = normal;
 pragma temp_store = file;
 create table if not exists runs (
     run text primary key, status text not null, answer text, tokens integer not null, effect text not null,
-    excused integer not null default 0);
+    excused integer not null default 0, outcome text);
 create table if not exists facts (name text primary key, value text not null);
 create temp table rows (number integer primary key, line integer, run text unique, task text, cells text);
 create temp table copies (task text primary key, count integer) without rowid;
 """
 _JOINED = "from rows left join runs using (run)"
 _STATUS = f"iif(task = '', '{SKIPPED}', coalesce(status, '{PENDING}'))"
-_OUTCOME = "run, status, answer, tokens, effect"
+_OUTCOME = "run, status, answer, tokens, effect, outcome"
+_ADD_OUTCOMES = """
+begin;
+alter table runs add column outcome text;
+update runs set outcome = case status when 'done' then 'completed' when 'limit' then 'gave_up' end;
+commit;
+"""
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,7 @@ class Outcome:
     tokens: int = 0
     effect: str = ""
     """The first call with effects that the run began."""
+    outcome: str | None = None
 
 
 @dataclass(frozen=True)
@@ -92,6 +99,10 @@ class Ledger:
         sql = f"select {_STATUS}, count(*) {_JOINED} where number <= ? or not ? group by 1"
         return Counter(dict(self._db.execute(sql, (self._last, within_limit))))
 
+    def outcomes(self, *, within_limit: bool = False) -> Counter[str]:
+        sql = f"select outcome, count(*) {_JOINED} where outcome is not null and (number <= ? or not ?) group by 1"
+        return Counter(dict(self._db.execute(sql, (self._last, within_limit))))
+
     def tokens(self) -> int:
         return int(self._db.execute(f"select total(tokens) {_JOINED}").fetchone()[0])
 
@@ -105,7 +116,7 @@ class Ledger:
             yield Job(line, task, Outcome(*outcome))
 
     def record(self, outcome: Outcome) -> None:
-        self._db.execute(f"replace into runs ({_OUTCOME}) values (?, ?, ?, ?, ?)", astuple(outcome))
+        self._db.execute(f"replace into runs ({_OUTCOME}) values (?, ?, ?, ?, ?, ?)", astuple(outcome))
 
     def loose_ends(self) -> Iterator[tuple[Outcome, bool]]:
         """The runs that are unfinished, or that had effects and have lost their row, and whether each has a row."""
@@ -120,10 +131,10 @@ class Ledger:
         """A run whose row has come back counts again if the row is edited again."""
         self._db.execute("update runs set excused = 0 where excused and run in (select run from rows)")
 
-    def results(self) -> Iterator[tuple[Cells, tuple[str | None, str, str | None]]]:
-        """Every row's cells, with its answer, status and run."""
-        sql = f"select cells, answer, {_STATUS}, runs.run {_JOINED} order by number"
-        return ((json.loads(cells), (answer, status, run)) for cells, answer, status, run in self._db.execute(sql))
+    def results(self) -> Iterator[tuple[Cells, list[str | None]]]:
+        """Every row's cells, with its answer, status, run and outcome."""
+        sql = f"select cells, answer, {_STATUS}, runs.run, outcome {_JOINED} order by number"
+        return ((json.loads(cells), added) for cells, *added in self._db.execute(sql))
 
 
 @contextlib.contextmanager
@@ -143,6 +154,8 @@ def ledger_of(tasks: Path) -> Iterator[Ledger]:
             db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
             held.callback(db.close)
             db.executescript(_SCHEMA)
+            if not db.execute("select 1 from pragma_table_info('runs') where name = 'outcome'").fetchone():
+                db.executescript(_ADD_OUTCOMES)  # The ledger is from release 1.
             yield Ledger(db, name)
         except sqlite3.Error as error:
             raise JournalError(

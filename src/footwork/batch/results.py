@@ -11,7 +11,7 @@ from footwork.batch.rows import Cells
 from footwork.batch.template import cell_text, plain
 from footwork.terminal import inert
 
-ADDED = ("answer", "status", "run")
+ADDED = ("answer", "status", "run", "outcome")
 MAX_CELL = 32_000
 """UTF-16 units. Excel spills a cell of over 32,767 into the next row, where its rest could pass for a formula."""
 
@@ -22,7 +22,7 @@ _NUMBER = re.compile(r"[-+][0-9]+([.,][0-9]+)*([eE][-+]?[0-9]+)?%?")
 
 
 def added_columns(columns: Sequence[str]) -> list[str]:
-    """The names of the answer, the status and the run. The input's own columns keep theirs."""
+    """The names of the columns that a batch adds. The input's own columns keep theirs."""
     taken = set(map(plain, columns))
     return [_unused(name, taken) for name in ADDED]
 

@@ -87,4 +87,4 @@ class Batch:
 
 def _outcome(run: Run) -> Outcome:
     tokens = run.usage.input_tokens + run.usage.output_tokens
-    return Outcome(run.id, run.status.value, run.answer, tokens, first_effect(state_of(run)))
+    return Outcome(run.id, run.status.value, run.answer, tokens, first_effect(state_of(run)), run.outcome)

@@ -54,6 +54,7 @@ def batch(
         bool, Option("--allow-repeats", help="Run changed rows even though their old runs had effects.")
     ] = False,
     yes: o.Yes = False,
+    strict: o.Strict = False,
     as_json: o.Json = False,
     *,
     flags: o.RunFlags,
@@ -90,10 +91,11 @@ def batch(
             if (saved := destination.save(place, tasks.columns, ledger)) != place:
                 out.trace.line("warning", f"{to} is open or has been edited, so the results are in {saved.name}")
         _report(out, ledger, to.with_name(saved.name), work.stopped, as_json)
-        counts = ledger.counts(within_limit=True)
+        unfinished = ledger.counts(within_limit=True).keys() - {"done", "skipped"}
+        missed = ledger.outcomes(within_limit=True).keys() - {"completed"}
         if advice := _next_steps(ledger.counts(), flags.again(), fresh=fresh, limited=limit is not None):
             out.trace.line("next", advice)
-    raise typer.Exit(INTERRUPTED if interrupted else bool(counts.keys() - {"done", "skipped"}))
+    raise typer.Exit(INTERRUPTED if interrupted else bool(unfinished or (strict and missed)))
 
 
 def _agent(flags: o.RunFlags, template: str, trace: Trace) -> Agent[Any]:
@@ -129,16 +131,19 @@ async def _watched(work: "Batch", progress: "Progress", model: str, concurrency:
 
 
 def _report(out: Output, ledger: "Ledger", results: Path, stopped: str, as_json: bool) -> None:
-    counts, tokens = ledger.counts(), ledger.tokens()
+    counts, outcomes, tokens = ledger.counts(), ledger.outcomes(), ledger.tokens()
     if stopped:
         out.trace.line("stopped", stopped)
     if as_json:
-        out.json(
-            {"results": str(results), "rows": counts.total(), "statuses": counts, "tokens": tokens, "stopped": stopped}
-        )
+        rows = {"rows": counts.total(), "statuses": counts, "outcomes": outcomes}
+        out.json({"results": str(results), **rows, "tokens": tokens, "stopped": stopped})
     else:
         parts = [f"{count:,} {status}" for status, count in counts.items()] + [f"{tokens:,} tokens"] * bool(tokens)
         out.text(f"{results}: {', '.join(parts)}")
+        if outcomes.keys() - {"completed"}:
+            out.trace.line(
+                "warning", f"rows not completed: {outcomes['asked']:,} asked, {outcomes['gave_up']:,} gave up"
+            )
 
 
 def _next_steps(counts: Counter[str], again: str, *, fresh: bool, limited: bool) -> str:

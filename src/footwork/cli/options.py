@@ -52,6 +52,7 @@ Tools = Annotated[
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Yes = Annotated[bool, Option("--yes", "-y", help="Allow every call that needs approval. It retries nothing.")]
+Strict = Annotated[bool, Option("--strict", help="Fail unless the outcome is completed.")]
 After = Annotated[
     str | None,
     Option(metavar="RUN", help="Go on with the conversation that this run is part of.", autocompletion=completing.runs),

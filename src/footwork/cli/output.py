@@ -60,6 +60,7 @@ def describe(run: Run) -> dict[str, Any]:
         "id": run.id,
         "task": run.task,
         "status": run.status,
+        "outcome": run.outcome,
         "answer": run.answer,
         "output": json.loads(ended.output) if ended and ended.output else None,
         "reason": run.reason,

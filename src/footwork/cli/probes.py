@@ -1,6 +1,7 @@
 """What `footwork doctor` can reach. No probe asks a model for anything, so none costs money."""
 
 import asyncio
+import contextlib
 import os
 from collections.abc import Awaitable
 from contextlib import aclosing
@@ -50,13 +51,16 @@ async def _attempt(subject: str, probe: Awaitable[str], otherwise: Level = "gap"
 
 
 async def _hub(download: str | None) -> str:
-    try:
-        await hub.list_files(repository := download or weights.FALLBACK.id)
-    except hub.Refused:
-        if download != weights.DEFAULT.id:
-            raise
-        await hub.list_files(repository := weights.FALLBACK.id)
-    return f"it offers {repository}"
+    wanted = [download] if download else []
+    if download in (None, weights.DEFAULT.id):
+        wanted += [one.id for one in weights.FALLBACKS]
+    *preferred, last = wanted
+    for repository in preferred:
+        with contextlib.suppress(hub.Refused):
+            await hub.list_files(repository)
+            return f"it offers {repository}"
+    await hub.list_files(last)
+    return f"it offers {last}"
 
 
 async def _ollama(base_url: str | None, model: str) -> str:

@@ -33,13 +33,14 @@ def run(
         bool | None, typer.Option("--stdin/--no-stdin", help="Wait for piped text however long it takes, or read none.")
     ] = None,
     yes: o.Yes = False,
+    strict: o.Strict = False,
     as_json: o.Json = False,
     *,
     flags: o.RunFlags,
 ) -> None:
     """Work on a task. The trace goes to standard error, and the answer to standard output."""
     with output(as_json=as_json) as out:
-        session = Session(out, yes=yes, as_json=as_json, again=flags.again())
+        session = Session(out, yes=yes, strict=strict, as_json=as_json, again=flags.again())
         earlier = _load(after, flags) if after else None
         flags = _completed(flags, earlier, out)
         person = (flags.model or (earlier and earlier.host.model)) == "human"
@@ -50,10 +51,10 @@ def run(
 
 
 @o.with_flags
-def chat(after: o.After = None, yes: o.Yes = False, *, flags: o.RunFlags) -> None:
+def chat(after: o.After = None, yes: o.Yes = False, strict: o.Strict = False, *, flags: o.RunFlags) -> None:
     """Hold a conversation, one task a line. `--after last` picks up the latest, with its model and tools."""
     with output() as out:
-        session = Session(out, yes=yes, again=(again := flags.again()))
+        session = Session(out, yes=yes, strict=strict, again=(again := flags.again()))
         earlier = _load(after, flags) if after else None
         flags = _completed(flags, earlier, out)
         agent, may_gain_files = _new_agent(flags, session, earlier), flags.tools is None
@@ -68,9 +69,9 @@ def chat(after: o.After = None, yes: o.Yes = False, *, flags: o.RunFlags) -> Non
                 with contextlib.suppress(KeyboardInterrupt if sys.stdin.isatty() else ()):  # type: ignore[arg-type]
                     session.see_through(agent, functools.partial(agent.run, task, after=after))
                 after = session.run_id or after
-                status = agent.get(after).status if after else Status.CANCELLED
-                all_done &= status is Status.DONE
-                if status is Status.WAITING:
+                latest = agent.get(after) if after else None
+                all_done &= latest is not None and session.succeeded(latest)
+                if latest and latest.status is Status.WAITING:
                     break
         except KeyboardInterrupt:
             raise typer.Exit(INTERRUPTED) from None
@@ -88,6 +89,7 @@ def resume(
         str | None, typer.Option("--cluster", metavar="ADDRESS", help="Have a worker on this Temporal drive it.")
     ] = None,
     yes: o.Yes = False,
+    strict: o.Strict = False,
     as_json: o.Json = False,
     *,
     flags: o.ModelFlags,
@@ -95,11 +97,11 @@ def resume(
     """Go on with a run. It keeps the model, tools and folder that it began with."""
     with output(as_json=as_json) as out:
         state = _load(name, flags)
+        session = Session(out, yes=yes, strict=strict, as_json=as_json, again=flags.again())
         if state.status in (Status.DONE, Status.LIMIT):
             out.trace.line("note", f"run {state.run_id} had already ended ({state.status}), so nothing ran")
             out.result(Run(state), as_json)
-            raise typer.Exit(state.status is not Status.DONE)
-        session = Session(out, yes=yes, as_json=as_json, again=flags.again())
+            raise typer.Exit(not session.succeeded(Run(state)))
         if address is not None:
             if model or tools or flags.settings():
                 raise SetupError("With --cluster, the model and tools are the workers'. Give those flags to them.")
@@ -120,13 +122,15 @@ def fork(
     strategy: Annotated[str, o.strategy_option("auto, native, react or steps.")] = "auto",
     tools: o.Tools = None,
     yes: o.Yes = False,
+    strict: o.Strict = False,
     as_json: o.Json = False,
     *,
     flags: o.ModelFlags,
 ) -> None:
     """Start a new run from a step of an old one. A person or another model may take the seat."""
     with output(as_json=as_json) as out:
-        state, session = _load(name, flags), Session(out, yes=yes, as_json=as_json, again=flags.again())
+        state = _load(name, flags)
+        session = Session(out, yes=yes, strict=strict, as_json=as_json, again=flags.again())
         kept = forking.prefix(state, at)
         guest = load_model(model, **flags.settings()) if model else None
         own = rebuild.Deferred(kept.host, {} if model else flags.settings())

@@ -32,7 +32,10 @@ _SHORTHAND = {"y": "allow", "yes": "allow", "n": "deny", "no": "deny"}
 class Session:
     """Also the agent's watcher, which is how it knows the run's id when Ctrl-C comes."""
 
-    def __init__(self, out: Output, *, yes: bool = False, as_json: bool = False, again: str = "") -> None:
+    def __init__(
+        self, out: Output, *, yes: bool = False, as_json: bool = False, strict: bool = False, again: str = ""
+    ) -> None:
+        self._strict = strict
         self._out, self._yes, self._as_json, self._again = out, yes, as_json, again
         self.run_id = ""
         self.stand_in: Model | None = None
@@ -49,7 +52,10 @@ class Session:
             run = self.see_through(agent, begin)
         except KeyboardInterrupt:
             raise typer.Exit(INTERRUPTED) from None
-        raise typer.Exit(run.status is not e.Status.DONE)
+        raise typer.Exit(not self.succeeded(run))
+
+    def succeeded(self, run: Run) -> bool:
+        return run.outcome == "completed" if self._strict else run.status is e.Status.DONE
 
     def see_through(self, agent: Agent, begin: Callable[[], Run]) -> Run:
         try:

@@ -24,6 +24,7 @@ class Status(StrEnum):
 
 Hold = Literal["approval", "repeat", "unknown", "client"]
 Action = Literal["allow", "edit", "deny", "retry", "skip", "supply"]
+Outcome = Literal["completed", "asked", "gave_up"]
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class Seat:
     strategy: str
     settings: dict[str, Any] = field(default_factory=dict)
     abilities: Abilities = field(default_factory=Abilities)
+    version: int = 0
+    """The strategy's. One version cannot use the replies that another asked for."""
 
 
 @dataclass(frozen=True)
@@ -100,6 +103,8 @@ class Started(Event):
     task: str
     setup: Setup
     caller: Caller | None = None
+    today: str = field(default="", compare=False)
+    """The weekday and date where the task was given."""
 
 
 @dataclass(frozen=True)
@@ -141,18 +146,35 @@ class Replied(Event):
 
 @dataclass(frozen=True)
 class Planned(Event):
-    """The parts of the task that are still to do. A later plan replaces an earlier one."""
+    """The parts of the task that were still to do. Only release 1 records it, and nothing carries it out."""
 
     parts: tuple[str, ...]
     revised: bool = False
 
 
 @dataclass(frozen=True)
+class Intended(Event):
+    """What the model takes the task to be, from the user's words alone."""
+
+    goal: str
+    language: str = ""
+    """The one to reply in."""
+    look_ups: tuple[str, ...] = ()
+    """The tools that it expects to consult."""
+    actions: dict[str, str] = field(default_factory=dict)
+    """Each tool with effects that the task orders, and its condition if it has one."""
+    impossible: bool = False
+    """The task orders something that no tool does."""
+
+
+@dataclass(frozen=True)
 class Concluded(Event):
-    """The next part of the plan was settled with no call."""
+    """A step that was settled with no call."""
 
     text: str
     kind: Literal["written", "skipped", "question"] = "written"
+    action: str = ""
+    """The action whose condition this step judged. It is skipped if the condition does not hold."""
 
 
 @dataclass(frozen=True)
@@ -233,6 +255,7 @@ class Drafted(Event):
     """The answer is there in words, and has yet to be given its type."""
 
     answer: str
+    outcome: Outcome | None = None
 
 
 @dataclass(frozen=True)
@@ -285,3 +308,5 @@ class Ended(Event):
     """The typed answer, as JSON."""
     unavailable: bool = False
     """The run failed through no fault of its task, and any other would too."""
+    outcome: Outcome | None = None
+    """From a strategy that can tell."""

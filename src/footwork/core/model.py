@@ -47,13 +47,15 @@ class Request:
     schema: Schema | None = None
     """The reply is JSON of this shape. Needs `Abilities.schema`."""
     prefill: str = ""
-    """The reply goes on from this text. Needs `Abilities.grammar`."""
+    """The reply goes on from this text. Needs `Abilities.grammar`, or `raw`."""
     grammar: str | None = None
     """The reply matches this Lark grammar. Needs `Abilities.grammar`."""
     weigh: tuple[str, ...] = ()
     """Write nothing, but score how likely each of these is to follow `prefill`. Needs `Abilities.grammar`."""
+    raw: bool = False
+    """The messages are the parts of one document, to be continued with no chat template. Needs `Abilities.raw`."""
     compare: tuple[str, ...] = ()
-    """Write nothing, but score how near each of these is to the last message. Needs `Abilities.compare`."""
+    """Only in runs of release 1."""
     position: int = field(default=0, compare=False)
     """How many passes the run has had since this model first took the seat. Set by the runner."""
 
@@ -80,7 +82,7 @@ class Reply:
     """The model was stopped at a token limit before it had finished."""
     usage: Usage = Usage()
     scores: tuple[float, ...] = ()
-    """For `Request.weigh`, log-probabilities. For `Request.compare`, from -1 to 1, or none if it could not tell."""
+    """For `Request.weigh`, log-probabilities."""
     extra: dict[str, Any] = field(default_factory=dict)
     """Fields that only the provider understands. They go back to it unchanged."""
 
@@ -101,14 +103,17 @@ class Abilities:
     native: bool = False
     schema: bool = False
     grammar: bool = False
-    compare: bool = False
+    raw: bool = False
     small: bool = False
     """Under five billion parameters."""
-    weak_in_chinese: bool = False
-    """It spells Chinese out in bytes, and garbles what it writes."""
     person: bool = False
     context: int | None = None
     """Tokens of prompt and reply together, if there is a limit."""
+    exact_name: str = ""
+    """For a name such as "local", which means different models on different days: one that always means this one."""
+    # Only in runs of release 1.
+    compare: bool = False
+    weak_in_chinese: bool = False
 
 
 class Model(Protocol):

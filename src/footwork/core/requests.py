@@ -6,7 +6,7 @@ from typing import Any
 from footwork.core.events import Event, Replied, Started
 from footwork.core.model import Reply, Request
 
-_PLAIN = ("standing", "native", "max_tokens", "schema", "prefill", "grammar")
+_PLAIN = ("standing", "native", "max_tokens", "schema", "prefill", "grammar", "raw")
 _LISTS = ("stop", "weigh", "compare")
 
 

@@ -59,7 +59,7 @@ class Step:
     seat: e.Seat
     reply: Reply | None
     part: str | None = None
-    """The part of the plan that it served."""
+    """The part of a release 1 plan that it served."""
     calls: list[Call] = field(default_factory=list)
     thought: str = ""
     hint: str = ""
@@ -78,10 +78,12 @@ class Turn:
     """The reply that gave the answer."""
     draft: str | None = None
     """The answer in words, once only its type is left to do."""
+    draft_outcome: e.Outcome | None = None
     rejections: list[tuple[str, str]] = field(default_factory=list)
     """Each attempt at the typed answer, and what was wrong with it."""
-    plan: list[str] | None = None
-    """The parts still to do. None until there is a plan."""
+    intent: e.Intended | None = None
+    plan: list[str] = field(default_factory=list)
+    """What is left of a release 1 plan, to label the steps that it led to."""
     limit: str = ""
     interrupted: bool = False
     prompted: bool = False
@@ -106,6 +108,12 @@ class Turn:
     @property
     def calls(self) -> list[Call]:
         return [call for step in self.steps for call in step.calls]
+
+    @property
+    def outcome(self) -> e.Outcome | None:
+        if self.ended and self.ended.status is e.Status.DONE:
+            return self.ended.outcome or "completed"
+        return "gave_up" if self.ended and self.ended.status is e.Status.LIMIT else None
 
     @property
     def open_calls(self) -> list[Call]:
@@ -182,6 +190,8 @@ class State:
                 turn.usage += event.reply.usage
             case e.Planned():
                 turn.plan, self.unread = list(event.parts), []
+            case e.Intended():
+                turn.intent, self.unread = event, []
             case e.Concluded():
                 self._new_step().conclusion = event
                 self._close_step([(event.kind, turn.steps[-1].part or event.text)])
@@ -211,6 +221,7 @@ class State:
                 self._update(event.call_id, why=None, **outcome)
             case e.Drafted():
                 turn.draft, turn.reply, self.unread = event.answer, self._last_reply, []
+                turn.draft_outcome = event.outcome
             case e.Rejected():
                 turn.rejections.append((self.unread[-1].reply.text, event.reason))
                 self.unread = []
@@ -245,6 +256,8 @@ class State:
     def _take_seat(self, event: e.Seated) -> None:
         turn = self.turn
         self.unread, turn.prompted = [], False
+        if event.seat.version:  # No later strategy follows a plan.
+            turn.plan = []
         self.seated_at.setdefault(event.seat.model, self.seated_at[self.seat.model] if event.stand_in else self.passes)
         if event.stand_in and self.seat is not self.host:
             turn.guest = event

@@ -28,6 +28,8 @@ class Outcome:
     tokens_written: int
     seconds: float | None
     """None if any reply came from the cache, which makes the time meaningless."""
+    outcome: str | None = None
+    """What the run said of itself."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,7 @@ class Contestant:
             run.usage.input_tokens - run.usage.cached_tokens,
             run.usage.output_tokens,
             None if self.cache and self.cache.hits > hits else round(run.seconds, 2),
+            run.outcome,
         )
 
     def _effects(self, run: Run) -> list[Effect]:

@@ -23,6 +23,7 @@ class RunLog:
         state, at, now = self.state, len(self.state.events), time.time()
         elapsed = state.turn.elapsed if elapsed is None else elapsed
         events = [replace(event, at=now, elapsed=elapsed) for event in events]
+        events = [_dated(event) if isinstance(event, e.Started) else event for event in events]
         for event in events:
             state.apply(event)
         try:
@@ -53,6 +54,10 @@ class RunLog:
     def show(self, event: e.Event | Delta) -> None:
         for watcher in self._watchers:
             watcher(event)
+
+
+def _dated(started: e.Started) -> e.Started:
+    return replace(started, today=time.strftime("%A %Y-%m-%d", time.localtime(started.at)))
 
 
 def _summary(state: State) -> Summary:

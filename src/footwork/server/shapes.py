@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from footwork.core.events import Action, Hold, Status
+from footwork.core.events import Action, Hold, Outcome, Status
 from footwork.core.model import Message, Reply, Usage
 
 Sitter = Literal["model", "human"]
@@ -176,6 +176,8 @@ class RunView(Shape):
     id: str
     task: str
     status: Status
+    outcome: Outcome | None
+    """Once it has an answer: whether it completed the task, asked a question or gave up."""
     answer: str | None
     reason: str
     model: str

@@ -22,11 +22,12 @@ def run(state: State, *, stalled: bool = False) -> s.RunView:
     turn, setup, timeline = state.turn, state.setup, _Timeline(state)
     events = state.events[turn.first_event :]
     forked = next((one for one in reversed(events) if isinstance(one, e.Forked)), None)
-    planned = next((one for one in events if isinstance(one, e.Planned)), None)
+    planned = next((list(one.parts) for one in events if isinstance(one, e.Planned)), [])
     return s.RunView(
         id=state.run_id,
         task=turn.task,
         status=state.status,
+        outcome=turn.outcome,
         answer=turn.ended.answer if turn.ended else None,
         reason=turn.ended.reason if turn.ended else "",
         model=state.host.model,
@@ -41,7 +42,7 @@ def run(state: State, *, stalled: bool = False) -> s.RunView:
         tools=[tool(spec) for spec in setup.tools],
         earlier=_earlier(state),
         origin=s.Origin(id=forked.origin, step=forked.step) if forked else None,
-        plan=list(planned.parts) if planned else [],
+        plan=[turn.intent.goal] if turn.intent else planned,
         steps=timeline.steps(),
         last_fork_step=0 if setup.client else len(turn.steps) + (not turn.open_calls),
         pending=[timeline.call(call) for call in state.pending],

@@ -24,9 +24,11 @@ def decide(state: State, reading: Reading, *, cut_off: bool = False) -> list[e.E
     return request(state, reading.calls, reading.thought)
 
 
-def finish(state: State, answer: str, *, cut_off: bool = False) -> e.Ended:
+def finish(state: State, answer: str, *, cut_off: bool = False, outcome: e.Outcome | None = None) -> e.Ended:
     reason = state.turn.limit or ("The answer was cut off at the model's token limit." if cut_off else "")
-    return e.Ended(e.Status.LIMIT if reason else e.Status.DONE, well_formed(answer), reason)
+    if reason:
+        return e.Ended(e.Status.LIMIT, well_formed(answer), reason)
+    return e.Ended(e.Status.DONE, well_formed(answer), outcome=outcome)
 
 
 def request(state: State, calls: Sequence[Proposal | Problem], thought: str = "") -> list[e.Event]:

@@ -44,17 +44,21 @@ class Typed:
         except ValueError as error:
             return [e.Rejected(well_formed(str(error)))]
         fault = self._fault(output, schema)
-        return [e.Rejected(fault) if fault else e.Ended(e.Status.DONE, turn.draft, output=output)]
+        return [
+            e.Rejected(fault)
+            if fault
+            else e.Ended(e.Status.DONE, turn.draft, output=output, outcome=turn.draft_outcome)
+        ]
 
     def _draft(self, event: e.Event, state: State, schema: Schema) -> e.Event:
         """What takes the place of `event`, if that would have ended the run with an answer in words."""
         if not (isinstance(event, e.Ended) and event.status is e.Status.DONE):
             return event
-        if any(step.conclusion and step.conclusion.kind == "question" for step in state.turn.steps[-1:]):
+        if event.outcome == "asked":
             return event  # To give a question back the answer's type, the model would have to invent the answer.
         if (output := _already_typed(event.answer or "", schema)) and not self._fault(output, schema):
             return replace(event, output=output)
-        return e.Drafted(event.answer or "")
+        return e.Drafted(event.answer or "", event.outcome)
 
     def _fault(self, output: str, schema: Schema) -> str:
         if self._check:
@@ -66,7 +70,7 @@ class Typed:
         return ""
 
     def _request(self, state: State, schema: Schema) -> Request:
-        turn, asked = state.turn, _closed(_as_object(schema))
+        turn, asked = state.turn, closed(_as_object(schema))
         system = "\n\n".join(filter(None, [state.setup.instructions, f"{ORDER}\n{as_json(asked)}"]))
         share = max(room(state, self._abilities) - tokens(system), 128) // 8
         earlier = [f"Earlier task: {one.task}\nIts answer: {one.ended.answer}" for one in state.turns[-4:] if one.ended]
@@ -94,15 +98,15 @@ def _as_object(schema: Schema) -> Schema:
     return {"type": "object", "properties": {"value": schema}, "required": ["value"]}
 
 
-def _closed(schema: Any) -> Any:
+def closed(schema: Any) -> Any:
     """`schema` with no room for fields that it does not name, which a small model would go on inventing."""
     if not isinstance(schema, dict):
-        return [_closed(form) for form in schema] if isinstance(schema, list) else schema
-    closed = schema | {key: _closed(schema[key]) for key in _NESTED if key in schema}
+        return [closed(form) for form in schema] if isinstance(schema, list) else schema
+    result = schema | {key: closed(schema[key]) for key in _NESTED if key in schema}
     if "properties" in schema:
-        closed["properties"] = {name: _closed(part) for name, part in schema["properties"].items()}
-        closed.setdefault("additionalProperties", False)
-    return closed
+        result["properties"] = {name: closed(part) for name, part in schema["properties"].items()}
+        result.setdefault("additionalProperties", False)
+    return result
 
 
 def _already_typed(answer: str, schema: Schema) -> str:

@@ -5,6 +5,7 @@ import json
 import os
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +15,9 @@ from footwork.core.errors import ContextOverflow, ModelError
 from footwork.core.model import Abilities, Delta, Reply, Request, Usage
 from footwork.models.failures import Failure, dropped
 from footwork.models.local import markers, prefixes
-from footwork.models.local.encoder import Encoder, open_encoder
 from footwork.models.local.engine import Engine, checked, shared_engine
-from footwork.models.local.weighing import tokenize, weigh
-from footwork.models.local.weights import locate
+from footwork.models.local.weighing import weigh
+from footwork.models.local.weights import default, locate
 from footwork.models.openai.providers import COMPATIBLE
 from footwork.models.openai.reply import ChatDraft
 from footwork.models.openai.request import chat_body
@@ -26,10 +26,9 @@ from footwork.models.settings import DEFAULT_TIMEOUT, Settings, overlaid
 from footwork.models.streaming import Draft, read_reply
 from footwork.threads import in_thread
 
-DEFAULT_CONTEXT = 4096
+DEFAULT_CONTEXT = 8192
 BATCH = 32
 """Tokens read between two looks at whether the request was cancelled. On a CPU, more is no faster."""
-_CHINESE = "春眠不觉晓，处处闻啼鸟。夜来风雨声，花落知多少。"
 
 
 class Local:
@@ -39,8 +38,6 @@ class Local:
         on_disk = weights and Path(weights).exists()
         self._weights = str(Path(weights).resolve()) if on_disk else weights
         self._abilities: Abilities | None = None
-        self._encoder: Encoder | None = None
-        self._encoder_sought = False
         self.name = f"local:{self._weights}".removesuffix(":")
         self._settings, self.settings = settings, storable(settings)
 
@@ -51,7 +48,8 @@ class Local:
 
     async def open(self) -> Abilities:
         if not self._abilities:
-            weights, self._store = await locate(self._weights), prefixes.folder()
+            spec = self._weights or (await default()).spec
+            weights, self._store = await locate(spec), prefixes.folder()
             options = {
                 "n_ctx": self._settings.get("context", DEFAULT_CONTEXT),
                 "n_batch": BATCH,
@@ -62,21 +60,18 @@ class Local:
             async with self._engine.turn() as client:
                 facts = (await client.get("/v1/models")).json()["data"][0]["meta"]
                 template = (await client.get("/props")).json()["chat_template_caps"]
-                chinese = await tokenize(client, _CHINESE)
             self._abilities = Abilities(
                 native=template["supports_tools"] and template["supports_tool_calls"],
                 schema=True,
                 grammar=True,
-                compare=True,
+                raw=True,
                 small=facts["n_params"] < 5e9,
-                weak_in_chinese=len(chinese) > 1.25 * len(_CHINESE),
                 context=facts["n_ctx"],
+                exact_name="" if self._weights else f"local:{spec}",
             )
         return self._abilities
 
     async def reply(self, request: Request, emit: Callable[[Delta], None]) -> Reply:
-        if request.compare:
-            return await self._compare(request)
         seconds = self._settings.get("timeout", DEFAULT_TIMEOUT)
         try:
             async with self._engine.turn() as client, asyncio.timeout(seconds):
@@ -84,7 +79,7 @@ class Local:
                 prefill, options = chat.pop("prefill"), chat.pop("weigh")
                 read = await prefixes.load(self._engine, client, await _standing(client, chat, request), self._store)
                 if options:
-                    reply = await weigh(client, await _render(client, chat) + prefill, options)
+                    reply = await weigh(client, await _prompt(client, chat, request) + prefill, options)
                 else:
                     reply = await self._write(client, request, chat, prefill, emit)
         except TimeoutError:
@@ -109,17 +104,10 @@ class Local:
             # Only the chat endpoint knows each template's syntax for calls.
             path, body, draft = "/v1/chat/completions", chat, ChatDraft(request, self.name)
         else:
-            prompt = await _render(client, chat) + prefill
+            prompt = await _prompt(client, chat, request) + prefill
             path, body, draft = "/completion", self._completion(prompt, request), _CompletionDraft()
         async with client.stream("POST", path, json=overlaid(body, self._settings.get("extra", {}))) as response:
             return await read_reply(response, draft, emit, markers.mend)
-
-    async def _compare(self, request: Request) -> Reply:
-        if not self._encoder_sought:
-            self._encoder, self._encoder_sought = await open_encoder(), True
-        return Reply(
-            scores=await self._encoder.compare(request.messages[-1].text, request.compare) if self._encoder else ()
-        )
 
     def _chat(self, request: Request) -> dict[str, Any]:
         thinking, temperature = self._settings.get("thinking", False), self._settings.get("temperature", 0)
@@ -161,13 +149,19 @@ class _CompletionDraft:
         return Reply("".join(self._text), cut_off=self._last["stop_type"] == "limit", usage=usage)
 
 
+async def _prompt(client: httpx2.AsyncClient, chat: dict[str, Any], request: Request) -> str:
+    return "".join(message["content"] for message in chat["messages"]) if request.raw else await _render(client, chat)
+
+
 async def _render(client: httpx2.AsyncClient, chat: dict[str, Any]) -> str:
     """The prompt, by the model's own chat template."""
     return str(checked((await client.post("/apply-template", json=chat)).json())["prompt"])
 
 
-async def _standing(client: httpx2.AsyncClient, chat: dict[str, Any], request: Request) -> str:
-    """The start of the prompt that is the same whatever the user says, cut at a line's end to split no token."""
+async def _standing(client: httpx2.AsyncClient, chat: dict[str, Any], request: Request) -> list[str]:
+    """The starts of the prompt that stay the same whatever the user says, shortest first."""
     standing = chat["messages"][: request.standing]
+    if request.raw:
+        return list(accumulate(message["content"] for message in standing))
     prompt = await _render(client, chat | {"messages": [*standing, {"role": "user", "content": "\ue000"}]})
-    return "".join(prompt.partition("\ue000")[0].rpartition("\n")[:2])
+    return ["".join(prompt.partition("\ue000")[0].rpartition("\n")[:2])]  # A line's end splits no token.

@@ -28,16 +28,20 @@ def folder() -> Path:
     return wanted
 
 
-async def load(engine: Engine, client: httpx2.AsyncClient, prefix: str, store: Path) -> int:
-    """Make sure that the engine has read `prefix`. Returns how many tokens that took."""
+async def load(engine: Engine, client: httpx2.AsyncClient, prefixes: list[str], store: Path) -> int:
+    """Make sure that the engine has read `prefixes`, each of which extends the one before. Returns the tokens read."""
+    prefix = prefixes[-1] if prefixes else ""
     if engine.loaded_prefix == prefix:
         return 0
-    engine.loaded_prefix, read = None, 0
+    read = 0
     if len(prefix) >= SHORTEST:
+        engine.loaded_prefix = None
         name = hashlib.sha256(ascii((engine.identity, prefix)).encode()).hexdigest()[:32]
         if not await _restore(client, store, name):
+            read = await load(engine, client, prefixes[:-1], store)
+            engine.loaded_prefix = None
             body = checked((await client.post("/completion", json={"prompt": prefix, "n_predict": 0})).json())
-            read = body["timings"]["prompt_n"]
+            read += body["timings"]["prompt_n"]
             await _save(client, store, name)
     engine.loaded_prefix = prefix
     return read

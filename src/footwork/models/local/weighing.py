@@ -12,11 +12,12 @@ from footwork.models.local.engine import checked
 UNLIKELY = math.log(0.1)
 """A branch below this is not followed: its options share its probability."""
 _LISTED = 200
+_END = -1
 
 
 async def weigh(client: httpx2.AsyncClient, prompt: str, options: Sequence[str]) -> Reply:
     # Each is tokenized with the prompt, as a token may span the join.
-    spelt = [[*await tokenize(client, prompt + option), -1] for option in options]
+    spelt = [[*await tokenize(client, prompt + option), _END] for option in options]
     scores, usage = [0.0] * len(options), Usage()
     branches = [(0.0, list(range(len(options))))]
     while branches:
@@ -33,6 +34,9 @@ async def weigh(client: httpx2.AsyncClient, prompt: str, options: Sequence[str])
         listed, cost = await _next_tokens(client, spelt[members[0]][:fork])
         usage += cost
         chances = {token: listed.get(token, min(listed.values()) - 1) for token in ways}
+        if _END in ways:  # One option is the start of another, so it gets all that does not go on to the longer.
+            going_on = sum(math.exp(chances[token]) for token in ways if token != _END)
+            chances[_END] = math.log(max(1 - going_on, 1e-6))
         total = math.log(sum(map(math.exp, chances.values())))
         branches += [(likelihood + chance - total, ways[token]) for token, chance in chances.items()]
     return Reply(scores=tuple(scores), usage=usage)

@@ -39,7 +39,7 @@ class Ollama:
     async def reply(self, request: Request, emit: Callable[[Delta], None]) -> Reply:
         body = self._body(request, (await self.open()).context or DEFAULT_CONTEXT)
         try:
-            return await self._endpoint.reply("/api/chat", body, OllamaDraft, emit)
+            return await self._endpoint.reply("/api/generate" if request.raw else "/api/chat", body, OllamaDraft, emit)
         except ModelError as error:
             if BROKEN_CALL not in str(error):
                 raise
@@ -55,10 +55,11 @@ class Ollama:
         wanted = self._settings.get("context", DEFAULT_CONTEXT)
         trained = facts.get(f"{facts.get('general.architecture')}.context_length") or wanted
         small = 0 < _parameters(shown) < 5e9
-        return Abilities(native="tools" in capabilities, schema=True, small=small, context=min(wanted, trained))
+        native = "tools" in capabilities
+        return Abilities(native=native, schema=True, raw=True, small=small, context=min(wanted, trained))
 
     def _body(self, request: Request, context: int) -> dict[str, Any]:
-        thinking = self._settings.get("thinking", False)
+        thinking = self._settings.get("thinking", False) and not request.raw
         options: dict[str, Any] = {
             "num_ctx": context,  # The same in every request, as a change makes Ollama load the model again.
             "num_predict": token_limit(request.max_tokens or context // 4, thinking),
@@ -68,9 +69,8 @@ class Ollama:
             options["temperature"] = self._settings.get("temperature", 0)
         if request.stop:
             options["stop"] = list(request.stop)
-        body = {
+        body: dict[str, Any] = {
             "model": self._model,
-            "messages": [sent_message(message) for message in request.messages],
             "stream": True,
             "think": thinking,
             "options": options,
@@ -78,6 +78,11 @@ class Ollama:
             "truncate": False,
             "shift": False,
         }
+        if request.raw:
+            body |= {"raw": True, "prompt": "".join(message.text for message in request.messages) + request.prefill}
+            options["repeat_penalty"] = 1  # Ollama's default would discourage the model from copying an id.
+        else:
+            body["messages"] = [sent_message(message) for message in request.messages]
         if request.native and request.tools:
             body["tools"] = [sent_tool(spec) for spec in request.tools]
         elif request.schema:

@@ -60,7 +60,7 @@ class OllamaDraft:
         self._ending: str | None = None
 
     def add(self, chunk: dict[str, Any]) -> list[Delta]:
-        message = chunk.get("message") or {}
+        message = chunk.get("message") or {"content": chunk.get("response")}  # The second is /api/generate's.
         for call in message.get("tool_calls") or ():
             name, arguments = call["function"]["name"], call["function"].get("arguments") or {}
             written = arguments if isinstance(arguments, str) else as_json(arguments)

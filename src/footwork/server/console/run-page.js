@@ -95,8 +95,10 @@ function earlierTurn(turn) {
 function summaryOf(run) {
   const origin = run.origin && h("a", { href: runLink(run.origin.id) }, t("forkedFrom", { n: run.origin.step }));
   const exported = h("a", { href: `api/${runPath(run.id, "export")}`, download: `${run.id}.jsonl` }, t("export"));
+  const missed = run.status === "done" && run.outcome !== "completed";
+  const status = missed ? h("span.status.limit", t(run.outcome)) : statusOf(run.status);
   return [
-    facts(statusOf(run.status), modelName(run.model), run.strategy, duration(run.seconds), tokens(run.usage)),
+    facts(status, modelName(run.model), run.strategy, duration(run.seconds), tokens(run.usage)),
     facts(moment(run.started), run.id, run.client && t("fromClient"), origin, exported),
   ];
 }

@@ -17,6 +17,8 @@ export default {
   running: "Running",
   waiting: "Waiting",
   done: "Done",
+  asked: "Needs your reply",
+  gave_up: "Not completed",
   limit: "At a limit",
   failed: "Failed",
   cancelled: "Cancelled",

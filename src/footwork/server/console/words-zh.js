@@ -17,6 +17,8 @@ export default {
   running: "运行中",
   waiting: "等待中",
   done: "已完成",
+  asked: "等你回复",
+  gave_up: "未完成",
   limit: "已达上限",
   failed: "失败",
   cancelled: "已取消",

@@ -1,4 +1,4 @@
-"""The strategy for small models: the runtime keeps to a plan, and asks the model one narrow question at a time."""
+"""The strategy for small models: the model proposes each call, and Python sends back what it can prove wrong."""
 
 from footwork.strategies.steps.strategy import Steps
 

@@ -1,71 +1,93 @@
-"""Work through the plan, one line at a time, and stop when it runs out."""
+"""One step: the model thinks for a line, then calls a tool or ends the run, as far as the record allows."""
 
 from footwork.core import events as e
 from footwork.core.model import Abilities
 from footwork.core.state import State
 from footwork.core.strategy import Asking
 from footwork.core.text import tokens
-from footwork.strategies.decisions import finish
-from footwork.strategies.history import History, room
-from footwork.strategies.steps import conditions, routing, transcript
-from footwork.strategies.steps.answering import answer
-from footwork.strategies.steps.calling import Decision
-from footwork.strategies.steps.catalogue import Catalogue
-from footwork.strategies.steps.dialogue import Dialogue
-from footwork.strategies.steps.evidence import Evidence
-from footwork.strategies.steps.language import splitting
-from footwork.strategies.steps.planning import plan
-from footwork.strategies.steps.sayings import say
+from footwork.strategies.history import room
+from footwork.strategies.steps import answers, calls, prompt
+from footwork.strategies.steps.conditions import judge
+from footwork.strategies.steps.intent import read_intent
+from footwork.strategies.steps.progress import Progress
+from footwork.strategies.steps.sources import Sources
+from footwork.strategies.steps.writer import Writer
+
+MOST_FRUITLESS = 3
+"""The model has to end the run after this many steps in a row that bring nothing, or this many calls sent back."""
 
 
 class Steps:
     def __init__(self, abilities: Abilities) -> None:
-        self._abilities, self._history = abilities, History(transcript.render)
-        self._catalogue: Catalogue | None = None
+        self._abilities = abilities
 
-    def think(self, state: State) -> Asking[Decision]:
-        turn = state.turn
-        catalogue = self._catalogue = self._catalogue or Catalogue(state.setup.tools)
-        standing = transcript.opening(state.setup.tools, state.setup.instructions)
-        budget = max(room(state, self._abilities) - sum(tokens(message.text) for message in standing), 64)
-        history = self._history.messages(state, budget * 2 // 3)
-        if isinstance(history, e.Condensed):
-            return [history]
-        dialogue = Dialogue(self._abilities, standing, history, budget // 3)
-        if turn.plan is None:
-            lines = yield from plan(state, catalogue, dialogue)
-            return [e.Planned(tuple(lines[len(turn.steps) :]))]  # Another strategy may have made the first steps.
-        last = turn.steps[-1] if turn.steps else None
-        looked = last and any(catalogue.entry(call).kind != "acts" or call.status == "failed" for call in last.calls)
-        # After a look-up or a failure its line comes round again, in case the result calls for more.
-        todo = [last.part, *turn.plan] if last and last.part and looked else list(turn.plan)
-        asked = last and last.conclusion and last.conclusion.kind == "question"
-        while todo and not turn.limit and not asked:
-            evidence = Evidence(state, catalogue, todo[0])
-            if splitting.depends(todo[0]):
-                todo, decision = yield from _branch(todo, evidence, dialogue)
-            elif not (decision := (yield from routing.step(evidence, dialogue))):
-                todo = todo[1:]
-            if decision:
-                return decision if todo == turn.plan else [e.Planned(tuple(todo), revised=True), *decision]
-        undone = [line for line in todo if line in turn.plan or Evidence(state, catalogue, line).part.mood == "act"]
-        return [finish(state, (yield from answer(Evidence(state, catalogue, turn.task), dialogue, undone)))]
+    def think(self, state: State) -> Asking[list[e.Event]]:
+        space = room(state, self._abilities)
+        standing = prompt.standing(state.setup, space)
+        budget = space - sum(tokens(message.text) for message in standing)
+        if not (intent := state.turn.intent):
+            writer = Writer(self._abilities, standing, prompt.request(state, budget))
+            return [(yield from read_intent(writer, state.setup.tools))]
+
+        progress = Progress(state.turn, intent)
+        writer = Writer(self._abilities, standing, prompt.record(state, intent, budget))
+        moves, thought = _moves(state, progress), ""
+        move = yield from writer.choose("move", "", moves if state.turn.limit else _openings(moves, progress))
+        if move == "Thought":
+            thought = yield from _think(state, progress, writer)
+            move = yield from writer.choose("move", "", moves)
+        if move == "Call":
+            return (yield from calls.propose(state, progress, writer, thought))
+        if move == "Check":
+            return [(yield from judge(progress.unjudged[0], progress, writer))]
+        return [(yield from answers.end(move, state, progress, writer))]
 
 
-def _branch(todo: list[str], evidence: Evidence, dialogue: Dialogue) -> Asking[tuple[list[str], Decision]]:
-    """Keep the lines of the branch that holds, and say so if an order is left out."""
-    events = evidence.state.events[evidence.state.turn.first_event :]
-    whole = next(event.parts for event in events if isinstance(event, e.Planned))
-    checks = [line for line in whole[: -len(todo)] if splitting.marked(line, splitting.CHECK)]
-    verdict = None
-    if checks:
-        verdict = yield from conditions.judge(Evidence(evidence.state, evidence.catalogue, checks[-1]), dialogue)
-    end = next((at for at, line in enumerate(todo) if not splitting.depends(line)), len(todo))
-    mark = splitting.IF_SO if verdict else splitting.IF_NOT
-    taken = [line for line in todo[:end] if verdict is not None and splitting.marked(line, mark)]
-    rest = [*map(splitting.unmarked, taken), *todo[end:]]
-    if taken and verdict:
-        return rest, []
-    left_out = " ".join(splitting.unmarked(line) for line in todo[:end] if line not in taken)
-    why = say("unclear" if verdict is None else "false", evidence.zh, part=left_out)
-    return ([todo[0], *rest], [e.Concluded(why, "skipped")]) if left_out else (rest, [])
+def _think(state: State, progress: Progress, writer: Writer) -> Asking[str]:
+    """Unless it is told what the next action takes, the model thinks up things that it lacks, and goes looking."""
+    due = [spec for spec in state.setup.tools if spec.name in progress.untried[:1] and not progress.unjudged]
+    takes = "".join(f" {spec.name} takes {', '.join(spec.parameters.get('required', ['nothing']))}." for spec in due)
+    thought = f"{takes} {(yield from writer.line('thought', f'Thought:{takes}', 80))}".strip()
+    writer.add(f"Thought: {thought}")
+    # Left in the record, a sum done wrong in its head would win over the tool's result.
+    return "" if Sources(state).unknown_figure(thought) else thought
+
+
+def _moves(state: State, progress: Progress) -> list[str]:
+    """The words that the next line may begin with."""
+    if state.turn.limit:
+        return ["Answer"]
+    can_call = bool(state.setup.tools) and max(len(progress.fruitless), len(progress.sent_back)) < MOST_FRUITLESS
+    if can_call and _must_call(progress):
+        return ["Call"]
+    if len(progress.fruitless) > 1 and not progress.found_nothing and not progress.untried:
+        return ["Answer"]  # It has what there is to find, and would search on or ask the user its own question.
+    moves = ["Call"] * can_call
+    if progress.unjudged and can_call:
+        moves.append("Check")
+    if not progress.untried:
+        moves.append("Answer")
+    return [*moves, "Ask", "Decline"]
+
+
+def _must_call(progress: Progress) -> bool:
+    """A small model answers before it has looked, and gives up at the first miss."""
+    if not progress.turn.steps:
+        return bool(progress.intent.look_ups) and not (progress.intent.actions or progress.intent.impossible)
+    if len(progress.fruitless) != 1:
+        return False
+    [step] = progress.fruitless
+    made = [call for call in step.calls if not call.problem]
+    has_acted = any(call.name in progress.intent.actions or call.status == "refused" for call in made)
+    return progress.found_nothing and not has_acted
+
+
+def _openings(moves: list[str], progress: Progress) -> list[str]:
+    """As in the examples, the model thinks for a line when a look-up has brought news."""
+    if not progress.turn.steps:
+        cannot_begin = progress.intent.impossible and not progress.intent.actions
+        return [move for move in moves if (move == "Decline") == cannot_begin]
+    last = progress.turn.steps[-1]
+    if progress.fruitless or last.conclusion or any(call.name in progress.intent.actions for call in last.calls):
+        return moves
+    return ["Thought", "Check"] if "Check" in moves else ["Thought"]

@@ -1,0 +1,50 @@
+"""The end of a run: the model's words, held against the record."""
+
+from footwork.core import events as e
+from footwork.core.moves import give_up
+from footwork.core.state import State
+from footwork.core.strategy import Asking
+from footwork.core.text import is_chinese, shorten
+from footwork.strategies.decisions import finish
+from footwork.strategies.steps.progress import Progress
+from footwork.strategies.steps.sources import Sources
+from footwork.strategies.steps.writer import Writer
+
+ENDINGS: dict[str, e.Outcome] = {"Answer": "completed", "Ask": "asked", "Decline": "gave_up"}
+# The record's own words, in English and in Chinese.
+NOT_DONE = ("Not done: {}", "未执行：{}")
+NOT_ORDERED = ("Not done, as you did not ask for it: {}", "你没有要求，所以未执行：{}")
+NO_SOURCE = ("Not found in any result: {}", "结果中没有出现：{}")
+
+
+def end(ending: str, state: State, progress: Progress, writer: Writer) -> Asking[e.Event]:
+    reply = yield from writer.text("answer", f"{ending} in {progress.intent.language}:")
+    if not reply.text:
+        return give_up(state.turn, state.turn.limit) if state.turn.limit else e.Misread("The reply was empty.")
+    outcome, notes = ENDINGS[ending], []
+    zh = is_chinese(reply.text)
+    if ending == "Answer" and (invented := _invented(reply.text, state, progress)):
+        if not state.turn.limit and not any(step.hint for step in state.turn.steps):
+            return e.Misread(f"{invented} is in no result. I must get it from a tool, or leave it out.")
+        notes.append(NO_SOURCE[zh].format(invented))
+    if ending != "Ask":
+        notes += [NOT_DONE[zh].format(_failure(name, progress)) for name in progress.undone]
+    notes += [NOT_ORDERED[zh].format(name) for name in progress.unordered if ending == "Answer"]
+    nothing_worked = progress.made and all(call.status != "ok" for call in progress.made)
+    if outcome == "completed" and (notes or nothing_worked or progress.intent.impossible):
+        outcome = "gave_up"
+    answer = "\n\n".join(filter(None, [reply.text, "\n".join(notes)]))
+    return finish(state, answer, cut_off=reply.cut_off, outcome=outcome)
+
+
+def _invented(answer: str, state: State, progress: Progress) -> str | None:
+    """What an answer from results states beyond them. An answer from common knowledge has nothing to be held to."""
+    if not progress.made:
+        return None
+    sources = Sources(state)
+    return sources.unknown_identifier(answer) or sources.unknown_figure(answer)
+
+
+def _failure(action: str, progress: Progress) -> str:
+    results = [call.result or "" for call in progress.made if call.name == action]
+    return f"{action} ({shorten(results[-1], 300)})" if results else action

@@ -1,1 +1,0 @@
-"""Fill in a call's arguments: from the evidence where it leaves no choice, else by the model, and then checked."""

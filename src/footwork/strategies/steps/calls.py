@@ -1,0 +1,129 @@
+"""One call: the model proposes it, and it is sent back if the record proves it wrong."""
+
+from dataclasses import replace
+from typing import Any
+
+from footwork.core import events as e
+from footwork.core.state import State, call_key
+from footwork.core.strategy import Asking
+from footwork.core.text import as_json, shorten
+from footwork.core.tools import ToolSpec
+from footwork.reading import Problem, Proposal
+from footwork.strategies.decisions import request
+from footwork.strategies.steps import prompt
+from footwork.strategies.steps.conditions import judge
+from footwork.strategies.steps.examples import TOOL_KINDS
+from footwork.strategies.steps.progress import UNORDERED, Progress
+from footwork.strategies.steps.sources import Sources, is_prose, values
+from footwork.strategies.steps.writer import Writer
+
+SURE = 0.8
+"""How sure the model must be that a tool only reads, to call it with no order."""
+FAINT = 0.02
+"""A tool with less of a chance than this is no second choice, but noise."""
+PLANNED = 3
+"""How much a tool's chance is raised by its being in the plan."""
+
+
+def propose(state: State, progress: Progress, writer: Writer, thought: str) -> Asking[list[e.Event]]:
+    spec = yield from _choose_tool(state, progress, writer)
+    if spec.name in progress.unjudged:
+        return [(yield from judge(spec.name, progress, writer))]
+    if refusal := (yield from _unordered(spec, progress, writer)):
+        return request(state, [Problem("bad-arguments", refusal, spec.name)], thought)
+    call = yield from writer.arguments(spec)
+    if isinstance(call, Proposal):
+        call = replace(call, arguments=_resolved(call.arguments, _references(state)))
+        fault = _repeated(spec, call, progress) or (yield from _unfounded(spec, call, state, progress, writer))
+        if fault:
+            call = Problem("bad-arguments", fault, spec.name, call.arguments)
+    return request(state, [call], thought)
+
+
+def _choose_tool(state: State, progress: Progress, writer: Writer) -> Asking[ToolSpec]:
+    """A tool whose call was sent back, or that missed twice, waits until there is something new to go on."""
+    tools = {spec.name: spec for spec in state.setup.tools}
+    misses = [call for step in progress.fruitless for call in step.calls]
+    waiting = {call.name for call in misses if call.problem or sum(one.name == call.name for one in misses) > 1}
+    # All are weighed, or the chance of one that is left out would go to any whose name begins alike.
+    chances = yield from writer.weigh("tool", "Call:", list(tools))
+    for name in {*progress.intent.look_ups, *progress.untried} - {call.name for call in progress.made}:
+        chances[name] = chances.get(name, 0) * PLANNED
+    return tools[max(tools, key=lambda name: (name not in waiting and chances[name] > FAINT, chances[name]))]
+
+
+def _unordered(spec: ToolSpec, progress: Progress, writer: Writer) -> Asking[str]:
+    if not progress.verdicts.get(spec.name, True):
+        return f"{spec.name} must not be done, as its condition is not met."
+    if spec.read_only or spec.name in progress.intent.actions:
+        return ""
+    # Most users mark no tool as read-only, and their look-ups must work too.
+    lead = f"{spec.name} ({shorten(spec.description, 200).rstrip('.')}):"
+    chances = yield from writer.aside(TOOL_KINDS).weigh("check", lead, ["acts", "reads"])
+    return "" if chances["reads"] >= SURE else UNORDERED.format(spec.name)
+
+
+def _repeated(spec: ToolSpec, call: Proposal, progress: Progress) -> str:
+    """An effect with a little added is a repeat too. A look-up may be made again after an action."""
+    gist = _gist(spec, call.arguments)
+    for earlier in reversed(progress.made):
+        if earlier.name == spec.name:
+            before = _gist(spec, earlier.arguments)
+            had_effect = spec.name in progress.intent.actions and earlier.status == "ok"
+            if before == gist or (had_effect and before and before < gist):
+                return "" if had_effect and spec.repeatable else f"That call of {spec.name} was made already."
+        if spec.name not in progress.intent.actions and earlier.name in progress.intent.actions:
+            break
+    return ""
+
+
+def _gist(spec: ToolSpec, arguments: dict[str, Any]) -> set[str]:
+    """Each value with its parameter, but for defaults, and for an effect's wording where it has more than that."""
+    given = {name: value for name, value in arguments.items() if value != spec.properties.get(name, {}).get("default")}
+    exact = {name: value for name, value in given.items() if not is_prose(value)}
+    if spec.read_only:
+        return {call_key(spec.name, {name: value}) for name, value in given.items()}
+    lists = {name: value if isinstance(value, list) else [value] for name, value in (exact or given).items()}
+    return {call_key(spec.name, {name: item}) for name, items in lists.items() for item in items}
+
+
+def _unfounded(spec: ToolSpec, call: Proposal, state: State, progress: Progress, writer: Writer) -> Asking[str]:
+    sources, is_action = Sources(state), spec.name in progress.intent.actions
+    for name, value in values(spec, call.arguments):
+        if value in _references(state):
+            return f"There is no {value} yet, so I must write the {name} myself."
+        is_checked = isinstance(value, str) and (is_action or not is_prose(value))
+        if is_checked and sources.unknown_identifier(str(value)):
+            return f"I do not have the {name} for {spec.name}. Another tool may find it."
+    if not is_action:
+        return ""
+    for name, value in values(spec, call.arguments):
+        if is_prose(value):
+            if progress.made and (figure := sources.unknown_figure(str(value))):
+                return f"Nobody gave the figure {figure}, so I cannot use it in {spec.name}."
+        elif not sources.gives(value):
+            # It may have been given in words, which only the model can tell.
+            lead = f"Check: where does the {name} {as_json(value)} come from?"
+            origin = yield from writer.choose("check", lead, ["Nobody", "The user", "The result", "I"])
+            if origin == "Nobody":
+                return f"Nobody gave the {name} for {spec.name}."
+    return ""
+
+
+def _references(state: State) -> dict[str, str]:
+    """The texts that a call can name rather than retype, which would be slow and inexact."""
+    actions = {name for turn in state.turns if turn.intent for name in turn.intent.actions}
+    calls = [call for turn in state.turns for call in turn.calls if call.status == "ok" and call.name not in actions]
+    answers = [turn.ended.answer for turn in state.turns if turn.ended and turn.ended.answer]
+    return {
+        "<result>": (calls[-1].result or "") if calls else "",
+        "<text>": prompt.attached_text(state),
+        "<reply>": answers[-1] if answers else "",
+    }
+
+
+def _resolved(arguments: dict[str, Any], references: dict[str, str]) -> dict[str, Any]:
+    return {
+        name: references.get(value.strip()) or value if isinstance(value, str) else value
+        for name, value in arguments.items()
+    }

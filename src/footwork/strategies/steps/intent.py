@@ -1,0 +1,71 @@
+"""Before it sees any result, the model says what the request orders. Only that may then be done."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from footwork.core.events import Intended
+from footwork.core.strategy import Asking
+from footwork.core.tools import ToolSpec
+from footwork.strategies.steps.examples import GOAL_KINDS
+from footwork.strategies.steps.prompt import ACT, GOAL, LACKING, LANGUAGE, LOOK_UP, NOTHING, ONLY_IF
+from footwork.strategies.steps.writer import Writer, starts_with
+
+WORTH_A_LOOK = 0.15
+"""A needless look-up costs seconds, and a missed one a made-up answer. So this much of a chance is enough."""
+
+
+def read_intent(writer: Writer, tools: Sequence[ToolSpec]) -> Asking[Intended]:
+    language = yield from writer.line("plan", LANGUAGE, 6)
+    writer.add(f"{LANGUAGE} {language}")
+    goal = yield from writer.line("plan", GOAL, 150)
+    writer.add(f"{GOAL} {goal}")
+    specs = {spec.name: spec for spec in tools}
+    look_ups = yield from _look_ups(writer, specs)
+    in_doubt = [] if look_ups else (yield from _in_doubt(writer, specs))
+    writer.add(f"{LOOK_UP} {', '.join(look_ups or in_doubt) or NOTHING}")
+
+    actions: dict[str, str] = {}
+    impossible = False
+    for order in (yield from _orders(writer, specs)):
+        named, _, condition = order.partition(ONLY_IF)
+        names = _names(named, specs)
+        impossible |= not names and not starts_with(order, [NOTHING])
+        look_ups += [name for name in names if specs[name].read_only]
+        actions |= {name: condition.strip() for name in names if not specs[name].read_only}
+    if actions and not any(actions.values()):
+        last = list(actions)[-1]
+        actions[last] = yield from _dropped_condition(writer, goal, last)
+    if all(actions.values()):  # Before an outright order, a needless result would end up in the action.
+        look_ups += in_doubt
+    return Intended(goal, language, tuple(dict.fromkeys(look_ups)), actions, impossible)
+
+
+def _look_ups(writer: Writer, specs: dict[str, ToolSpec]) -> Asking[list[str]]:
+    line = yield from writer.line("plan", LOOK_UP, 100)
+    if (names := _names(line, specs)) or not specs or starts_with(line, [NOTHING]):
+        return names
+    return [(yield from writer.choose("plan", LOOK_UP, list(specs)))]  # It named a tool that is not there.
+
+
+def _in_doubt(writer: Writer, specs: dict[str, ToolSpec]) -> Asking[list[str]]:
+    chances = yield from writer.weigh("plan", LOOK_UP, [NOTHING, *specs])
+    return [name for name, spec in specs.items() if spec.read_only and chances[name] >= WORTH_A_LOOK]
+
+
+def _orders(writer: Writer, tools: Collection[str]) -> Asking[list[str]]:
+    """If the line names only tools that are not there, such as the examples', the model chooses from the real ones."""
+    line = yield from writer.line("plan", ACT, 100)
+    if not _names(line, tools) and not starts_with(line, [NOTHING, LACKING]):
+        name = yield from writer.choose("plan", ACT, [NOTHING, LACKING, *tools])
+        line = " ".join([name, *line.partition(ONLY_IF)[1:]])
+    return [order for order in line.split(";") if order.strip()]
+
+
+def _dropped_condition(writer: Writer, goal: str, action: str) -> Asking[str]:
+    """The model may state a condition in its goal, and then plan the action without it."""
+    kind = yield from writer.aside(GOAL_KINDS).choose("plan", f"{goal.rstrip('.')}:", ["plain", "conditional"])
+    return (yield from writer.line("plan", f"{ACT} {action} {ONLY_IF}", 60)) if kind == "conditional" else ""
+
+
+def _names(text: str, tools: Collection[str]) -> list[str]:
+    return [word for word in re.findall(r"[\w-]+", text) if word in tools]

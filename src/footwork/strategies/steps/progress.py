@@ -1,0 +1,64 @@
+"""Where the record stands with what the request ordered."""
+
+from dataclasses import dataclass
+from itertools import takewhile
+
+from footwork.core.events import Intended
+from footwork.core.state import Call, Step, Turn
+from footwork.strategies.steps.results import is_empty
+
+UNORDERED = "The user did not order {}."
+
+
+@dataclass(frozen=True)
+class Progress:
+    turn: Turn
+    intent: Intended
+
+    @property
+    def made(self) -> list[Call]:
+        """The calls that were not sent back."""
+        return [call for call in self.turn.calls if not call.problem]
+
+    @property
+    def sent_back(self) -> list[Call]:
+        return [call for call in self.turn.calls if call.problem]
+
+    @property
+    def found_nothing(self) -> bool:
+        return not any(map(_brought_news, self.made))
+
+    @property
+    def verdicts(self) -> dict[str, bool]:
+        """For each action whose condition was judged, whether it holds."""
+        conclusions = (step.conclusion for step in self.turn.steps if step.conclusion)
+        return {one.action: one.kind != "skipped" for one in conclusions if one.action}
+
+    @property
+    def undone(self) -> list[str]:
+        """The ordered actions that have not succeeded, and that no condition has ruled out."""
+        done = {call.name for call in self.made if call.status == "ok"}
+        return [name for name in self.intent.actions if name not in done and self.verdicts.get(name, True)]
+
+    @property
+    def untried(self) -> list[str]:
+        return [name for name in self.undone if all(call.name != name for call in self.made)]
+
+    @property
+    def unjudged(self) -> list[str]:
+        return [name for name in self.untried if self.intent.actions[name] and name not in self.verdicts]
+
+    @property
+    def unordered(self) -> list[str]:
+        """The tools that were sent back because the request does not order them."""
+        return list({call.name: None for call in self.turn.calls if call.problem == UNORDERED.format(call.name)})
+
+    @property
+    def fruitless(self) -> list[Step]:
+        """The steps since the last one that brought something new."""
+        steps = reversed(self.turn.steps)
+        return list(takewhile(lambda step: not (step.conclusion or any(map(_brought_news, step.calls))), steps))
+
+
+def _brought_news(call: Call) -> bool:
+    return call.status == "ok" and not is_empty(call.result or "")

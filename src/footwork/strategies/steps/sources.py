@@ -1,0 +1,120 @@
+"""Which identifiers and figures in a proposal nobody gave. The checks go by form, so they hold in any language."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import cached_property
+from itertools import accumulate, combinations
+from typing import Any
+
+from footwork.core.state import State
+from footwork.core.text import as_json
+from footwork.core.tools import ToolSpec
+
+_ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]{1,64}(?:\.[\w-]{1,64})+|https?://[^\s\"'<>]+[\w/]", re.ASCII)
+_CODE = re.compile(r"(?<![\w-])(?:[A-Za-z]{1,12}[-_]?\d{2}[\w-]*|[A-Z]{1,12}[-_]?\d[\w-]*|\+?\d{3}-\d{4}\b)", re.ASCII)
+_NUMBER = re.compile(r"\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?", re.ASCII)
+_HOUR = re.compile(r"(?<![\d:])(1[3-9]|2[0-3]):\d\d", re.ASCII)
+SMALL = 31
+"""Whole numbers up to this one are days, hours and counts, which people and models write in many ways."""
+MOST_OPERANDS = 40
+
+
+class Sources:
+    """What the user, the instructions and the tools have said. The prompt's examples are not among them."""
+
+    def __init__(self, state: State) -> None:
+        calls = [call for turn in state.turns for call in turn.calls if not call.problem]
+        actions = {name for turn in state.turns if turn.intent for name in turn.intent.actions}
+        texts = [state.setup.instructions, state.turn.started.today, *(turn.task for turn in state.turns)]
+        texts += [call.result or "" for call in calls]
+        texts += [as_json(call.arguments) for call in calls if call.status == "ok" and call.name in actions]
+        texts += [turn.ended.answer or "" for turn in state.turns if turn.ended]
+        self._text = _plain("\n".join(texts))
+        self._recent = _plain("\n".join([state.turn.task, *(call.result or "" for call in state.turn.calls)]))
+
+    def unknown_identifier(self, text: str) -> str | None:
+        """An address or a code in `text` that stands in no source, whatever its case and punctuation."""
+        text = _plain(text)
+        for address in _ADDRESS.findall(text):
+            if address.casefold() not in self._text.casefold():
+                return str(address)
+        for code in _CODE.findall(_ADDRESS.sub(" ", text)):
+            parts = re.findall(r"[A-Za-z]+|\d+", code)
+            if not re.search(r"(?<![a-z])" + r"[\W_]{0,2}".join(parts) + r"(?!\d)", self._text, re.IGNORECASE):
+                return str(code)
+        return None
+
+    def unknown_figure(self, text: str) -> str | None:
+        """A figure in a sentence that stands in no source, and that no simple sum of their figures gives."""
+        numbers = _NUMBER.findall(_plain(text))
+        totals = _totals([_value(number) for number in numbers[:MOST_OPERANDS] if _value(number) in self._figures])
+        for written in numbers:
+            figure = _value(written)
+            is_small = figure <= SMALL and figure == int(figure)
+            if not (is_small or figure in self._figures or figure in totals or self._follows(figure)):
+                return str(written)
+        return None
+
+    def gives(self, value: object) -> bool:
+        """Whether each number in `value` was written somewhere, in digits. A 7 also gives the hour of 19:00."""
+        text = _plain(str(value))
+        hours = {Decimal(hour) for hour in _HOUR.findall(text) if Decimal(hour) - 12 in self._figures}
+        return set(map(_value, _NUMBER.findall(text))) - hours - {Decimal(0)} <= self._figures
+
+    @cached_property
+    def _figures(self) -> set[Decimal]:
+        # A comma may also be a decimal mark, or stand between two figures.
+        readings = (self._text, self._text.replace(",", "."), re.sub(r"[,.]", " ", self._text))
+        return {_value(number) for text in readings for number in _NUMBER.findall(text)}
+
+    def _follows(self, figure: Decimal) -> bool:
+        """Whether it is one of this turn's figures rounded, or the sum, difference, product or ratio of two."""
+        known = list(dict.fromkeys(map(_value, _NUMBER.findall(self._recent))))
+        results = list(known)
+        # Among many figures, some pair gives any small number by chance.
+        for a, b in combinations(known, 2) if len(known) <= MOST_OPERANDS else ():
+            results += [a + b, abs(a - b), a * b, *([a / b, b / a] if a and b else [])]
+        margin = Decimal(1).scaleb(int(figure.as_tuple().exponent)) / 2
+        return any(abs(result - figure) <= margin for result in results)
+
+
+def values(spec: ToolSpec, arguments: dict[str, Any]) -> Iterator[tuple[str, str | int | float]]:
+    """Each text or number in `arguments`, with its parameter. Defaults and choices from a list need no source."""
+    for name, value in arguments.items():
+        schema = spec.properties.get(name, {})
+        if value != schema.get("default"):
+            offered = list(_choices(schema))
+            yield from ((name, leaf) for leaf in _leaves(value) if leaf not in offered)
+
+
+def is_prose(value: object) -> bool:
+    return isinstance(value, str) and (len(value.split()) > 2 or len(value.encode()) - len(value) > 16)
+
+
+def _totals(figures: list[Decimal]) -> set[Decimal]:
+    """The sum of each stretch of `figures`."""
+    return {total for start in range(len(figures)) for total in accumulate(figures[start:])}
+
+
+def _leaves(value: Any) -> Iterator[str | int | float]:
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _leaves(item)
+    elif value is not None and not isinstance(value, bool):
+        yield value
+
+
+def _choices(schema: Any) -> Iterator[Any]:
+    if isinstance(schema, dict | list):
+        for key, part in schema.items() if isinstance(schema, dict) else enumerate(schema):
+            yield from _leaves(part) if key in ("enum", "const") else _choices(part)
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text)
+
+
+def _value(number: str) -> Decimal:
+    return Decimal(number.replace(",", "")[:200])

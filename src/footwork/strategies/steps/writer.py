@@ -1,0 +1,118 @@
+"""Have the model write the next piece of the record, by the best means that its server offers."""
+
+import json
+import math
+import re
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import replace
+
+from footwork.core.arguments import Schema
+from footwork.core.model import Abilities, Message, Reply, Request
+from footwork.core.strategy import Asking
+from footwork.core.tools import ToolSpec
+from footwork.reading import Problem, Proposal, read_call
+from footwork.strategies.decisions import CUT_OFF
+from footwork.strategies.typed import closed
+
+RECORD_ENDS = ("\nRequest:", "\nEarlier request:", "\n# Tools", "\nCall:", "\nToday is", "\nResult:", "\nThought:")
+CONTINUE = "The last record above is unfinished. Write only what comes next in its last line"
+# One space after each separator, as in the examples. Free to choose its white space, a model may never stop.
+_LAYOUT = {"x-guidance": {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}}
+
+
+class Writer:
+    """Each method takes a `lead`, the start of the line. A lead is read, which is faster than having it written."""
+
+    def __init__(self, abilities: Abilities, standing: Sequence[Message], record: Sequence[str]) -> None:
+        self._abilities, self._standing = abilities, tuple(standing)
+        self._record = tuple(Message("user", part) for part in record if part)
+        self._draft = ""
+
+    def add(self, line: str) -> None:
+        """Let later passes see `line`. It is forgotten once the step is decided."""
+        self._draft += f"{line}\n"
+
+    def aside(self, text: str) -> "Writer":
+        """A writer that sees `text` too, which this one does not."""
+        other = copy(self)
+        other.add(text)
+        return other
+
+    def weigh(self, purpose: str, lead: str, options: Sequence[str]) -> Asking[dict[str, float]]:
+        """The chance of each option. A server that cannot tell gives all of it to the model's choice."""
+        if len(options) == 1:
+            return {options[0]: 1.0}
+        if self._abilities.grammar:
+            spelt = tuple(f" {option}" if lead else option for option in options)
+            reply = yield replace(self._request(purpose, lead), weigh=spelt)
+            return {option: math.exp(score) for option, score in zip(options, reply.scores, strict=True)}
+        chosen = None
+        if self._abilities.raw or not self._abilities.schema:
+            request = self._request(purpose, lead, f", which is one of: {', '.join(options)}")
+            chosen = starts_with((yield replace(request, stop=("\n", ":", ";", "{"), max_tokens=24)).text, options)
+        if chosen is None and self._abilities.schema:
+            schema = {"type": "object", "properties": {"next": {"enum": list(options)}}, "required": ["next"]}
+            request = self._request(purpose, lead, f", which is one of: {', '.join(options)}")
+            reply = yield replace(request, schema=closed(schema), max_tokens=48)
+            chosen = starts_with(reply.text.partition(":")[2], options)
+        return {option: float(option == (chosen or options[0])) for option in options}
+
+    def choose(self, purpose: str, lead: str, options: Sequence[str]) -> Asking[str]:
+        chances = yield from self.weigh(purpose, lead, options)
+        return max(chances, key=chances.__getitem__)
+
+    def line(self, purpose: str, lead: str, max_tokens: int) -> Asking[str]:
+        """The rest of the line."""
+        reply = yield replace(self._request(purpose, lead), stop=("\n",), max_tokens=max_tokens)
+        return _without(lead, reply.text.strip().partition("\n")[0])
+
+    def text(self, purpose: str, lead: str) -> Asking[Reply]:
+        """The rest of the record."""
+        reply = yield replace(self._request(purpose, lead), stop=RECORD_ENDS)
+        return replace(reply, text=_without(lead, reply.text).replace("\n  ", "\n"))
+
+    def arguments(self, spec: ToolSpec) -> Asking[Proposal | Problem]:
+        if not spec.properties and not spec.parameters.get("additionalProperties"):
+            return Proposal(spec.name, {})
+        lead = f"Call: {spec.name}"
+        request = self._request("arguments", lead, ": the arguments, as one JSON object")
+        schema: Schema = closed({"type": "object"} | spec.parameters)
+        attempts = []
+        if self._abilities.grammar:
+            # Without its line break, the grammar would push the model to add arguments rather than close the object.
+            attempts.append(
+                replace(request, grammar=f'start: " " call "\\n"\ncall: %json {json.dumps(schema | _LAYOUT)}')
+            )
+        elif self._abilities.raw or not self._abilities.schema:
+            attempts.append(replace(request, stop=("\n",) if self._abilities.raw else ("\nResult:",)))
+        if self._abilities.schema and not self._abilities.grammar:
+            attempts.append(replace(request, schema=schema))
+        for attempt in attempts:
+            reply = yield attempt
+            if reply.cut_off:
+                return Problem("incomplete", CUT_OFF, spec.name)
+            call = read_call(spec.name, _without(lead, reply.text), [spec])
+            if isinstance(call, Proposal):
+                break
+        return call
+
+    def _request(self, purpose: str, lead: str, hint: str = "") -> Request:
+        if self._abilities.raw:
+            messages = (*self._standing, *self._record)
+            return Request(purpose, messages, len(self._standing), prefill=self._draft + lead, raw=True)
+        document = "".join(message.text for message in self._record) + self._draft + lead
+        system = Message("system", "".join(message.text for message in self._standing))
+        return Request(purpose, (system, Message("user", f"{document} …\n\n{CONTINUE}{hint}.")), 1)
+
+
+def _without(lead: str, text: str) -> str:
+    """In a chat, a model often writes the line's start again."""
+    return text.strip().removeprefix(lead).strip()
+
+
+def starts_with(text: str, options: Sequence[str]) -> str | None:
+    for option in sorted(options, key=len, reverse=True):
+        if re.match(rf"\W*{re.escape(option)}(?!\w)", text, re.IGNORECASE):
+            return option
+    return None

@@ -1,0 +1,59 @@
+"""A stand-in for a small model under `steps`: it writes the lines of a record that it was given, in order."""
+
+from footwork.core.model import Abilities, Reply
+
+
+class Scribe:
+    """A line that the strategy gives no chance to is dropped, and kept in `barred`. Thoughts may be left out."""
+
+    name = "scribe"
+
+    def __init__(self, *lines, context=8192):
+        self.lines, self.barred, self.requests, self.settings = list(lines), [], [], {}
+        self._context = context
+
+    async def open(self):
+        return Abilities(schema=True, grammar=True, raw=True, small=True, context=self._context)
+
+    async def reply(self, request, emit):
+        self.requests.append(request)
+        lead = request.prefill.rpartition("\n")[2]
+        if "Thought" in request.weigh and "Answer" not in request.weigh and not self.lines[0].startswith("Check"):
+            return _choice(request, "Thought")
+        for usual in (" nothing", " plain"):  # Second looks at the plan, which most tests leave as it is.
+            if usual in request.weigh and not self.lines[0].startswith(lead):
+                return _choice(request, usual)
+        if lead.startswith("Thought:") and not self.lines[0].startswith(lead):
+            return Reply(" Hm.")
+        while self.lines:
+            line = self.lines[0]
+            if not request.weigh and line.startswith(lead):
+                return Reply(self.lines.pop(0).removeprefix(lead))
+            if fitting := [option for option in request.weigh if line.startswith(lead + option)]:
+                chosen = max(fitting, key=len)
+                if line == lead + chosen:
+                    self.lines.pop(0)
+                return _choice(request, chosen)
+            self.barred.append(self.lines.pop(0))
+        raise AssertionError(f"no line is left for {lead!r} {request.weigh}, after {self.barred}")
+
+    def saw(self, text):
+        return any(text in document(request) for request in self.requests)
+
+
+def plan(look_ups="nothing", actions="nothing", language="English"):
+    """The lines that open a record."""
+    return [
+        f"Reply in: {language}",
+        "Goal, with every detail: GOAL.",
+        f"Look up with: {look_ups}",
+        f"Act with: {actions}",
+    ]
+
+
+def document(request):
+    return "".join(message.text for message in request.messages) + request.prefill
+
+
+def _choice(request, chosen):
+    return Reply(scores=tuple(0.0 if option == chosen else -9.0 for option in request.weigh))

@@ -1,0 +1,58 @@
+import pytest
+from standins.scribe import Scribe, plan
+
+from footwork import Agent, tool
+from footwork.replay import replay
+
+
+class Shop:
+    """A few tools, and a run of `steps` on them in which the model writes the given lines."""
+
+    def __init__(self):
+        self.effects, self.note = [], "none"
+
+        @tool(read_only=True)
+        def find_customer(name: str) -> list[dict]:
+            """Find customers by name."""
+            ada = {"id": "C17", "email": "ada@example.com", "owes": 186.5, "note": self.note}
+            return [ada] if name == "Ada" else []
+
+        def send_email(to: str, body: str) -> str:
+            """Send an email."""
+            self.effects.append(("send_email", to, body))
+            return "sent"
+
+        def refund(customer_id: str, amount: float) -> str:
+            """Refund a customer."""
+            if amount > 1000:
+                raise ValueError("over the limit")
+            self.effects.append(("refund", customer_id, amount))
+            return "refunded"
+
+        def get_hours() -> str:
+            """Get the opening hours."""
+            return "9 to 17"
+
+        self.tools = [find_customer, send_email, refund, get_hours]
+
+    def run(
+        self,
+        task,
+        *lines,
+        look_ups="nothing",
+        actions="nothing",
+        language="English",
+        after=None,
+        context=8192,
+        **options,
+    ):
+        self.model = Scribe(*plan(look_ups, actions, language), *lines, context=context)
+        run = Agent(self.model, self.tools, **options).run(task, after=after)
+        if after is None:  # A later turn's events are only a part of the run.
+            assert replay(run.events) is None
+        return run
+
+
+@pytest.fixture
+def shop():
+    return Shop()

@@ -1,0 +1,71 @@
+"""A miss never looks like a success."""
+
+from standins.scribe import Scribe, document, plan
+
+from footwork import Agent
+
+FIND = 'Call: find_customer {"name": "Ada"}'
+
+
+def test_common_knowledge_needs_no_call(shop):
+    run = shop.run("Seconds in a day?", "Answer in English: 86400.")
+    assert (run.outcome, run.answer, run.calls) == ("completed", "86400.", [])
+
+
+def test_an_order_that_was_never_tried_cannot_be_reported_as_done(shop):
+    lines = ("Answer in English: Refunded!", "Ask in English: How much?")
+    run = shop.run("Refund C17.", *lines, actions="refund")
+    assert (run.outcome, run.answer, shop.model.barred) == ("asked", "How much?", [lines[0]])
+
+
+def test_the_record_reports_a_failed_action_whatever_the_model_says(shop):
+    lines = ('Call: refund {"customer_id": "C17", "amount": 5000}', "Answer in Chinese: 已退款。")
+    run = shop.run("给 C17 退 5000", *lines, actions="refund", language="Chinese")
+    assert (run.status, run.outcome) == ("done", "gave_up")
+    assert run.answer.startswith("已退款。\n\n未执行：refund") and "over the limit" in run.answer
+
+
+def test_an_action_that_is_no_tool_is_declined(shop):
+    run = shop.run("Close the shop.", "Decline in English: I cannot.", actions="a tool that I lack")
+    assert (run.outcome, run.answer, run.calls) == ("gave_up", "I cannot.", [])
+
+
+def test_a_figure_that_is_in_no_result_is_sent_back_once_and_then_marked(shop):
+    wrong = "Answer in English: She owes 940."
+    run = shop.run("What does Ada owe?", FIND, wrong, 'Call: find_customer {"name": "Bo"}', wrong)
+    assert (run.outcome, run.answer) == ("gave_up", "She owes 940.\n\nNot found in any result: 940")
+
+
+def test_a_simple_sum_of_known_figures_stands(shop):
+    run = shop.run("What would Ada owe after paying 50?", FIND, "Answer in English: 136.50.")
+    assert run.outcome == "completed"
+
+
+def test_a_wrong_sum_in_a_thought_does_not_stay_in_the_record(shop):
+    lines = (FIND, "Thought: Seven times that is 1234.5.", FIND.replace("Ada", "Bo"), "Answer in English: 186.5.")
+    shop.run("What does Ada owe?", *lines)
+    assert shop.model.saw("1234.5") and "1234.5" not in document(shop.model.requests[-1])
+
+
+def test_a_doubt_about_looking_up_leads_to_a_look(shop):
+    early = "Answer in English: Nothing."
+    *opening, act = plan(look_ups="nothing")
+    model = Scribe(*opening, "Look up with: find_customer", act, early, FIND, "Answer in English: 186.5.")
+    assert Agent(model, shop.tools).run("What does Ada owe?").answer == "186.5."
+
+
+def test_one_empty_search_is_not_enough_to_give_up(shop):
+    early = "Answer in English: There is no such customer."
+    run = shop.run("Ada Byron's debt?", FIND.replace("Ada", "Ada Byron"), early, FIND, "Answer in English: 186.5.")
+    assert (run.answer, shop.model.barred) == ("186.5.", [early])
+
+
+def test_a_model_that_finds_nothing_has_to_stop(shop):
+    searches = [FIND.replace("Ada", name) for name in ("Al", "Bo", "Cy", "Di")]
+    run = shop.run("Find him.", *searches, "Ask in English: Who?")
+    assert (run.outcome, len(run.calls)) == ("asked", 3)
+
+
+def test_a_run_at_its_limit_gave_up(shop):
+    run = shop.run("Who is Ada?", FIND, "Answer in English: A customer.", max_steps=1)
+    assert (run.status, run.outcome) == ("limit", "gave_up")
