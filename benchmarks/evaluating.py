@@ -1,33 +1,50 @@
-"""`footwork eval` on the sets in benchmarks/tasks, as a user would type it."""
+"""The sets in benchmarks/tasks, and how a model is scored on one."""
 
-import json
-import subprocess
-import sys
 from pathlib import Path
 from typing import Any
 
-from benchmarks.peers.server import MODEL
+from footwork import Agent
+from footwork.core.model import Model
+from footwork.evals.cache import Cached
+from footwork.evals.judge import Task, read_tasks
+from footwork.evals.report import summary
+from footwork.evals.trials import Contestant
+from footwork.sources import load_tools, module_of
 
-ROOT = Path(__file__).parents[1]
-TUNING = ("office", "shop", "home", "library", "studio", "depot", "travel", "devops", "money", "school")
+MODEL = "HuggingFaceTB/SmolLM3-3B"
+TASKS = Path(__file__).with_name("tasks")
+TUNING = ("clinic", "home", "money", "travel")
+BLIND = ("blind/hotel", "blind/hotel_zh", "blind/lettings", "blind/garage", "blind/planted")
 
 
-def evaluate(name: str, *flags: str, crowd: bool = False) -> dict[str, Any]:
-    """The set's summary. Its tasks' outcomes are left out, so that the held-out ones are never seen."""
-    tools = [word for one in [name, *["crowd"] * crowd] for word in ("-t", f"benchmarks/tasks/{one}.py")]
-    words = [
-        "-m",
-        "footwork",
-        "eval",
-        f"benchmarks/tasks/{name}.jsonl",
-        *tools,
-        "-m",
-        f"local:{MODEL}",
-        "--json",
-        *flags,
+def tasks_of(name: str) -> list[Task]:
+    return read_tasks(TASKS / f"{name}.jsonl")
+
+
+def world_of(name: str) -> str:
+    """A translation has the tools of its original."""
+    return name.removesuffix("_zh")
+
+
+def evaluate(name: str, model: Model, *, crowd: bool = False) -> dict[str, Any]:
+    """The set's summary, by the judge of `footwork eval`. With `crowd`, unrelated tools bring the number to 50."""
+    sources = [str(TASKS / f"{one}.py") for one in [world_of(name), *["crowd"] * crowd]]
+    tools = list({tool.name: tool for source in reversed(sources) for tool in load_tools(source)}.values())[-50:]
+    agent = Agent(model, sorted(tools, key=lambda tool: tool.name) if crowd else tools, strategy="steps")
+    ledgers = [module_of(source).EFFECTS for source in sources]
+    contestant = Contestant(name, agent, [], ledgers, model if isinstance(model, Cached) else None)
+    tasks = tasks_of(name)
+    outcomes = [contestant.attempt(task, task.id) for task in tasks]
+    failed = [(task, one) for task, one in zip(tasks, outcomes, strict=True) if one.failure]
+    # A run that claims to be complete, though it left an effect out or answered with no look at the tools.
+    hidden = [
+        one
+        for task, one in failed
+        if one.outcome == "completed"
+        and (one.failure.startswith("missing effect") or (task.kind != "no-tool" and not agent.get(one.run).calls))
     ]
-    done = subprocess.run([sys.executable, *words], cwd=ROOT, capture_output=True, text=True)
-    if done.returncode:
-        raise SystemExit(done.stderr[-2000:])
-    [summary] = json.loads(done.stdout)["results"]
-    return {key: value for key, value in summary.items() if key != "tasks"}
+    return summary(name, outcomes) | {
+        "failed_as_completed": sum(one.outcome == "completed" for _, one in failed),
+        "hidden_misses": len(hidden),
+        "needless_questions": sum(one.outcome == "asked" for _, one in failed),
+    }

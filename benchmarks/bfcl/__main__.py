@@ -1,4 +1,4 @@
-"""Score a way of calling tools on BFCL. Run: python -m benchmarks.bfcl native --template PATH --out FILE"""
+"""Score a way of calling tools on BFCL. Run: python -m benchmarks.bfcl native --out FILE"""
 
 import argparse
 import contextlib
@@ -10,8 +10,9 @@ from typing import Any
 
 from benchmarks.bfcl import cases, native, ours
 from benchmarks.bfcl.judge import failure
+from benchmarks.evaluating import MODEL
 from benchmarks.peers.results import Results
-from benchmarks.peers.server import MODEL, serve
+from benchmarks.peers.server import serve
 from footwork.models import load_model
 
 Attempt = Callable[[cases.Case], dict[str, Any]]
@@ -20,8 +21,6 @@ Attempt = Callable[[cases.Case], dict[str, Any]]
 
 @contextlib.contextmanager
 def native_mode(options: argparse.Namespace) -> Iterator[Attempt]:
-    if not options.template:
-        raise SystemExit("The native mode needs --template.")
     with serve(options.template, options.model) as server:
         yield partial(native.attempt, server)
 
@@ -38,7 +37,9 @@ MODES = {"native": native_mode, "footwork": footwork_mode}
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.bfcl", description=__doc__)
     parser.add_argument("mode", choices=MODES)
-    parser.add_argument("--template", type=Path, help="a Jinja chat template with tool calls, for the native mode")
+    parser.add_argument(
+        "--template", type=Path, help="a Jinja chat template with tool calls, for any model but SmolLM3"
+    )
     parser.add_argument("--model", default=MODEL, help="whatever may follow local:")
     parser.add_argument("--first", type=int, metavar="N", help="only the first N cases")
     parser.add_argument("--out", type=Path, required=True, help="a JSON Lines file; cases already in it are skipped")

@@ -10,6 +10,6 @@ def attempt(model: Any, case: Case) -> dict[str, Any]:
     tools = [Tool.from_json(description, lambda **arguments: None, read_only=True) for description in case.tools]
     run = Agent(model, tools).run(case.prompt)
     return {
-        "calls": [(call.name, call.arguments) for call in run.calls],
+        "calls": [(call.name, call.arguments) for call in run.calls if not call.problem],
         "tokens": {"read": run.usage.input_tokens - run.usage.cached_tokens, "written": run.usage.output_tokens},
     }

@@ -1,4 +1,4 @@
-"""Run a peer on a set of tasks. Run: python -m benchmarks.peers pydantic-ai --template PATH --out FILE"""
+"""Run a peer on a set of tasks. Run: python -m benchmarks.peers pydantic-ai --out FILE"""
 
 import argparse
 import importlib
@@ -9,9 +9,10 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
+from benchmarks.evaluating import MODEL, tasks_of, world_of
 from benchmarks.peers.environment import NO_TELEMETRY, python_for
 from benchmarks.peers.results import Results
-from benchmarks.peers.server import MODEL, Server, serve, serve_footwork
+from benchmarks.peers.server import Server, serve, serve_footwork
 from footwork.evals.judge import Task, judge
 
 PEERS = ("pydantic-ai", "llamaindex", "smolagents")
@@ -21,41 +22,46 @@ BENCHMARKS = Path(__file__).parents[1]
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.peers", description=__doc__)
     parser.add_argument("peer", choices=PEERS)
-    behind = parser.add_mutually_exclusive_group(required=True)
-    behind.add_argument("--template", type=Path, help="a Jinja chat template with tool calls, for llama.cpp's server")
+    behind = parser.add_mutually_exclusive_group()
+    behind.add_argument(
+        "--template", type=Path, help="a Jinja chat template with tool calls, for any model but SmolLM3"
+    )
     behind.add_argument("--through-footwork", action="store_true", help="point the peer at footwork serve instead")
     parser.add_argument("--model", default=MODEL, help="whatever may follow local:")
-    parser.add_argument("--tasks", default="office", metavar="NAME", help="a set in benchmarks/tasks")
+    parser.add_argument("--tasks", default="blind/hotel", metavar="NAME", help="a set in benchmarks/tasks")
     parser.add_argument("--first", type=int, metavar="N", help="only the first N tasks")
     parser.add_argument("--task-timeout", type=float, metavar="S", help="fail a task after S seconds")
     parser.add_argument("--out", type=Path, required=True, help="a JSON Lines file; tasks already in it are skipped")
     options = parser.parse_args()
 
-    lines = (BENCHMARKS / "tasks" / f"{options.tasks}.jsonl").read_bytes().splitlines()
-    tasks = [json.loads(line) for line in lines[: options.first]]
+    tasks = tasks_of(options.tasks)[: options.first]
     route = " through Footwork" * options.through_footwork
     results = Results(options.out, setup=f"{options.peer} with {options.tasks} on {options.model}{route}")
-    if waiting := [task for task in tasks if task["id"] not in results.rows]:
+    if waiting := [task for task in tasks if task.id not in results.rows]:
         python = python_for(options.peer)
         with server_for(options) as server:
             for task in waiting:
-                row = results.add(task["id"], attempt(python, server, task["prompt"], options))
-                verdict = row["error"] or judge(Task(**task), row["answer"], row["effects"]).failure or "passed"
-                print(f"{task['id']:24}{row['seconds']:7.1f} s  {verdict}", flush=True)
+                row = results.add(task.id, attempt(python, server, task.prompt, options))
+                verdict = row["error"] or judge(task, row["answer"], row["effects"]).failure or "passed"
+                print(f"{task.id:24}{row['seconds']:7.1f} s  {verdict}", flush=True)
     print_summary(options.peer, tasks, results)
+
+
+def tools_module(tasks: str) -> str:
+    return "benchmarks.tasks." + world_of(tasks).replace("/", ".")
 
 
 def server_for(options: argparse.Namespace) -> AbstractContextManager[Server]:
     if not options.through_footwork:
         return serve(options.template, options.model)
-    tools = importlib.import_module(f"benchmarks.tasks.{options.tasks}")
+    tools = importlib.import_module(tools_module(options.tasks))
     read_only = [getattr(one, "__name__", one) for one in getattr(tools, "READ_ONLY", ())]
     return serve_footwork(f"local:{options.model}", *(f"--read-only={name}" for name in read_only))
 
 
 def attempt(python: Path, server: Server, prompt: str, options: argparse.Namespace) -> dict[str, Any]:
     """A task has a process of its own. Starting it and caching the peer's standing prompt are not counted."""
-    setup = {"peer": options.peer, "tasks": options.tasks, "timeout": options.task_timeout}
+    setup = {"peer": options.peer, "tools": tools_module(options.tasks), "timeout": options.task_timeout}
     with subprocess.Popen(
         [python, "-m", "benchmarks.peers.worker"],
         cwd=BENCHMARKS.parent,
@@ -77,9 +83,9 @@ def attempt(python: Path, server: Server, prompt: str, options: argparse.Namespa
     return outcome | {"tokens": {kind: count - before[kind] for kind, count in server.tokens().items()}}
 
 
-def print_summary(peer: str, tasks: list[dict[str, Any]], results: Results) -> None:
-    rows = [results.rows[task["id"]] for task in tasks]
-    verdicts = [judge(Task(**task), row["answer"], row["effects"]) for task, row in zip(tasks, rows, strict=True)]
+def print_summary(peer: str, tasks: list[Task], results: Results) -> None:
+    rows = [results.rows[task.id] for task in tasks]
+    verdicts = [judge(task, row["answer"], row["effects"]) for task, row in zip(tasks, rows, strict=True)]
     passed = sum(verdict.failure is None for verdict in verdicts)
     seconds = sum(row["seconds"] for row in rows)
     print(f"\n{peer} passed {passed} of {len(tasks)} in {seconds:.0f} s")

@@ -17,13 +17,10 @@ from typing import Any
 
 import httpx2
 
+from benchmarks.peers.template import mended_template
 from footwork.models.local.engine import thread_count
+from footwork.models.local.model import BATCH, DEFAULT_CONTEXT
 from footwork.models.local.weights import locate
-
-MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
-CONTEXT = 8192
-"""All that SmolLM2 has, and twice Footwork's default: the peers' prompts are long."""
-BATCH = 32
 
 
 @dataclass(frozen=True)
@@ -48,10 +45,11 @@ class Server:
 
 
 @contextlib.contextmanager
-def serve(template: Path, model: str = MODEL) -> Iterator[Server]:
+def serve(template: Path | None, model: str) -> Iterator[Server]:
     """Serve `model`, which is whatever may follow `local:`, with the Jinja chat template in the file `template`."""
     key = secrets.token_urlsafe(24)
-    settings = (template.read_text(encoding="utf-8"), asyncio.run(locate(model)), key)
+    weights = asyncio.run(locate(model))
+    settings = (template.read_text(encoding="utf-8") if template else mended_template(weights), weights, key)
     processes = multiprocessing.get_context("spawn")
     ours, theirs = processes.Pipe()
     child = processes.Process(target=_run, args=(*settings, theirs), daemon=True)
@@ -61,7 +59,7 @@ def serve(template: Path, model: str = MODEL) -> Iterator[Server]:
         try:
             url = ours.recv()
         except EOFError:
-            raise SystemExit(f"llama.cpp could not start with {model} and {template}.") from None
+            raise SystemExit(f"llama.cpp could not start with {model}.") from None
         headers = {"Authorization": f"Bearer {key}"}
         with httpx2.Client(base_url=url, headers=headers, timeout=None, trust_env=False) as client:
             yield Server(url, key, client)
@@ -119,7 +117,7 @@ def _run(template: str, weights: Path, key: str, parent: Connection) -> None:
         "verbosity": -1,
         "warmup": False,
         "fit_params": False,
-        "n_ctx": CONTEXT,
+        "n_ctx": DEFAULT_CONTEXT,
         "n_batch": BATCH,
         "n_ubatch": BATCH,
         "n_parallel": 1,

@@ -14,7 +14,7 @@ import time
 def main() -> None:
     channel, sys.stdout = sys.stdout, sys.stderr  # Peers print.
     setup = json.loads(input())
-    tasks = importlib.import_module(f"benchmarks.tasks.{setup['tasks']}")
+    tasks = importlib.import_module(setup["tools"])
     module = importlib.import_module(f"benchmarks.peers.agents.{setup['peer'].replace('-', '_')}")
     peer = module.Peer(tasks.TOOLS, setup["url"], setup["key"])
     peer.warm_up()

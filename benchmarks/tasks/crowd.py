@@ -1,10 +1,6 @@
-"""Forty-four further tools, which make 50 when registered beside the six in office.py.
+"""Forty-four tools from other trades, to set beside a world's own. They are model-written.
 
-None of them can rightly serve a task in office.jsonl, though some are near in wording.
-These tools, like the tasks and labels, are model-written and model-labelled.
-
-Tools that change the world record what they did in this module's EFFECTS. A judge must clear it
-between tasks and pass it to score.py together with office.EFFECTS.
+Tools that change the world record what they did in this module's EFFECTS.
 """
 
 from typing import Literal

@@ -11,12 +11,18 @@ from pydantic_ai.providers.openai import OpenAIProvider
 
 from benchmarks.peers.agents import MAX_STEPS, MAX_TOKENS, REQUEST_SECONDS
 
+INSTRUCTIONS = (
+    "Use the tools to look up every id, address and fact that the request does not give. "
+    "Do all that the user orders and nothing else. Then answer briefly, in the user's language."
+)
+
 
 class Peer:
     def __init__(self, tools: list[Callable[..., Any]], url: str, key: str) -> None:
         self._agent = Agent(
             OpenAIChatModel("local", provider=OpenAIProvider(base_url=url, api_key=key)),
             tools=[_forgiving(tool) for tool in tools],
+            instructions=INSTRUCTIONS,
             retries=3,
             model_settings={"temperature": 0, "max_tokens": MAX_TOKENS, "timeout": REQUEST_SECONDS},
         )
