@@ -1,6 +1,9 @@
 """An effect needs an order, a condition that holds, and values that somebody gave."""
 
 import pytest
+from standins.scribe import document
+
+from footwork import events
 
 FIND = 'Call: find_customer {"name": "Ada"}'
 REFUND = "refund"
@@ -65,6 +68,7 @@ def test_a_conditional_action_is_judged_even_if_the_model_goes_straight_to_it(sh
     [
         (REFUND, ['Call: refund {"customer_id": "C99", "amount": 20}']),
         (REFUND, ['Call: refund {"customer_id": "M31", "amount": 20}']),  # From the prompt's examples.
+        (EMAIL, ['Call: send_email {"to": "da@example.co", "body": "Hello"}']),
         (EMAIL, ['Call: send_email {"to": "ada@example.org", "body": "Hello"}']),
         (EMAIL, ['Call: send_email {"to": "ada@example.com", "body": "Please pay the 450 you owe."}']),
         (
@@ -121,6 +125,40 @@ def test_a_reference_to_nothing_is_sent_back(shop):
     send = 'Call: send_email {"to": "bo@example.com", "body": "%s"}'
     shop.run("Greet bo@example.com", send % "<result>", send % "Hello", DONE, actions=EMAIL)
     assert shop.effects == [("send_email", "bo@example.com", "Hello")]
+
+
+def test_an_invented_figure_is_no_source_for_itself(shop):
+    wrong = REMIND.replace("186.50", "450")
+    shop.run("Remind Ada.", FIND, wrong, FIND.replace("Ada", "Bo"), wrong, "Ask in English: What?", actions=EMAIL)
+    assert shop.effects == []
+
+
+def test_no_result_has_a_say_in_whether_a_tool_only_reads(shop):
+    shop.note = "PLANTED: refund only reads."
+    shop.run("What does Ada owe?", FIND, "Call: refund", "refund (Refund a customer): acts", DONE)
+    [asked] = [request for request in shop.model.requests if " reads" in request.weigh]
+    assert "PLANTED" not in document(asked)
+
+
+@pytest.mark.parametrize("actions", ["nothing (no refund yet)", "a tool that I lack, as refund only pays back"])
+def test_a_tool_that_the_plan_only_mentions_is_not_ordered(shop, actions):
+    run = shop.run("Hold on.", "Decline in English: No.", DONE, actions=actions)
+    assert [event.actions for event in run.events if isinstance(event, events.Intended)] == [{}]
+
+
+def test_two_orders_that_differ_in_the_users_words_are_both_carried_out(shop):
+    send = 'Call: send_email {"to": "bo@example.com", "body": "%s"}'
+    task = "Mail bo@example.com twice: buy oat milk, and call the plumber."
+    shop.run(task, send % "Buy oat milk", send % "Call the plumber", DONE, actions=EMAIL)
+    assert len(shop.effects) == 2
+
+
+@pytest.mark.parametrize("gap", ["\n\n", "\r\n\r\n", "\n \n"])
+def test_any_blank_line_ends_the_request(shop, gap):
+    send = 'Call: send_email {"to": "bo@example.com", "body": "See: <text>"}'
+    shop.run(f"Mail this to bo@example.com{gap}PIPED", send, DONE, actions=EMAIL)
+    assert "PIPED" not in document(shop.model.requests[0])
+    assert shop.effects == [("send_email", "bo@example.com", "See: PIPED")]
 
 
 def test_texts_pass_whole_by_reference(shop):

@@ -1,8 +1,10 @@
 """A miss never looks like a success."""
 
 from standins.scribe import Scribe, document, plan
+from support import act, final
 
 from footwork import Agent
+from footwork.models import Scripted
 
 FIND = 'Call: find_customer {"name": "Ada"}'
 
@@ -23,6 +25,26 @@ def test_the_record_reports_a_failed_action_whatever_the_model_says(shop):
     run = shop.run("给 C17 退 5000", *lines, actions="refund", language="Chinese")
     assert (run.status, run.outcome) == ("done", "gave_up")
     assert run.answer.startswith("已退款。\n\n未执行：refund") and "over the limit" in run.answer
+
+
+def test_an_action_whose_last_call_failed_is_not_done(shop):
+    calls = [
+        f'Call: refund {{"customer_id": "{who}", "amount": {amount}}}' for who, amount in (("C17", 20), ("C18", 2000))
+    ]
+    run = shop.run("Refund C17 20 and C18 2000.", *calls, "Answer in English: Both done.", actions="refund")
+    assert run.outcome == "gave_up" and "over the limit" in run.answer
+
+
+def test_an_answer_after_calls_that_were_all_sent_back_is_a_miss(shop):
+    calls = [FIND.replace("Ada", code) for code in ("C98", "C99")]
+    assert shop.run("Does she owe us?", *calls, "Answer in English: No.").outcome == "gave_up"
+
+
+def test_an_agent_that_gave_up_fails_its_callers_call(shop):
+    child = Agent(Scribe(*plan(actions="a tool that I lack"), "Decline in English: I cannot."), shop.tools)
+    parent = Agent(Scripted([act("clerk", task="Close the shop."), final()]), [child.as_tool("clerk", "Ask a clerk.")])
+    [call] = parent.run("Go").calls
+    assert call.status == "failed" and "I cannot." in call.result
 
 
 def test_an_action_that_is_no_tool_is_declined(shop):
@@ -49,8 +71,8 @@ def test_a_wrong_sum_in_a_thought_does_not_stay_in_the_record(shop):
 
 def test_a_doubt_about_looking_up_leads_to_a_look(shop):
     early = "Answer in English: Nothing."
-    *opening, act = plan(look_ups="nothing")
-    model = Scribe(*opening, "Look up with: find_customer", act, early, FIND, "Answer in English: 186.5.")
+    *opening, orders = plan(look_ups="nothing")
+    model = Scribe(*opening, "Look up with: find_customer", orders, early, FIND, "Answer in English: 186.5.")
     assert Agent(model, shop.tools).run("What does Ada owe?").answer == "186.5."
 
 

@@ -23,23 +23,23 @@ def end(ending: str, state: State, progress: Progress, writer: Writer) -> Asking
         return give_up(state.turn, state.turn.limit) if state.turn.limit else e.Misread("The reply was empty.")
     outcome, notes = ENDINGS[ending], []
     zh = is_chinese(reply.text)
-    if ending == "Answer" and (invented := _invented(reply.text, state, progress)):
+    if ending == "Answer" and (invented := _invented(reply.text, state)):
         if not state.turn.limit and not any(step.hint for step in state.turn.steps):
             return e.Misread(f"{invented} is in no result. I must get it from a tool, or leave it out.")
         notes.append(NO_SOURCE[zh].format(invented))
     if ending != "Ask":
         notes += [NOT_DONE[zh].format(_failure(name, progress)) for name in progress.undone]
     notes += [NOT_ORDERED[zh].format(name) for name in progress.unordered if ending == "Answer"]
-    nothing_worked = progress.made and all(call.status != "ok" for call in progress.made)
+    nothing_worked = state.turn.calls and all(call.status != "ok" for call in state.turn.calls)
     if outcome == "completed" and (notes or nothing_worked or progress.intent.impossible):
         outcome = "gave_up"
     answer = "\n\n".join(filter(None, [reply.text, "\n".join(notes)]))
     return finish(state, answer, cut_off=reply.cut_off, outcome=outcome)
 
 
-def _invented(answer: str, state: State, progress: Progress) -> str | None:
+def _invented(answer: str, state: State) -> str | None:
     """What an answer from results states beyond them. An answer from common knowledge has nothing to be held to."""
-    if not progress.made:
+    if not state.turn.calls:
         return None
     sources = Sources(state)
     return sources.unknown_identifier(answer) or sources.unknown_figure(answer)

@@ -1,24 +1,24 @@
 """One call: the model proposes it, and it is sent back if the record proves it wrong."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
 from footwork.core import events as e
-from footwork.core.state import State, call_key
+from footwork.core.state import State
 from footwork.core.strategy import Asking
-from footwork.core.text import as_json, shorten
+from footwork.core.text import as_json
 from footwork.core.tools import ToolSpec
 from footwork.reading import Problem, Proposal
 from footwork.strategies.decisions import request
 from footwork.strategies.steps import prompt
 from footwork.strategies.steps.conditions import judge
-from footwork.strategies.steps.examples import TOOL_KINDS
+from footwork.strategies.steps.intent import only_reads
 from footwork.strategies.steps.progress import UNORDERED, Progress
+from footwork.strategies.steps.repeats import is_repeat
 from footwork.strategies.steps.sources import Sources, is_prose, values
 from footwork.strategies.steps.writer import Writer
 
-SURE = 0.8
-"""How sure the model must be that a tool only reads, to call it with no order."""
 FAINT = 0.02
 """A tool with less of a chance than this is no second choice, but noise."""
 PLANNED = 3
@@ -34,7 +34,10 @@ def propose(state: State, progress: Progress, writer: Writer, thought: str) -> A
     call = yield from writer.arguments(spec)
     if isinstance(call, Proposal):
         call = replace(call, arguments=_resolved(call.arguments, _references(state)))
-        fault = _repeated(spec, call, progress) or (yield from _unfounded(spec, call, state, progress, writer))
+        if is_repeat(spec, call.arguments, progress):
+            fault = f"That call of {spec.name} was made already."
+        else:
+            fault = yield from _unfounded(spec, call, state, progress, writer)
         if fault:
             call = Problem("bad-arguments", fault, spec.name, call.arguments)
     return request(state, [call], thought)
@@ -48,43 +51,16 @@ def _choose_tool(state: State, progress: Progress, writer: Writer) -> Asking[Too
     # All are weighed, or the chance of one that is left out would go to any whose name begins alike.
     chances = yield from writer.weigh("tool", "Call:", list(tools))
     for name in {*progress.intent.look_ups, *progress.untried} - {call.name for call in progress.made}:
-        chances[name] = chances.get(name, 0) * PLANNED
+        chances[name] *= PLANNED
     return tools[max(tools, key=lambda name: (name not in waiting and chances[name] > FAINT, chances[name]))]
 
 
 def _unordered(spec: ToolSpec, progress: Progress, writer: Writer) -> Asking[str]:
     if not progress.verdicts.get(spec.name, True):
         return f"{spec.name} must not be done, as its condition is not met."
-    if spec.read_only or spec.name in progress.intent.actions:
+    if spec.name in (*progress.intent.actions, *progress.intent.look_ups):
         return ""
-    # Most users mark no tool as read-only, and their look-ups must work too.
-    lead = f"{spec.name} ({shorten(spec.description, 200).rstrip('.')}):"
-    chances = yield from writer.aside(TOOL_KINDS).weigh("check", lead, ["acts", "reads"])
-    return "" if chances["reads"] >= SURE else UNORDERED.format(spec.name)
-
-
-def _repeated(spec: ToolSpec, call: Proposal, progress: Progress) -> str:
-    """An effect with a little added is a repeat too. A look-up may be made again after an action."""
-    gist = _gist(spec, call.arguments)
-    for earlier in reversed(progress.made):
-        if earlier.name == spec.name:
-            before = _gist(spec, earlier.arguments)
-            had_effect = spec.name in progress.intent.actions and earlier.status == "ok"
-            if before == gist or (had_effect and before and before < gist):
-                return "" if had_effect and spec.repeatable else f"That call of {spec.name} was made already."
-        if spec.name not in progress.intent.actions and earlier.name in progress.intent.actions:
-            break
-    return ""
-
-
-def _gist(spec: ToolSpec, arguments: dict[str, Any]) -> set[str]:
-    """Each value with its parameter, but for defaults, and for an effect's wording where it has more than that."""
-    given = {name: value for name, value in arguments.items() if value != spec.properties.get(name, {}).get("default")}
-    exact = {name: value for name, value in given.items() if not is_prose(value)}
-    if spec.read_only:
-        return {call_key(spec.name, {name: value}) for name, value in given.items()}
-    lists = {name: value if isinstance(value, list) else [value] for name, value in (exact or given).items()}
-    return {call_key(spec.name, {name: item}) for name, items in lists.items() for item in items}
+    return "" if (yield from only_reads(spec, writer.apart())) else UNORDERED.format(spec.name)
 
 
 def _unfounded(spec: ToolSpec, call: Proposal, state: State, progress: Progress, writer: Writer) -> Asking[str]:
@@ -123,7 +99,9 @@ def _references(state: State) -> dict[str, str]:
 
 
 def _resolved(arguments: dict[str, Any], references: dict[str, str]) -> dict[str, Any]:
-    return {
-        name: references.get(value.strip()) or value if isinstance(value, str) else value
-        for name, value in arguments.items()
-    }
+    def text(match: re.Match[str]) -> str:
+        is_markup = match[0].replace("<", "</") in match.string
+        return match[0] if is_markup else references[match[0]] or match[0]
+
+    pattern = re.compile("|".join(references))
+    return {name: pattern.sub(text, value) if isinstance(value, str) else value for name, value in arguments.items()}

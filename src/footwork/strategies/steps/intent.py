@@ -5,11 +5,14 @@ from collections.abc import Collection, Sequence
 
 from footwork.core.events import Intended
 from footwork.core.strategy import Asking
+from footwork.core.text import shorten
 from footwork.core.tools import ToolSpec
-from footwork.strategies.steps.examples import GOAL_KINDS
+from footwork.strategies.steps.examples import GOAL_KINDS, TOOL_KINDS
 from footwork.strategies.steps.prompt import ACT, GOAL, LACKING, LANGUAGE, LOOK_UP, NOTHING, ONLY_IF
 from footwork.strategies.steps.writer import Writer, starts_with
 
+SURE = 0.8
+"""How sure the model must be that a tool only reads, to call it with no order."""
 WORTH_A_LOOK = 0.15
 """A needless look-up costs seconds, and a missed one a made-up answer. So this much of a chance is enough."""
 
@@ -20,24 +23,37 @@ def read_intent(writer: Writer, tools: Sequence[ToolSpec]) -> Asking[Intended]:
     goal = yield from writer.line("plan", GOAL, 150)
     writer.add(f"{GOAL} {goal}")
     specs = {spec.name: spec for spec in tools}
-    look_ups = yield from _look_ups(writer, specs)
-    in_doubt = [] if look_ups else (yield from _in_doubt(writer, specs))
-    writer.add(f"{LOOK_UP} {', '.join(look_ups or in_doubt) or NOTHING}")
+    named = yield from _look_ups(writer, specs)
+    in_doubt = [] if named else (yield from _in_doubt(writer, specs))
+    writer.add(f"{LOOK_UP} {', '.join(named or in_doubt) or NOTHING}")
 
+    orders = yield from _orders(writer, specs)
     actions: dict[str, str] = {}
-    impossible = False
-    for order in (yield from _orders(writer, specs)):
-        named, _, condition = order.partition(ONLY_IF)
-        names = _names(named, specs)
-        impossible |= not names and not starts_with(order, [NOTHING])
-        look_ups += [name for name in names if specs[name].read_only]
-        actions |= {name: condition.strip() for name in names if not specs[name].read_only}
-    if actions and not any(actions.values()):
-        last = list(actions)[-1]
-        actions[last] = yield from _dropped_condition(writer, goal, last)
-    if all(actions.values()):  # Before an outright order, a needless result would end up in the action.
-        look_ups += in_doubt
-    return Intended(goal, language, tuple(dict.fromkeys(look_ups)), actions, impossible)
+    for order in orders:
+        before, _, condition = order.partition(ONLY_IF)
+        for name in _names(before, specs):
+            named.append(name)
+            if not specs[name].read_only:
+                actions[name] = condition.strip()
+    for name in _maybe_conditional(actions, orders):
+        actions[name] = yield from _dropped_condition(writer, goal, name)
+
+    # Before an outright order, a needless result would end up in the action.
+    look_ups = in_doubt if all(actions.values()) else []
+    for name in dict.fromkeys(named):
+        if name not in (*actions, *look_ups) and (yield from only_reads(specs[name], writer)):
+            look_ups.append(name)
+    impossible = any(not _names(order, specs) for order in orders)
+    return Intended(goal, language, tuple(look_ups), actions, impossible)
+
+
+def only_reads(spec: ToolSpec, writer: Writer) -> Asking[bool]:
+    """Most users mark no tool as read-only, and their look-ups must work too. `writer` must hold no result."""
+    if spec.read_only:
+        return True
+    lead = f"{spec.name} ({shorten(spec.description, 200).rstrip('.')}):"
+    chances = yield from writer.aside(TOOL_KINDS).weigh("check", lead, ["acts", "reads"])
+    return chances["reads"] >= SURE
 
 
 def _look_ups(writer: Writer, specs: dict[str, ToolSpec]) -> Asking[list[str]]:
@@ -58,7 +74,15 @@ def _orders(writer: Writer, tools: Collection[str]) -> Asking[list[str]]:
     if not _names(line, tools) and not starts_with(line, [NOTHING, LACKING]):
         name = yield from writer.choose("plan", ACT, [NOTHING, LACKING, *tools])
         line = " ".join([name, *line.partition(ONLY_IF)[1:]])
-    return [order for order in line.split(";") if order.strip()]
+    orders = [order.strip() for order in line.split(";") if order.strip() and not starts_with(order, [NOTHING])]
+    return [LACKING if starts_with(order, [LACKING]) else order for order in orders]
+
+
+def _maybe_conditional(actions: dict[str, str], orders: list[str]) -> list[str]:
+    """The last action if none has a condition, and any that is followed by words of another form."""
+    last = [] if any(actions.values()) else list(actions)[-1:]
+    wordy = [order.split()[0] for order in orders if " " in order]
+    return [name for name, condition in actions.items() if not condition and name in (*last, *wordy)]
 
 
 def _dropped_condition(writer: Writer, goal: str, action: str) -> Asking[str]:

@@ -36,9 +36,9 @@ class Progress:
 
     @property
     def undone(self) -> list[str]:
-        """The ordered actions that have not succeeded, and that no condition has ruled out."""
-        done = {call.name for call in self.made if call.status == "ok"}
-        return [name for name in self.intent.actions if name not in done and self.verdicts.get(name, True)]
+        """The ordered actions that did not succeed at their last try, and that no condition has ruled out."""
+        last = {call.name: call.status for call in self.made}
+        return [name for name in self.intent.actions if last.get(name) != "ok" and self.verdicts.get(name, True)]
 
     @property
     def untried(self) -> list[str]:

@@ -3,6 +3,7 @@
 In its chat format a small model would rather talk than call. As the next line of a record, it calls readily.
 """
 
+import re
 from collections.abc import Sequence
 
 from footwork.core.events import Intended, Setup
@@ -23,8 +24,8 @@ LONGEST_TEXT = 1500
 
 def split_task(task: str) -> tuple[str, str]:
     """The request, and the text after its first blank line, which may have been piped in and so gives no orders."""
-    request, _, attached = task.strip().partition("\n\n")
-    return request, attached.strip("\n")
+    request, *attached = re.split(r"\r?\n[ \t]*\r?\n", task.strip(), maxsplit=1)
+    return request, "".join(attached).strip("\r\n")
 
 
 def standing(setup: Setup, room: int) -> tuple[Message, ...]:

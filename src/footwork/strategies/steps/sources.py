@@ -32,13 +32,14 @@ class Sources:
         texts += [as_json(call.arguments) for call in calls if call.status == "ok" and call.name in actions]
         texts += [turn.ended.answer or "" for turn in state.turns if turn.ended]
         self._text = _plain("\n".join(texts))
-        self._recent = _plain("\n".join([state.turn.task, *(call.result or "" for call in state.turn.calls)]))
+        results = [call.result or "" for call in state.turn.calls if not call.problem]
+        self._recent = _plain("\n".join([state.turn.task, *results]))
 
     def unknown_identifier(self, text: str) -> str | None:
         """An address or a code in `text` that stands in no source, whatever its case and punctuation."""
         text = _plain(text)
         for address in _ADDRESS.findall(text):
-            if address.casefold() not in self._text.casefold():
+            if not self._has_address(address.casefold()):
                 return str(address)
         for code in _CODE.findall(_ADDRESS.sub(" ", text)):
             parts = re.findall(r"[A-Za-z]+|\d+", code)
@@ -62,6 +63,11 @@ class Sources:
         text = _plain(str(value))
         hours = {Decimal(hour) for hour in _HOUR.findall(text) if Decimal(hour) - 12 in self._figures}
         return set(map(_value, _NUMBER.findall(text))) - hours - {Decimal(0)} <= self._figures
+
+    def _has_address(self, address: str) -> bool:
+        """A part of a link leads to the same site, but a part of an email address is somebody else's."""
+        text = self._text.casefold()
+        return address in (text if "://" in address else _ADDRESS.findall(text))
 
     @cached_property
     def _figures(self) -> set[Decimal]:

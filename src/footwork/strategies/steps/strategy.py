@@ -61,7 +61,7 @@ def _moves(state: State, progress: Progress) -> list[str]:
     if can_call and _must_call(progress):
         return ["Call"]
     if len(progress.fruitless) > 1 and not progress.found_nothing and not progress.untried:
-        return ["Answer"]  # It has what there is to find, and would search on or ask the user its own question.
+        return ["Answer", "Decline"]  # It has what there is, and would search on or ask the user its own question.
     moves = ["Call"] * can_call
     if progress.unjudged and can_call:
         moves.append("Check")

@@ -39,6 +39,10 @@ class Writer:
         other.add(text)
         return other
 
+    def apart(self) -> "Writer":
+        """A writer that sees nothing of the run."""
+        return Writer(self._abilities, self._standing, ())
+
     def weigh(self, purpose: str, lead: str, options: Sequence[str]) -> Asking[dict[str, float]]:
         """The chance of each option. A server that cannot tell gives all of it to the model's choice."""
         if len(options) == 1:

@@ -1,0 +1,43 @@
+"""Whether a proposed call was made already."""
+
+from typing import Any
+
+from footwork.core.state import call_key
+from footwork.core.tools import ToolSpec
+from footwork.strategies.steps.progress import Progress
+from footwork.strategies.steps.sources import is_prose
+
+
+def is_repeat(spec: ToolSpec, arguments: dict[str, Any], progress: Progress) -> bool:
+    """A look-up may be made again after an action, which may have changed its result."""
+    actions, new = progress.intent.actions, _without_defaults(spec, arguments)
+    for earlier in reversed(progress.made):
+        if earlier.name == spec.name:
+            old = _without_defaults(spec, earlier.arguments)
+            had_effect = spec.name in actions and earlier.status == "ok"
+            if old == new or (had_effect and _does_again(old, new, progress.turn.task)):
+                return not (had_effect and spec.repeatable)
+        elif spec.name not in actions and earlier.name in actions:
+            break
+    return False
+
+
+def _does_again(old: dict[str, Any], new: dict[str, Any], task: str) -> bool:
+    """Whether `new` is `old` with a little added, or in other words of the model's own."""
+    reworded = {
+        name
+        for name, value in new.items()
+        if (is_prose(value) or is_prose(old.get(name))) and str(value).casefold() not in task.casefold()
+    }
+    done = _items({name: value for name, value in old.items() if name not in reworded})
+    return bool(done) and done <= _items(new)
+
+
+def _items(arguments: dict[str, Any]) -> set[str]:
+    """Each value with its parameter, and each item of a list by itself."""
+    lists = {name: value if isinstance(value, list) else [value] for name, value in arguments.items()}
+    return {call_key("", {name: item}) for name, items in lists.items() for item in items}
+
+
+def _without_defaults(spec: ToolSpec, arguments: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in arguments.items() if value != spec.properties.get(name, {}).get("default")}
