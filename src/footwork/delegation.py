@@ -86,9 +86,9 @@ def _report(call: Call, child: State, record: Callable[[e.Event], None]) -> None
 
 
 def _finished(call: Call, child: State, ended: e.Ended) -> e.Finished:
-    if ended.status is e.Status.DONE:
+    if child.turn.outcome == "completed":
         return e.Finished(call.id, ended.output or ended.answer or "Done.")
     done = [f"- {shorten(call_text(one.name, one.arguments), 200)}" for one in child.turn.done.values()]
-    lines = [f"Error: {call.name} did not finish. {ended.reason}", ended.answer or ""]
+    lines = [f"Error: {call.name} did not finish. {ended.reason or ''}".rstrip(), ended.answer or ""]
     lines += ["It has already made these calls:", *done] if done else []
     return e.Finished(call.id, "\n".join(filter(None, lines)), "failed")

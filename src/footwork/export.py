@@ -83,7 +83,7 @@ def _chat(state: State) -> str:
         if isinstance(entry, Step) and not entry.calls:
             continue  # A slip is nothing to learn from, and text written on the way is in a later call or the answer.
         faulty = isinstance(entry, Step) and any(call.problem or call.status == "refused" for call in entry.calls)
-        faulty |= isinstance(entry, Answer) and not (entry.turn.ended and entry.turn.ended.status is e.Status.DONE)
+        faulty |= isinstance(entry, Answer) and entry.turn.outcome not in ("completed", "asked")
         messages += [_wire(message, faulty) for message in native.render(entry, UNLIMITED)]
     functions = (
         {"name": one.name, "description": one.description, "parameters": one.parameters} for one in setup.tools

@@ -3,6 +3,7 @@
 import functools
 import os
 from collections.abc import Callable, Container, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from footwork.core.arguments import shape
@@ -29,7 +30,7 @@ class Deferred:
     async def open(self) -> Abilities:
         abilities = await self._model.open()
         self.settings = self._model.settings  # Only the model knows which of them are safe to store.
-        return abilities
+        return replace(abilities, exact_name=self._exact_name or abilities.exact_name)
 
     async def reply(self, request: Request, emit: Callable[[Delta], None]) -> Reply:
         return await self._model.reply(request, emit)

@@ -176,6 +176,11 @@ class Concluded(Event):
     action: str = ""
     """The action whose condition this step judged. It is skipped if the condition does not hold."""
 
+    @property
+    def in_words(self) -> str:
+        verdict = "does not hold" if self.kind == "skipped" else "holds"
+        return f"{self.text} So the condition for {self.action} {verdict}." if self.action else self.text
+
 
 @dataclass(frozen=True)
 class Requested(Event):

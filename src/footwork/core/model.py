@@ -52,12 +52,12 @@ class Request:
     """The reply matches this Lark grammar. Needs `Abilities.grammar`."""
     weigh: tuple[str, ...] = ()
     """Write nothing, but score how likely each of these is to follow `prefill`. Needs `Abilities.grammar`."""
-    raw: bool = False
-    """The messages are the parts of one document, to be continued with no chat template. Needs `Abilities.raw`."""
     compare: tuple[str, ...] = ()
     """Only in runs of release 1."""
     position: int = field(default=0, compare=False)
     """How many passes the run has had since this model first took the seat. Set by the runner."""
+    raw: bool = False
+    """The messages are the parts of one document, to be continued with no chat template. Needs `Abilities.raw`."""
 
 
 @dataclass(frozen=True)
@@ -103,17 +103,19 @@ class Abilities:
     native: bool = False
     schema: bool = False
     grammar: bool = False
-    raw: bool = False
+    compare: bool = False
+    """Only in runs of release 1."""
     small: bool = False
     """Under five billion parameters."""
+    weak_in_chinese: bool = False
+    """Only in runs of release 1."""
     person: bool = False
     context: int | None = None
     """Tokens of prompt and reply together, if there is a limit."""
     exact_name: str = ""
     """For a name such as "local", which means different models on different days: one that always means this one."""
-    # Only in runs of release 1.
-    compare: bool = False
-    weak_in_chinese: bool = False
+    raw: bool = False
+    """It can continue a document, with no chat template."""
 
 
 class Model(Protocol):

@@ -112,7 +112,9 @@ class Turn:
     @property
     def outcome(self) -> e.Outcome | None:
         if self.ended and self.ended.status is e.Status.DONE:
-            return self.ended.outcome or "completed"
+            # Release 1 recorded no outcome, but it did mark a question.
+            asked = any(step.conclusion and step.conclusion.kind == "question" for step in self.steps[-1:])
+            return self.ended.outcome or ("asked" if asked else "completed")
         return "gave_up" if self.ended and self.ended.status is e.Status.LIMIT else None
 
     @property

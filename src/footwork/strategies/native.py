@@ -74,7 +74,7 @@ def render(entry: Entry, budget: int) -> list[Message]:
     if isinstance(entry, Answer):
         return [Message("assistant", clip(entry.text, budget), extra=reply.extra)]
     if entry.conclusion:
-        return [Message("assistant", clip(entry.conclusion.text, budget)), Message("user", "Go on.")]
+        return [Message("assistant", clip(entry.conclusion.in_words, budget)), Message("user", "Go on.")]
     if not entry.calls:
         said = clip(reply.text, budget) or "(nothing)"
         return [Message("assistant", said, extra=reply.extra), Message("user", f"Error: {entry.hint}")]

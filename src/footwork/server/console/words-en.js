@@ -40,7 +40,7 @@ export default {
   forkedFrom: "Forked at step {n}",
   fromClient: "From an API client",
   export: "Export",
-  plan: "Plan",
+  plan: "Goal",
   modelTime: "Model",
   toolTime: "Tools",
   cancel: "Cancel run",

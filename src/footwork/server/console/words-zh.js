@@ -39,7 +39,7 @@ export default {
   forkedFrom: "从第 {n} 步分叉",
   fromClient: "来自 API 客户端",
   export: "导出",
-  plan: "计划",
+  plan: "目标",
   modelTime: "模型",
   toolTime: "工具",
   cancel: "取消运行",
