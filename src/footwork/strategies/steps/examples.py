@@ -234,8 +234,10 @@ Find the cheapest van and hire it: plain
 Cancel the order, unless it has shipped: conditional"""
 
 TOOL_KINDS = """\
-Kinds of tool:
-get_stock (Get an item's count): reads
-send_text (Send a text message): acts
-reset_counter (Set a counter to zero and return it): acts
-convert (Work out a length in other units): reads"""
+
+What calling a tool does:
+search_vans (Search for vans to hire): only gives information
+add_to_basket (Add an item to the basket): changes something
+reset_counter (Set a counter to zero and return it): changes something
+subtract (Take one number from another): only gives information
+convert (Work out a length in other units): only gives information"""

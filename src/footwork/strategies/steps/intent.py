@@ -11,8 +11,7 @@ from footwork.strategies.steps.examples import GOAL_KINDS, TOOL_KINDS
 from footwork.strategies.steps.prompt import ACT, GOAL, LACKING, LANGUAGE, LOOK_UP, NOTHING, ONLY_IF
 from footwork.strategies.steps.writer import Writer, starts_with
 
-SURE = 0.8
-"""How sure the model must be that a tool only reads, to call it with no order."""
+CHANGES, INFORMS = "changes something", "only gives information"
 WORTH_A_LOOK = 0.15
 """A needless look-up costs seconds, and a missed one a made-up answer. So this much of a chance is enough."""
 
@@ -52,8 +51,7 @@ def only_reads(spec: ToolSpec, writer: Writer) -> Asking[bool]:
     if spec.read_only:
         return True
     lead = f"{spec.name} ({shorten(spec.description, 200).rstrip('.')}):"
-    chances = yield from writer.aside(TOOL_KINDS).weigh("check", lead, ["acts", "reads"])
-    return chances["reads"] >= SURE
+    return (yield from writer.aside(TOOL_KINDS).choose("check", lead, [CHANGES, INFORMS])) == INFORMS
 
 
 def _look_ups(writer: Writer, specs: dict[str, ToolSpec]) -> Asking[list[str]]:
