@@ -8,10 +8,14 @@ import sys
 import pytest
 from standins import tiny_llama
 from standins.hub import isolated_hub
+from support import script
 
 from footwork.core.errors import SetupError
+from footwork.core.events import Seat
+from footwork.core.model import Abilities
 from footwork.models.local import weights
 from footwork.models.local.weights import DEFAULT, FALLBACKS
+from footwork.rebuild import Deferred
 
 FALLBACK, LAST_RESORT = FALLBACKS
 
@@ -223,3 +227,9 @@ def test_a_cached_model_needs_no_network_and_no_heavy_import(hub, tmp_path):
     )
     assert subprocess.check_output([sys.executable, "-c", program, *specs], text=True) == "set()\n"
     assert not hub.requests
+
+
+def test_a_resumed_run_keeps_the_model_that_local_meant(tmp_path):
+    pinned = script(tmp_path, "Hi")
+    model = Deferred(Seat("local", "steps", abilities=Abilities(exact_name=pinned)))
+    assert (model.name, asyncio.run(model.open()).exact_name) == ("local", pinned)

@@ -41,7 +41,9 @@ def test_no_text_can_pass_for_a_line_of_the_record(shop):
 
 
 def test_an_unmarked_tool_that_only_reads_serves_a_question(shop):
-    run = shop.run("When are we open?", "Call: get_hours", "get_hours (Get the opening hours): only gives information", DONE)
+    run = shop.run(
+        "When are we open?", "Call: get_hours", "get_hours (Get the opening hours): only gives information", DONE
+    )
     assert (run.outcome, run.calls[0].result) == ("completed", "9 to 17")
 
 
