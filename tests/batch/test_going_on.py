@@ -151,6 +151,7 @@ def test_the_budget_counts_every_sitting(api, hosted):
         "results": "",
         "rows": 4,
         "statuses": {"done": 4},
+        "outcomes": {"completed": 4},
         "tokens": 480,
         "stopped": "",
     }

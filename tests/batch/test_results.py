@@ -15,10 +15,10 @@ def test_results_keep_the_order_and_the_columns(desk):
     assert "the new one is 'answer_2'" in done.stderr
     first, second = sorted(desk.paid())
     assert (desk.folder / "results.csv").read_bytes().decode().split("\r\n") == [
-        '\ufeff"编号","prompt","Answer","answer_2","status","run"',
-        f'"1","你好","old","付好了","done","{first}"',
-        '"2","","x","","skipped",""',
-        f'"3","你好","y","付好了","done","{second}"',
+        '\ufeff"编号","prompt","Answer","answer_2","status","run","outcome"',
+        f'"1","你好","old","付好了","done","{first}","completed"',
+        '"2","","x","","skipped","",""',
+        f'"3","你好","y","付好了","done","{second}","completed"',
         "",
     ]
 
@@ -28,7 +28,7 @@ def test_json_lines_keep_each_value(desk):
     desk.write(json.dumps(rows[1]), header=json.dumps(rows[0]))
     assert json.loads(desk.batch("-o", "results.jsonl", "-j", 1, "--json").stdout)["statuses"] == {"done": 2}
     written = map(json.loads, (desk.folder / "results.jsonl").read_text(encoding="utf-8").splitlines())
-    added = [{"answer": "付好了", "status": "done", "run": run} for run in desk.paid()]
+    added = [{"answer": "付好了", "status": "done", "run": run, "outcome": "completed"} for run in desk.paid()]
     assert list(written) == [row | more for row, more in zip(rows, added, strict=True)]
 
 

@@ -244,7 +244,7 @@ def test_errors_are_the_clients_own(serve, tmp_path):
 
 
 def test_the_plan_of_a_small_model_survives_between_requests(serve):
-    plan = ("English", "Save Oslo's weather.", "get_weather", "pdf")
+    plan = ("English", "Save Oslo's weather.", "get_weather", "pdf", "plain")
     looking, saving = ("Call", "get_weather", '{"city": "Oslo"}'), ("I have it.", "Call", "pdf", '{"text": "<result>"}')
     flags = ["--read-only", "get_weather", "--strategy", "steps"]
     server = serve(*plan, *looking, *saving, "Answer", "Saved.", flags=flags)
