@@ -163,6 +163,12 @@ def test_any_blank_line_ends_the_request(shop, gap):
     assert shop.effects == [("send_email", "bo@example.com", "See: PIPED")]
 
 
+def test_an_action_that_was_taken_for_a_look_up_is_planned_again(shop):
+    again = ("refund (Refund a customer): changes something", "Act with: refund")
+    shop.run("Refund C17 20.", *again, 'Call: refund {"customer_id": "C17", "amount": 20}', DONE, look_ups=REFUND)
+    assert shop.effects == [("refund", "C17", 20)]
+
+
 def test_texts_pass_whole_by_reference(shop):
     text = "A line of the report, 报告.\n" * 900 + "End."
     send = 'Call: send_email {"to": "bo@example.com", "body": "%s"}'

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from footwork.core.events import Intended
 from footwork.core.strategy import Asking
@@ -12,6 +13,8 @@ from footwork.strategies.steps.prompt import ACT, GOAL, LACKING, LANGUAGE, LOOK_
 from footwork.strategies.steps.writer import Writer, starts_with
 
 CHANGES, INFORMS = "changes something", "only gives information"
+CLEARLY = 0.75
+"""Asked for a condition that is not there, the model makes one up. So it must be this sure that there is one."""
 WORTH_A_LOOK = 0.15
 """A needless look-up costs seconds, and a missed one a made-up answer. So this much of a chance is enough."""
 
@@ -23,9 +26,16 @@ def read_intent(writer: Writer, tools: Sequence[ToolSpec]) -> Asking[Intended]:
     writer.add(f"{GOAL} {goal}")
     specs = {spec.name: spec for spec in tools}
     named = yield from _look_ups(writer, specs)
-    in_doubt = [] if named else (yield from _in_doubt(writer, specs))
-    writer.add(f"{LOOK_UP} {', '.join(named or in_doubt) or NOTHING}")
+    intent = yield from _plan(writer, specs, goal, named)
+    if not intent.actions and set(named) - set(intent.look_ups):  # It may have taken its actions for look-ups.
+        intent = yield from _plan(writer, specs, goal, intent.look_ups)
+    return replace(intent, language=language)
 
+
+def _plan(writer: Writer, specs: dict[str, ToolSpec], goal: str, to_look_up: Sequence[str]) -> Asking[Intended]:
+    named = list(to_look_up)
+    in_doubt = [] if named else (yield from _in_doubt(writer, specs))
+    writer = writer.aside(f"{LOOK_UP} {', '.join(named or in_doubt) or NOTHING}")
     orders = yield from _orders(writer, specs)
     actions: dict[str, str] = {}
     for order in orders:
@@ -43,7 +53,7 @@ def read_intent(writer: Writer, tools: Sequence[ToolSpec]) -> Asking[Intended]:
         if name not in (*actions, *look_ups) and (yield from only_reads(specs[name], writer)):
             look_ups.append(name)
     impossible = any(not _names(order, specs) for order in orders)
-    return Intended(goal, language, tuple(look_ups), actions, impossible)
+    return Intended(goal, "", tuple(look_ups), actions, impossible)
 
 
 def only_reads(spec: ToolSpec, writer: Writer) -> Asking[bool]:
@@ -85,8 +95,10 @@ def _maybe_conditional(actions: dict[str, str], orders: list[str]) -> list[str]:
 
 def _dropped_condition(writer: Writer, goal: str, action: str) -> Asking[str]:
     """The model may state a condition in its goal, and then plan the action without it."""
-    kind = yield from writer.aside(GOAL_KINDS).choose("plan", f"{goal.rstrip('.')}:", ["plain", "conditional"])
-    return (yield from writer.line("plan", f"{ACT} {action} {ONLY_IF}", 60)) if kind == "conditional" else ""
+    chances = yield from writer.aside(GOAL_KINDS).weigh("plan", f"{goal.rstrip('.')}:", ["plain", "conditional"])
+    if chances["conditional"] < CLEARLY:
+        return ""
+    return (yield from writer.line("plan", f"{ACT} {action} {ONLY_IF}", 60))
 
 
 def _names(text: str, tools: Collection[str]) -> list[str]:
