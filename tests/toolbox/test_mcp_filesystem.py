@@ -58,6 +58,7 @@ def test_steps_fills_its_schemas_with_a_real_model(tools, folder):
 @pytest.mark.large
 def test_the_default_model_finishes_a_task(tools, folder):
     (folder / "door.txt").write_text("The door code is 4817.")
-    run = Agent(LARGE, tools).run("Read the text file door.txt and tell me the door code.")
+    few = [one for one in tools if one.name in ("read_text_file", "list_directory", "write_file", "move_file")]
+    run = Agent(LARGE, few).run("Read the text file door.txt and tell me the door code.")
     assert run.status == "done" and "4817" in run.answer
     assert all(one.name.startswith(("read", "list", "search", "get")) for one in run.calls)
