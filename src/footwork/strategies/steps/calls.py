@@ -14,7 +14,7 @@ from footwork.strategies.decisions import request
 from footwork.strategies.steps import prompt
 from footwork.strategies.steps.conditions import judge
 from footwork.strategies.steps.intent import only_reads
-from footwork.strategies.steps.progress import UNORDERED, Progress
+from footwork.strategies.steps.progress import UNORDERED, Progress, ordered_so_far
 from footwork.strategies.steps.repeats import is_repeat
 from footwork.strategies.steps.sources import Sources, is_prose, values
 from footwork.strategies.steps.writer import Writer
@@ -65,8 +65,9 @@ def _unordered(spec: ToolSpec, progress: Progress, writer: Writer) -> Asking[str
 
 def _unfounded(spec: ToolSpec, call: Proposal, state: State, progress: Progress, writer: Writer) -> Asking[str]:
     sources, is_action = Sources(state), spec.name in progress.intent.actions
+    references = _references(state)
     for name, value in values(spec, call.arguments):
-        if value in _references(state):
+        if value in references:
             return f"There is no {value} yet, so I must write the {name} myself."
         is_checked = isinstance(value, str) and (is_action or not is_prose(value))
         if is_checked and sources.unknown_identifier(str(value)):
@@ -88,7 +89,7 @@ def _unfounded(spec: ToolSpec, call: Proposal, state: State, progress: Progress,
 
 def _references(state: State) -> dict[str, str]:
     """The texts that a call can name rather than retype, which would be slow and inexact."""
-    actions = {name for turn in state.turns if turn.intent for name in turn.intent.actions}
+    actions = ordered_so_far(state)
     calls = [call for turn in state.turns for call in turn.calls if call.status == "ok" and call.name not in actions]
     answers = [turn.ended.answer for turn in state.turns if turn.ended and turn.ended.answer]
     return {

@@ -11,6 +11,7 @@ from typing import Any
 from footwork.core.state import State
 from footwork.core.text import as_json
 from footwork.core.tools import ToolSpec
+from footwork.strategies.steps.progress import ordered_so_far
 
 _ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]{1,64}(?:\.[\w-]{1,64})+|https?://[^\s\"'<>]+[\w/]", re.ASCII)
 _CODE = re.compile(r"(?<![\w-])(?:[A-Za-z]{1,12}[-_]?\d{2}[\w-]*|[A-Z]{1,12}[-_]?\d[\w-]*|\+?\d{3}-\d{4}\b)", re.ASCII)
@@ -26,7 +27,7 @@ class Sources:
 
     def __init__(self, state: State) -> None:
         calls = [call for turn in state.turns for call in turn.calls if not call.problem]
-        actions = {name for turn in state.turns if turn.intent for name in turn.intent.actions}
+        actions = ordered_so_far(state)
         texts = [state.setup.instructions, state.turn.started.today, *(turn.task for turn in state.turns)]
         texts += [call.result or "" for call in calls]
         texts += [as_json(call.arguments) for call in calls if call.status == "ok" and call.name in actions]
