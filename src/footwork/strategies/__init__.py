@@ -8,10 +8,17 @@ from footwork.core.model import Abilities, Model
 from footwork.core.strategy import Strategy
 from footwork.strategies.native import Native
 from footwork.strategies.react import React
-from footwork.strategies.steps import Steps
 from footwork.strategies.typed import Check, Typed
 
-_BY_NAME: dict[str, Callable[[Abilities], Strategy]] = {"native": Native, "react": React, "steps": Steps}
+
+def _steps(abilities: Abilities) -> Strategy:
+    # It is slow to import, and a run with another strategy never needs it.
+    from footwork.strategies.steps import Steps
+
+    return Steps(abilities)
+
+
+_BY_NAME: dict[str, Callable[[Abilities], Strategy]] = {"native": Native, "react": React, "steps": _steps}
 VERSIONS = {"native": 0, "react": 0, "steps": 1}
 """Raise one when a release changes what the strategy asks, or what it makes of the replies."""
 
