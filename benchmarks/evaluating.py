@@ -9,7 +9,7 @@ from footwork.evals.cache import Cached
 from footwork.evals.judge import Task, read_tasks
 from footwork.evals.report import summary
 from footwork.evals.trials import Contestant
-from footwork.sources import load_tools, module_of
+from footwork.runtime.tool_sources import load_tools, module_of
 
 MODEL = "HuggingFaceTB/SmolLM3-3B"
 TASKS = Path(__file__).with_name("tasks")

@@ -13,7 +13,7 @@ from benchmarks.evaluating import MODEL, TASKS, evaluate, tasks_of, world_of
 from footwork import Agent
 from footwork.evals.judge import judge
 from footwork.models import load_model
-from footwork.sources import load_tools
+from footwork.runtime.tool_sources import load_tools
 
 MAIN_JOB = (
     "Please answer the question: 'who are you?'. And then save the answer to pdf file and save the answer to database!"

@@ -20,7 +20,7 @@ from urllib.parse import urlsplit
 import psycopg
 
 from footwork import Agent, cluster
-from footwork.cluster.equipment import Equipment
+from footwork.cluster.agents import Equipment
 from footwork.cluster.worker import Worker
 from footwork.core.tools import by_name
 from footwork.journal import open_journal

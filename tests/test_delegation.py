@@ -10,7 +10,7 @@ from footwork import Agent, Conflict, Context, SetupError, ToolError, events, to
 from footwork.core.model import Usage
 from footwork.journal.memory import MemoryJournal
 from footwork.models import Scripted
-from footwork.replay import replay
+from footwork.runtime.replay import replay
 
 
 class Counted(Scripted):

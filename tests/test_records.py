@@ -8,7 +8,7 @@ from support import act, final, script
 
 from footwork import Agent, SetupError, Status, events, tool
 from footwork.models import Scripted
-from footwork.replay import replay
+from footwork.runtime.replay import replay
 from footwork.strategies import react
 from footwork.testing import assert_replays
 

@@ -13,7 +13,7 @@ from standins.scribe import Scribe, plan
 
 from footwork import Agent
 from footwork.evals.trials import Progress
-from footwork.sources import load_tools
+from footwork.runtime.tool_sources import load_tools
 from footwork.testing import assert_replays
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the runs were recorded in a POSIX folder")

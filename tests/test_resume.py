@@ -13,8 +13,8 @@ from footwork import Agent, Conflict, SetupError, events, tool
 from footwork.cli.output import Output
 from footwork.cli.session import Session
 from footwork.models import Scripted
-from footwork.replay import replay
-from footwork.trace import Trace
+from footwork.runtime.replay import replay
+from footwork.views.trace import Trace
 
 DYING = """
 import os

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 from support import act, final, script
 
+from footwork._support.textfiles import read_json
 from footwork.cli.settings import resolve
 from footwork.core.errors import SetupError
 from footwork.evals.judge import read_tasks
-from footwork.textfiles import read_json
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import sys
 import pytest
 from support import act, final, script
 
-from footwork.cli.equipping import default_tools
+from footwork.cli.default_tools import default_tools
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from support import act, final, prompt, script
 from footwork import Agent, SetupError, events, tool
 from footwork.core.model import Abilities, NativeCall, Reply
 from footwork.models import Scripted
-from footwork.replay import replay
+from footwork.runtime.replay import replay
 from footwork.testing import assert_replays
 
 

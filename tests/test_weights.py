@@ -15,7 +15,7 @@ from footwork.core.events import Seat
 from footwork.core.model import Abilities
 from footwork.models.local import weights
 from footwork.models.local.weights import DEFAULT, FALLBACKS
-from footwork.rebuild import Deferred
+from footwork.runtime.rebuild import Deferred
 
 FALLBACK, LAST_RESORT = FALLBACKS
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from footwork import paths
+from footwork._support import paths
 
 VERSION = "2026.3.23"
 CATEGORIES = ("simple_python", "multiple", "parallel", "irrelevance")

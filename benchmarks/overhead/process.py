@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.overhead.task import KEY
 from benchmarks.peers.environment import NO_TELEMETRY
-from footwork import paths
+from footwork._support import paths
 
 Timer = Callable[[], tuple[float, float]]
 """Makes one more run, and returns its seconds on the clock and on the CPU."""

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from footwork import paths
+from footwork._support import paths
 
 NO_TELEMETRY = {
     "DO_NOT_TRACK": "1",

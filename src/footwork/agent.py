@@ -7,7 +7,8 @@ import sys
 from collections.abc import AsyncGenerator, Callable, Generator, Iterable
 from typing import Any, Generic, Literal, Unpack
 
-from footwork import control, delegation, forking, strategies
+from footwork import strategies
+from footwork._support.threads import wait_for
 from footwork.core import events as e
 from footwork.core.errors import SetupError
 from footwork.core.model import Delta, Model
@@ -16,17 +17,17 @@ from footwork.core.signatures import Own
 from footwork.core.state import State
 from footwork.core.text import well_formed
 from footwork.core.tools import Tool, by_name
-from footwork.driver import Driver, seat_of
 from footwork.journal import JournalName, open_journal
 from footwork.journal.base import Journal
 from footwork.journal.log import RunLog, Watcher
 from footwork.models import load_model
 from footwork.models.settings import Settings
 from footwork.run import Run, state_of
-from footwork.runner import Scope
-from footwork.sources import sourced_spec
-from footwork.telemetry import check_telemetry, tracer_for
-from footwork.threads import wait_for
+from footwork.runtime import control, forking, subagents
+from footwork.runtime.driver import Driver, seat_of
+from footwork.runtime.loop import Scope
+from footwork.runtime.tool_sources import sourced_spec
+from footwork.views.telemetry import check_telemetry, tracer_for
 
 MAX_TASK = 1_000_000
 """Characters."""
@@ -198,8 +199,8 @@ class Agent(Generic[Own]):
             raise SetupError('Say what the agent is for, as in as_tool("research", "Find facts in the archive.").')
         # Only children that can never wait for a person run side by side.
         read_only = all(spec.read_only and not spec.approval for spec in self._driver.setup.tools)
-        described = {"name": name, "description": description, "parameters": delegation.PARAMETERS}
-        function = delegation.AgentTool(self._driver, self._deps, self.run)
+        described = {"name": name, "description": description, "parameters": subagents.PARAMETERS}
+        function = subagents.AgentTool(self._driver, self._deps, self.run)
         return Tool.from_json(described, function, read_only=read_only, approval=approval)
 
     async def _start(

@@ -83,7 +83,7 @@ class Run(Generic[Own]):
 
     def export(self, format: Literal["jsonl", "markdown", "chat"] = "jsonl") -> str:
         """The run with its conversation, as `footwork export` writes it."""
-        from footwork.export import export
+        from footwork.views.export import export
 
         return export(self._state, format)
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from footwork.core.tools import by_name
-from footwork.export import read_export
-from footwork.replay import replay
+from footwork.runtime.replay import replay
+from footwork.views.export import read_export
 
 __all__ = ["assert_replays"]
 

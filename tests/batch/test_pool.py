@@ -9,7 +9,7 @@ from footwork.batch.ledger import Job, Outcome
 from footwork.batch.pool import work_through
 from footwork.batch.progress import Progress
 from footwork.models import Scripted
-from footwork.trace import Trace
+from footwork.views.trace import Trace
 
 
 def test_a_slow_job_holds_up_one_lane_and_no_job_is_drawn_early():

@@ -11,10 +11,10 @@ from postgres import execute
 from support import act, eventually, final, script
 
 from footwork import Agent, SetupError, cluster, events
+from footwork._support.threads import wait_for
 from footwork.cluster.workflow import MAX_ATTEMPTS
-from footwork.replay import replay
-from footwork.sources import load_tools
-from footwork.threads import wait_for
+from footwork.runtime.replay import replay
+from footwork.runtime.tool_sources import load_tools
 
 
 def agent_of(site, *replies, **options):
@@ -147,7 +147,7 @@ def test_a_run_that_keeps_failing_its_workers_is_given_up(site, monkeypatch):
     from temporalio.common import RetryPolicy
 
     from footwork.cluster import shift, workflow
-    from footwork.cluster.equipment import Equipment
+    from footwork.cluster.agents import Equipment
     from footwork.cluster.worker import Worker
 
     async def broken(equipment, log):

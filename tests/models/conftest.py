@@ -12,7 +12,7 @@ from standins.deepseek import KEY, DeepSeek
 from support import TINY, eventually, require
 
 from footwork.core.model import Message, Request
-from footwork.models import endpoint
+from footwork.models.http import endpoint
 from footwork.models.local.weights import locate
 
 # The smallest model calls no tool of its own accord, so both templates show it a few calls to copy.

@@ -10,7 +10,8 @@ from support import act, final
 
 from footwork import Agent, tool
 from footwork.core.model import Delta, Usage
-from footwork.models import Scripted, endpoint, load_model
+from footwork.models import Scripted, load_model
+from footwork.models.http import endpoint
 
 
 @tool(read_only=True)

@@ -4,7 +4,7 @@ import os
 import httpx2
 from support import final
 
-from footwork import paths
+from footwork._support import paths
 
 
 def test_every_route_needs_the_token(serve):

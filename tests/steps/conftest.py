@@ -2,7 +2,7 @@ import pytest
 from standins.scribe import Scribe, plan
 
 from footwork import Agent, tool
-from footwork.replay import replay
+from footwork.runtime.replay import replay
 
 
 class Shop:

@@ -6,7 +6,8 @@ import pytest
 
 from footwork import ToolError
 from footwork.core.errors import SetupError
-from footwork.toolbox import files, files_tool, folder_paths, folder_search
+from footwork.toolbox import files, files_tool
+from footwork.toolbox.files import paths, search
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs symbolic links and named pipes")
 
@@ -119,9 +120,9 @@ def test_a_needless_search_still_reads_the_file():
 def test_limits_are_stated(monkeypatch):
     for number in range(4):
         write(f"{number}.txt")
-    monkeypatch.setattr(folder_search, "MOST_MATCHES", 2)
+    monkeypatch.setattr(search, "MOST_MATCHES", 2)
     assert "The search stopped at 2.txt, page 1." in files(search="owls")
-    monkeypatch.setattr(folder_paths, "MOST_ENTRIES", 3)
+    monkeypatch.setattr(paths, "MOST_ENTRIES", 3)
     with pytest.raises(ToolError, match="over 3 files"):
         files()
     os.truncate("0.txt", 50_000_001)

@@ -12,9 +12,9 @@ from support import act, eventually, final, script
 
 from footwork import Agent, SetupError, tool
 from footwork.core.outcomes import CutOff
+from footwork.mcp.tools import mcp_tools
 from footwork.models import Scripted
-from footwork.sources import load_all
-from footwork.toolbox.mcp import mcp_tools
+from footwork.runtime.tool_sources import load_all
 
 UNRULY = Path(__file__).parents[1] / "standins" / "unruly_mcp.py"
 KEY = "hunter2-is-the-key"

@@ -7,8 +7,8 @@ import pytest
 from support import LARGE, TINY, act, final, require
 
 from footwork import Agent
+from footwork.mcp.tools import mcp_tools
 from footwork.models import Scripted
-from footwork.toolbox.mcp import mcp_tools
 
 
 @pytest.fixture(scope="module")

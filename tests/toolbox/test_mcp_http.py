@@ -11,8 +11,8 @@ from starlette.responses import Response
 from support import act, eventually, final
 
 from footwork import Agent, SetupError
+from footwork.mcp.tools import mcp_tools
 from footwork.models import Scripted
-from footwork.toolbox.mcp import mcp_tools
 
 TOKEN = "open-sesame"
 

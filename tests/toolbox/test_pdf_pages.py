@@ -8,10 +8,11 @@ from pypdf import PdfReader
 
 from footwork import ToolError
 from footwork.core.errors import SetupError
-from footwork.toolbox import pdf, pdf_fonts, pdf_tool
-from footwork.toolbox.pdf_layout import Layout
-from footwork.toolbox.pdf_pages import render
-from footwork.toolbox.pdf_text import width_of
+from footwork.toolbox import pdf, pdf_tool
+from footwork.toolbox.pdf import fonts
+from footwork.toolbox.pdf.layout import Layout
+from footwork.toolbox.pdf.pages import render
+from footwork.toolbox.pdf.text import width_of
 
 WIDTH = 480
 VERA_BOLD = Path(reportlab.__file__).with_name("fonts") / "VeraBd.ttf"
@@ -19,7 +20,7 @@ VERA_BOLD = Path(reportlab.__file__).with_name("fonts") / "VeraBd.ttf"
 
 @pytest.fixture
 def no_system_fonts(monkeypatch):
-    monkeypatch.setattr(pdf_fonts, "font_folders", lambda: ())
+    monkeypatch.setattr(fonts, "font_folders", lambda: ())
 
 
 def pages(text):
@@ -34,7 +35,7 @@ def fonts_used():
 
 def laid_out(text):
     """(left, runs) for each stretch of text."""
-    return [placed for line in Layout(text, pdf_fonts.Fonts(), WIDTH).lines() for placed in line.texts]
+    return [placed for line in Layout(text, fonts.Fonts(), WIDTH).lines() for placed in line.texts]
 
 
 def squeezed(text):
@@ -63,9 +64,9 @@ def test_chinese_is_embedded_on_a_machine_with_no_fonts(no_system_fonts):
 
 
 def test_without_the_font_package_the_result_says_what_to_install(tmp_path, monkeypatch):
-    monkeypatch.setattr(pdf_fonts, "font_folders", lambda: (tmp_path,))
-    monkeypatch.setattr(pdf_fonts, "_FONT_PACKAGES", ("reportlab", "not_installed"))
-    assert pdf("Hi 你").endswith(f"shown as [U+4F60]. {pdf_fonts.NO_CHINESE}")
+    monkeypatch.setattr(fonts, "font_folders", lambda: (tmp_path,))
+    monkeypatch.setattr(fonts, "_FONT_PACKAGES", ("reportlab", "not_installed"))
+    assert pdf("Hi 你").endswith(f"shown as [U+4F60]. {fonts.NO_CHINESE}")
     assert "[U+4F60]" in PdfReader("agent_response.pdf").pages[0].extract_text()
 
 
@@ -73,7 +74,7 @@ def test_a_system_font_is_found_and_a_broken_one_passed_over(tmp_path, monkeypat
     (fonts := tmp_path / "fonts" / "nested").mkdir(parents=True)
     (fonts / "Arial.ttf").write_bytes(b"OTTO" + bytes(100))
     (fonts / "DejaVuSans.ttf").write_bytes(VERA_BOLD.read_bytes())
-    monkeypatch.setattr(pdf_fonts, "font_folders", lambda: (fonts.parent,))
+    monkeypatch.setattr(fonts, "font_folders", lambda: (fonts.parent,))
     pdf("hello")
     assert "+BitstreamVeraSans-Bold" in fonts_used()
 

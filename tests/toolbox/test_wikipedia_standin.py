@@ -9,7 +9,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from footwork import SetupError, ToolError
-from footwork.toolbox import wiki_api, wikipedia_tool
+from footwork.toolbox import wikipedia_tool
+from footwork.toolbox.wikipedia import api
 
 OWL = {"query": {"pages": [{"ns": 0, "title": "Owl", "extract": "A bird."}]}}
 MERCURY = {"pages": [{"ns": 0, "title": "Mercury", "pageprops": {"disambiguation": ""}}]}
@@ -93,7 +94,7 @@ def test_offline_says_to_go_on_without_it(monkeypatch, listens, told):
         held.bind(("127.0.0.1", 0))
         if listens:
             held.listen()
-            monkeypatch.setattr(wiki_api, "REPLY_SECONDS", 0.05)
+            monkeypatch.setattr(api, "REPLY_SECONDS", 0.05)
         with pytest.raises(ToolError, match=f"{told}. Go on without it"):
             asyncio.run(wikipedia_tool(base_url=f"http://127.0.0.1:{held.getsockname()[1]}")("Owl"))
 

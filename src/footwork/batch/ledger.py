@@ -15,7 +15,7 @@ from typing import Any
 
 import filelock
 
-from footwork import paths
+from footwork._support import paths
 from footwork.batch import identity
 from footwork.batch.rows import Cells, Row
 from footwork.core.errors import JournalError, SetupError

@@ -7,10 +7,10 @@ from typing import Self
 
 from footwork.batch.ledger import FINAL, SKIPPED, Job, Ledger
 from footwork.core.events import Status
+from footwork.core.notation import call_text
 from footwork.core.text import shorten
 from footwork.run import Run
-from footwork.strategies.notation import call_text
-from footwork.trace import Trace
+from footwork.views.trace import Trace
 
 BAR_WIDTH = 20
 LOG_SECONDS = 30

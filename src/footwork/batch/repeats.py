@@ -1,13 +1,13 @@
 """An edited row, or a changed set-up, makes a new run. Keep that from doing an old run's effects again unasked."""
 
-from footwork import control
 from footwork.batch.ledger import INTERRUPTED, Ledger, Outcome
 from footwork.core import events as e
 from footwork.core.errors import SetupError
+from footwork.core.notation import call_text
 from footwork.core.state import State
 from footwork.core.text import shorten
 from footwork.journal.base import Journal
-from footwork.strategies.notation import call_text
+from footwork.runtime import control
 
 
 def first_effect(state: State) -> str:

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from footwork._support.terminal import inert
 from footwork.batch.rows import Cells
 from footwork.batch.template import cell_text, plain
-from footwork.terminal import inert
 
 ADDED = ("answer", "status", "run", "outcome")
 MAX_CELL = 32_000

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from footwork.batch.decoding import MAX_LINE
+from footwork.batch.lines import MAX_LINE
 from footwork.batch.template import Template
 from footwork.core.errors import SetupError
 

@@ -6,11 +6,12 @@ from typing import Annotated
 
 import typer
 
-from footwork import threads
-from footwork.cli import batching, doctoring, evaluating, models, offering, records, running, serving, working
+from footwork._support import threads
+from footwork._support.terminal import encodable, inert
+from footwork.cli import batch, eval, mcp, models, records, running, serve, worker
+from footwork.cli.doctor.command import doctor
 from footwork.cli.output import INTERRUPTED, MISTAKE
 from footwork.core.errors import FootworkError
-from footwork.terminal import encodable, inert
 
 app = typer.Typer(
     help="Turn Python functions into tools, and let a model use them until the task is done.",
@@ -23,8 +24,8 @@ for command in (running.run, running.chat, records.runs, records.show, records.d
     app.command()(command)
 for command in (records.cancel, running.fork, records.replay, records.export, records.delete):
     app.command()(command)
-app.command("eval")(evaluating.evaluate)
-for command in (batching.batch, working.worker, serving.serve, offering.mcp, doctoring.doctor):
+app.command("eval")(eval.evaluate)
+for command in (batch.batch, worker.worker, serve.serve, mcp.mcp, doctor):
     app.command()(command)
 app.add_typer(models.app, name="models")
 

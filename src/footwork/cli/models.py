@@ -4,11 +4,11 @@ from typing import Annotated
 
 import typer
 
+from footwork._support.threads import wait_for
 from footwork.cli import options as o
 from footwork.cli.output import output
 from footwork.models.local import store, weights
 from footwork.models.local.progress import size
-from footwork.threads import wait_for
 
 app = typer.Typer(help="List, download and remove local models.", no_args_is_help=True, rich_markup_mode=None)
 

@@ -13,14 +13,14 @@ from typing import Annotated, Any, Self, cast
 
 from typer import Argument, Option
 
-from footwork.cli import completing, settings
-from footwork.cli.equipping import default_tools
+from footwork.cli import completion, settings
+from footwork.cli.default_tools import default_tools
 from footwork.core.errors import SetupError
 from footwork.core.tools import Tool
 from footwork.journal import default_path, open_journal
 from footwork.journal.base import Journal
 from footwork.models.settings import Settings
-from footwork.sources import load_all
+from footwork.runtime.tool_sources import load_all
 
 MODELS = "local[:REPO or PATH], ollama:NAME, deepseek[:NAME], openai:NAME, human or script:FILE."
 
@@ -28,16 +28,16 @@ AGENT_OPTIONS = ("instructions", "max_steps", "max_seconds", "approve")
 
 
 def model_option(help: str) -> Any:
-    kinds = completing.among("local", "ollama:", "deepseek", "openai:", "human", "script:")
+    kinds = completion.among("local", "ollama:", "deepseek", "openai:", "human", "script:")
     return Option("--model", "-m", help=help, autocompletion=kinds)
 
 
 def strategy_option(help: str) -> Any:
-    return Option("--strategy", help=help, autocompletion=completing.among("auto", "native", "react", "steps"))
+    return Option("--strategy", help=help, autocompletion=completion.among("auto", "native", "react", "steps"))
 
 
 def run_argument(help: str, metavar: str = "RUN") -> Any:
-    return Argument(metavar=metavar, help=help, show_default=False, autocompletion=completing.runs)
+    return Argument(metavar=metavar, help=help, show_default=False, autocompletion=completion.runs)
 
 
 RunName = Annotated[str, run_argument("A run's id, the start of it, or 'last'.")]
@@ -47,7 +47,7 @@ Tools = Annotated[
         "--tools",
         "-t",
         help="A built-in's name, a Python file, a module or an MCP file. Repeat it for more.",
-        autocompletion=completing.tools,
+        autocompletion=completion.tools,
     ),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
@@ -55,7 +55,7 @@ Yes = Annotated[bool, Option("--yes", "-y", help="Allow every call that needs ap
 Strict = Annotated[bool, Option("--strict", help="Fail unless the outcome is completed.")]
 After = Annotated[
     str | None,
-    Option(metavar="RUN", help="Go on with the conversation that this run is part of.", autocompletion=completing.runs),
+    Option(metavar="RUN", help="Go on with the conversation that this run is part of.", autocompletion=completion.runs),
 ]
 
 
@@ -119,7 +119,7 @@ class AgentFlags(ModelFlags):
         Option(
             help="Which calls wait for a yes: marked, or all with effects. [default: marked]",
             metavar="marked|effects",
-            autocompletion=completing.among("marked", "effects"),
+            autocompletion=completion.among("marked", "effects"),
         ),
     ] = None
 

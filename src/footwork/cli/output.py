@@ -14,9 +14,9 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any, BinaryIO, TextIO, cast
 
+from footwork._support.terminal import encodable, inert
 from footwork.run import Run, state_of
-from footwork.terminal import encodable, inert
-from footwork.trace import Trace
+from footwork.views.trace import Trace
 
 MISTAKE, INTERRUPTED = 2, 130
 """Exit statuses, beside 0 for a run that is done and 1 for any other."""

@@ -9,7 +9,7 @@ import time
 
 from footwork.agent import MAX_TASK
 from footwork.core.errors import SetupError
-from footwork.trace import Trace
+from footwork.views.trace import Trace
 
 PATIENCE, PATIENCE_FOR_A_TASK = 3, 30
 """Seconds to wait for a pipe's first byte. Schedulers and editors leave open a pipe that they never write to."""

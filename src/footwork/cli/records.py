@@ -10,10 +10,9 @@ from typing import Annotated, Any, cast, get_args
 
 import typer
 
-from footwork import cluster, control, rebuild
-from footwork import export as exporting
-from footwork import replay as replaying
-from footwork.cli import completing
+from footwork import cluster
+from footwork._support.threads import wait_for
+from footwork.cli import completion
 from footwork.cli import options as o
 from footwork.cli.output import describe, output
 from footwork.cli.session import ask_for_decision, at_terminal, next_steps
@@ -25,8 +24,10 @@ from footwork.core.text import shorten
 from footwork.journal import codec
 from footwork.journal.base import Journal
 from footwork.run import Run
-from footwork.threads import wait_for
-from footwork.trace import Trace
+from footwork.runtime import control, rebuild
+from footwork.runtime import replay as replaying
+from footwork.views import export as exporting
+from footwork.views.trace import Trace
 
 
 @o.with_flags
@@ -85,7 +86,7 @@ def decide(
         str | None,
         typer.Argument(
             help="allow, edit or deny; or, for a call that was cut off, retry, skip or supply.",
-            autocompletion=completing.among(*get_args(e.Action)),
+            autocompletion=completion.among(*get_args(e.Action)),
         ),
     ] = None,
     arguments: Annotated[str | None, typer.Option(metavar="JSON", help="With edit: the arguments to change.")] = None,

@@ -8,11 +8,12 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from footwork import cluster, control, forking, rebuild
+from footwork import cluster
+from footwork._support.threads import wait_for
 from footwork.agent import Agent
 from footwork.cli import options as o
 from footwork.cli import settings
-from footwork.cli.equipping import USUAL, default_tools
+from footwork.cli.default_tools import USUAL, default_tools
 from footwork.cli.output import INTERRUPTED, Output, output
 from footwork.cli.piped import whole_task
 from footwork.cli.session import Session, read_line
@@ -22,7 +23,7 @@ from footwork.core.model import Model
 from footwork.core.state import State
 from footwork.models import load_model
 from footwork.run import Run
-from footwork.threads import wait_for
+from footwork.runtime import control, forking, rebuild
 
 
 @o.with_flags

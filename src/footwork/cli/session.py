@@ -6,20 +6,20 @@ from typing import Any, NoReturn
 
 import typer
 
-from footwork import control
+from footwork._support.terminal import error_stream, inert
+from footwork._support.threads import wait_for
 from footwork.agent import Agent
 from footwork.cli.options import json_flag
 from footwork.cli.output import INTERRUPTED, Output
 from footwork.core import events as e
 from footwork.core.errors import Conflict, SetupError
 from footwork.core.model import Delta, Model
+from footwork.core.notation import call_text
 from footwork.core.state import Call
 from footwork.core.text import shorten
 from footwork.run import Run
-from footwork.strategies.notation import call_text
-from footwork.terminal import error_stream, inert
-from footwork.threads import wait_for
-from footwork.trace import Trace
+from footwork.runtime import control
+from footwork.views.trace import Trace
 
 _FOLLOW_UPS = {
     "edit": ("arguments", "Arguments to change, as JSON: "),

@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, cast
 
-from footwork import paths, strategies
+from footwork import strategies
+from footwork._support import paths
+from footwork._support.textfiles import read_toml
 from footwork.core.errors import SetupError
 from footwork.models.settings import Settings, checked
-from footwork.textfiles import read_toml
 
 FILE = "footwork.toml"
 

@@ -6,16 +6,17 @@ Temporal's SDK is imported only once a cluster is named.
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any
 
-from footwork import control, extras
+from footwork._support import extras
 from footwork.agent import Agent, parts_of
 from footwork.core.errors import SetupError
-from footwork.journal import url
 from footwork.journal.base import Journal
+from footwork.journal.postgres import url
 from footwork.run import Run
+from footwork.runtime import control
 
 if TYPE_CHECKING:
     from footwork.cluster.link import Link
-    from footwork.cluster.sending import Sender
+    from footwork.cluster.sender import Sender
 
 
 async def connect(
@@ -29,7 +30,7 @@ async def sender(address: str, agent: Agent[Any], note: Callable[[str], None]) -
     driver, _ = parts_of(agent)
     refuse_person(driver.model.name)
     link = await link_to(address, driver.journal)
-    from footwork.cluster.sending import Sender
+    from footwork.cluster.sender import Sender
 
     if not await link.has_workers():
         note(f"no worker of this journal is listening yet; start one with: footwork worker --cluster {link.address}")
@@ -53,7 +54,7 @@ async def link_to(address: str, journal: Journal, *, recorded: bool = False) -> 
     for module in ("temporalio", "psycopg"):
         extras.require(module, "cluster", "A cluster")
     from footwork.cluster.link import Link
-    from footwork.journal.postgres import PostgresJournal
+    from footwork.journal.postgres.journal import PostgresJournal
 
     if not isinstance(journal, PostgresJournal):
         raise SetupError(

@@ -18,7 +18,7 @@ from temporalio.service import RPCError
 from footwork.cluster.workflow import WAKE, RunWorkflow
 from footwork.core.errors import JournalError, SetupError
 from footwork.core.text import shorten
-from footwork.journal.postgres import PostgresJournal
+from footwork.journal.postgres.journal import PostgresJournal
 
 PORT = 7233
 PATIENCE = timedelta(seconds=20)

@@ -3,18 +3,18 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 
-from footwork import control
-from footwork.cluster.equipment import Equipment
+from footwork.cluster.agents import Equipment
 from footwork.cluster.workflow import MAX_ATTEMPTS
 from footwork.core import events as e
 from footwork.core.errors import Conflict, ModelError, SetupError
 from footwork.core.moves import next_move
 from footwork.core.state import State
 from footwork.core.text import well_formed
-from footwork.driver import seat_of
-from footwork.journal.leases import this_process
 from footwork.journal.log import RunLog
-from footwork.journal.postgres import PostgresJournal
+from footwork.journal.postgres.journal import PostgresJournal
+from footwork.journal.postgres.leases import this_process
+from footwork.runtime import control
+from footwork.runtime.driver import seat_of
 
 CLAIM_SECONDS = 0.5
 

@@ -12,7 +12,7 @@ from temporalio import activity, worker
 from temporalio.exceptions import ApplicationError, ApplicationErrorCategory
 
 from footwork.cluster import shift
-from footwork.cluster.equipment import Equipment
+from footwork.cluster.agents import Equipment
 from footwork.cluster.link import Link
 from footwork.cluster.workflow import DRIVE, GIVE_UP, RunWorkflow
 from footwork.core.errors import FootworkError

@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable
 from dataclasses import replace
 
-from footwork import paths
+from footwork._support import paths
 from footwork.core.model import Abilities, Delta, Model, Reply, Request
 from footwork.journal import codec
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from footwork._support.textfiles import read_json_lines
 from footwork.core.errors import SetupError
-from footwork.textfiles import read_json_lines
 
 Effect = Mapping[str, Any]
 """A tool's `name`, and its arguments beside it."""

@@ -4,11 +4,11 @@ import os
 import re
 from pathlib import Path
 
-from footwork import extras, paths
+from footwork._support import extras, paths
 from footwork.core.errors import SetupError
-from footwork.journal import url
 from footwork.journal.base import Journal
 from footwork.journal.memory import MemoryJournal
+from footwork.journal.postgres import url
 
 JournalName = str | os.PathLike[str]
 
@@ -24,7 +24,7 @@ def open_journal(where: JournalName | Journal | None) -> Journal:
     name = os.fspath(where).removeprefix("sqlite:///")
     if url.is_meant(name):
         extras.require("psycopg", "postgres", "A journal in PostgreSQL")
-        from footwork.journal.postgres import PostgresJournal
+        from footwork.journal.postgres.journal import PostgresJournal
 
         return PostgresJournal(name)
     if scheme := re.match(r"([\w+]{2,})://", name):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from footwork.core.errors import Conflict, JournalError
 from footwork.core.events import Event, Status
-from footwork.journal import codec, drivers
+from footwork.journal import codec, process_locks
 from footwork.journal.base import Summary, like, mentions, missing
 
 FORMAT = 1
@@ -95,10 +95,10 @@ class SqliteJournal:
     @contextlib.contextmanager
     def claim(self, run_id: str) -> Iterator[None]:
         with self._transaction("immediate") as db:
-            token = drivers.own_token(self._drivers)
+            token = process_locks.own_token(self._drivers)
             holder = db.execute("select token from drivers where run = ?", (run_id,)).fetchone()
             # A claim of our own that is no longer in use is one that a full disk kept us from giving up.
-            if holder and run_id not in self._abandoned and drivers.is_alive(self._drivers, holder[0]):
+            if holder and run_id not in self._abandoned and process_locks.is_alive(self._drivers, holder[0]):
                 process = holder[0].partition("-")[0]
                 raise Conflict(f"Run {run_id} is being driven by process {process}. Wait for it, or cancel the run.")
             db.execute("replace into drivers values (?, ?)", (run_id, token))

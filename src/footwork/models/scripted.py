@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, Self
 
+from footwork._support.textfiles import read_json
 from footwork.core.errors import ModelError, SetupError
 from footwork.core.model import Abilities, Delta, Reply, Request
-from footwork.textfiles import read_json
 
 
 class Scripted:

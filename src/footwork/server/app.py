@@ -17,10 +17,11 @@ from starlette.types import Scope
 
 from footwork.core.errors import FootworkError
 from footwork.core.text import shorten
-from footwork.server import api, endpoint
-from footwork.server.desk import Desk
+from footwork.server.api.routes import api_routes
+from footwork.server.background import Desk
+from footwork.server.errors import ApiError, api_error
 from footwork.server.guard import Guard
-from footwork.server.refusals import Refusal, refusal_for
+from footwork.server.openai.routes import openai_routes
 
 CONSOLE = Path(__file__).with_name("console")
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -58,8 +59,8 @@ def _app(desk: Desk, read_only: Collection[str]) -> FastAPI:
         dependencies=[Depends(HTTPBearer(auto_error=False))],  # Only for the description: the guard does the checking.
         generate_unique_id_function=lambda route: route.name,
     )
-    app.include_router(api.routes(desk))
-    app.include_router(endpoint.routes(desk, read_only))
+    app.include_router(api_routes(desk))
+    app.include_router(openai_routes(desk, read_only))
     for suffix, kind in MEDIA_TYPES.items():
         mimetypes.add_type(kind, suffix)
     app.router.default = _Console(directory=CONSOLE, html=True)
@@ -75,9 +76,9 @@ class _Console(StaticFiles):
         if scope["method"] not in ("GET", "HEAD"):
             advice = "A model's client has to use Chat Completions, with a base URL that ends in /v1"
             place = shorten(scope["path"], 80)
-            raise Refusal(404, "not_found", f"There is no {place}. {advice}. /openapi.json describes what there is.")
+            raise ApiError(404, "not_found", f"There is no {place}. {advice}. /openapi.json describes what there is.")
         return await super().get_response(path, scope)
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
-    return refusal_for(error).response()
+    return api_error(error).response()

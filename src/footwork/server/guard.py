@@ -9,7 +9,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from footwork.server.refusals import Refusal
+from footwork.server.errors import ApiError
 
 MAX_BODY_BYTES = 4 * 2**20
 LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
@@ -43,8 +43,8 @@ class Guard:
                 return await self._sign_in(request)(scope, receive, send_guarded)
             self._check_token(request)
             unread: list[Message] = [{"type": "http.request", "body": await _body(request)}]
-        except Refusal as refusal:
-            return await refusal.response()(scope, receive, send_guarded)
+        except ApiError as error:
+            return await error.response()(scope, receive, send_guarded)
         except ClientDisconnect:
             return
 
@@ -57,9 +57,9 @@ class Guard:
         """Another site's page can reach this port, even under that site's own name."""
         host = request.headers.get("host", "").lower()
         if _name(host) not in self._hosts:
-            raise Refusal(403, "wrong_host", "This server does not go by that name. Add it with --allow-host.")
+            raise ApiError(403, "wrong_host", "This server does not go by that name. Add it with --allow-host.")
         if request.headers.get("origin", f"http://{host}").lower() not in (f"http://{host}", f"https://{host}"):
-            raise Refusal(403, "wrong_origin", "Pages of other sites cannot use this server. Use its own console.")
+            raise ApiError(403, "wrong_origin", "Pages of other sites cannot use this server. Use its own console.")
 
     def _check_token(self, request: Request) -> None:
         scheme, _, key = request.headers.get("authorization", "").partition(" ")
@@ -68,7 +68,7 @@ class Guard:
     def _compare(self, given: str) -> None:
         if not secrets.compare_digest(given.encode(errors="replace"), self._token.encode()):
             advice = "Open the link that `footwork serve` printed, or send its token as the API key."
-            raise Refusal(401, "invalid_api_key", f"The token is {'wrong' if given else 'missing'}. {advice}")
+            raise ApiError(401, "invalid_api_key", f"The token is {'wrong' if given else 'missing'}. {advice}")
 
     def _sign_in(self, request: Request) -> Response:
         """Move the token from the address bar to a cookie that no script can read."""
@@ -88,7 +88,7 @@ def _cookie(request: Request) -> str:
 
 
 async def _body(request: Request) -> bytes:
-    too_large = Refusal(413, "too_large", f"The body is over the limit of {MAX_BODY_BYTES:,} bytes. Send less.")
+    too_large = ApiError(413, "too_large", f"The body is over the limit of {MAX_BODY_BYTES:,} bytes. Send less.")
     if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
         raise too_large
     body = bytearray()

@@ -14,8 +14,8 @@ from footwork.core.state import State
 from footwork.core.text import as_json, well_formed
 from footwork.models.human.syntax import slip
 from footwork.reading import read
-from footwork.server.refusals import Refusal
-from footwork.server.shapes import NewReply
+from footwork.server.api.shapes import NewReply
+from footwork.server.errors import ApiError
 from footwork.strategies.decisions import finish
 
 UNLABELLED = "That has no label. Begin with `Final Answer:` to finish, or with `Action:` and a tool's name to call it."
@@ -55,7 +55,7 @@ def replied(state: State, new: NewReply) -> list[e.Event]:
         raise Conflict(f"Run {state.run_id} is {state.status}, and waits for no reply to that prompt. Look again.")
     written = f"Action: {new.call.name}\nAction Input: {as_json(new.call.arguments)}" if new.call else new.text
     if not (text := well_formed(written or new.answer or "").strip()):
-        raise Refusal(422, "slip", "The reply is empty. Call a tool, or write an answer.")
+        raise ApiError(422, "slip", "The reply is empty. Call a tool, or write an answer.")
     decision: list[e.Event] = []
     is_decision = state.turn.draft is None  # If not, only the answer's type is left, and the strategy judges that.
     if is_decision and new.answer is not None:
@@ -63,7 +63,7 @@ def replied(state: State, new: NewReply) -> list[e.Event]:
         if read(text, state.setup.tools).answer != answer and state.setup.output is None:
             decision = [finish(state, answer)]  # Labels inside it are meant as text, as for a client's own ReAct.
     elif is_decision and (hint := _slip(text, state)):
-        raise Refusal(422, "slip", hint)
+        raise ApiError(422, "slip", hint)
     requests = RequestLog()
     deque(requests.recover(state.events), maxlen=0)
     return [requests.record(request, Reply(text)), *decision]

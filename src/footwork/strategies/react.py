@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from footwork.core.events import Condensed, Event
 from footwork.core.model import Abilities, Message, Request
+from footwork.core.notation import signature
 from footwork.core.state import State, Step, Turn
 from footwork.core.strategy import Asking
 from footwork.core.text import as_json, clip, tokens
@@ -11,7 +12,6 @@ from footwork.core.tools import ToolSpec
 from footwork.reading import read
 from footwork.strategies.decisions import decide
 from footwork.strategies.history import Answer, Entry, History, observation, room
-from footwork.strategies.notation import signature
 
 FORMAT = """\
 To use a tool, write these lines and then stop:

@@ -8,12 +8,12 @@ from typing import Any
 from footwork.core import events as e
 from footwork.core.arguments import BadArguments, Schema, coerce
 from footwork.core.model import Abilities, Message, Reply, Request
+from footwork.core.notation import call_text
 from footwork.core.state import State
 from footwork.core.strategy import Asking, Strategy
 from footwork.core.text import as_json, clip, tokens, well_formed
 from footwork.reading import read_value
 from footwork.strategies.history import room
-from footwork.strategies.notation import call_text
 
 MAX_ATTEMPTS = 3
 ORDER = "Write the answer as one JSON object that fits the schema below. Use the facts given, and invent none."

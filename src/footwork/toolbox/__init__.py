@@ -3,13 +3,13 @@
 from typing import Any
 
 from footwork.core.tools import Tool
-from footwork.toolbox.arithmetic import calculator
-from footwork.toolbox.db_sql import sql_tool
-from footwork.toolbox.folder_tool import files_tool
-from footwork.toolbox.mcp import mcp_tools
-from footwork.toolbox.pdf_file import pdf_tool
-from footwork.toolbox.responses import database_tool
-from footwork.toolbox.wiki_tool import wikipedia_tool
+from footwork.mcp.tools import mcp_tools
+from footwork.toolbox.calculator.tool import calculator
+from footwork.toolbox.files.tool import files_tool
+from footwork.toolbox.pdf.tool import pdf_tool
+from footwork.toolbox.sql.save_tool import database_tool
+from footwork.toolbox.sql.tool import sql_tool
+from footwork.toolbox.wikipedia.tool import wikipedia_tool
 
 __all__ = [
     "BUILT_IN",

@@ -10,9 +10,9 @@ from collections.abc import AsyncIterator, Sequence
 from typing import Protocol, TextIO
 from weakref import WeakKeyDictionary
 
+from footwork._support.terminal import error_stream
 from footwork.core.tools import ToolSpec
 from footwork.models.human.lines import Pipe
-from footwork.terminal import error_stream
 
 
 class Console(Protocol):

@@ -13,11 +13,11 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.output.vt100 import Vt100_Output
 
+from footwork._support.terminal import inert
 from footwork.core.text import well_formed
 from footwork.core.tools import ToolSpec
 from footwork.models.human.screen import write
 from footwork.models.human.syntax import FIRST_PROMPT, NEXT_PROMPT, completions, is_command, starting_with
-from footwork.terminal import inert
 
 
 class Keyboard:

@@ -9,12 +9,12 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import TextIO
 
+from footwork._support.threads import in_thread
 from footwork.core.errors import FootworkError, ModelError
 from footwork.core.text import well_formed
 from footwork.core.tools import ToolSpec
 from footwork.models.human.screen import write
 from footwork.models.human.syntax import FIRST_PROMPT, NEXT_PROMPT, is_command, is_unfinished
-from footwork.threads import in_thread
 
 
 class _Reader:

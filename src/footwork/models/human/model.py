@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from typing import Any
 
+from footwork._support.terminal import inert
 from footwork.core.errors import ModelError, SetupError
 from footwork.core.model import Abilities, Delta, Reply, Request
 from footwork.models.human import screen
 from footwork.models.human.console import Console, alone_at, standard_console
 from footwork.models.human.lines import Function
-from footwork.models.human.picking import Picker
+from footwork.models.human.picker import Picker
 from footwork.models.human.syntax import is_command, slip
 from footwork.reading import read
-from footwork.terminal import inert
 
 HELP = """\
 Call a tool:   Action: its name

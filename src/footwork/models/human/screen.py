@@ -1,8 +1,8 @@
 """What a person is shown of a request, and where."""
 
+from footwork._support.terminal import encodable, error_stream, inert
 from footwork.core.model import Request
 from footwork.core.text import as_json
-from footwork.terminal import encodable, error_stream, inert
 
 
 def write(text: str, end: str = "\n") -> None:

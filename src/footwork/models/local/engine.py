@@ -16,9 +16,9 @@ from typing import Any
 
 import httpx2
 
-from footwork import threads
+from footwork._support import threads
+from footwork._support.network import client_for
 from footwork.core.errors import ContextOverflow, ModelError, SetupError
-from footwork.network import client_for
 
 _running: dict[tuple[Any, ...], "Engine"] = {}
 _starting = threading.Lock()

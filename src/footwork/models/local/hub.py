@@ -14,10 +14,10 @@ from urllib.parse import quote
 
 import httpx2
 
+from footwork._support.network import client_for
 from footwork.core.errors import SetupError
 from footwork.models.local import disk
 from footwork.models.local.progress import Report, progress, size
-from footwork.network import client_for
 
 PATIENCE = 10.0
 """Seconds of silence after which the hub counts as unreachable."""

@@ -11,20 +11,20 @@ from typing import Any
 
 import httpx2
 
+from footwork._support.threads import in_thread
 from footwork.core.errors import ContextOverflow, ModelError
 from footwork.core.model import Abilities, Delta, Reply, Request, Usage
-from footwork.models.failures import Failure, dropped
+from footwork.models.http.failures import Failure, dropped
+from footwork.models.http.secrecy import storable
+from footwork.models.http.streaming import Draft, read_reply
 from footwork.models.local import markers, prefixes
 from footwork.models.local.engine import Engine, checked, shared_engine
-from footwork.models.local.weighing import weigh
+from footwork.models.local.scores import weigh
 from footwork.models.local.weights import default, locate
 from footwork.models.openai.providers import COMPATIBLE
 from footwork.models.openai.reply import ChatDraft
 from footwork.models.openai.request import chat_body
-from footwork.models.secrecy import storable
 from footwork.models.settings import DEFAULT_TIMEOUT, Settings, overlaid
-from footwork.models.streaming import Draft, read_reply
-from footwork.threads import in_thread
 
 DEFAULT_CONTEXT = 8192
 BATCH = 32

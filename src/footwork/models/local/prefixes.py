@@ -10,7 +10,7 @@ from pathlib import Path
 
 import httpx2
 
-from footwork import paths
+from footwork._support import paths
 from footwork.models.local.engine import Engine, checked
 
 DISK_BUDGET = 2 * 1024**3

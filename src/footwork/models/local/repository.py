@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from footwork import paths
+from footwork._support import paths
 from footwork.core.errors import SetupError
 from footwork.models.local import checkpoint, disk, ggufs
 from footwork.models.local.progress import say

@@ -4,7 +4,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from footwork import paths
+from footwork._support import paths
 from footwork.core.errors import SetupError
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 
-from footwork import paths
+from footwork._support import paths
 from footwork.core.errors import SetupError
 from footwork.models.local import checkpoint, ggufs
 from footwork.models.local.progress import say

@@ -8,7 +8,7 @@ from footwork.core.arguments import Schema
 from footwork.core.model import Delta, Message, NativeCall, Reply, Usage
 from footwork.core.text import as_json
 from footwork.core.tools import ToolSpec
-from footwork.models.failures import dropped
+from footwork.models.http.failures import dropped
 
 ORIGIN = "ollama"
 STUTTER = 25

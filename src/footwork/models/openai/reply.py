@@ -6,7 +6,7 @@ from typing import Any
 
 from footwork.core.model import Delta, NativeCall, Reply, Request, Usage
 from footwork.core.text import as_json
-from footwork.models.failures import Failure, dropped, reported
+from footwork.models.http.failures import Failure, dropped, reported
 from footwork.models.openai.request import wire_name
 
 _REASONING = ("reasoning_content", "reasoning")

@@ -8,11 +8,11 @@ from collections.abc import Sequence
 
 from footwork.core.events import Intended, Setup
 from footwork.core.model import Message
+from footwork.core.notation import signature
 from footwork.core.state import State, Step, Turn
 from footwork.core.text import as_json, clip, shorten, tokens
 from footwork.core.tools import ToolSpec
 from footwork.strategies.history import observation
-from footwork.strategies.notation import signature
 from footwork.strategies.steps.examples import EXAMPLES
 from footwork.strategies.steps.results import excerpt, readable
 

@@ -1,0 +1,90 @@
+"""Drive a ledger's unfinished rows, and stop when no row could succeed."""
+
+import itertools
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from footwork.batch.ledger import INTERRUPTED, PENDING, Job, Ledger, Outcome
+from footwork.batch.pool import Drive, work_through
+from footwork.batch.repeats import first_effect
+from footwork.core.errors import Conflict
+from footwork.core.events import Interrupted, Status
+from footwork.journal.base import Journal
+from footwork.run import Run, state_of
+from footwork.runtime import control
+
+
+@dataclass
+class Batch:
+    ledger: Ledger
+    journal: Journal
+    drive: Drive
+    report: Callable[[Job, Run], None]
+    """Told of each row that has gone as far as it can."""
+    allow: bool = False
+    budget: int | None = None
+    """Tokens for all the file's rows, those of earlier sittings included."""
+    tokens: int = field(default=0, init=False)
+    stopped: str = field(default="", init=False)
+    """Why rows were left."""
+    _under_way: dict[str, Outcome] = field(default_factory=dict, init=False)
+
+    async def run(self, concurrency: int) -> None:
+        self.tokens = self.ledger.tokens()
+        await work_through(itertools.takewhile(self._may_begin, self.ledger.jobs()), self._do, concurrency)
+
+    def account_for_cut_off(self) -> None:
+        """Record how far the runs got that Ctrl-C or an error cut off."""
+        for so_far in list(self._under_way.values()):
+            if self.journal.has(so_far.run):
+                outcome = _outcome(self._load(so_far.run))
+                cut_off = outcome.status in (Status.CANCELLED, Status.RUNNING)
+                self._record(so_far, replace(outcome, status=INTERRUPTED) if cut_off else outcome)
+
+    def _may_begin(self, job: Job) -> bool:
+        if not self.stopped and self.budget is not None and self.tokens >= self.budget:
+            self.stopped = f"The budget of {self.budget:,} tokens is spent. Raise --token-budget."
+        return not self.stopped
+
+    async def _do(self, job: Job) -> None:
+        so_far = job.so_far
+        if not (run := self._cancelled_by_a_person(so_far)):
+            self._under_way[so_far.run] = so_far
+            self.ledger.record(replace(so_far, status=INTERRUPTED))
+            run = await self._see_through(so_far.run, job.task)
+        self._record(so_far, _outcome(run))
+        if (ended := state_of(run).turn.ended) and ended.unavailable:
+            self.stopped = run.reason
+        self.report(job, run)
+
+    def _cancelled_by_a_person(self, so_far: Outcome) -> Run | None:
+        """Ctrl-C cancels runs too, and only those are the batch's to take up again."""
+        if so_far.status == PENDING or not self.journal.has(so_far.run):
+            return None
+        if (run := self._load(so_far.run)).status is not Status.CANCELLED:
+            return None
+        by_name = next((event.by_name for event in reversed(run.events) if isinstance(event, Interrupted)), False)
+        return run if by_name or so_far.status != INTERRUPTED else None
+
+    async def _see_through(self, run_id: str, task: str) -> Run:
+        try:
+            run = await self.drive(run_id, task)
+            while self.allow and run.pending and run.pending[0].why != "unknown":
+                control.decide(self.journal, run_id, run.pending[0].id, "allow")
+                run = await self.drive(run_id, task)
+            return run
+        except Conflict:  # Someone else has it in hand, at the console or with `footwork resume`.
+            return self._load(run_id)
+
+    def _record(self, so_far: Outcome, outcome: Outcome) -> None:
+        self.ledger.record(outcome)
+        self.tokens += outcome.tokens - so_far.tokens
+        self._under_way.pop(outcome.run, None)
+
+    def _load(self, run_id: str) -> Run:
+        return Run(control.load(self.journal, run_id))
+
+
+def _outcome(run: Run) -> Outcome:
+    tokens = run.usage.input_tokens + run.usage.output_tokens
+    return Outcome(run.id, run.status.value, run.answer, tokens, first_effect(state_of(run)), run.outcome)

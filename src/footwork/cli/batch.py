@@ -1,0 +1,154 @@
+"""The command that runs a file of tasks."""
+
+import asyncio
+import signal
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from footwork._support.terminal import error_stream
+from footwork._support.threads import wait_for
+from footwork.agent import Agent, parts_of
+from footwork.cli import options as o
+from footwork.cli import settings
+from footwork.cli.output import INTERRUPTED, Output, output
+from footwork.models import load_model
+from footwork.views.trace import Trace
+
+if TYPE_CHECKING:
+    from footwork.batch.ledger import Ledger
+    from footwork.batch.pool import Drive
+    from footwork.batch.progress import Progress
+    from footwork.batch.runner import Batch
+
+AT_ONCE, ON_A_CLUSTER = 8, 64
+
+_ADVICE = {
+    "waiting": "settle each run that waits with `footwork decide RUN{again}`, or in the console",
+    "failed": "`footwork show RUN{again}` says why a row failed",
+    "cancelled": "a cancelled row stays so until `footwork resume RUN{again}`",
+}
+
+
+@o.with_flags
+def batch(
+    file: Annotated[Path, Argument(metavar="TASKS", help="A CSV or JSON Lines file.", show_default=False)],
+    to: Annotated[
+        Path | None, Option("--output", "-o", help="A .csv or .jsonl file. [default: TASKS-results.csv]")
+    ] = None,
+    column: Annotated[str | None, Option(help="The column that holds the task. [default: prompt]")] = None,
+    template: Annotated[str | None, Option(help='Build each task from columns, as in "Translate {text}".')] = None,
+    encoding: Annotated[str | None, Option(help="The file's, unless it is UTF-8, UTF-16 or GBK.")] = None,
+    limit: Annotated[int | None, Option(min=0, help="Only the first N tasks.")] = None,
+    concurrency: Annotated[
+        int | None,
+        Option("--concurrency", "-j", min=1, max=10_000, help="Runs at once. [default: 8; local 1; cluster 64]"),
+    ] = None,
+    token_budget: Annotated[int | None, Option(min=1, help="Begin no row once the batch has used this many.")] = None,
+    cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Hand the runs to workers on this Temporal.")] = None,
+    fresh: Annotated[bool, Option("--fresh", help="Run every row again, effects and all.")] = False,
+    allow_repeats: Annotated[
+        bool, Option("--allow-repeats", help="Run changed rows even though their old runs had effects.")
+    ] = False,
+    yes: o.Yes = False,
+    strict: o.Strict = False,
+    as_json: o.Json = False,
+    *,
+    flags: o.RunFlags,
+) -> None:
+    """Run each row of a file, and write the answers beside its columns. The same command does only what is left."""
+    from footwork.batch import destination
+    from footwork.batch.ledger import ledger_of
+    from footwork.batch.plan import plan
+    from footwork.batch.progress import Progress
+    from footwork.batch.rows import TasksFile
+    from footwork.batch.runner import Batch
+    from footwork.batch.template import Template
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    tasks = TasksFile(file, Template(template, column), encoding)
+    to = to or file.with_name(f"{file.stem}-results.csv")
+    with output(as_json=as_json) as out, ledger_of(file) as ledger:
+        destination.check(to, file, ledger)
+        place = to.absolute()  # A tool may change the working folder.
+        driver, _ = parts_of(agent := _agent(flags, template or "", out.trace))
+        with ledger.all_or_nothing():  # A command that cannot start leaves no mark, not even that of --fresh.
+            notes = plan(tasks, driver.setup, ledger, driver.journal, limit=limit, fresh=fresh, repeats=allow_repeats)
+            for note in notes:
+                out.trace.line("note", note)
+            drive = wait_for(lambda: _ready(agent, cluster, out.trace, needed=any(ledger.jobs())))
+        progress, usual = Progress.of(ledger, out.trace), None if cluster is None else ON_A_CLUSTER
+        work, interrupted = Batch(ledger, driver.journal, drive, progress.add, yes, token_budget), False
+        try:
+            wait_for(lambda: _watched(work, progress, driver.model.name, concurrency or usual))
+        except KeyboardInterrupt:
+            work.stopped, interrupted = "The batch was interrupted.", True
+            work.account_for_cut_off()
+        finally:
+            if (saved := destination.save(place, tasks.columns, ledger)) != place:
+                out.trace.line("warning", f"{to} is open or has been edited, so the results are in {saved.name}")
+        _report(out, ledger, to.with_name(saved.name), work.stopped, as_json)
+        unfinished = ledger.counts(within_limit=True).keys() - {"done", "skipped"}
+        missed = ledger.outcomes(within_limit=True).keys() - {"completed"}
+        if advice := _next_steps(ledger.counts(), flags.again(), fresh=fresh, limited=limit is not None):
+            out.trace.line("next", advice)
+    raise typer.Exit(INTERRUPTED if interrupted else bool(unfinished or (strict and missed)))
+
+
+def _agent(flags: o.RunFlags, template: str, trace: Trace) -> Agent[Any]:
+    for file in settings.files():
+        trace.line("settings", str(file))
+    flags = flags.filled()
+    # The rows are only material, and have no say in which tools are on.
+    tools, model = flags.load_tools(template), load_model(flags.model or "local", **flags.settings())
+    return Agent(model, tools, strategy=flags.strategy or "auto", journal=flags.journal_name(), **flags.options())
+
+
+async def _ready(agent: Agent[Any], cluster: str | None, trace: Trace, *, needed: bool) -> "Drive":
+    from footwork.batch.pool import locally
+    from footwork.cluster import connect
+
+    if needed and cluster is not None:
+        return await connect(cluster, agent, lambda text: trace.line("note", text))
+    if needed:
+        await parts_of(agent)[0].model.open()
+    return locally(agent)
+
+
+async def _watched(work: "Batch", progress: "Progress", model: str, concurrency: int | None) -> None:
+    if model == "human":  # The terminal is the person's.
+        return await work.run(1)
+    # These take one request at a time, and a queue for them would only eat into each run's time limit.
+    usual = 1 if model.partition(":")[0] in ("local", "ollama") else AT_ONCE
+    showing = asyncio.ensure_future(progress.show(live=error_stream().isatty()))
+    try:
+        await work.run(concurrency or usual)
+    finally:
+        showing.cancel()
+
+
+def _report(out: Output, ledger: "Ledger", results: Path, stopped: str, as_json: bool) -> None:
+    counts, outcomes, tokens = ledger.counts(), ledger.outcomes(), ledger.tokens()
+    if stopped:
+        out.trace.line("stopped", stopped)
+    if as_json:
+        rows = {"rows": counts.total(), "statuses": counts, "outcomes": outcomes}
+        out.json({"results": str(results), **rows, "tokens": tokens, "stopped": stopped})
+    else:
+        parts = [f"{count:,} {status}" for status, count in counts.items()] + [f"{tokens:,} tokens"] * bool(tokens)
+        out.text(f"{results}: {', '.join(parts)}")
+        if outcomes.keys() - {"completed"}:
+            out.trace.line(
+                "warning", f"rows not completed: {outcomes['asked']:,} asked, {outcomes['gave_up']:,} gave up"
+            )
+
+
+def _next_steps(counts: Counter[str], again: str, *, fresh: bool, limited: bool) -> str:
+    lines = [advice.format(again=again) for status, advice in _ADVICE.items() if counts[status]]
+    if counts.keys() - {"done", "limit", "skipped", "cancelled"}:
+        drop = " and ".join(["--fresh"] * fresh + ["--limit"] * limited)
+        lines.append(f"run the same command again{drop and f' without {drop}'} to do what is left")
+    return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""`footwork doctor`."""

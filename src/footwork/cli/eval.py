@@ -1,0 +1,81 @@
+"""The command that measures models and strategies on a file of tasks."""
+
+import hashlib
+import itertools
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from footwork._support import paths
+from footwork.agent import Agent
+from footwork.cli import options as o
+from footwork.cli.output import INTERRUPTED, output
+from footwork.core.text import shorten
+from footwork.journal import codec
+from footwork.models import load_model
+from footwork.runtime.tool_sources import module_of
+
+if TYPE_CHECKING:
+    from footwork.evals.trials import Contestant
+
+
+@o.with_flags
+def evaluate(
+    file: Annotated[Path, typer.Argument(metavar="TASKS", help="A JSON Lines file of tasks.", show_default=False)],
+    models: Annotated[list[str] | None, o.model_option(f"{o.MODELS} Repeat it to compare.")] = None,
+    strategies: Annotated[list[str] | None, o.strategy_option("Repeat it to compare.")] = None,
+    limit: Annotated[int | None, typer.Option(min=1, help="Only the first N tasks.")] = None,
+    cache: Annotated[bool, typer.Option(help="Reuse the reply to a request seen before. Turn it off to time.")] = True,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Start over after an interruption.")] = False,
+    yes: o.Yes = False,
+    as_json: o.Json = False,
+    *,
+    flags: o.AgentFlags,
+) -> None:
+    """Run tasks and judge each by its outcome. The same command goes on after an interruption."""
+    from footwork.evals import report
+    from footwork.evals.judge import read_tasks
+    from footwork.evals.trials import Progress
+
+    with output() as out:
+        tasks = read_tasks(file)[:limit]
+        pairs = itertools.product(dict.fromkeys(models or [""]), dict.fromkeys(strategies or [""]))
+        entries = [o.RunFlags(**vars(flags), model=one or None, strategy=how or None).filled() for one, how in pairs]
+        field = [_contestant(entry, cache, yes) for entry in entries]
+        identity = codec.dumps([tasks, [one.tools for one in field], entries, flags.journal_name(), cache])
+        progress = Progress(paths.home() / "evals" / hashlib.sha256(identity.encode()).hexdigest()[:16], fresh=fresh)
+        trials = list(enumerate(itertools.product(field, tasks), 1))
+        for number, (contestant, task) in trials:
+            if task.id in progress.outcomes.get(contestant.name, {}):
+                continue
+            out.trace.status(f"{task.id}: {task.prompt}")
+            try:
+                outcome = contestant.attempt(task, f"eval-{progress.id}-{number}")
+            except KeyboardInterrupt:
+                out.trace.line("next", "run the same command again to go on from here")
+                raise typer.Exit(INTERRUPTED) from None
+            progress.add(contestant.name, outcome)
+            out.trace.line(f"{number}/{len(trials)}", f"{task.id}: {shorten(outcome.failure or 'passed', 100)}")
+        summaries = [report.summary(one.name, list(progress.outcomes[one.name].values())) for one in field]
+        if any(one["seconds"] is None for one in summaries):
+            out.trace.line("note", "some replies came from the cache, so there is no timing; use --no-cache for that")
+        if as_json:
+            out.json({"results": summaries})
+        else:
+            out.text(report.table(summaries, flags.again()))
+        progress.close()
+
+
+def _contestant(flags: o.RunFlags, cache: bool, allow: bool) -> "Contestant":
+    from footwork.evals.cache import Cached
+    from footwork.evals.trials import Contestant
+
+    name, strategy = flags.model or "local", flags.strategy or "auto"
+    model, tools = load_model(name, **flags.settings()), flags.load_tools()
+    # A script or a person may answer the same request in two ways.
+    cached = Cached(model) if cache and name.partition(":")[0] not in ("script", "human") else None
+    agent = Agent(cached or model, tools, strategy=strategy, journal=flags.journal_name(), **flags.options())
+    ledgers = [getattr(module_of(source), "EFFECTS", None) for source in flags.tools or ()]
+    kept = {id(ledger): ledger for ledger in ledgers if isinstance(ledger, list)}
+    return Contestant(f"{name}, {strategy}", agent, [one.spec for one in tools], list(kept.values()), cached, allow)

@@ -1,0 +1,1 @@
+"""The journal in PostgreSQL, for runs that several machines share."""

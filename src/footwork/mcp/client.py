@@ -1,0 +1,188 @@
+"""One MCP server's connection. It lives on the background loop, and is made again when it is found dead."""
+
+import asyncio
+import atexit
+import contextlib
+import logging
+from typing import Any
+
+from mcp import Client, MCPError, types
+
+from footwork.core.errors import SetupError, ToolError
+from footwork.core.outcomes import CutOff
+from footwork.core.text import as_json, shorten
+from footwork.mcp.config import Entry
+from footwork.mcp.secrets import mask_for
+from footwork.mcp.transport import Child, Remote
+
+MAX_TOOLS = 2000
+CLOSE_SECONDS = 10
+PROBE_SECONDS = 10
+
+# Otherwise Python prints the SDK's traceback for each stray line that a server writes, secrets and all.
+logging.getLogger("mcp").addHandler(logging.NullHandler())
+
+
+class Connection:
+    def __init__(self, entry: Entry) -> None:
+        self.entry, self.secrets = entry, mask_for(entry)
+        self.tools: list[types.Tool] = []
+        self._loop = asyncio.get_running_loop()
+        self._lock = asyncio.Lock()
+        self._link: _Link | None = None
+
+    async def open(self) -> "_Link":
+        """A link that has just answered, so that a server which died while idle casts no doubt on the next call."""
+        async with self._lock:
+            if self._link and await self._link.is_alive(min(PROBE_SECONDS, self.entry.timeout / 4)):
+                return self._link
+            await self.aclose()
+            link = self._link = _Link(self.entry)
+            atexit.register(self.close)
+            try:
+                async with asyncio.timeout(self.entry.startup_timeout):
+                    self.tools = await link.start()
+            except BaseException as error:
+                await self.aclose()
+                if not isinstance(error, Exception):
+                    raise
+                # From None, as the SDK's own errors may quote a secret.
+                raise SetupError(self._why_not_started(link, error)) from None
+            return link
+
+    async def call(self, name: str, arguments: dict[str, Any]) -> str:
+        """Call a tool, from any event loop."""
+        return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(self._call(name, arguments), self._loop))
+
+    def close(self) -> None:
+        closing = asyncio.run_coroutine_threadsafe(self.aclose(), self._loop)
+        with contextlib.suppress(RuntimeError):
+            if asyncio.get_running_loop() is self._loop:
+                return  # To wait here would stop the loop that does the closing.
+        with contextlib.suppress(TimeoutError):
+            closing.result(CLOSE_SECONDS)
+
+    async def aclose(self) -> None:
+        link, self._link = self._link, None
+        atexit.unregister(self.close)
+        if link:
+            await link.stop()
+
+    async def _call(self, name: str, arguments: dict[str, Any]) -> str:
+        try:
+            link = await self.open()
+        except SetupError as error:
+            raise ToolError(f"Nothing was done. {error}") from None
+        link.calls += 1
+        try:
+            result = await link.client.call_tool(name, arguments)
+        except Exception as error:
+            if isinstance(error, MCPError) and not _is_lost(error, link):
+                raise ToolError(self._told(_cause(error), link.way.clue() if self.entry.url else "")) from None
+            told = self._told(_cause(error), link.way.clue())
+            raise CutOff(f"the MCP server {self.entry.name!r} gave no usable answer: {told}") from None
+        finally:
+            link.calls -= 1
+        text = self.secrets.hide(_as_text(result))
+        if result.is_error:
+            raise ToolError(text.removeprefix("Error: ") or "The tool failed, and its server did not say why.")
+        return text or "Done."
+
+    def _why_not_started(self, link: "_Link", error: Exception) -> str:
+        cause, advice = _cause(error), f". {link.way.advice}"
+        if isinstance(error, TimeoutError):
+            cause = f"no answer in {self.entry.startup_timeout:g} s"
+            advice += ', or raise its "startupTimeout"'
+        elif isinstance(error, SetupError):
+            advice = ""
+        told = self._told(cause, link.way.clue())
+        return f"{self.entry.where}: cannot use the MCP server {self.entry.name!r}: {told.rstrip('.')}{advice}."
+
+    def _told(self, cause: str, clue: str) -> str:
+        cause, clue = shorten(self.secrets.hide(cause), 400), " ".join(self.secrets.hide(clue).split())
+        return (
+            f"{cause}; it last said: {clue if len(clue) < 800 else f'{clue[:500]} … {clue[-250:]}'}" if clue else cause
+        )
+
+
+class _Link:
+    """One life of a connection. The SDK's client must be entered and left in one task, so it gets its own."""
+
+    client: Client
+
+    def __init__(self, entry: Entry) -> None:
+        self.way = Remote(entry) if entry.url else Child(entry)
+        self.calls = 0
+        self._ready: asyncio.Future[list[types.Tool]] = asyncio.get_running_loop().create_future()
+        self._stopping = asyncio.Event()
+        self._task = asyncio.create_task(self._hold())
+
+    async def start(self) -> list[types.Tool]:
+        return await self._ready
+
+    async def is_alive(self, seconds: float) -> bool:
+        if self.calls or self._task.done():  # A server at work may rightly be slow to answer.
+            return not self._task.done()
+        with contextlib.suppress(Exception):
+            await asyncio.wait_for(self.client.list_tools(), seconds)
+            return True
+        return False
+
+    async def stop(self) -> None:
+        self._stopping.set()
+        if self._ready.cancelled():
+            self._task.cancel()
+        await asyncio.wait([self._task], timeout=CLOSE_SECONDS)
+        self._task.cancel()
+
+    async def _hold(self) -> None:
+        try:
+            # A result that strays from its declared schema is still worth reading.
+            async with Client(self.way.open(), cache=None, validate_tool_results=False) as self.client:
+                self._ready.set_result(await self._all_tools())
+                await self._stopping.wait()
+        except Exception as error:
+            while isinstance(error, ExceptionGroup):
+                error = error.exceptions[0]
+            if not self._ready.done():
+                self._ready.set_exception(error)
+
+    async def _all_tools(self) -> list[types.Tool]:
+        if self.client.server_capabilities.tools is None:
+            return []
+        tools: dict[str, types.Tool] = {}
+        cursor = None
+        for _ in range(MAX_TOOLS):
+            page = await self.client.list_tools(cursor=cursor)
+            tools |= {one.name: one for one in page.tools}
+            if len(tools) > MAX_TOOLS or (cursor and page.next_cursor == cursor):
+                break
+            if not (cursor := page.next_cursor):
+                return list(tools.values())
+        raise SetupError(f"its list of tools does not end, or has over {MAX_TOOLS}. Tell the server's author")
+
+
+def _is_lost(error: MCPError, link: _Link) -> bool:
+    """Whether the error leaves it open if the tool ran. A gateway's 5xx says nothing of the server behind it."""
+    gateway = isinstance(link.way, Remote) and link.way.clue().startswith("HTTP 5")
+    return gateway or error.code in (types.CONNECTION_CLOSED, types.REQUEST_TIMEOUT, types.PARSE_ERROR)
+
+
+def _cause(error: BaseException) -> str:
+    return str(error.__cause__ or error) or type(error).__name__
+
+
+def _as_text(result: types.CallToolResult) -> str:
+    parts = [_part_as_text(part) for part in result.content]
+    if not parts and result.structured_content is not None:
+        return as_json(result.structured_content)
+    return "\n".join(parts)
+
+
+def _part_as_text(part: types.ContentBlock) -> str:
+    if isinstance(part, types.ResourceLink):
+        return f"[link: {part.name}, {part.uri}]"
+    body = part.resource if isinstance(part, types.EmbeddedResource) else part
+    if isinstance(body, types.TextContent | types.TextResourceContents):
+        return body.text
+    return f"[{body.mime_type or 'binary'} content, which cannot be shown as text]"

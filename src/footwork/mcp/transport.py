@@ -1,0 +1,89 @@
+"""The way to one MCP server, a child process or HTTP, and what it can tell about a failure."""
+
+import contextlib
+import os
+import shutil
+import sys
+import threading
+from collections import deque
+from collections.abc import AsyncIterator
+from pathlib import Path
+from typing import Any
+
+import httpx2
+from mcp import StdioServerParameters
+from mcp.client.stdio import stdio_client
+from mcp.client.streamable_http import streamable_http_client
+
+from footwork._support import network
+from footwork.core.errors import SetupError
+from footwork.mcp.config import Entry
+
+GUARD = Path(__file__).with_name("guard.py")
+
+
+class Child:
+    advice = "Run its command in a terminal to see what it needs"
+
+    def __init__(self, entry: Entry) -> None:
+        self._entry = entry
+        self._log: deque[bytes] = deque(maxlen=12)
+
+    @contextlib.asynccontextmanager
+    async def open(self) -> AsyncIterator[Any]:
+        command, *args = self._command()
+        server = StdioServerParameters(command=command, args=args, env=dict(self._entry.env), cwd=self._entry.folder)
+        reading, writing = os.pipe()
+        listener = threading.Thread(target=self._listen, args=(reading,), daemon=True)
+        listener.start()
+        try:
+            with os.fdopen(writing, "w") as errors:
+                async with stdio_client(server, errors) as streams:
+                    yield streams
+        finally:
+            listener.join(0.2)
+
+    def clue(self) -> str:
+        return b"".join(self._log.copy()).decode(errors="replace").strip()
+
+    def _command(self) -> list[str]:
+        program, env = self._entry.command[0], dict(self._entry.env)
+        if sys.platform == "win32":  # There the SDK finds the program, and puts it in a job that ends with us.
+            return list(self._entry.command)
+        if not shutil.which(Path(self._entry.folder, program) if "/" in program else program, path=env.get("PATH")):
+            if " " in program:  # The rest may be arguments, and so hold a secret.
+                raise SetupError(f'there is no program "{program.split()[0]} …". Put its arguments under "args"')
+            raise SetupError(f"there is no program {program!r}. Install it, or give its full path")
+        return [sys.executable, "-I", "-S", str(GUARD), str(os.getpid()), *self._entry.command]
+
+    def _listen(self, pipe: int) -> None:
+        with os.fdopen(pipe, "rb") as lines:
+            while line := lines.readline(65536):
+                self._log.append(line)
+
+
+class Remote:
+    advice = 'Check that it is running, and check its "url" and "headers"'
+
+    def __init__(self, entry: Entry) -> None:
+        self._entry = entry
+        self._refusal = ""
+
+    @contextlib.asynccontextmanager
+    async def open(self) -> AsyncIterator[Any]:
+        url, headers = self._entry.url, dict(self._entry.headers)
+        # No limit on reading: each call has its own.
+        timeout, hooks = httpx2.Timeout(30, read=None), {"response": [self._note]}
+        async with (
+            network.client_for(url, headers=headers, timeout=timeout, event_hooks=hooks) as http,
+            streamable_http_client(url, http_client=http) as streams,
+        ):
+            yield streams
+
+    def clue(self) -> str:
+        return self._refusal
+
+    async def _note(self, response: httpx2.Response) -> None:
+        """The SDK's errors leave out the status."""
+        if response.request.method == "POST":
+            self._refusal = f"HTTP {response.status_code} {response.reason_phrase}" if response.is_error else ""

@@ -1,0 +1,1 @@
+"""What the models behind a server share: requests, retries, streamed replies and secrets."""

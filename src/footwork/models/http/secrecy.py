@@ -1,0 +1,83 @@
+"""Keep credentials out of all that is stored or shown."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
+
+from footwork.core.errors import SetupError
+from footwork.core.mask import HIDDEN, Mask
+
+SURELY_SECRET = 16
+"""Characters. Shorter keys are often ordinary words, such as "ollama", that a reply may rightly hold."""
+
+_SECRET_NAME = re.compile(
+    r"(?<!cache_)key$|token$|secret|passw|pwd|credential|cookie|auth(?!or(?!i[sz]))|^sig$|signature", re.IGNORECASE
+)
+_SECRET_VALUE = re.compile(r"Bearer \S+$|sk-[\w-]{8,}$")
+_MASKED_KEY = r"[\w-]*\*{4,}[\w-]*"
+
+
+def key_from(variable: str) -> str:
+    """The key in an environment variable, or "" if there is none."""
+    key = os.environ.get(variable, "").strip()
+    if not re.fullmatch(r"[!-~]*", key):
+        raise SetupError(f"{variable} holds a space, a line break or a character that no key has. Copy the key again.")
+    return key
+
+
+def public_url(url: str) -> str:
+    """`url` without a user name, a password or secret query fields."""
+    parts = urlsplit(url)
+    query = urlencode([pair for pair in parse_qsl(parts.query) if not _is_secret(*pair)])
+    return parts._replace(netloc=parts.netloc.rpartition("@")[2], query=query, fragment="").geturl()
+
+
+def storable(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """`settings` for a journal. A secret is left out rather than masked, so that no mask is ever sent as a key."""
+    public: dict[str, Any] = _without_secrets(dict(settings))
+    return public | ({"base_url": public_url(public["base_url"])} if "base_url" in public else {})
+
+
+class Secrets:
+    """The credentials that one model sends, and that its server might therefore echo."""
+
+    def __init__(self, url: str, extra: Mapping[str, Any], *keys: str) -> None:
+        parts = urlsplit(url)
+        found = [*keys, unquote(parts.password or parts.username or ""), *_secrets_in([dict(parse_qsl(parts.query))])]
+        found += _secrets_in([extra])
+        bare = [secret.removeprefix("Bearer ") for secret in found if secret]
+        self._all, self._sure = Mask(bare), Mask(secret for secret in bare if len(secret) >= SURELY_SECRET)
+
+    def from_error(self, text: str) -> str:
+        """`text` without any secret, or the ends of one that a server shows around asterisks."""
+        return re.sub(_MASKED_KEY, HIDDEN, self._all.hide(text))
+
+    def from_reply(self, text: str) -> str:
+        return self._sure.hide(text)
+
+
+def _is_secret(name: str, value: Any) -> bool:
+    if isinstance(value, str) and _SECRET_VALUE.match(value):
+        return True
+    return isinstance(value, str | dict | list) and bool(_SECRET_NAME.search(name))
+
+
+def _without_secrets(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _without_secrets(item) for name, item in value.items() if not _is_secret(name, item)}
+    if isinstance(value, list):
+        return [_without_secrets(item) for item in value if not _is_secret("", item)]
+    return value
+
+
+def _secrets_in(values: Iterable[Any], secret: bool = False) -> Iterator[str]:
+    for value in values:
+        if isinstance(value, dict):
+            for name, item in value.items():
+                yield from _secrets_in([item], secret or _is_secret(name, item))
+        elif isinstance(value, list):
+            yield from _secrets_in(value, secret)
+        elif isinstance(value, str) and (secret or _is_secret("", value)):
+            yield value

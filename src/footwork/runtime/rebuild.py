@@ -1,0 +1,92 @@
+"""Make a run's agent again from its first event, and check that today's tools are still the run's."""
+
+import functools
+import os
+from collections.abc import Callable, Container, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from footwork.core.arguments import shape
+from footwork.core.errors import SetupError
+from footwork.core.events import Seat
+from footwork.core.model import Abilities, Delta, Model, Reply, Request
+from footwork.core.notation import signature
+from footwork.core.state import State
+from footwork.core.tools import Tool, by_name
+from footwork.models import load_model
+from footwork.models.settings import Settings
+from footwork.runtime.tool_sources import load_all, reload_tool
+
+Tools = dict[str, Tool[..., Any]]
+
+
+class Deferred:
+    """A seat's model, made only when the run needs it: a person can finish a fork without the model's key."""
+
+    def __init__(self, seat: Seat, changes: Settings | None = None) -> None:
+        self.name, self._exact_name = seat.model, seat.abilities.exact_name
+        self.settings: dict[str, Any] = seat.settings | dict(changes or {})
+
+    async def open(self) -> Abilities:
+        abilities = await self._model.open()
+        self.settings = self._model.settings  # Only the model knows which of them are safe to store.
+        return replace(abilities, exact_name=self._exact_name or abilities.exact_name)
+
+    async def reply(self, request: Request, emit: Callable[[Delta], None]) -> Reply:
+        return await self._model.reply(request, emit)
+
+    @functools.cached_property
+    def _model(self) -> Model:
+        if self.name.startswith("scripted:"):
+            raise SetupError("This run's script is in its Python program. Go on from there, or name a model with -m.")
+        return load_model(self._exact_name or self.name, **self.settings)
+
+
+def enter_folder(state: State) -> None:
+    try:
+        os.chdir(state.setup.folder)
+    except OSError as error:
+        raise SetupError(
+            f"Run {state.run_id} worked in {state.setup.folder}, which cannot be entered: {error.strerror}. "
+            "Make that folder again."
+        ) from error
+
+
+def given_tools(sources: Sequence[str] | None) -> Tools:
+    return by_name(load_all(sources or ()))
+
+
+def tools_of(state: State, given: Tools | None = None, skip: Container[str] = ()) -> Tools:
+    """Today's form of the run's tools: those `given`, and the rest from their sources. One that is gone is left out."""
+    found = dict(given or {})
+    for spec in state.setup.tools:
+        if spec.name in found or spec.name in skip:
+            continue
+        if state.setup.client:
+            raise SetupError(
+                f"Run {state.run_id} has its tools in a client of `footwork serve`. Run that client again."
+            )
+        if not spec.source:
+            raise SetupError(
+                f"The tool {spec.name} is a closure, a method, from MCP settings in a dict, or part of a script with "
+                "no `if __name__` guard, so it cannot be loaded here. "
+                f"Use agent.resume({state.run_id!r}) in its program, or give its file with -t."
+            )
+        if made := reload_tool(spec):
+            found[spec.name] = made
+    return found
+
+
+def check_tools(state: State, tools: Mapping[str, Tool[..., Any]]) -> None:
+    for then in state.setup.tools:
+        if not (now := tools.get(then.name)):
+            change = "is gone"
+        elif shape(now.spec.parameters) != shape(then.parameters):
+            change = f"has changed from {signature(then)} to {signature(now.spec)}"
+        elif (then.read_only and not now.spec.read_only) or (now.spec.approval and not then.approval):
+            change = "has come to have effects or to need approval"
+        else:
+            continue
+        raise SetupError(
+            f"The tool {then.name} {change} since run {state.run_id} began. Put it back as it was, or start a new run."
+        )

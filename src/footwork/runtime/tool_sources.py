@@ -1,0 +1,188 @@
+"""Load tools from where `-t` points, and say where a given tool could be loaded from again."""
+
+import ast
+import contextlib
+import functools
+import importlib
+import importlib.util
+import inspect
+import sys
+import traceback
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from footwork.core.errors import SetupError
+from footwork.core.tools import Tool, ToolSpec, overrides_of, with_overrides
+
+AnyTool = Tool[..., Any]
+
+
+def load_tools(source: str) -> list[AnyTool]:
+    """The tools of a built-in's name, a Python file, a module or an MCP file. `FILE:NAME` picks one function."""
+    from footwork.mcp import tools as mcp
+    from footwork.toolbox import BUILT_IN
+
+    if mcp.is_mcp_source(source):
+        return mcp.shared_tools(source)
+    if source in BUILT_IN:
+        return [_from(BUILT_IN[source], source)]
+    place, name = _apart(source)
+    module = import_source(place)
+    if place.endswith(".py"):
+        place = str(Path(place).expanduser().resolve())
+    if name and not hasattr(module, name):
+        raise SetupError(f"{place} has no function {name!r}. Check its name.")
+    if name:
+        functions = [getattr(module, name)]
+    else:
+        functions = _listed(module, "TOOLS") if hasattr(module, "TOOLS") else _public(module)
+    if not functions:
+        raise SetupError(f"{place} has no tools. Define a public function in it, or list some as TOOLS = [...].")
+    read_only = _listed(module, "READ_ONLY")
+    tools = []
+    for function in functions:
+        made = Tool(function)
+        if any(alias in read_only for alias in (function, made.function, made.name)):
+            made = Tool(made, read_only=True)
+        tools.append(_from(made, f"{place}:{name}" if name else place))
+    return tools
+
+
+def load_all(sources: Iterable[str]) -> list[AnyTool]:
+    """The tools of several sources. Where names clash, an MCP server's tool gives way."""
+    from footwork.mcp import tools as mcp
+
+    return mcp.without_clashes([made for source in dict.fromkeys(sources) for made in load_tools(source)])
+
+
+def module_of(source: str) -> ModuleType | None:
+    """The module behind what `-t` names. A built-in or an MCP file has none."""
+    from footwork.mcp import tools as mcp
+    from footwork.toolbox import BUILT_IN
+
+    return None if source in BUILT_IN or mcp.is_mcp_source(source) else import_source(_apart(source)[0])
+
+
+def _apart(source: str) -> tuple[str, str]:
+    place, colon, name = source.rpartition(":")
+    return (place, name) if colon and name.isidentifier() else (source, "")
+
+
+def sourced_spec(tool: AnyTool) -> ToolSpec:
+    """The tool's spec, with what `reload_tool` needs in another process. A closure or a method has no source."""
+    if not (origin := tool.origin or _origin(tool)):
+        return tool.spec
+    return replace(tool.spec, source=origin[0], overrides=overrides_of(tool, origin[1]))
+
+
+def reload_tool(spec: ToolSpec) -> AnyTool | None:
+    """Today's form of a recorded tool, or None if its source no longer has it."""
+    assert spec.source
+    loaded = load_tools(spec.source)
+    candidates = loaded if len(loaded) == 1 else [one for one in loaded if one.name == spec.name]
+    remade = (with_overrides(one, spec.overrides) for one in candidates)
+    return next((one for one in remade if one.name == spec.name), None)
+
+
+def _origin(tool: AnyTool) -> tuple[str, AnyTool] | None:
+    built_in = getattr(sys.modules.get("footwork.toolbox"), "BUILT_IN", {})
+    if name := next((name for name, one in built_in.items() if one.function is tool.function), None):
+        return name, built_in[name]
+    module = sys.modules.get(getattr(tool.function, "__module__", ""))
+    name = getattr(tool.function, "__name__", "")
+    held: Any = getattr(module, name, None)
+    file = getattr(module, "__file__", None)
+    if not module or not file or getattr(held, "function", held) is not tool.function:
+        return None
+    if module.__name__ == "__main__" and not _has_main_guard(file):
+        return None  # Importing the script would run it all again.
+    return f"{module.__name__ if module.__package__ else Path(file).resolve()}:{name}", Tool(held)
+
+
+def import_source(place: str) -> ModuleType:
+    path = Path(place).expanduser()
+    try:
+        if path.suffix == ".py" and path.is_file():
+            return _import_file(path.resolve())
+        if path.suffix != ".py" and all(part.isidentifier() for part in place.split(".")):
+            if "" not in sys.path:
+                sys.path.append("")
+            return importlib.import_module(place)
+    except (Exception, SystemExit) as error:
+        if not (isinstance(error, ModuleNotFoundError) and f"{place}.".startswith(f"{error.name}.")):
+            raise SetupError(f"Cannot load tools from {_where(error, place)}: {_what(error)}. Fix it there.") from error
+    from footwork.toolbox import BUILT_IN
+
+    raise SetupError(
+        f"There are no tools at {place!r}. Give a .py file, a module, an MCP .json file, "
+        f"or one of: {', '.join(BUILT_IN)}."
+    )
+
+
+@functools.cache
+def _import_file(path: Path) -> ModuleType:
+    # Under its own name where that is free, so that the files beside it can import it and get the same module.
+    taken = sys.modules.get(path.stem)
+    if taken and getattr(taken, "__file__", None) == str(path):
+        return taken
+    free = not taken and path.stem not in sys.stdlib_module_names
+    name = path.stem if free else f"{path.stem}_{abs(hash(path))}"
+    spec = importlib.util.spec_from_file_location(name, path)
+    assert spec and spec.loader
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    sys.path.append(str(path.parent))
+    try:
+        spec.loader.exec_module(module)
+    except BaseException:
+        del sys.modules[name]
+        raise
+    return module
+
+
+def _listed(module: ModuleType, name: str) -> list[Any]:
+    listed = getattr(module, name, [])
+    if isinstance(listed, str) or not isinstance(listed, Iterable):
+        raise SetupError(f"{name} in {module.__file__} must be a list, such as {name} = [my_function].")
+    return list(listed)
+
+
+def _public(module: ModuleType) -> list[Callable[..., Any]]:
+    """Its own functions, decorated or not. What it merely imports is left out, unless that is a tool already."""
+
+    def is_own(value: Any) -> bool:
+        return callable(value) and inspect.isfunction(inspect.unwrap(value)) and value.__module__ == module.__name__
+
+    public = [value for name, value in vars(module).items() if not name.startswith("_") and name != "main"]
+    wrapped = [value.function for value in public if isinstance(value, Tool)]
+    found = (value for value in public if isinstance(value, Tool) or (is_own(value) and value not in wrapped))
+    return list(dict.fromkeys(found))
+
+
+def _from(tool: AnyTool, source: str) -> AnyTool:
+    made = Tool(tool)
+    made.origin = source, tool
+    return made
+
+
+@functools.cache
+def _has_main_guard(file: str) -> bool:
+    with contextlib.suppress(OSError, SyntaxError, ValueError):
+        tests = (node.test for node in ast.parse(Path(file).read_bytes()).body if isinstance(node, ast.If))
+        return any(ast.unparse(test) == "__name__ == '__main__'" for test in tests)
+    return False
+
+
+def _where(error: BaseException, place: str) -> str:
+    if isinstance(error, SyntaxError):
+        return f"{error.filename or place}, line {error.lineno or 1}"
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.name == "<module>"]
+    return f"{frames[0].filename}, line {frames[0].lineno}" if frames else place
+
+
+def _what(error: BaseException) -> str:
+    if isinstance(error, SyntaxError) and any(word in error.msg for word in ("null bytes", "codec", "Non-UTF-8")):
+        return "Python reads only UTF-8, so save the file in that encoding"
+    return f"{type(error).__name__}: {error.msg if isinstance(error, SyntaxError) else error}".rstrip(".")

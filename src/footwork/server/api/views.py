@@ -1,0 +1,172 @@
+"""From a run's state to what the API shows of it."""
+
+import json
+from dataclasses import replace
+from itertools import islice, pairwise
+from typing import Any
+from urllib.parse import quote
+
+from footwork.core import events as e
+from footwork.core.model import Usage
+from footwork.core.requests import RequestLog
+from footwork.core.state import Call, State, Step, Turn
+from footwork.core.tools import ToolSpec
+from footwork.journal import codec
+from footwork.runtime import control
+from footwork.server import seat
+from footwork.server.api import files
+from footwork.server.api import shapes as s
+from footwork.server.errors import ApiError
+
+
+def run(state: State, *, stalled: bool = False) -> s.RunView:
+    turn, setup, timeline = state.turn, state.setup, _Timeline(state)
+    events = state.events[turn.first_event :]
+    forked = next((one for one in reversed(events) if isinstance(one, e.Forked)), None)
+    planned = next((list(one.parts) for one in events if isinstance(one, e.Planned)), [])
+    return s.RunView(
+        id=state.run_id,
+        task=turn.task,
+        status=state.status,
+        outcome=turn.outcome,
+        answer=turn.ended.answer if turn.ended else None,
+        reason=turn.ended.reason if turn.ended else "",
+        model=state.host.model,
+        strategy=state.host.strategy,
+        person=state.seat.abilities.person,
+        client=bool(setup.client),
+        stalled=stalled,
+        started=turn.started.at,
+        seconds=turn.elapsed,
+        usage=turn.usage,
+        instructions=setup.instructions,
+        tools=[tool(spec) for spec in setup.tools],
+        earlier=_earlier(state),
+        origin=s.Origin(id=forked.origin, step=forked.step) if forked else None,
+        plan=[turn.intent.goal] if turn.intent else planned,
+        steps=timeline.steps(),
+        last_fork_step=0 if setup.client else len(turn.steps) + (not turn.open_calls),
+        pending=[timeline.call(call) for call in state.pending],
+        prompt=_prompt(state),
+        files=[
+            s.FileView(name=name, call_id=call_id, bytes=path.stat().st_size, url=_url(state.run_id, name))
+            for name, (call_id, path) in files.files(state).items()
+        ],
+        position=len(state.events),
+    )
+
+
+def tool(spec: ToolSpec) -> s.ToolView:
+    return s.ToolView(**{name: getattr(spec, name) for name in s.ToolView.model_fields})
+
+
+def event(event_id: int, one: e.Event) -> dict[str, Any]:
+    if isinstance(one, e.Replied):  # Its request is large, and makes sense only with the earlier ones.
+        one = replace(one, kept=0, added=(), changed={})
+    return {"id": event_id, **json.loads(codec.encode(one))}
+
+
+def one_pass(state: State, number: int) -> s.PassDetail:
+    events = state.events[state.turn.first_event :]
+    count = sum(isinstance(one, e.Replied) for one in events)
+    if not 1 <= number <= count:
+        raise ApiError(404, "not_found", f"Run {state.run_id} has no pass {number}. It has {count}, numbered from 1.")
+    request, replied = next(islice(RequestLog().recover(events), number - 1, None))
+    options = vars(request) | {"tools": [spec.name for spec in request.tools]}
+    options = {name: value for name, value in options.items() if value and name not in ("purpose", "messages")}
+    return s.PassDetail(
+        number=number, purpose=request.purpose, messages=list(request.messages), options=options, reply=replied.reply
+    )
+
+
+class _Timeline:
+    """When each pass and each call began and ended, on the run's own clock."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._passes: dict[int, s.PassView] = {}
+        self._begun: dict[str, float] = {}
+        self._finished: dict[str, float] = {}
+        first = state.turn.first_event
+        for at, (before, one) in enumerate(pairwise(state.events[first:]), first + 1):
+            if isinstance(one, e.Replied):
+                self._passes[at] = s.PassView(
+                    number=len(self._passes) + 1,
+                    purpose=one.purpose,
+                    usage=one.reply.usage,
+                    start=before.elapsed,
+                    seconds=one.elapsed - before.elapsed,
+                )
+            elif isinstance(one, e.Begun | e.Finished):
+                (self._begun if isinstance(one, e.Begun) else self._finished)[one.call_id] = one.elapsed
+
+    def steps(self) -> list[s.StepView]:
+        state, turn = self._state, self._state.turn
+        # The answer, or the step that is being decided, is shown as a step like the others.
+        steps = turn.steps if turn.open_calls else [*turn.steps, Step(state.step_start, turn.task, state.seat, None)]
+        ends = [*(step.first_event for step in steps[1:]), len(state.events)]
+        return [self._step(number, step, end) for number, (step, end) in enumerate(zip(steps, ends, strict=True), 1)]
+
+    def call(self, call: Call) -> s.CallView:
+        start, end = self._begun.get(call.id), self._finished.get(call.id)
+        can_decide = call.status == "held" and not (self._state.turn.ended or self._state.setup.client)
+        return s.CallView(
+            **{name: value for name, value in vars(call).items() if name in s.CallView.model_fields},
+            actions=list(control.ACTIONS[call.why]) if call.why and can_decide else [],
+            start=start,
+            seconds=None if start is None or end is None else end - start,
+        )
+
+    def _step(self, number: int, step: Step, end: int) -> s.StepView:
+        events, (kind, text) = self._state.events, _outcome(step, self._state.turn)
+        passes = [self._passes[at] for at in range(step.first_event, end) if at in self._passes]
+        start = events[step.first_event - 1].elapsed
+        return s.StepView(
+            number=number,
+            kind=kind,
+            model=step.seat.model,
+            person=step.seat.abilities.person,
+            part=step.part,
+            thought=step.thought,
+            text=text,
+            calls=[self.call(call) for call in step.calls],
+            passes=passes,
+            usage=sum((one.usage for one in passes), Usage()),
+            start=start,
+            seconds=events[end - 1].elapsed - start,
+        )
+
+
+def _outcome(step: Step, turn: Turn) -> tuple[Any, str]:
+    if step.conclusion:
+        return step.conclusion.kind, step.conclusion.text
+    if step.calls or step.hint:
+        return "calls" if step.calls else "misread", step.hint
+    return ("answer", turn.ended.answer) if turn.ended and turn.ended.answer is not None else ("open", "")
+
+
+def _earlier(state: State) -> list[s.TurnView]:
+    views = []
+    for turn, following in pairwise(state.turns):
+        # A turn that was forked goes by its fork's id.
+        events = state.events[turn.first_event : following.first_event]
+        run_id = next(one.run_id for one in reversed(events) if isinstance(one, e.Started | e.Forked))
+        ended = turn.ended or e.Ended(e.Status.CANCELLED)
+        views.append(s.TurnView(id=run_id, task=turn.task, status=ended.status, answer=ended.answer))
+    return views
+
+
+def _prompt(state: State) -> s.PromptView | None:
+    if not (request := seat.prompt_of(state)):
+        return None
+    return s.PromptView(
+        position=len(state.events),
+        step=len(state.turn.steps) + 1,
+        messages=list(request.messages),
+        tools=[spec.name for spec in request.tools],
+        output=None if state.turn.draft is None else state.setup.output,
+    )
+
+
+def _url(run_id: str, name: str) -> str:
+    return f"/api/runs/{quote(run_id, safe='')}/files/{quote(name, safe='')}"

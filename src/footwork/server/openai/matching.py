@@ -1,0 +1,110 @@
+"""Find the run that a client's request belongs to, or start one. The request itself is the only key."""
+
+import itertools
+from dataclasses import replace
+
+from footwork.core import events as e
+from footwork.core.state import State
+from footwork.server.background import CLIENTS, Desk
+from footwork.server.openai.chats import Chat, ClientCall
+from footwork.server.openai.rounds import Round, completion, results, retold, rounds_of
+
+PERSONS_STEPS = 1000
+
+
+class Matcher:
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._journal = desk, desk.journal
+        self.heard: set[str] = set()
+        """The runs of a person whose reply has reached a client."""
+
+    def run_for(self, chat: Chat, seat: e.Seat, *, is_retry: bool) -> State:
+        """The run, with all that `chat` says on record, and at work if it has no reply yet."""
+        state = self._continued(chat, seat) if chat.last.rounds else self._opened(chat, seat, is_retry=is_retry)
+        if state.status is not e.Status.CANCELLED and not completion(state, chat):
+            self._desk.resume(state)
+        return self._desk.load(state.run_id)
+
+    def _opened(self, chat: Chat, seat: e.Seat, *, is_retry: bool) -> State:
+        latest, free_id = self._attempts(chat)
+        if latest and latest.status is not e.Status.CANCELLED:
+            # Whoever plays the model runs their agent again and again, and means to be asked each time.
+            is_used = latest.run_id in self.heard or any(one.answered for one in rounds_of(latest))
+            if is_retry or not (seat.abilities.person and is_used):
+                return latest
+        return self._start(free_id, chat, seat)
+
+    def _continued(self, chat: Chat, seat: e.Seat) -> State:
+        given, own_id = chat.last.rounds[-1], CLIENTS + chat.digest()
+        if known := self._known(chat):
+            state, last = known
+            if not last.answered and not state.turn.ended:
+                return self._desk.record(state, *results(given))
+            if not last.answered or _results(last.calls) == _results(given):
+                return state
+            if not self._journal.has(own_id):  # The same calls had other results, so the plan still holds.
+                forked = e.Forked(own_id, state.run_id, last.step)
+                return self._desk.record(
+                    State(state.events[: last.asked]), forked, *results(given), parent=state.run_id
+                )
+        return self._desk.load(own_id) if self._journal.has(own_id) else self._start(own_id, chat, seat)
+
+    def _known(self, chat: Chat) -> tuple[State, Round] | None:
+        """The run that made the chat's last calls, and their round, if all before their results is as it has it."""
+        told = chat.last.rounds
+        if not self._journal.has(run_id := told[-1][0].id.rsplit("-", 2)[0]):
+            return None
+        state = self._desk.load(run_id)
+        rounds = rounds_of(state)[: len(told)]
+        if state.setup.client != chat.opening().digest() or len(rounds) < len(told):
+            return None
+        for ours, theirs in zip(rounds, told, strict=True):
+            if {call.identity for call in ours.calls} != {call.identity for call in theirs}:
+                return None
+            if theirs is not told[-1] and _results(ours.calls) != _results(theirs):
+                return None
+        return state, rounds[-1]
+
+    def _attempts(self, chat: Chat) -> tuple[State | None, str]:
+        """The last run that began with this very request, and the id for the next one."""
+        first = CLIENTS + chat.digest()
+        ids = [line.id for line in self._journal.list(first)]
+        unused = (one for n in itertools.count(1) if (one := f"{first}.{n}".removesuffix(".1")) not in ids)
+        return self._desk.load(ids[0]) if ids else None, next(unused)
+
+    def _start(self, run_id: str, chat: Chat, seat: e.Seat) -> State:
+        own = self._desk.setup
+        setup = e.Setup(
+            seat,
+            chat.tools,
+            "\n\n".join(filter(None, [own.instructions, chat.instructions])),
+            (PERSONS_STEPS if seat.abilities.person else own.max_steps) + len(chat.last.rounds),
+            own.max_seconds,
+            folder=self._desk.folder,
+            output=chat.output,
+            client=chat.opening().digest(),
+            one_call=chat.one_call,
+        )
+        events: list[e.Event] = []
+        if not (earlier := self._previous_turn(chat)):
+            for exchange in chat.exchanges[:-1]:
+                events += retold(exchange, e.Started("", exchange.task, e.Setup(seat)))
+                events.append(e.Ended(e.Status.DONE, exchange.answer))
+        events += retold(chat.last, e.Started(run_id, chat.last.task, setup))
+        return self._desk.record(earlier or State(), *events, parent=earlier.run_id if earlier else None)
+
+    def _previous_turn(self, chat: Chat) -> State | None:
+        """The run that gave the chat's last answer. It knows more than the client does, such as what it asked back."""
+        if len(chat.exchanges) == 1:
+            return None
+        *before, previous = chat.exchanges[:-1]
+        then = replace(chat, exchanges=(*before, replace(previous, answer=None)))
+        state = self._attempts(then)[0]
+        if previous.rounds and (known := self._known(then)):
+            state = known[0] if _results(known[1].calls) == _results(previous.rounds[-1]) else state
+        ended = state.turn.ended if state else None
+        return state if ended and previous.answer and ended.answer == previous.answer else None
+
+
+def _results(calls: list[ClientCall]) -> dict[str, str | None]:
+    return {call.id: call.result for call in calls}

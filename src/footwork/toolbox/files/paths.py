@@ -1,0 +1,94 @@
+"""Which files a folder offers. Every path from a model passes through here."""
+
+import difflib
+import functools
+import os
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+from footwork.core.errors import ToolError
+from footwork.core.text import shorten
+from footwork.toolbox.files.documents import SUFFIXES
+
+MOST_ENTRIES = 20_000
+_LONGEST_PATH = 1000
+_LIBRARIES = {"node_modules", "site-packages", "__pycache__"}
+
+
+class Folder:
+    def __init__(self, root: Path) -> None:
+        self._as_given, self.root = root, root.resolve()
+
+    def find(self, written: str) -> Path:
+        """The file or folder that `written` names. Case, the suffix and the subfolder may be left out if one fits."""
+        name = written.strip().strip("\"'`“”《》「」").replace("\\", "/")
+        if len(name) > _LONGEST_PATH or "\0" in name:
+            raise ToolError("That is not a file's name. Leave path empty to list the files.")
+        path = Path(os.path.normpath(self.root / ("" if name in ("/", "*") else name)))
+        if not path.is_relative_to(self.root) and path.is_relative_to(self._as_given):
+            path = self.root / path.relative_to(self._as_given)
+        if not self._allows(path):
+            raise ToolError(
+                f"{shorten(name, 80)} is outside the folder, or hidden. Leave path empty to list the files."
+            )
+        # Unlike Path.exists, this does not raise for a name that is too long.
+        return path if os.path.exists(path) else self._meant(self.name(path))  # noqa: PTH110
+
+    def documents(self, under: Path) -> list[Path]:
+        return sorted(filter(self._is_document, self._entries(under)), key=lambda path: (len(path.parts), path))
+
+    def name(self, path: Path) -> str:
+        return "/".join(map(_legible, path.relative_to(self.root).parts))
+
+    def _allows(self, path: Path) -> bool:
+        # The name is judged before links are followed: on Windows, merely resolving //host/share calls that host.
+        return self._is_inside(path) and self._is_inside(Path(os.path.realpath(path)))
+
+    def _is_inside(self, path: Path) -> bool:
+        return path.is_relative_to(self.root) and not any(map(_is_hidden, path.relative_to(self.root).parts))
+
+    def _is_document(self, path: Path) -> bool:
+        return path.suffix.lower() in SUFFIXES and self._allows(path) and os.path.isfile(path)  # noqa: PTH113
+
+    def _entries(self, under: Path) -> Iterator[Path]:
+        seen = 0
+        for parent, folders, names in os.walk(under):
+            folders[:] = [one for one in folders if one not in _LIBRARIES and self._allows(Path(parent, one))]
+            if (seen := seen + len(folders) + len(names)) > MOST_ENTRIES:
+                raise ToolError(f"The folder has over {MOST_ENTRIES:,} files. Give a subfolder or a file's exact path.")
+            yield from map(functools.partial(Path, parent), names)
+
+    def _meant(self, written: str) -> Path:
+        wanted = _folded(written)
+        known = {self.name(path): path for path in self.documents(self.root)}
+        fitting = [name for name in known if wanted in _spellings(name)]
+        if len(fitting) == 1:
+            return known[fitting[0]]
+        if fitting:
+            raise ToolError(f"Several files fit {written}. Choose one: {', '.join(fitting[:10])}")
+        close = difflib.get_close_matches(written, known, n=5, cutoff=0)
+        advice = f"The nearest names are: {', '.join(close)}" if close else "The folder has no documents."
+        raise ToolError(f"There is no file {shorten(written, 80)}. {advice}")
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith((".", "~$"))  # Word keeps a ~$ file beside each open document.
+
+
+def _spellings(name: str) -> set[str]:
+    path = PurePosixPath(_folded(name))
+    return {str(path), str(path.with_suffix("")), path.name, path.stem}
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
+def _legible(name: str) -> str:
+    """An archive from Chinese Windows unpacks elsewhere to names in GBK."""
+    try:
+        name.encode()
+    except UnicodeEncodeError:
+        return os.fsencode(name).decode("gb18030", "replace")
+    return name

@@ -1,0 +1,70 @@
+"""Read Markdown so that none of the text is lost: what is not plain formatting is shown as written."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode as Node
+
+from footwork.toolbox.pdf.text import Span, Style
+
+_MAX_NESTING = 40
+# CommonMark does not see bold that has punctuation inside and no space outside, as Chinese does: **注意：**这样
+_CHINESE_BOLD = re.compile(r"\*\*((?=[^*]*[\u3000-\u9fff\uff00-\uffef])[^*\s][^*]*)(?<!\s)\*\*")
+
+
+def parse(text: str) -> Node | None:
+    """The document's tree, or None if it nests so deeply that the parser would drop some of it."""
+    parser = MarkdownIt("js-default", {"maxNesting": _MAX_NESTING}).disable(["entity", "reference"])
+    parser.normalizeLink = lambda url: url  # type: ignore[method-assign]
+    tokens = parser.parse(text)
+    inline = (child for token in tokens for child in token.children or ())
+    return None if any(token.level >= _MAX_NESTING - 1 for token in (*tokens, *inline)) else Node(tokens)
+
+
+def spans(node: Node, style: Style) -> Iterator[Span]:
+    """The text inside `node`, piece by piece with its style."""
+    for child in node.children:
+        match child.type:
+            case "text":
+                for index, part in enumerate(_CHINESE_BOLD.split(child.content)):
+                    yield Span(part, replace(style, bold=True) if index % 2 else style)
+            case "softbreak" | "hardbreak":
+                yield Span("\n", style)
+            case "code_inline":
+                yield Span(child.content, replace(style, code=True))
+            case "em" | "strong" if _is_arithmetic(child):
+                yield from (Span(child.markup, style), *spans(child, style), Span(child.markup, style))
+            case "em":
+                yield from spans(child, replace(style, italic=True))
+            case "strong":
+                yield from spans(child, replace(style, bold=True))
+            case "s":
+                yield from spans(child, replace(style, struck=True))
+            case "link" | "image":
+                yield from _reference(child, style)
+            case _:
+                yield from spans(child, style)
+
+
+def cells_in(row: str) -> int:
+    """How many cells a table row has in the source. The parser drops those that the header has no column for."""
+    return len(re.split(r"(?<!\\)\|", row.lstrip("> \t").rstrip().removeprefix("|").removesuffix("|")))
+
+
+def _is_arithmetic(emphasis: Node) -> bool:
+    """Whether the asterisks are those of 2*3*4 or (a+b)*c*d."""
+    before, after = emphasis.previous_sibling, emphasis.next_sibling
+    if not (before and after and before.type == after.type == "text"):
+        return False
+    return re.fullmatch(r"[\w)][\w(]", before.content[-1:] + after.content[:1], re.ASCII) is not None
+
+
+def _reference(node: Node, style: Style) -> Iterator[Span]:
+    """A link or an image, as its words and its address. Nothing is fetched, and nothing can be clicked."""
+    label = list(spans(node, style))
+    yield from label
+    target = " ".join(str(node.attrs[key]) for key in ("href", "src", "title") if node.attrs.get(key))
+    if target and target.removeprefix("mailto:") != "".join(span.text for span in label):
+        yield Span(f" ({target})", style)

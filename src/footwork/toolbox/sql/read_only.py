@@ -1,0 +1,112 @@
+"""Connections on which the database itself refuses to write or to run long. No query is judged by its words."""
+
+import math
+import sqlite3
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from footwork.core.errors import ToolError
+from footwork.toolbox.sql.access import engine_for
+
+_LONGEST_VALUE = 20_000_000
+# Other pragmas can change settings of the whole process.
+_READING_PRAGMAS = {
+    *("table_info", "table_xinfo", "table_list", "foreign_key_list", "database_list"),
+    *("index_list", "index_info", "index_xinfo", "data_version", "read_uncommitted"),
+}
+
+
+class Rows(NamedTuple):
+    columns: list[str]
+    values: Sequence[Sequence[Any]]
+
+
+class Reader(NamedTuple):
+    connection: sa.Connection
+    fetch: Callable[[str, int], Rows]
+    """The first so many rows of one statement."""
+
+
+class Refused(Exception):
+    """The database would not run the statement."""
+
+
+class TooSlow(Exception):
+    """The database stopped the statement at the time limit."""
+
+
+def reader(url: sa.URL, seconds: float) -> AbstractContextManager[Reader]:
+    """A new connection, so that nothing one query sets can reach the next."""
+    match url.get_backend_name():
+        case "sqlite":
+            return _sqlite(Path(str(url.database).removeprefix("file:")).expanduser().absolute(), seconds)
+        case "postgresql":
+            return _postgresql(url, seconds)
+        case other:
+            raise ToolError(f"The sql tool cannot keep {other} read-only. Give it a SQLite or PostgreSQL URL.")
+
+
+@contextmanager
+def _sqlite(file: Path, seconds: float) -> Iterator[Reader]:
+    if not file.is_file():
+        raise ToolError(f"There is no database at {file}. The user can name one in FOOTWORK_SQL_URL.")
+    deadline = time.monotonic() + seconds
+
+    def connect() -> sqlite3.Connection:
+        raw = sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True, timeout=seconds)
+        raw.text_factory = lambda data: data.decode(errors="replace")
+        raw.execute("PRAGMA query_only = ON")
+        raw.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _LONGEST_VALUE)
+        raw.set_authorizer(_authorize)
+        raw.set_progress_handler(lambda: time.monotonic() > deadline, 1000)
+        return raw
+
+    def fetch(statement: str, count: int) -> Rows:
+        try:
+            with closing(connection.connection.cursor()) as cursor:
+                cursor.execute(statement)
+                return Rows([column[0] for column in cursor.description or ()], cursor.fetchmany(count))
+        except sqlite3.Error as error:
+            interrupted = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_INTERRUPT
+            raise (TooSlow if interrupted else Refused)(str(error)) from None
+
+    with sa.create_engine("sqlite://", creator=connect, poolclass=sa.NullPool).connect() as connection:
+        yield Reader(connection, fetch)
+
+
+def _authorize(action: int, subject: str | None, *_: str | None) -> int:
+    # ATTACH, and VACUUM INTO through it, would reach other files even from a read-only connection.
+    denied = action == sqlite3.SQLITE_ATTACH or (
+        action == sqlite3.SQLITE_PRAGMA and str(subject).lower() not in _READING_PRAGMAS
+    )
+    return sqlite3.SQLITE_DENY if denied else sqlite3.SQLITE_OK
+
+
+@contextmanager
+def _postgresql(url: sa.URL, seconds: float) -> Iterator[Reader]:
+    # Always psycopg 3: other drivers let through a second statement, which could end the read-only transaction.
+    engine = engine_for(url.set(drivername="postgresql+psycopg"))
+    import psycopg
+
+    def fetch(statement: str, count: int) -> Rows:
+        raw = connection.connection.driver_connection
+        assert raw
+        try:
+            # A named cursor takes one query and no other command, and sends only the rows that are asked for.
+            with raw.transaction(force_rollback=True), raw.cursor("footwork") as cursor:
+                cursor.execute(statement)
+                return Rows([column.name for column in cursor.description or ()], cursor.fetchmany(count))
+        except psycopg.errors.QueryCanceled:
+            raise TooSlow from None
+        except psycopg.Error as error:
+            raise Refused(f"{error.diag.message_primary or error}. {error.diag.message_hint or ''}") from None
+
+    with engine.connect() as connection:
+        connection.exec_driver_sql("SET TRANSACTION READ ONLY")
+        connection.exec_driver_sql(f"SET LOCAL statement_timeout = {math.ceil(seconds * 1000)}")
+        yield Reader(connection, fetch)

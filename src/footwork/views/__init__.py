@@ -1,0 +1,1 @@
+"""A run as a trace, as spans, as a page and as an export."""

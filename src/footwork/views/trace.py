@@ -1,0 +1,214 @@
+"""Show a run as it happens: one labelled line for each event that a person cares about."""
+
+import io
+import os
+import re
+import threading
+from collections.abc import Sequence
+from typing import TextIO
+
+from footwork._support.terminal import encodable, inert
+from footwork.core import events as e
+from footwork.core.model import Delta, Usage
+from footwork.core.notation import call_text
+from footwork.core.text import as_json, shorten
+
+MAX_LINES, MAX_CHARACTERS = 12, 1200
+_COLOURS = {"call": "36", "Action": "36", "goal": "35", "answer": "1;32", "Final Answer": "1;32", "error": "31"}
+_COLOURS |= dict.fromkeys(["waiting", "limit", "skipped", "warning", "cancelled"], "33") | {"failed": "1;31"}
+_LABEL_WIDTH = 10
+
+
+class Trace:
+    """A watcher that writes to `stream`: coloured and live on a terminal, plain anywhere else."""
+
+    def __init__(self, stream: TextIO, *, whole: bool = False, answers: bool = True) -> None:
+        self._stream, self._whole, self._answers = stream, whole, answers
+        self._live = stream.isatty() and os.environ.get("TERM") != "dumb"
+        self._coloured = self._live and not os.environ.get("NO_COLOR")
+        self._lock = threading.RLock()
+        self._draft, self._status_shown = "", False
+        self._usage, self._classic, self._step = Usage(), False, 0
+        self._calls: dict[str, e.Requested] = {}
+        self._host: e.Seat | None = None
+        self._guest: e.Seat | None = None
+        self._guest_until, self._on_screen = 0, False
+        if self._live and os.name == "nt":
+            os.system("")  # This turns on escape codes in the old Windows console.
+
+    def __call__(self, event: e.Event | Delta) -> None:
+        match event:
+            case Delta():
+                self._draft = (self._draft + event.text)[-400:]
+                self.status(self._draft)
+            case e.Started(setup=setup):
+                self._usage, self._classic, self._step = Usage(), setup.seat.strategy == "react", 0
+                self._host, self._guest_until = setup.seat, 0
+                self.line("run", f"{event.run_id}  {_describe(setup.seat)}")
+                if self._whole:
+                    self.line("task", event.task)
+            case e.Forked():
+                self._step, self._guest_until = event.step - 1, 0
+                self.line("fork", f"{event.run_id}, from {event.origin} at step {event.step}")
+                for effect in event.effects:
+                    self.line("warning", f"the original went on to {call_text(effect.name, effect.arguments)}")
+            case e.Seated():
+                self._seat(event)
+                steps = f", for {event.steps} step{'s' * (event.steps != 1)}" if event.steps else ""
+                self.line("model", f"{_describe(event.seat)}{steps}")
+            case e.Prompted():
+                self.line("waiting", "for a person's reply")
+            case e.Replied():
+                self._usage, self._draft = self._usage + event.reply.usage, ""
+            case e.Planned(revised=False):
+                self.line("plan", "\n".join(f"{at}. {part}" for at, part in enumerate(event.parts, self._step + 1)))
+            case e.Intended():
+                actions = (f"{name} if {condition}" if condition else name for name, condition in event.actions.items())
+                self.line("goal", "\n".join([event.goal, *(f"It orders {action}." for action in actions)]))
+            case e.Concluded(action=action) if action:
+                self._begin_step(self._step + 1)
+                self.line("check", f"{event.text} So {action} is {'skipped' if event.kind == 'skipped' else 'due'}.")
+            case e.Concluded():
+                self._begin_step(self._step + 1)
+                self.line({"written": "wrote"}.get(event.kind, event.kind), event.text)
+            case e.Requested():
+                self._requested(event)
+            case e.Misread():
+                self._begin_step(self._step + 1)
+                self.line("error", event.hint)
+            case e.Held():
+                self._held(event)
+            case e.Delegated():
+                self.line("agent", f"run {event.run_id}")
+            case e.Spent():
+                self._usage += event.usage
+            case e.Rejected():
+                self.line("error", f"the answer does not fit its type: {event.reason}")
+            case e.Decided():
+                edit = as_json(event.arguments) if event.arguments is not None else ""
+                self.line("decided", f"{event.action} {edit}{event.text}")
+            case e.Finished() if not self._on_screen:
+                self._finished(event)
+            case e.Condensed():
+                self.line("note", f"to fit the context, the model sees a digest of the first {event.entries} entries")
+            case e.Overflowed():
+                self.line("note", "the prompt did not fit the context, so the next one will be shorter")
+            case e.Limited():
+                self.line("limit", event.reason)
+            case e.Resumed():
+                self.line("note", "resumed")
+            case e.Ended():
+                self._ended(event)
+
+    def resume(self, events: Sequence[e.Event]) -> None:
+        """Take up a run that has these events already, showing none of them."""
+        stream, self._stream = self._stream, io.StringIO()
+        for event in events:
+            self(event)
+        self._stream = stream
+
+    def line(self, label: str, text: str) -> None:
+        if not self._whole:
+            shown = "\n".join(text[:MAX_CHARACTERS].split("\n")[:MAX_LINES])
+            text = shown + (f" … ({len(text) - len(shown):,} more characters)" if shown != text else "")
+        head = f"{label}: " if label[0].isupper() else label.ljust(_LABEL_WIDTH)
+        # Later lines are indented, so that no text can pass for a line of the trace.
+        body = re.sub(r"\n(?=.)", "\n" + " " * len(head), inert(text).rstrip())
+        self._write(f"{self._paint(head if body else label, _COLOURS.get(label, '2'))}{body}\n")
+
+    def status(self, text: str = "") -> None:
+        """A line on a terminal that the next one replaces."""
+        if self._live:
+            # Half the width, as a Chinese character takes two columns.
+            room = max(_columns(self._stream) - _LABEL_WIDTH - 1, 2) // (1 if text.isascii() else 2)
+            tail = inert(" ".join(text.split()))[-room:]
+            with self._lock:
+                self._write(self._paint("…".ljust(_LABEL_WIDTH) + tail, "2") if tail else "")
+                self._status_shown = bool(tail)
+
+    def _seat(self, event: e.Seated) -> None:
+        if event.stand_in and self._step < self._guest_until:
+            self._guest = event.seat
+        elif event.steps:
+            self._guest, self._guest_until = event.seat, self._step + event.steps
+        else:
+            self._host, self._guest_until = event.seat, 0
+
+    def _is_persons(self, step: int) -> bool:
+        """Whether a person makes this step, from a prompt that holds all calls and results."""
+        seat = self._guest if step <= self._guest_until else self._host
+        return bool(seat and seat.abilities.person and seat.strategy != "steps")
+
+    def _begin_step(self, step: int) -> None:
+        if self._whole and step != self._step:
+            self.line(f"step {step}", "")
+        self._step = step
+
+    def _requested(self, call: e.Requested) -> None:
+        self._calls = (self._calls if call.step == self._step else {}) | {call.call_id: call}
+        self._begin_step(call.step)
+        # A person who keeps the seat is about to read this call and its result in their next prompt.
+        self._on_screen = not self._whole and self._is_persons(call.step) and self._is_persons(call.step + 1)
+        if self._on_screen:
+            return
+        if call.thought:
+            self.line("Thought" if self._classic else "thought", call.thought)
+        if self._classic:
+            self.line("Action", call.name)
+            self.line("Action Input", as_json(call.arguments))
+        else:
+            self.line("call", call_text(call.name, call.arguments))
+        if call.ignored:
+            self.line("warning", f"ignored unknown arguments: {', '.join(call.ignored)}")
+
+    def _held(self, event: e.Held) -> None:
+        inner, why = (
+            event.inner,
+            event.detail or ("its client runs it" if event.why == "client" else "it needs approval"),
+        )
+        call = f"{inner.call_id}, {call_text(inner.name, inner.arguments)}" if inner else event.call_id
+        self.line("waiting", f"call {call}: {why}{_UNKNOWN if event.why == 'unknown' else ''}")
+
+    def _finished(self, event: e.Finished) -> None:
+        call = self._calls.get(event.call_id) if len(self._calls) > 1 else None
+        whose = f"[{shorten(call_text(call.name, call.arguments), 50)}] " if call else ""
+        label = {"ok": "result", "failed": "error", "refused": "skipped"}[event.outcome]
+        self.line("Observation" if self._classic else label, whose + event.result)
+        if self._whole and event.traceback:
+            self.line("traceback", event.traceback)
+
+    def _ended(self, event: e.Ended) -> None:
+        if event.answer is not None and self._answers:
+            self._begin_step(self._step + 1)
+            self.line("Final Answer" if self._classic else "answer", event.answer)
+        if event.output:
+            self.line("output", event.output)
+        used = self._usage
+        tokens = f"{used.input_tokens} tokens read ({used.cached_tokens} cached), {used.output_tokens} written, "
+        cost = f"{tokens if used.input_tokens else ''}{event.elapsed:.1f} s"
+        outcome = f"{event.outcome}, " if event.outcome else ""
+        self.line(event.status, f"{event.reason}\n{outcome}{cost}".strip())
+
+    def _paint(self, text: str, colour: str) -> str:
+        return f"\x1b[{colour}m{text}\x1b[0m" if self._coloured else text
+
+    def _write(self, text: str) -> None:
+        with self._lock:
+            self._stream.write("\r\x1b[2K" * self._status_shown + encodable(text, self._stream))
+            self._stream.flush()
+            self._status_shown = False
+
+
+def _describe(seat: e.Seat) -> str:
+    return f"{seat.abilities.exact_name or seat.model}, {seat.strategy}"
+
+
+def _columns(stream: TextIO) -> int:
+    """The width of this stream's terminal. `shutil` would ask standard output, which may lead elsewhere."""
+    try:
+        return os.get_terminal_size(stream.fileno()).columns or 80
+    except (OSError, ValueError):
+        return 80
+
+
+_UNKNOWN = ", so nobody knows whether it took effect"
