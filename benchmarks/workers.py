@@ -20,10 +20,11 @@ from urllib.parse import urlsplit
 import psycopg
 
 from footwork import Agent, cluster
-from footwork.cluster.agents import Equipment
+from footwork.cluster.agents import Agents
 from footwork.cluster.worker import Worker
 from footwork.core.tools import by_name
 from footwork.journal import open_journal
+from footwork.journal.postgres import open_queue
 from footwork.models import Scripted
 
 REPLY_SECONDS = 0.2
@@ -43,10 +44,11 @@ def note(text: str) -> str:
 
 def work(address, url, concurrency, ready):
     async def serve():
-        link = await cluster.link_to(address, journal := open_journal(url))
-        equipment = Equipment(journal, Slow(REPLIES), by_name([note]), {})
+        journal = open_journal(url)
+        queue = await open_queue(journal, address)
+        agents = Agents(journal, Slow(REPLIES), by_name([note]), {})
         ready.set()
-        await Worker(link, equipment, concurrency, lambda *_: None).serve()
+        await Worker(queue, agents, concurrency, lambda *_: None).serve()
 
     asyncio.run(serve())
 
@@ -96,7 +98,7 @@ def workers(count, *arguments):
 
 async def throughput(address, url, slots, rounds):
     """Tasks a second, from the first sent to the last answered, with twice as many on the cluster as it can work on."""
-    drive = await cluster.connect(address, Agent(Slow(REPLIES), [note], journal=url))
+    drive = (await cluster.connect(address, Agent(Slow(REPLIES), [note], journal=url))).run
 
     async def lane(tasks):
         for _ in range(tasks):

@@ -51,7 +51,7 @@ def test_a_stale_writer_is_refused_and_its_state_is_left_as_it_was(journal):
     run = agent(journal).run("go")
     stale = RunLog(journal, State(run.events[:3]))
     with pytest.raises(Conflict):
-        stale.append([events.Begun(run.calls[0].id)])
+        stale.append(events.Begun(run.calls[0].id))
     assert journal.read(run.id) == run.events and len(stale.state.events) == 3
 
 
@@ -123,7 +123,7 @@ def test_a_search_finds_what_was_said_and_nothing_else(journal, text, found):
 def test_a_run_cannot_be_started_twice_or_deleted_twice(journal):
     run = agent(journal).run("go")
     with pytest.raises(Conflict):
-        RunLog(journal, State()).append(run.events[:1], 0.0)
+        RunLog(journal, State()).append(run.events[0])
     journal.delete(run.id)
     with pytest.raises(JournalError, match="no run"):
         journal.delete(run.id)

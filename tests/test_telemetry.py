@@ -15,7 +15,7 @@ from support import act, final, script
 
 from footwork import Agent, SetupError, tool
 from footwork.core.model import Usage
-from footwork.models import Scripted
+from footwork.models import Abilities, Scripted
 
 
 @pytest.fixture(autouse=True)
@@ -36,6 +36,9 @@ class Hosted(Scripted):
     def __init__(self, replies):
         super().__init__(replies)
         self.name, self.settings = "openai:m", {"base_url": "https://models.example/v1", "temperature": 0.0}
+
+    async def open(self):
+        return Abilities()
 
     async def reply(self, request, emit):
         return replace(await super().reply(request, emit), usage=Usage(10, 2, 4))

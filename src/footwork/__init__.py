@@ -1,24 +1,53 @@
 """Footwork turns Python functions into tools and lets a model use them until a task is done."""
 
 from footwork.agent import Agent
-from footwork.core.errors import Conflict, FootworkError, JournalError, SetupError, ToolError
+from footwork.core.errors import (
+    BadReply,
+    Conflict,
+    ContextOverflow,
+    CutOff,
+    FootworkError,
+    JournalError,
+    ModelError,
+    ModelUnavailable,
+    Refused,
+    SetupError,
+    ToolError,
+    WorkersUnreachable,
+)
 from footwork.core.events import Status
+from footwork.core.hooks import Hooks
+from footwork.core.model import Model
 from footwork.core.signatures import Context
-from footwork.core.state import Call
+from footwork.core.state import Call, State
+from footwork.core.strategy import Strategy
 from footwork.core.tools import Tool, tool
+from footwork.journal import Journal
 from footwork.run import Run
 
 __all__ = [
     "Agent",
+    "BadReply",
     "Call",
     "Conflict",
     "Context",
+    "ContextOverflow",
+    "CutOff",
     "FootworkError",
+    "Hooks",
+    "Journal",
     "JournalError",
+    "Model",
+    "ModelError",
+    "ModelUnavailable",
+    "Refused",
     "Run",
     "SetupError",
+    "State",
     "Status",
+    "Strategy",
     "Tool",
     "ToolError",
+    "WorkersUnreachable",
     "tool",
 ]

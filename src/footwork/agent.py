@@ -1,48 +1,73 @@
-"""The public face: a model, its tools, and the runs that they make together."""
+"""The public face: a model, its tools, and the runs that they make together.
+
+Some methods only record a wish, and `drive` carries it out. `run`, `resume` and `fork` do one and then the other.
+"""
 
 import asyncio
-import re
-import secrets
+import contextlib
+import copy
 import sys
-from collections.abc import AsyncGenerator, Callable, Generator, Iterable
-from typing import Any, Generic, Literal, Unpack
+from collections.abc import AsyncGenerator, Callable, Generator, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Generic, Literal, Self, TypedDict, TypeVar, Unpack
 
 from footwork import strategies
 from footwork._support.threads import wait_for
 from footwork.core import events as e
-from footwork.core.errors import SetupError
-from footwork.core.model import Delta, Model
+from footwork.core.errors import Conflict, SetupError
+from footwork.core.hooks import Hooks
+from footwork.core.model import Abilities, Delta, Model
 from footwork.core.output import OutputType
 from footwork.core.signatures import Own
 from footwork.core.state import State
+from footwork.core.strategy import Strategy
 from footwork.core.text import well_formed
 from footwork.core.tools import Tool, by_name
-from footwork.journal import JournalName, open_journal
-from footwork.journal.base import Journal
-from footwork.journal.log import RunLog, Watcher
-from footwork.models import load_model
+from footwork.journal import Journal, JournalName, open_journal, without_blocking
+from footwork.models.names import as_model
 from footwork.models.settings import Settings
-from footwork.run import Run, state_of
-from footwork.runtime import control, forking, subagents
-from footwork.runtime.driver import Driver, seat_of
+from footwork.run import Run
+from footwork.runtime import feed, forks, ids, lookup, records, subagents
+from footwork.runtime.claim import Watcher
+from footwork.runtime.driver import Driver, StandIn
+from footwork.runtime.hooks import HookChain
 from footwork.runtime.loop import Scope
+from footwork.runtime.submission import Submission
 from footwork.runtime.tool_sources import sourced_spec
 from footwork.views.telemetry import check_telemetry, tracer_for
 
-MAX_TASK = 1_000_000
-"""Characters."""
+T = TypeVar("T")
+Functions = Iterable[Callable[..., Any]]
+RUNS_WITH_OWN_TOOLS = 1000
+"""For this many of its latest runs, an agent remembers the tools that were given to that run alone."""
+
+
+class RunOptions(TypedDict, total=False):
+    after: Run | str | None
+    """The previous turn of a conversation."""
+    history: Sequence[object] | None
+    """In place of `after`, a conversation from elsewhere, as OpenAI-style messages."""
+    id: str | None
+    """If the journal already has it, that run is meant."""
+    tools: Functions
+    """For this run only, beside the agent's own."""
+    instructions: str
+    """For this run only, after the agent's own."""
+    owner: str
+    """Any label, by which a program finds the runs that it is to drive."""
 
 
 class Agent(Generic[Own]):
     def __init__(
         self,
         model: str | Model = "local",
-        tools: Iterable[Callable[..., Any]] = (),
+        tools: Functions = (),
         *,
-        strategy: str = "auto",
+        strategy: str | Strategy = "auto",
         instructions: str = "",
         output: type[Own] | None = None,
         deps: object = None,
+        hooks: Iterable[Hooks] = (),
         journal: JournalName | Journal | None = None,
         max_steps: int = 20,
         max_seconds: float | None = None,
@@ -53,8 +78,6 @@ class Agent(Generic[Own]):
         **settings: Unpack[Settings],
     ) -> None:
         """Mistakes in the set-up raise `SetupError` here. A run that goes badly is returned, not raised."""
-        if isinstance(tools, str) or not isinstance(tools, Iterable):
-            raise SetupError("tools must be a list of functions, such as tools=[get_weather].")
         if not isinstance(max_steps, int) or max_steps < 1:
             raise SetupError("max_steps must be a whole number, 1 or more.")
         if max_seconds is not None and not (isinstance(max_seconds, int | float) and max_seconds > 0):
@@ -62,33 +85,63 @@ class Agent(Generic[Own]):
         if approve not in ("marked", "effects"):
             raise SetupError('approve must be "marked" or "effects".')
         check_telemetry(telemetry)
-        model, named = as_model(model, settings), by_name(tools)
+        model, named, chain = as_model(model, settings), by_name(tools), HookChain(hooks)
         typed = None if output is None else OutputType(output)
-        seat = e.Seat(model.name, strategies.check(strategy), model.settings)
-        specs, instructions = tuple(map(sourced_spec, named.values())), well_formed(instructions or "")
-        schema = typed.schema if typed else None
-        setup = e.Setup(seat, specs, instructions, max_steps, max_seconds, approve, output=schema)
-        self._journal, self._deps, self._telemetry = open_journal(journal), deps, telemetry
-        self._driver = Driver(model, named, setup, self._journal, typed, watch, verbose)
+        setup = e.Setup(
+            strategies.seat(model, strategies.name_of(strategy), None),
+            tuple(map(sourced_spec, named.values())),
+            well_formed(instructions or ""),
+            max_steps,
+            max_seconds,
+            approve,
+            output=typed.schema if typed else None,
+            hooks=chain.names,
+        )
+        own_strategy = None if isinstance(strategy, str) else strategy
+        self._driver = Driver(model, named, setup, open_journal(journal), own_strategy, chain, typed, watch, verbose)
+        self._deps, self._telemetry = deps, telemetry
+        self._tools_of_runs: dict[str, Mapping[str, Tool[..., Any]]] = {}
 
-    def run(self, task: str, *, after: Run | str | None = None, id: str | None = None, deps: object = None) -> Run[Own]:
+    @property
+    def model(self) -> Model:
+        return self._driver.model
+
+    @property
+    def journal(self) -> Journal:
+        return self._driver.journal
+
+    @property
+    def setup(self) -> e.Setup:
+        """What a run records of this agent: its tools' schemas, its instructions and its limits."""
+        return self._driver.setup
+
+    def using(self, model: str | Model, strategy: str = "auto") -> Self:
+        """This agent with another model. The two share their tools, hooks and journal."""
+        other, model = copy.copy(self), as_model(model, {})
+        setup = replace(self.setup, seat=strategies.seat(model, strategies.name_of(strategy), None))
+        other._driver = replace(self._driver, model=model, setup=setup)
+        return other
+
+    def as_tool(self, name: str, description: str, *, approval: bool | Callable[..., object] = False) -> Tool[..., str]:
+        """This agent as another's tool, which takes a `task`. `description` tells that one's model what it is for."""
+        function = subagents.AgentTool(self._driver, self._deps, lambda task: self.run(task).state)
+        return subagents.as_tool(function, name, description, approval)
+
+    # Record, and then drive.
+
+    def run(self, task: str, *, deps: object = None, **options: Unpack[RunOptions]) -> Run[Own]:
         """Work on `task` until the run ends or has to wait for a person.
 
-        `after` is the previous turn of a conversation. An `id` that the journal already has resumes that run. `deps`
-        is what tools find in their `Context`, in place of the agent's own.
+        `deps` is what tools and hooks find in their `Context`, in place of the agent's own.
         """
-        return wait_for(lambda: self.arun(task, after=after, id=id, deps=deps))
+        return wait_for(lambda: self.arun(task, deps=deps, **options))
 
-    async def arun(
-        self, task: str, *, after: Run | str | None = None, id: str | None = None, deps: object = None
-    ) -> Run[Own]:
-        return await self._start(task, after, id, deps)
+    async def arun(self, task: str, *, deps: object = None, **options: Unpack[RunOptions]) -> Run[Own]:
+        return await self._start(task, deps, options)
 
-    def stream(
-        self, task: str, *, after: Run | str | None = None, id: str | None = None, deps: object = None
-    ) -> Generator[e.Event | Delta]:
+    def stream(self, task: str, *, deps: object = None, **options: Unpack[RunOptions]) -> Generator[e.Event | Delta]:
         """Like `run`, but yields each event, and the model's text as it is written. Leaving early cancels the run."""
-        events = self.astream(task, after=after, id=id, deps=deps)
+        events = self.astream(task, deps=deps, **options)
         try:
             while event := wait_for(lambda: anext(events, None)):
                 yield event
@@ -97,10 +150,10 @@ class Agent(Generic[Own]):
                 wait_for(events.aclose)
 
     async def astream(
-        self, task: str, *, after: Run | str | None = None, id: str | None = None, deps: object = None
+        self, task: str, *, deps: object = None, **options: Unpack[RunOptions]
     ) -> AsyncGenerator[e.Event | Delta]:
         queue: asyncio.Queue[e.Event | Delta | None] = asyncio.Queue()
-        running = asyncio.ensure_future(self._start(task, after, id, deps, queue.put_nowait))
+        running = asyncio.ensure_future(self._start(task, deps, options, [queue.put_nowait]))
         running.add_done_callback(lambda _: queue.put_nowait(None))
         try:
             while event := await queue.get():
@@ -110,9 +163,95 @@ class Agent(Generic[Own]):
             if running.cancel():
                 await asyncio.wait([running])
 
-    def get(self, run_id: str) -> Run[Own]:
-        """A run as the journal has it now. The start of an id, or "last", names one too."""
-        return self._run(control.load(self._journal, run_id))
+    def resume(
+        self, run_id: str, model: str | Model | None = None, *, deps: object = None, tools: Functions = ()
+    ) -> Run[Own]:
+        """Go on with a run that was submitted, decided for, cancelled or failed. A finished run is returned as it is.
+
+        `model` stands in for the run's own from here on. `tools` are those that were given to this run alone.
+        """
+        return wait_for(lambda: self.aresume(run_id, model, deps=deps, tools=tools))
+
+    async def aresume(
+        self, run_id: str, model: str | Model | None = None, *, deps: object = None, tools: Functions = ()
+    ) -> Run[Own]:
+        stand_in = None if model is None else self._register(model)
+        try:
+            return await self._go_on(run_id, deps, tools, reopen=True, stand_in=stand_in)
+        except Conflict:
+            # A decision wakes a cluster's workers, and one of them may have got there first.
+            if not await self._io(lambda: lookup.cluster_of(self.journal, lookup.load(self.journal, run_id))):
+                raise
+        async for _ in self.follow(run_id):
+            pass
+        return await self._io(self.get, run_id)
+
+    def fork(
+        self,
+        run_id: str,
+        at: int,
+        model: str | Model | None = None,
+        *,
+        steps: int | None = None,
+        strategy: str = "auto",
+        deps: object = None,
+        tools: Functions = (),
+    ) -> Run[Own]:
+        """A new run that keeps the steps before `at` and goes on from there. The original stays as it was.
+
+        `model` takes the seat for `steps` steps and then hands it back. A person's default is one step, and any other
+        model's is the rest of the run.
+        """
+        return wait_for(lambda: self.afork(run_id, at, model, steps=steps, strategy=strategy, deps=deps, tools=tools))
+
+    async def afork(
+        self,
+        run_id: str,
+        at: int,
+        model: str | Model | None = None,
+        *,
+        steps: int | None = None,
+        strategy: str = "auto",
+        deps: object = None,
+        tools: Functions = (),
+    ) -> Run[Own]:
+        origin, fork_id, scope = await self._io(lookup.load, self.journal, run_id), ids.new(), self._scope(deps)
+        driver = self._driver_for(fork_id, tools, like=origin.run_id)
+        driver.check(forks.prefix(origin, at), scope.deps)
+        guest = self._guest(model, steps, strategy)
+        if guest and (await driver.open(guest)).person:
+            steps = steps or 1
+        seated = e.Seated(driver.seat(guest, strategy), steps) if guest else None
+        return self._run(
+            await driver.drive(fork_id, lambda: records.fork(self.journal, origin, at, fork_id, seated), scope)
+        )
+
+    # Record. These need no model and run nothing. They wait for the journal, so async code calls them in a thread.
+
+    def submit(self, task: str, **options: Unpack[RunOptions]) -> str:
+        """Put a run on record and return its id. `resume` drives it, here or in another process."""
+        submission = self._submission(task, **options)
+        driver = self._driver_for(submission.run_id, options.get("tools", ()))
+        with contextlib.suppress(Conflict):  # The journal has this id already.
+            submission.record(driver)
+        return submission.run_id
+
+    def submit_fork(
+        self,
+        run_id: str,
+        at: int,
+        model: str | Model | None = None,
+        *,
+        steps: int | None = None,
+        strategy: str = "auto",
+        owner: str = "",
+    ) -> str:
+        """Put a fork on record and return its id. Without `steps`, `model` keeps the seat."""
+        origin, fork_id = lookup.load(self.journal, run_id), ids.new()
+        guest = self._guest(model, steps, strategy)
+        driver = self._driver_for(fork_id, like=origin.run_id)
+        seated = e.Seated(driver.seat(guest, strategy), steps) if guest else None
+        return records.fork(self.journal, origin, at, fork_id, seated, owner).state.run_id
 
     def decide(
         self,
@@ -129,143 +268,132 @@ class Agent(Generic[Own]):
         One that waits for approval takes "allow", "edit" with `arguments`, or "deny" with a `reason`. One that was
         cut off takes "retry", "skip", or "supply" with its `result`.
         """
-        return self._run(
-            control.decide(self._journal, run_id, call_id, action, arguments=arguments, reason=reason, result=result)
+        log = records.decide(self.journal, run_id, call_id, action, arguments=arguments, reason=reason, result=result)
+        return self._run(log.state)
+
+    def supply(self, run_id: str, results: Mapping[str, object]) -> Run[Own]:
+        """Give calls to external tools their results, by call id. A `ToolError` stands for a call that failed."""
+        return self._run(records.supply(self.journal, lookup.load(self.journal, run_id), results).state)
+
+    def reply(self, run_id: str, text: str, *, is_answer: bool = False, position: int | None = None) -> Run[Own]:
+        """Reply to `run.prompt` as the model would, or with the bare answer. A slip raises `BadReply`.
+
+        With `run.position`, a reply to a prompt that has been answered meanwhile raises `Conflict`.
+        """
+        log = records.reply(
+            self.journal, run_id, text, is_answer=is_answer, position=position, strategy=self._driver.strategy
         )
+        return self._run(log.state)
+
+    def hand_over(self, run_id: str) -> Run[Own]:
+        """Give this agent's model the seat of the person whom the run waits for."""
+        seat = self._driver.seat(self._register(self.model), self.setup.seat.strategy)
+        return self._run(records.hand_over(self.journal, run_id, seat).state)
+
+    def reopen(self, run_id: str) -> Run[Own]:
+        """Let a failed or cancelled run be driven again."""
+        log = records.reopen(self.journal, records.settled(self.journal, run_id).state)
+        return self._run(records.announce(log).state)
 
     def cancel(self, run_id: str) -> Run[Own]:
         """Ask a run to stop, from any thread or process."""
-        return self._run(control.cancel(self._journal, run_id))
+        return self._run(records.cancel(self.journal, run_id).state)
 
     def delete(self, run_id: str) -> None:
         """Remove a run and its child runs. Its forks and later turns keep all that they share with it."""
-        control.delete(self._journal, control.find(self._journal, run_id))
+        records.delete(self.journal, lookup.find(self.journal, run_id))
 
-    def resume(self, run_id: str, model: str | Model | None = None, *, deps: object = None) -> Run[Own]:
-        """Go on with a run that was decided for, cut off, cancelled or failed. A finished run is returned as it is.
+    # Drive.
 
-        `model` stands in for the run's own from here on.
-        """
-        return wait_for(lambda: self.aresume(run_id, model, deps=deps))
+    async def open(self) -> Abilities:
+        """Get the model ready now, so that no run waits for a download."""
+        return await self._driver.open(self.model)
 
-    async def aresume(self, run_id: str, model: str | Model | None = None, *, deps: object = None) -> Run[Own]:
-        stand_in = None if model is None else self._welcome(model)
-        if caller := control.caller_of(run_id := control.find(self._journal, run_id)):
-            raise SetupError(f"Run {run_id} serves a call of run {caller}. Resume that one.")
-        return self._run(await self._driver.resume(run_id, self._scope(deps), stand_in=stand_in))
+    def check(self, run: Run | None = None, *, deps: object = None) -> None:
+        """Raise `SetupError` unless this agent has what it takes to drive `run`, or a new run."""
+        deps = self._scope(deps).deps
+        if run:
+            self._driver_for(run.id).check(run.state, deps)
+        else:
+            self._driver.check_deps(self.setup, deps)
 
-    def fork(
-        self,
-        run_id: str,
-        at: int,
-        model: str | Model | None = None,
-        *,
-        steps: int | None = None,
-        strategy: str = "auto",
-        deps: object = None,
+    async def drive(
+        self, run_id: str, model: StandIn | None = None, *, deps: object = None, leave: asyncio.Event | None = None
     ) -> Run[Own]:
-        """A new run that keeps the steps before `at` and goes on from there. The original stays as it was.
+        """Like `aresume`, but a cancel or a failure stands. `model` may be a function that fills each seat.
 
-        `model` takes the seat for `steps` steps and then hands it back. A person's default is one step, and any other
-        model's is the rest of the run.
+        Once `leave` is set, the run is left `running` for another driver, as soon as no effect is under way.
         """
-        return wait_for(lambda: self.afork(run_id, at, model, steps=steps, strategy=strategy, deps=deps))
+        return await self._go_on(run_id, deps, (), reopen=False, stand_in=model, leave=leave)
 
-    async def afork(
-        self,
-        run_id: str,
-        at: int,
-        model: str | Model | None = None,
-        *,
-        steps: int | None = None,
-        strategy: str = "auto",
-        deps: object = None,
-    ) -> Run[Own]:
+    # Read.
+
+    def get(self, run_id: str) -> Run[Own]:
+        """A run as the journal has it now. The start of an id, or "last", names one too."""
+        return self._run(lookup.look(self.journal, run_id))
+
+    def runs(self, status: e.Status | str | None = None, *, limit: int | None = None) -> list[Run[Own]]:
+        """The journal's runs, newest first. Child runs are left out, as their callers show what they wait for."""
+        return [self._run(state) for state in lookup.top_level(self.journal, status, limit)]
+
+    def follow(
+        self, run_id: str, *, position: int | None = None, through_waits: bool = False
+    ) -> AsyncGenerator[e.Event | Delta]:
+        """The events of a run, whoever drives it, until it ends or waits. It can go on from a `run.position`."""
+        return feed.follow(self.journal, run_id, position, through_waits)
+
+    async def _start(self, task: str, deps: object, options: RunOptions, watchers: Sequence[Watcher] = ()) -> Run[Own]:
+        submission, tools = self._submission(task, **options), options.get("tools", ())
+        exists = await self._io(self.journal.has, submission.run_id)
+        if exists:
+            return await self._go_on(submission.run_id, deps, tools, reopen=True, watchers=watchers)
+        driver, scope = self._driver_for(submission.run_id, tools), self._scope(deps)
+        driver.check_deps(submission.setup(driver), scope.deps)
+        await self.open()  # A model that cannot be had is a mistake in the set-up, and leaves no run behind.
+        return self._run(
+            await driver.drive(submission.run_id, lambda: submission.record(driver), scope, watchers=watchers)
+        )
+
+    async def _go_on(self, run_id: str, deps: object, tools: Functions, **options: Any) -> Run[Own]:
+        state = await self._io(lookup.load, self.journal, run_id)
+        lookup.refuse_child(state)
+        return self._run(await self._driver_for(state.run_id, tools).resume(state, self._scope(deps), **options))
+
+    def _submission(
+        self, task: str, *, after: Run | str | None = None, tools: Functions = (), **rest: Any
+    ) -> Submission:
+        return Submission(task, after.state if isinstance(after, Run) else after, **rest)
+
+    def _driver_for(self, run_id: str, tools: Functions = (), like: str | None = None) -> Driver:
+        """With the tools for that run alone: those given now, or else earlier to it or to the run that it is `like`."""
+        own = by_name(tools) or self._tools_of_runs.get(like or run_id)
+        if not own:
+            return self._driver
+        together = by_name([*self._driver.tools.values(), *own.values()])
+        self._tools_of_runs[run_id] = own
+        for oldest in list(self._tools_of_runs)[:-RUNS_WITH_OWN_TOOLS]:
+            self._tools_of_runs.pop(oldest, None)
+        specs = (*self.setup.tools, *map(sourced_spec, own.values()))
+        return replace(self._driver, tools=together, setup=replace(self.setup, tools=specs))
+
+    def _guest(self, model: str | Model | None, steps: int | None, strategy: str) -> Model | None:
+        """Who takes the seat in a fork, if anything about it is to change."""
         if steps is not None and (not isinstance(steps, int) or steps < 1 or model is None):
             raise SetupError("steps is how many steps another model takes: give a model, and a whole number from 1.")
-        origin, scope = control.load(self._journal, run_id), self._scope(deps)
-        kept, forked = forking.cut(self._journal, origin, at, new_id())
-        self._driver.check(kept, scope)
-        seated = None
-        if model is not None or strategies.check(strategy) != "auto":
-            guest = self._driver.model if model is None else self._welcome(model)
-            seat = await seat_of(guest, strategies.check(strategy))
-            seated = e.Seated(seat, steps or (1 if seat.abilities.person else None))
-        return self._run(await self._driver.branch(kept, forked, seated, scope))
+        if strategies.name_of(strategy) == "auto" and model is None:
+            return None
+        return self._register(self.model if model is None else model)
 
-    def as_tool(self, name: str, description: str, *, approval: bool = False) -> Tool[..., str]:
-        """This agent as another's tool, which takes a `task`. `description` tells that one's model what it is for."""
-        if not (isinstance(description, str) and description.strip()):
-            raise SetupError('Say what the agent is for, as in as_tool("research", "Find facts in the archive.").')
-        # Only children that can never wait for a person run side by side.
-        read_only = all(spec.read_only and not spec.approval for spec in self._driver.setup.tools)
-        described = {"name": name, "description": description, "parameters": subagents.PARAMETERS}
-        function = subagents.AgentTool(self._driver, self._deps, self.run)
-        return Tool.from_json(described, function, read_only=read_only, approval=approval)
-
-    async def _start(
-        self, task: str, after: Run | str | None, run_id: str | None, deps: object, *watchers: Watcher
-    ) -> Run[Own]:
-        task, run_id = checked_task(task), None if run_id is None else checked_id(run_id)
-        if run_id and self._journal.has(run_id):
-            return self._run(await self._driver.resume(run_id, self._scope(deps), watchers))
-        earlier, scope = self._earlier(after) if after else None, self._scope(deps)
-        return self._run(await self._driver.start(run_id or new_id(), task, earlier, scope, watchers))
+    def _register(self, model: str | Model) -> Model:
+        other = as_model(model, {})
+        self._driver.other_models[other.name] = other
+        return other
 
     def _scope(self, deps: object) -> Scope:
         return Scope(self._deps if deps is None else deps, tracer_for(self._telemetry))
 
     def _run(self, state: State) -> Run[Own]:
-        return Run(state, self._driver.output)
+        return Run(state, self._driver.output, self._driver.strategy)
 
-    def _welcome(self, model: str | Model) -> Model:
-        guest = as_model(model, {})
-        self._driver.guests[guest.name] = guest
-        return guest
-
-    def _earlier(self, after: Run | str) -> State:
-        """The conversation that a new turn follows."""
-        if isinstance(after, Run) and not self._journal.has(after.id):
-            # It was forgotten, or is another agent's, but the object has all its events.
-            RunLog(self._journal, state_of(after)).copy_in()
-        state = control.load(self._journal, after.id if isinstance(after, Run) else after)
-        if not state.turn.ended:
-            raise SetupError(
-                f"Run {state.run_id} is still {state.status}. Resume it or cancel it before the next turn."
-            )
-        return state
-
-
-def parts_of(agent: Agent[Any]) -> tuple[Driver, Scope]:
-    """For the server, which drives runs that no caller waits for."""
-    return agent._driver, agent._scope(None)
-
-
-def checked_id(run_id: object) -> str:
-    if not (isinstance(run_id, str) and re.fullmatch(r"(?!last$)[\w.-]{1,128}", run_id)):
-        raise SetupError(f"{run_id!r} cannot be a run's id. Use up to 128 letters, digits, _, . and -.")
-    return run_id
-
-
-def checked_task(task: object) -> str:
-    if not isinstance(task, str) or not task.strip():
-        raise SetupError("The task is empty. Say what the model should do.")
-    if len(task) > MAX_TASK:
-        raise SetupError(f"The task has {len(task):,} characters; the limit is {MAX_TASK:,}. Let a tool read it.")
-    return well_formed(task)
-
-
-def as_model(model: str | Model, settings: Settings) -> Model:
-    if isinstance(model, str):
-        return load_model(model, **settings)
-    if not callable(getattr(model, "reply", None)) or isinstance(model, type):
-        raise SetupError(
-            f'{model!r} is not a model. Give a name such as "local", or an object such as Scripted([...]).'
-        )
-    if settings:
-        raise SetupError(f"{min(settings)}= works only with a model's name. Pass it where the model is made.")
-    return model
-
-
-def new_id() -> str:
-    return secrets.token_hex(6)
+    async def _io(self, function: Callable[..., T], *arguments: Any) -> T:
+        return await without_blocking(self.journal, function, *arguments)

@@ -12,6 +12,7 @@ from footwork.core.events import (
     Finished,
     Forked,
     Held,
+    Hooked,
     Intended,
     Interrupted,
     Limited,
@@ -23,9 +24,11 @@ from footwork.core.events import (
     Replied,
     Requested,
     Resumed,
+    Screened,
     Seated,
     Spent,
     Started,
+    Withdrawn,
 )
 from footwork.core.model import Delta
 
@@ -42,6 +45,7 @@ __all__ = [
     "Finished",
     "Forked",
     "Held",
+    "Hooked",
     "Intended",
     "Interrupted",
     "Limited",
@@ -53,7 +57,9 @@ __all__ = [
     "Replied",
     "Requested",
     "Resumed",
+    "Screened",
     "Seated",
     "Spent",
     "Started",
+    "Withdrawn",
 ]

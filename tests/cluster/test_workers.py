@@ -13,6 +13,7 @@ from support import act, eventually, final, script
 from footwork import Agent, SetupError, cluster, events
 from footwork._support.threads import wait_for
 from footwork.cluster.workflow import MAX_ATTEMPTS
+from footwork.journal.postgres import open_queue
 from footwork.runtime.replay import replay
 from footwork.runtime.tool_sources import load_tools
 
@@ -24,19 +25,14 @@ def agent_of(site, *replies, **options):
 
 def send(site, agent, run_id="job", task="go"):
     async def sending():
-        return await asyncio.wait_for((await cluster.connect(site.address, agent))(run_id, task), 60)
+        return await asyncio.wait_for((await cluster.connect(site.address, agent)).run(run_id, task), 60)
 
     return wait_for(sending)
 
 
 def send_and_leave(site, agent, run_id="job"):
-    async def sending():
-        waiting = asyncio.ensure_future((await cluster.connect(site.address, agent))(run_id, "go"))
-        await asyncio.sleep(0)
-        waiting.cancel()
-        await cluster.wake(site.journal, run_id)
-
-    wait_for(sending)
+    site.journal.assign(agent.submit("go", id=run_id), site.address)
+    agent.reopen(run_id)  # This wakes a worker.
 
 
 def temporal_says(site, *words):
@@ -146,23 +142,23 @@ def test_the_model_of_a_worker_stands_in_and_is_recorded(site):
 def test_a_run_that_keeps_failing_its_workers_is_given_up(site, monkeypatch):
     from temporalio.common import RetryPolicy
 
-    from footwork.cluster import shift, workflow
-    from footwork.cluster.agents import Equipment
+    from footwork.cluster import workflow
+    from footwork.cluster.agents import Agents
     from footwork.cluster.worker import Worker
 
-    async def broken(equipment, log):
+    async def broken(*_, **__):
         raise RuntimeError("机密")
 
     told = []
-    monkeypatch.setattr(shift, "drive", broken)
+    monkeypatch.setattr(Agent, "drive", broken)
     quick = RetryPolicy(workflow.RETRIES.initial_interval / 100, 1, maximum_attempts=workflow.RETRIES.maximum_attempts)
     monkeypatch.setattr(workflow, "RETRIES", quick)
 
     async def trial():
-        link = await cluster.link_to(site.address, site.journal)
-        worker = Worker(link, Equipment(site.journal, None, {}, {}), 1, lambda label, _: told.append(label))
+        queue = await open_queue(site.journal, site.address)
+        worker = Worker(queue, Agents(site.journal, None, {}, {}), 1, lambda label, _: told.append(label))
         serving = asyncio.ensure_future(worker.serve())
-        run = await (await cluster.connect(site.address, agent_of(site, final())))("job", "go")
+        run = await (await cluster.connect(site.address, agent_of(site, final()))).run("job", "go")
         worker.stop(0)
         await serving
         return run

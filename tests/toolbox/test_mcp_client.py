@@ -11,7 +11,7 @@ import pytest
 from support import act, eventually, final, script
 
 from footwork import Agent, SetupError, tool
-from footwork.core.outcomes import CutOff
+from footwork.core.errors import CutOff
 from footwork.mcp.tools import mcp_tools
 from footwork.models import Scripted
 from footwork.runtime.tool_sources import load_all

@@ -1,15 +1,16 @@
-"""The two bridges between sync and async code. Neither can keep a process from exiting."""
+"""Bridges between sync and async code. None can keep a process from exiting."""
 
 import asyncio
 import concurrent.futures
 import contextlib
 import contextvars
 import functools
+import inspect
 import os
 import queue
 import threading
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from footwork.core.errors import SetupError
 
@@ -38,6 +39,25 @@ async def in_thread(function: Callable[[], T]) -> T:
 
     _free_thread().put(functools.partial(contextvars.copy_context().run, work))
     return (await asyncio.wrap_future(future))[0]
+
+
+async def call_plain_or_async(ready: Callable[[], Any]) -> Any:
+    """The value of a user's function. A plain one may block, so it gets a thread."""
+    value = ready() if inspect.iscoroutinefunction(ready) else await in_thread(ready)
+    return await value if inspect.isawaitable(value) else value
+
+
+async def uninterrupted(work: Awaitable[T]) -> T:
+    """Let `work` finish even if the caller is cancelled meanwhile. The cancellation is raised afterwards."""
+    task, cancellation = asyncio.ensure_future(work), None
+    while not task.done():
+        try:
+            await asyncio.wait([task])
+        except asyncio.CancelledError as error:
+            cancellation = error
+    if cancellation:
+        raise cancellation from task.exception()
+    return task.result()
 
 
 def _free_thread() -> Inbox:

@@ -7,7 +7,7 @@ from footwork.core.notation import call_text
 from footwork.core.state import State
 from footwork.core.text import shorten
 from footwork.journal.base import Journal
-from footwork.runtime import control
+from footwork.runtime import lookup
 
 
 def first_effect(state: State) -> str:
@@ -45,7 +45,7 @@ def _doubt(outcome: Outcome, has_row: bool, journal: Journal, has_work: bool) ->
     is_kept = journal.has(outcome.run)
     if is_kept if has_row else not has_work:
         return ""  # It is resumed, or nothing takes its place.
-    state = control.load(journal, outcome.run) if is_kept else None
+    state = lookup.load(journal, outcome.run) if is_kept else None
     if effect := first_effect(state) if state else outcome.effect:
         return f"Run {outcome.run} called {effect}"
     if state and not state.turn.ended and not all(spec.read_only for spec in state.setup.tools):

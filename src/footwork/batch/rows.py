@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from footwork._support.textfiles import json_values
-from footwork.agent import checked_task
 from footwork.batch.lines import encoding_of, lines_of
 from footwork.batch.sheets import read_sheet
 from footwork.batch.template import Template
 from footwork.core.errors import SetupError
+from footwork.runtime.submission import checked_task
 
 JSON_LINES = (".jsonl", ".ndjson", ".json")
 MAX_COLUMNS = 16_000

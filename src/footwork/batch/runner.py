@@ -3,21 +3,22 @@
 import itertools
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 
+from footwork._support.threads import in_thread
+from footwork.agent import Agent
 from footwork.batch.ledger import INTERRUPTED, PENDING, Job, Ledger, Outcome
 from footwork.batch.pool import Drive, work_through
 from footwork.batch.repeats import first_effect
 from footwork.core.errors import Conflict
 from footwork.core.events import Interrupted, Status
-from footwork.journal.base import Journal
-from footwork.run import Run, state_of
-from footwork.runtime import control
+from footwork.run import Run
 
 
 @dataclass
 class Batch:
     ledger: Ledger
-    journal: Journal
+    agent: Agent
     drive: Drive
     report: Callable[[Job, Run], None]
     """Told of each row that has gone as far as it can."""
@@ -36,8 +37,8 @@ class Batch:
     def account_for_cut_off(self) -> None:
         """Record how far the runs got that Ctrl-C or an error cut off."""
         for so_far in list(self._under_way.values()):
-            if self.journal.has(so_far.run):
-                outcome = _outcome(self._load(so_far.run))
+            if self.agent.journal.has(so_far.run):
+                outcome = _outcome(self.agent.get(so_far.run))
                 cut_off = outcome.status in (Status.CANCELLED, Status.RUNNING)
                 self._record(so_far, replace(outcome, status=INTERRUPTED) if cut_off else outcome)
 
@@ -53,15 +54,15 @@ class Batch:
             self.ledger.record(replace(so_far, status=INTERRUPTED))
             run = await self._see_through(so_far.run, job.task)
         self._record(so_far, _outcome(run))
-        if (ended := state_of(run).turn.ended) and ended.unavailable:
+        if (ended := run.state.turn.ended) and ended.unavailable:
             self.stopped = run.reason
         self.report(job, run)
 
     def _cancelled_by_a_person(self, so_far: Outcome) -> Run | None:
         """Ctrl-C cancels runs too, and only those are the batch's to take up again."""
-        if so_far.status == PENDING or not self.journal.has(so_far.run):
+        if so_far.status == PENDING or not self.agent.journal.has(so_far.run):
             return None
-        if (run := self._load(so_far.run)).status is not Status.CANCELLED:
+        if (run := self.agent.get(so_far.run)).status is not Status.CANCELLED:
             return None
         by_name = next((event.by_name for event in reversed(run.events) if isinstance(event, Interrupted)), False)
         return run if by_name or so_far.status != INTERRUPTED else None
@@ -70,21 +71,18 @@ class Batch:
         try:
             run = await self.drive(run_id, task)
             while self.allow and run.pending and run.pending[0].why != "unknown":
-                control.decide(self.journal, run_id, run.pending[0].id, "allow")
+                await in_thread(partial(self.agent.decide, run_id, run.pending[0].id, "allow"))
                 run = await self.drive(run_id, task)
             return run
         except Conflict:  # Someone else has it in hand, at the console or with `footwork resume`.
-            return self._load(run_id)
+            return self.agent.get(run_id)
 
     def _record(self, so_far: Outcome, outcome: Outcome) -> None:
         self.ledger.record(outcome)
         self.tokens += outcome.tokens - so_far.tokens
         self._under_way.pop(outcome.run, None)
 
-    def _load(self, run_id: str) -> Run:
-        return Run(control.load(self.journal, run_id))
-
 
 def _outcome(run: Run) -> Outcome:
     tokens = run.usage.input_tokens + run.usage.output_tokens
-    return Outcome(run.id, run.status.value, run.answer, tokens, first_effect(state_of(run)), run.outcome)
+    return Outcome(run.id, run.status.value, run.answer, tokens, first_effect(run.state), run.outcome)

@@ -8,7 +8,25 @@ import typer
 
 from footwork._support import threads
 from footwork._support.terminal import encodable, inert
-from footwork.cli import batch, eval, mcp, models, records, running, serve, worker
+from footwork.cli import (
+    batch,
+    cancel,
+    chat,
+    decide,
+    delete,
+    eval,
+    export,
+    fork,
+    mcp,
+    models,
+    replay,
+    resume,
+    run,
+    runs,
+    serve,
+    show,
+    worker,
+)
 from footwork.cli.doctor.command import doctor
 from footwork.cli.output import INTERRUPTED, MISTAKE
 from footwork.core.errors import FootworkError
@@ -20,9 +38,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (running.run, running.chat, records.runs, records.show, records.decide, running.resume):
+for command in (run.run, chat.chat, runs.runs, show.show, decide.decide, resume.resume, cancel.cancel, fork.fork):
     app.command()(command)
-for command in (records.cancel, running.fork, records.replay, records.export, records.delete):
+for command in (replay.replay, export.export, delete.delete):
     app.command()(command)
 app.command("eval")(eval.evaluate)
 for command in (batch.batch, worker.worker, serve.serve, mcp.mcp, doctor):

@@ -1,4 +1,4 @@
-"""The command that runs a file of tasks."""
+"""`footwork batch`: run a file of tasks."""
 
 import asyncio
 import signal
@@ -11,10 +11,11 @@ from typer import Argument, Option
 
 from footwork._support.terminal import error_stream
 from footwork._support.threads import wait_for
-from footwork.agent import Agent, parts_of
+from footwork.agent import Agent
 from footwork.cli import options as o
 from footwork.cli import settings
 from footwork.cli.output import INTERRUPTED, Output, output
+from footwork.core.model import Abilities
 from footwork.models import load_model
 from footwork.views.trace import Trace
 
@@ -74,16 +75,18 @@ def batch(
     with output(as_json=as_json) as out, ledger_of(file) as ledger:
         destination.check(to, file, ledger)
         place = to.absolute()  # A tool may change the working folder.
-        driver, _ = parts_of(agent := _agent(flags, template or "", out.trace))
+        agent = _agent(flags, template or "", out.trace)
         with ledger.all_or_nothing():  # A command that cannot start leaves no mark, not even that of --fresh.
-            notes = plan(tasks, driver.setup, ledger, driver.journal, limit=limit, fresh=fresh, repeats=allow_repeats)
+            notes = plan(tasks, agent.setup, ledger, agent.journal, limit=limit, fresh=fresh, repeats=allow_repeats)
             for note in notes:
                 out.trace.line("note", note)
-            drive = wait_for(lambda: _ready(agent, cluster, out.trace, needed=any(ledger.jobs())))
-        progress, usual = Progress.of(ledger, out.trace), None if cluster is None else ON_A_CLUSTER
-        work, interrupted = Batch(ledger, driver.journal, drive, progress.add, yes, token_budget), False
+            drive, abilities = wait_for(lambda: _ready(agent, cluster, out.trace, needed=any(ledger.jobs())))
+        progress = Progress.of(ledger, out.trace)
+        # A queue for a model that takes one request at a time would only eat into each run's time limit.
+        usual = ON_A_CLUSTER if cluster is not None else 1 if abilities.serial else AT_ONCE
+        work, interrupted = Batch(ledger, agent, drive, progress.add, yes, token_budget), False
         try:
-            wait_for(lambda: _watched(work, progress, driver.model.name, concurrency or usual))
+            wait_for(lambda: work.run(1) if abilities.person else _watched(work, progress, concurrency or usual))
         except KeyboardInterrupt:
             work.stopped, interrupted = "The batch was interrupted.", True
             work.account_for_cut_off()
@@ -107,25 +110,22 @@ def _agent(flags: o.RunFlags, template: str, trace: Trace) -> Agent[Any]:
     return Agent(model, tools, strategy=flags.strategy or "auto", journal=flags.journal_name(), **flags.options())
 
 
-async def _ready(agent: Agent[Any], cluster: str | None, trace: Trace, *, needed: bool) -> "Drive":
+async def _ready(agent: Agent[Any], cluster: str | None, trace: Trace, *, needed: bool) -> tuple["Drive", Abilities]:
+    """What drives a row, and the model's abilities if it is opened here."""
     from footwork.batch.pool import locally
     from footwork.cluster import connect
 
     if needed and cluster is not None:
-        return await connect(cluster, agent, lambda text: trace.line("note", text))
-    if needed:
-        await parts_of(agent)[0].model.open()
-    return locally(agent)
+        sender = await connect(cluster, agent, lambda text: trace.line("note", text))
+        return sender.run, Abilities()
+    return locally(agent), await agent.open() if needed else Abilities()
 
 
-async def _watched(work: "Batch", progress: "Progress", model: str, concurrency: int | None) -> None:
-    if model == "human":  # The terminal is the person's.
-        return await work.run(1)
-    # These take one request at a time, and a queue for them would only eat into each run's time limit.
-    usual = 1 if model.partition(":")[0] in ("local", "ollama") else AT_ONCE
+async def _watched(work: "Batch", progress: "Progress", concurrency: int) -> None:
+    """Not for a person in the seat, who needs the terminal."""
     showing = asyncio.ensure_future(progress.show(live=error_stream().isatty()))
     try:
-        await work.run(concurrency or usual)
+        await work.run(concurrency)
     finally:
         showing.cancel()
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import typer
 
+from footwork._support import plugins
 from footwork._support.terminal import inert
 from footwork.cli import settings
 from footwork.core.errors import FootworkError
@@ -20,7 +21,8 @@ def among(*words: str) -> Callable[[], list[str]]:
 
 def tools(incomplete: str) -> list[str]:
     folder = incomplete[: max(incomplete.rfind("/"), incomplete.rfind(os.sep)) + 1]
-    return [*BUILT_IN, *sorted(folder + file.name for kind in ("*.py", "*.json") for file in Path(folder).glob(kind))]
+    files = sorted(folder + file.name for kind in ("*.py", "*.json") for file in Path(folder).glob(kind))
+    return [*BUILT_IN, *plugins.names(plugins.TOOLS), *files]
 
 
 def runs(context: typer.Context) -> list[tuple[str, str]]:

@@ -1,4 +1,4 @@
-"""The command that measures models and strategies on a file of tasks."""
+"""`footwork eval`: measure models and strategies on a file of tasks."""
 
 import hashlib
 import itertools
@@ -73,8 +73,7 @@ def _contestant(flags: o.RunFlags, cache: bool, allow: bool) -> "Contestant":
 
     name, strategy = flags.model or "local", flags.strategy or "auto"
     model, tools = load_model(name, **flags.settings()), flags.load_tools()
-    # A script or a person may answer the same request in two ways.
-    cached = Cached(model) if cache and name.partition(":")[0] not in ("script", "human") else None
+    cached = Cached(model) if cache else None
     agent = Agent(cached or model, tools, strategy=strategy, journal=flags.journal_name(), **flags.options())
     ledgers = [getattr(module_of(source), "EFFECTS", None) for source in flags.tools or ()]
     kept = {id(ledger): ledger for ledger in ledgers if isinstance(ledger, list)}

@@ -1,4 +1,4 @@
-"""The commands that list, fetch and remove local models."""
+"""`footwork models`: list, fetch and remove local models."""
 
 from typing import Annotated
 

@@ -15,7 +15,7 @@ from dataclasses import asdict
 from typing import Any, BinaryIO, TextIO, cast
 
 from footwork._support.terminal import encodable, inert
-from footwork.run import Run, state_of
+from footwork.run import Run
 from footwork.views.trace import Trace
 
 MISTAKE, INTERRUPTED = 2, 130
@@ -55,7 +55,7 @@ def _inert_json(text: str) -> str:
 
 def describe(run: Run) -> dict[str, Any]:
     fields = ("id", "step", "name", "arguments", "status", "result", "why", "child")
-    ended = state_of(run).turn.ended
+    ended = run.state.turn.ended
     return {
         "id": run.id,
         "task": run.task,

@@ -7,8 +7,8 @@ import stat
 import sys
 import time
 
-from footwork.agent import MAX_TASK
 from footwork.core.errors import SetupError
+from footwork.runtime.submission import MAX_TASK
 from footwork.views.trace import Trace
 
 PATIENCE, PATIENCE_FOR_A_TASK = 3, 30

@@ -1,4 +1,4 @@
-"""The command that serves the console and the endpoint."""
+"""`footwork serve`: serve the console and the endpoint."""
 
 import contextlib
 import os
@@ -12,7 +12,7 @@ import typer
 
 from footwork._support import extras, paths
 from footwork._support.threads import wait_for
-from footwork.agent import Agent, parts_of
+from footwork.agent import Agent
 from footwork.cli import options as o
 from footwork.cli.output import INTERRUPTED
 from footwork.core.errors import SetupError
@@ -34,15 +34,15 @@ def serve(
     flags: o.RunFlags,
 ) -> None:
     """Serve the console, its API and an OpenAI-compatible endpoint."""
-    for module in ("fastapi", "uvicorn"):
+    for module in ("fastapi", "sse_starlette", "uvicorn"):
         extras.require(module, "web", "footwork serve")
     from footwork.server import app
-    from footwork.server.background import Desk
+    from footwork.server.background import BackgroundRuns
 
     flags, token, listener = flags.filled(), _token(), _listen(host, port)
     model, strategy = load_model(flags.model or "local", **flags.settings()), flags.strategy or "auto"
     agent = Agent(model, flags.load_tools(), strategy=strategy, journal=flags.journal_name(), **flags.options())
-    desk = Desk(*parts_of(agent), max_runs)
+    runs = BackgroundRuns(agent, max_runs)
     name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     url = f"http://{name}:{listener.getsockname()[1]}"
 
@@ -52,7 +52,7 @@ def serve(
             print("Other machines can reach this port, and nothing on it is encrypted.", file=sys.stderr)
 
     try:
-        wait_for(lambda: app.serve(desk, read_only or (), listener, token, [name, *(allow_host or ())], announce))
+        wait_for(lambda: app.serve(runs, read_only or (), listener, token, [name, *(allow_host or ())], announce))
     except KeyboardInterrupt:
         raise typer.Exit(INTERRUPTED) from None
 

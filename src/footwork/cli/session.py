@@ -18,7 +18,7 @@ from footwork.core.notation import call_text
 from footwork.core.state import Call
 from footwork.core.text import shorten
 from footwork.run import Run
-from footwork.runtime import control
+from footwork.runtime.decisions import ACTIONS
 from footwork.views.trace import Trace
 
 _FOLLOW_UPS = {
@@ -124,7 +124,7 @@ def ask_for_decision(call: Call, record: Callable[..., None], trace: Trace) -> N
 
 def _ask(call: Call) -> tuple[e.Action, dict[str, Any]] | None:
     assert call.why
-    actions = control.ACTIONS[call.why]
+    actions = ACTIONS[call.why]
     typed = read_line(f"{inert(call_text(call.name, call.arguments))}\n{', '.join(actions)} or later? ")
     word = (typed or "").strip().lower()
     if typed is None or (word and "later".startswith(word)):

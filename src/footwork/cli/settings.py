@@ -26,7 +26,7 @@ def _is_name(value: Any) -> bool:
 _QUOTED = "in quotes (single ones, if there is a backslash)"
 _RULES: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "model": (f"a model's name {_QUOTED}", _is_name),
-    "strategy": ("a strategy's name in quotes", lambda value: _is_name(value) and bool(strategies.check(value))),
+    "strategy": ("a strategy's name in quotes", lambda value: _is_name(value) and bool(strategies.name_of(value))),
     "tools": (f"a list of names {_QUOTED}", lambda value: isinstance(value, list) and all(map(_is_name, value))),
     "instructions": ("text in quotes", lambda value: isinstance(value, str)),
     "max_steps": ("a whole number, 1 or more", lambda value: type(value) is int and value >= 1),

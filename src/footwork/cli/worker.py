@@ -1,4 +1,4 @@
-"""The command that drives a cluster's runs."""
+"""`footwork worker`: drive a cluster's runs."""
 
 import signal
 from typing import Annotated
@@ -9,6 +9,8 @@ from footwork import cluster
 from footwork._support.threads import wait_for
 from footwork.cli import options as o
 from footwork.cli.output import output
+from footwork.core.errors import SetupError
+from footwork.journal.postgres import open_queue
 from footwork.models import load_model
 from footwork.models.settings import checked
 from footwork.runtime import rebuild
@@ -29,18 +31,18 @@ def worker(
     """Drive the runs that `footwork batch --cluster` sends. Ctrl-C or SIGTERM stops it."""
     with output() as out:
         journal = flags.open_journal()
-        link = wait_for(lambda: cluster.link_to(address, journal))
-        from footwork.cluster.agents import Equipment
+        queue = wait_for(lambda: open_queue(journal, address))
+        from footwork.cluster.agents import Agents
         from footwork.cluster.worker import Worker
 
-        cluster.refuse_person(model or "")
         own = load_model(model, **flags.settings()) if model else None
-        equipment = Equipment(journal, own, rebuild.given_tools(tools), checked(flags.settings()))
-        if own:
-            wait_for(own.open)  # Before it takes a run, so that a worker with no weights or no key fails none.
-        serving, graces = Worker(link, equipment, concurrency, out.trace.line), iter([grace])
+        agents = Agents(journal, own, rebuild.given_tools(tools), checked(flags.settings()))
+        # Before it takes a run, so that a worker with no weights or no key fails none.
+        if own and wait_for(own.open).person:
+            raise SetupError(cluster.NO_PERSON)
+        serving, graces = Worker(queue, agents, concurrency, out.trace.line), iter([grace])
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: serving.stop(next(graces, 0)))  # A second signal waits for nothing.
-        out.trace.line("worker", f"{concurrency} runs at once, from {link.address} and {link.journal.name}")
+        out.trace.line("worker", f"{concurrency} runs at once, from {queue.address} and {queue.journal.name}")
         wait_for(serving.serve)
         out.trace.line("worker", "stopped")

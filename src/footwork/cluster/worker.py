@@ -2,31 +2,39 @@
 
 import asyncio
 import contextlib
-import functools
 import time
 import traceback
 from collections.abc import Awaitable, Callable
 from datetime import timedelta
+from functools import partial
 
 from temporalio import activity, worker
 from temporalio.exceptions import ApplicationError, ApplicationErrorCategory
 
-from footwork.cluster import shift
-from footwork.cluster.agents import Equipment
-from footwork.cluster.link import Link
-from footwork.cluster.workflow import DRIVE, GIVE_UP, RunWorkflow
-from footwork.core.errors import FootworkError
-from footwork.journal.log import RunLog
+from footwork._support.threads import in_thread
+from footwork.cluster.agents import Agents
+from footwork.cluster.workflow import DRIVE, GIVE_UP, MAX_ATTEMPTS, RunWorkflow
+from footwork.core.errors import Conflict, FootworkError, ModelError, SetupError
+from footwork.core.events import Ended, Status
+from footwork.core.moves import abort
+from footwork.core.state import State
+from footwork.journal.postgres.leases import this_process
+from footwork.journal.postgres.queue import RunQueue
+from footwork.runtime import lookup, records
 
+Job = Callable[[State, asyncio.Event], Awaitable[State]]
+"""Given a run that can go on, and the signal to leave it to another worker."""
+
+CLAIM_SECONDS = 0.5
 PULSE_SECONDS = 0.2
 FAREWELL_SECONDS = 3
 """For telling Temporal of the runs that were handed on. The SDK would wait for ever for one that is down."""
 
 
 class Worker:
-    def __init__(self, link: Link, equipment: Equipment, concurrency: int, tell: Callable[[str, str], None]) -> None:
+    def __init__(self, queue: RunQueue, agents: Agents, concurrency: int, tell: Callable[[str, str], None]) -> None:
         """`tell` is given a label and a line of text for each run that leaves this worker."""
-        self._link, self._equipment, self._concurrency, self._tell = link, equipment, concurrency, tell
+        self._queue, self._agents, self._concurrency, self._tell = queue, agents, concurrency, tell
         self._deadline: float | None = None
 
     def stop(self, grace: float) -> None:
@@ -37,8 +45,8 @@ class Worker:
         # Work that Temporal gives to a frozen worker's open polls is late by a timeout, so there are few of them.
         polls = worker.PollerBehaviorSimpleMaximum(2)
         polling = worker.Worker(
-            self._link.client,
-            task_queue=self._link.queue,
+            self._queue.client,
+            task_queue=self._queue.name,
             workflows=[RunWorkflow],
             activities=[self._drive, self._give_up],
             max_concurrent_activities=self._concurrency,
@@ -48,8 +56,8 @@ class Worker:
             max_cached_workflows=0,
             workflow_runner=worker.UnsandboxedWorkflowRunner(),
             disable_eager_activity_execution=True,
-            max_heartbeat_throttle_interval=timedelta(seconds=self._link.journal.leases.seconds / 4),
-            graceful_shutdown_timeout=timedelta(days=1),  # Each shift keeps the deadline itself.
+            max_heartbeat_throttle_interval=timedelta(seconds=self._queue.journal.leases.seconds / 4),
+            graceful_shutdown_timeout=timedelta(days=1),  # Each activity keeps the deadline itself.
         )
         running = asyncio.create_task(polling.run())
         while self._deadline is None and not (await asyncio.wait([running], timeout=PULSE_SECONDS))[0]:
@@ -59,26 +67,61 @@ class Worker:
             await asyncio.wait([running], timeout=PULSE_SECONDS)
         stopping.cancel()
         if running.done() and (error := running.exception()):
-            raise self._link.unusable(error)
+            raise self._queue.unusable(error)
 
     def _is_overdue(self, by: float = 0) -> bool:
         return self._deadline is not None and time.monotonic() >= self._deadline + by
 
     @activity.defn(name=DRIVE)
     async def _drive(self, run_id: str) -> bool:
-        return await self._attend(run_id, functools.partial(shift.drive, self._equipment))
+        async def drive(state: State, leave: asyncio.Event) -> State:
+            try:
+                async with self._agents.lent_to(state) as agent:
+                    return (await agent.drive(run_id, agent.model, leave=leave)).state
+            except (SetupError, ModelError) as error:
+                # Every run like this one would fail the same way, so a batch has to stop.
+                reason = f"{error} (This is from the worker, {this_process()}.)"
+                return await self._fail(run_id, abort(reason, unavailable=True))
+
+        return await self._attend(run_id, drive)
 
     @activity.defn(name=GIVE_UP)
     async def _give_up(self, run_id: str) -> bool:
-        return await self._attend(run_id, shift.give_up)
+        reason = f"Its worker was lost, or failed, {MAX_ATTEMPTS} times. See the workers' output, then resume it."
+        return await self._attend(run_id, lambda *_: self._fail(run_id, abort(reason)))
 
-    async def _attend(self, run_id: str, job: Callable[[RunLog], Awaitable[None]]) -> bool:
+    async def _fail(self, run_id: str, failure: Ended) -> State:
+        def record() -> State:
+            journal = self._queue.journal
+            log = records.follow_child(journal, lookup.load(journal, run_id))
+            records.stop(log, failure)
+            return log.state
+
+        return await in_thread(record)
+
+    async def _when_free(self, run_id: str, job: Job, leave: asyncio.Event) -> State | None:
+        """Do `job`, however long the run's last driver keeps its claim. None if the run was left instead."""
+        journal = self._queue.journal
+        while not leave.is_set():
+            state = await in_thread(lambda: lookup.load(journal, run_id))
+            if not await in_thread(partial(lookup.can_go_on, journal, state)):
+                return state
+            try:
+                state = await job(state, leave)
+                return None if state.status is Status.RUNNING else state
+            except Conflict:
+                await asyncio.sleep(CLAIM_SECONDS)
+        return None
+
+    async def _attend(self, run_id: str, job: Job) -> bool:
         """Returns whether the run was handed on, unfinished. That costs it none of its attempts."""
-        own = shift.Shift(self._link.journal, run_id)
-        work = asyncio.create_task(own.work(job))
+        leave = asyncio.Event()
+        work = asyncio.create_task(self._when_free(run_id, job, leave))
         while not work.done():
             activity.heartbeat()
-            if (self._deadline is not None or activity.is_cancelled()) and own.leave(at_once=self._is_overdue()):
+            if self._deadline is not None or activity.is_cancelled():
+                leave.set()
+            if self._is_overdue() and not work.cancelling():
                 work.cancel()
             # Temporal cancels an attempt that it has written off. That is no reason to cut an effect short.
             with contextlib.suppress(asyncio.CancelledError):

@@ -9,15 +9,17 @@ from temporalio import workflow
 from temporalio.common import RetryPolicy
 from temporalio.exceptions import ActivityError, is_cancelled_exception
 
+from footwork.journal.postgres.queue import WAKE, WORKFLOW
+
 MAX_ATTEMPTS = 10
 RETRIES = RetryPolicy(maximum_interval=timedelta(minutes=1), maximum_attempts=MAX_ATTEMPTS)
-DRIVE, GIVE_UP, WAKE = "drive", "give_up", "wake"
+DRIVE, GIVE_UP = "drive", "give_up"
 
 _NO_LIMIT = timedelta(days=365)
 """Temporal wants one. A run has its own limits, and a lost worker is known by its silence."""
 
 
-@workflow.defn(name="footwork.run")
+@workflow.defn(name=WORKFLOW)
 class RunWorkflow:
     def __init__(self) -> None:
         self._woken = False

@@ -9,6 +9,22 @@ class SetupError(FootworkError, ValueError):
     """The program or its settings are wrong, and the user has to change them."""
 
 
+class BadReply(SetupError):
+    """A person's reply as the model has a slip in it. Nothing was recorded, so they can try again."""
+
+
+class WorkersUnreachable(SetupError, UserWarning):
+    """A warning: the wish is on record, but the run's cluster could not be told of it."""
+
+
+class Refused(FootworkError):
+    """Raise this in a hook to stop a request, a call, a result or an answer, for the reason given."""
+
+
+class ReplyLater(FootworkError):
+    """A model's reply will come through the journal, so the run waits."""
+
+
 class ModelError(FootworkError):
     """The model gave no usable reply. The run ends `failed` and can be resumed."""
 
@@ -23,6 +39,10 @@ class ModelUnavailable(ModelError):
 
 class ToolError(FootworkError):
     """Raise this in a tool to tell the model what to fix, in exactly these words."""
+
+
+class CutOff(ToolError):
+    """A tool's request went out and no answer came back, so it may or may not have taken effect."""
 
 
 class JournalError(FootworkError):

@@ -37,6 +37,8 @@ class Seat:
     abilities: Abilities = field(default_factory=Abilities)
     version: int = 0
     """The strategy's. One version cannot use the replies that another asked for."""
+    named: bool = field(default=False, compare=False)
+    """The user named the strategy, so it stays when another model stands in."""
 
 
 @dataclass(frozen=True)
@@ -53,9 +55,11 @@ class Setup:
     output: Schema | None = None
     """The shape of a typed answer."""
     client: str = ""
-    """If a client of the server runs the tools, a digest of the request that began the run."""
+    """A key by which the program that runs the external tools knows the run."""
     one_call: bool = False
-    """The client takes only one call at a time."""
+    """Calls are made one at a time, even those that change nothing."""
+    hooks: tuple[str, ...] = ()
+    """Their class names. No agent that lacks one may drive the run."""
 
 
 @dataclass(frozen=True)
@@ -105,6 +109,8 @@ class Started(Event):
     caller: Caller | None = None
     today: str = field(default="", compare=False)
     """The weekday and date where the task was given."""
+    owner: str = ""
+    """Any label, by which a program finds the runs that it is to drive."""
 
 
 @dataclass(frozen=True)
@@ -116,6 +122,7 @@ class Forked(Event):
     step: int
     effects: tuple[Effect, ...] = ()
     """What the origin went on to do. Doing one again needs approval."""
+    owner: str = ""
 
 
 @dataclass(frozen=True)
@@ -130,7 +137,7 @@ class Seated(Event):
 
 @dataclass(frozen=True)
 class Prompted(Event):
-    """The run waits for the reply of a person in the console."""
+    """The run waits for a person's reply, which will be recorded from elsewhere."""
 
 
 @dataclass(frozen=True)
@@ -204,8 +211,28 @@ class Misread(Event):
 
 
 @dataclass(frozen=True)
+class Hooked(Event):
+    """A hook changed or refused something. The event after this one holds what came of it."""
+
+    hook: str
+    subject: Literal["request", "call", "result", "answer"]
+    refusal: str = ""
+
+
+@dataclass(frozen=True)
+class Screened(Event):
+    """The hooks and the tool's approval rule have seen a call, and are not asked about it again."""
+
+    call_id: str
+    arguments: dict[str, Any] | None = None
+    """If a hook changed them."""
+    exempt: bool = False
+    """By the tool's rule, this call needs no approval."""
+
+
+@dataclass(frozen=True)
 class Held(Event):
-    """A call waits: to be approved, to repeat a fork's effect, because its outcome is unknown, or for its client."""
+    """A call waits: to be approved, to repeat a fork's effect, as its outcome is unknown, or for an external result."""
 
     call_id: str
     why: Hold
@@ -226,6 +253,13 @@ class Decided(Event):
 @dataclass(frozen=True)
 class Begun(Event):
     """Recorded before the tool runs. With no `Finished` after it, nobody knows what the tool did."""
+
+    call_id: str
+
+
+@dataclass(frozen=True)
+class Withdrawn(Event):
+    """The run was stopped after `Begun` was written and before the tool started, so the call has yet to be made."""
 
     call_id: str
 
@@ -315,3 +349,5 @@ class Ended(Event):
     """The run failed through no fault of its task, and any other would too."""
     outcome: Outcome | None = None
     """From a strategy that can tell."""
+    aborted: bool = False
+    """The run failed for a cause outside its events, such as an exception or the death of its driver."""

@@ -1,7 +1,9 @@
 """What a model is asked and what it replies. A model knows nothing of runs or strategies."""
 
-from collections.abc import Callable
+from abc import abstractmethod
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import Any, Literal, Protocol
 
 from footwork.core.arguments import Schema
@@ -116,19 +118,27 @@ class Abilities:
     """For a name such as "local", which means different models on different days: one that always means this one."""
     raw: bool = False
     """It can continue a document, with no chat template."""
+    # No strategy reads the rest, so they do not tell one seat from another.
+    serial: bool = field(default=False, compare=False)
+    """It takes one request at a time."""
+    in_process: bool = field(default=False, compare=False)
+    """No server is involved."""
+    scripted: bool = field(default=False, compare=False)
+    """Its reply follows from the request's position, and not from its words."""
 
 
 class Model(Protocol):
-    @property
-    def name(self) -> str:
-        """The string that names this model, such as "ollama:llama3.2"."""
+    """Whatever sits in the model's seat. A subclass needs only a `name` and `reply`."""
 
-    @property
-    def settings(self) -> dict[str, Any]:
-        """The options that would make this model again from its name. They are stored, so they hold no secret."""
+    name: str
+    """The string that names this model, such as "ollama:llama3.2"."""
+    settings: Mapping[str, Any] = MappingProxyType({})
+    """The options that would make this model again from its name. They are stored, so they hold no secret."""
 
     async def open(self) -> Abilities:
         """Get ready, or raise `SetupError`. Called before each stretch of a run, and not counted as its time."""
+        return Abilities()
 
+    @abstractmethod
     async def reply(self, request: Request, emit: Callable[[Delta], None]) -> Reply:
         """Answer `request`, handing each piece to `emit` as it comes, or raise `ModelError`."""

@@ -1,12 +1,12 @@
 """What a run does next. Every rule about effects, approval and limits is here."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
 from footwork.core import events as e
 from footwork.core.state import Call, State, Turn
-from footwork.core.text import is_chinese, shorten
-from footwork.core.tools import ToolSpec
+from footwork.core.text import is_chinese, shorten, well_formed
 
 MAX_IDLE_STEPS = 3
 
@@ -23,10 +23,18 @@ class Perform:
     calls: tuple[Call, ...]
 
 
-def next_move(state: State) -> Think | Perform | e.Event | None:
+@dataclass(frozen=True)
+class Screen:
+    """Show this call to the hooks and to its tool's approval rule."""
+
+    call: Call
+
+
+def next_move(state: State, *, hooked: bool = False) -> Think | Screen | Perform | e.Event | None:
     """The next thing to do or to record, or None if the run has ended or waits for a person.
 
-    It is asked only while nothing is in flight, so a call that is still `running` was cut off.
+    It is asked only while nothing is in flight, so a call that is still `running` was cut off. `hooked` is for a
+    driver with hooks that the run did not begin with.
     """
     turn, setup = state.turn, state.setup
     if turn.ended:
@@ -34,7 +42,7 @@ def next_move(state: State) -> Think | Perform | e.Event | None:
     waiting = turn.open_calls
     for call in waiting:
         # A child run keeps its own record of what it began, so it can simply go on.
-        if call.status == "running" and not ((spec := _spec(state, call)).read_only or spec.agent):
+        if call.status == "running" and not ((spec := state.spec(call.name)).read_only or spec.agent):
             return e.Held(call.id, "unknown", "it was interrupted")
     if turn.interrupted:
         return e.Ended(e.Status.CANCELLED, reason="The run was cancelled.")
@@ -43,15 +51,31 @@ def next_move(state: State) -> Think | Perform | e.Event | None:
     if setup.max_seconds is not None and turn.elapsed >= setup.max_seconds:
         return give_up(turn, f"The time limit of {setup.max_seconds:g} s was reached.")
     if waiting:
-        ready = takewhile(lambda call: _spec(state, call).read_only and not _obstacle(state, call), waiting)
-        if setup.client and turn.steps[-1].seat.abilities.person:  # What they wrote together goes out together.
-            ready = takewhile(lambda call: not _obstacle(state, call), waiting)
-        return _obstacle(state, waiting[0]) or Perform((() if setup.one_call else tuple(ready)) or (waiting[0],))
+        together = _together(state, waiting)
+        for call in together:
+            is_new = call.status == "requested" and not (call.screened or call.problem)
+            if is_new and (hooked or setup.hooks or state.spec(call.name).approval_rule):
+                return Screen(call)
+        ready = takewhile(lambda call: not _obstacle(state, call), together)
+        return _obstacle(state, together[0]) or Perform(tuple(ready))
     if not turn.limit and turn.idle_steps >= MAX_IDLE_STEPS:
         return e.Limited("The model kept repeating itself.")
     if not turn.limit and len(turn.steps) >= setup.max_steps:
         return e.Limited(f"The step limit of {setup.max_steps} was reached.")
     return Think()
+
+
+def _together(state: State, calls: list[Call]) -> list[Call]:
+    """The first call, and those after it that may be made at the same time."""
+    external = state.spec(calls[0].name).external
+    # Whoever runs external tools gets a person's calls just as they were written.
+    as_written = external and state.turn.steps[-1].seat.abilities.person
+
+    def may_join(call: Call) -> bool:
+        spec = state.spec(call.name)
+        return spec.external == external and (spec.read_only or as_written) and not state.setup.one_call
+
+    return list(takewhile(may_join, calls)) or calls[:1]
 
 
 def _obstacle(state: State, call: Call) -> e.Event | None:
@@ -60,20 +84,37 @@ def _obstacle(state: State, call: Call) -> e.Event | None:
         return e.Finished(call.id, f"Error: {call.problem}", "failed")
     if call.status != "requested":
         return None
-    spec = _spec(state, call)
+    spec = state.spec(call.name)
     if not spec.repeatable and (earlier := state.turn.done.get(call.key)):
         result = f"Not run again: this exact call was already made, with the result: {earlier.result}"
         return e.Finished(call.id, result, "refused")
     if state.turn.earlier_effects and call.key in state.turn.earlier_effects:
         who = "an earlier run" if state.turn.started.caller else "the original run"
         return e.Held(call.id, "repeat", f"{who} already did this")
-    if spec.approval or (state.setup.approve == "effects" and not (spec.read_only or spec.agent)):
+    if spec.approval and not (call.screened and call.screened.exempt):
+        return e.Held(call.id, "approval")
+    if state.setup.approve == "effects" and not (spec.read_only or spec.agent):
         return e.Held(call.id, "approval")
     return None
 
 
-def _spec(state: State, call: Call) -> ToolSpec:
-    return next((spec for spec in state.setup.tools if spec.name == call.name), ToolSpec(call.name))
+def stopping(state: State, failure: e.Ended | None) -> Iterator[e.Event]:
+    """The events that leave a run with no driver. The caller applies each before it takes the next.
+
+    A call that was cut off still waits for a person, and a cancel still holds. Otherwise the run ends in `failure`.
+    """
+    while isinstance(move := next_move(state), e.Held | e.Ended) and (state.turn.interrupted or _is_cut_off(move)):
+        yield move
+    if failure and state.status is e.Status.RUNNING:
+        yield failure
+
+
+def _is_cut_off(move: e.Event) -> bool:
+    return isinstance(move, e.Held) and move.why == "unknown"
+
+
+def abort(reason: str, *, unavailable: bool = False) -> e.Ended:
+    return e.Ended(e.Status.FAILED, reason=well_formed(reason), unavailable=unavailable, aborted=True)
 
 
 def give_up(turn: Turn, reason: str) -> e.Ended:

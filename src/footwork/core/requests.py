@@ -13,8 +13,11 @@ _LISTS = ("stop", "weigh", "compare")
 class RequestLog:
     """Remembers the last request of each purpose."""
 
-    def __init__(self) -> None:
+    def __init__(self, events: Sequence[Event] = ()) -> None:
+        """It goes on from where `events` leave off."""
         self._last: dict[str, Request] = {}
+        for _ in self.recover(events):
+            pass
 
     def record(self, request: Request, reply: Reply) -> Replied:
         last = self._last.get(request.purpose) or Request(request.purpose, ())

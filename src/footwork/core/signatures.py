@@ -31,7 +31,7 @@ class Context(Generic[Own]):
 
     run_id: str
     call_id: str
-    """The same on every attempt at one call, so it can be an idempotency key."""
+    """The same on every attempt at one call, so it can be an idempotency key. Empty for a hook with no call."""
     deps: Own = field(default=cast(Any, None), repr=False)
     """What was given as `deps=`. It is never stored."""
 
@@ -80,7 +80,7 @@ class Signature:
             schema["properties"][name] = part
         return "\n\n".join(filter(None, [doc.short_description, doc.long_description])).strip(), schema
 
-    def bind(self, arguments: dict[str, Any], context: Context) -> Callable[[], Any]:
+    def bind(self, arguments: dict[str, Any], context: Context) -> functools.partial[Any]:
         """The call, ready to run, with each JSON value made into the type that its hint names."""
         from pydantic import ValidationError
 
@@ -99,6 +99,12 @@ class Signature:
             values.pop(name, one.default) for name, one in self._parameters.items() if one.kind is one.POSITIONAL_ONLY
         ]
         return functools.partial(self._function, *leading, **values)
+
+    def values(self, arguments: dict[str, Any], context: Context) -> dict[str, Any]:
+        """What each parameter of the function would get, defaults included."""
+        ready = self.bind(arguments, context)
+        defaults = {name: one.default for name, one in self._parameters.items() if one.default is not one.empty}
+        return defaults | dict(zip(self._parameters, ready.args, strict=False)) | ready.keywords
 
     @property
     def needs_deps(self) -> bool:

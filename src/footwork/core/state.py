@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from footwork.core import events as e
 from footwork.core.model import Reply, Usage
+from footwork.core.tools import ToolSpec
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Call:
     usage: Usage = field(default_factory=Usage)
     """The tokens of that run."""
     inner: e.Inner | None = None
+    screened: e.Screened | None = field(default=None, repr=False)
 
     @property
     def key(self) -> str:
@@ -126,6 +128,9 @@ class State:
     run_id: str
     host: e.Seat
     """The run's own model, which has the seat whenever no guest does."""
+    first_seat: e.Seat
+    """The seat that the run began with, as it is now that its model has been opened."""
+    owner: str
 
     def __init__(self, events: Iterable[e.Event] = ()) -> None:
         self.events: list[e.Event] = []
@@ -161,6 +166,16 @@ class State:
         return e.Status.WAITING if held or self.turn.prompted else e.Status.RUNNING
 
     @property
+    def caller(self) -> e.Caller | None:
+        """The call that this run serves, if it is a child run. A fork of one serves nobody."""
+        started = self.turn.started
+        return started.caller if started.run_id == self.run_id else None
+
+    def spec(self, tool: str) -> ToolSpec:
+        """For a name that is no tool of the run, a spec that promises nothing."""
+        return next((spec for spec in self.setup.tools if spec.name == tool), ToolSpec(tool))
+
+    @property
     def pending(self) -> list[Call]:
         """The calls that wait for a person. A child's call stands in for the call that made the child."""
         held = [call for call in self.turn.open_calls if call.status == "held" and not self.turn.ended]
@@ -174,11 +189,12 @@ class State:
         turn.elapsed = max(turn.elapsed, event.elapsed)
         match event:
             case e.Started():
-                self.run_id, self.step_start = event.run_id, len(self.events)
+                self.run_id, self.owner, self.step_start = event.run_id, event.owner, len(self.events)
+                self.first_seat = event.setup.seat
                 self._take_seat(e.Seated(event.setup.seat))
                 turn.earlier_effects = _by_key(event.caller.effects if event.caller else ())
             case e.Forked():
-                self.run_id = event.run_id
+                self.run_id, self.owner = event.run_id, event.owner
                 turn.guest = None
                 turn.earlier_effects |= _by_key(event.effects)
             case e.Seated():
@@ -205,6 +221,9 @@ class State:
                 step.thought = step.thought or event.thought
                 call = Call(event.call_id, event.step, event.name, event.arguments)
                 step.calls.append(replace(call, ignored=event.ignored, problem=event.problem))
+            case e.Screened():
+                changed = {} if event.arguments is None else {"arguments": event.arguments}
+                self._update(event.call_id, screened=event, **changed)
             case e.Held():
                 turn.interrupted = False  # A stop that cuts a call off ends in this wait.
                 self._update(event.call_id, status="held", why=event.why, inner=event.inner)
@@ -212,6 +231,8 @@ class State:
                 self._decide(event)
             case e.Begun():
                 self._update(event.call_id, status="running")
+            case e.Withdrawn():
+                self._update(event.call_id, status="allowed")
             case e.Delegated():
                 self._update(event.call_id, child=event.run_id, usage=Usage())
             case e.Spent():
@@ -248,7 +269,7 @@ class State:
 
     def _resume(self) -> None:
         turn = self.turn
-        if turn.ended and turn.ended.status is e.Status.FAILED:
+        if turn.ended and turn.ended.status is e.Status.FAILED and not turn.ended.aborted:
             turn.rejections = []
         turn.ended, turn.interrupted, turn.prompted = None, False, False
         for call in turn.open_calls:
@@ -261,6 +282,8 @@ class State:
         if event.seat.version:  # No later strategy follows a plan.
             turn.plan = []
         self.seated_at.setdefault(event.seat.model, self.seated_at[self.seat.model] if event.stand_in else self.passes)
+        if event.stand_in and self.seat is self.first_seat and event.seat.model == self.seat.model:
+            self.first_seat = event.seat
         if event.stand_in and self.seat is not self.host:
             turn.guest = event
         elif event.steps is None:

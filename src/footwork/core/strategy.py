@@ -1,5 +1,6 @@
 """A strategy turns a run into requests, and replies into events."""
 
+from abc import abstractmethod
 from collections.abc import Generator
 from typing import Protocol, TypeVar
 
@@ -13,6 +14,9 @@ Asking = Generator[Request, Reply, T]
 
 
 class Strategy(Protocol):
+    """How a model is asked for the next step of a run. It does no I/O, and changes nothing in `state`."""
+
+    @abstractmethod
     def think(self, state: State) -> Asking[list[Event]]:
         """Take as many passes as it needs, and return what to record.
 

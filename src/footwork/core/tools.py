@@ -32,6 +32,10 @@ class ToolSpec:
     """What the program changed about the tool that `source` gives."""
     agent: bool = False
     """Each call is served by a child run."""
+    external: bool = False
+    """It has no function here. A call waits until its result is supplied."""
+    approval_rule: bool = False
+    """A function of the arguments may exempt a call from `approval`."""
 
     @property
     def properties(self) -> dict[str, Schema]:
@@ -51,12 +55,16 @@ class ToolOptions(TypedDict, total=False):
     description: str
     read_only: bool
     """It changes nothing, so it may be repeated, retried and run in parallel."""
-    approval: bool
-    """Each call waits for a person's yes."""
+    approval: bool | Callable[..., object]
+    """Each call waits for a person's yes. A function is given the arguments, and says whether this one does."""
     repeatable: bool
     """It has effects, and a model may rightly make the very same call twice in one task."""
     timeout: float
     """Seconds until a call is cut off."""
+
+
+def _external(**arguments: Any) -> None:
+    raise SetupError("An external tool has no function here. Give its result with agent.supply.")
 
 
 class Tool(Generic[P, R]):
@@ -79,9 +87,12 @@ class Tool(Generic[P, R]):
 
     @classmethod
     def from_json(
-        cls, description: Mapping[str, Any], function: Callable[P, R], /, **options: Unpack[ToolOptions]
+        cls, description: Mapping[str, Any], function: Callable[..., Any] = _external, /, **options: Unpack[ToolOptions]
     ) -> Self:
-        """A tool from an OpenAI-style description, with or without its `{"type": "function"}` wrapper."""
+        """A tool from an OpenAI-style description, with or without its `{"type": "function"}` wrapper.
+
+        With no function, the tool is external: each call waits for `agent.supply`.
+        """
         body = description.get("function", description) if isinstance(description, Mapping) else None
         schema = (body.get("parameters") or {}) if isinstance(body, Mapping) else None
         if body is None or not isinstance(schema, dict) or not isinstance(body.get("name"), str):
@@ -130,15 +141,29 @@ class Tool(Generic[P, R]):
             self.options.get("description", description),
             schema,
             read_only=read_only,
-            approval=self.options.get("approval", False),
+            approval=bool(self.options.get("approval")),
             # With no parameters every call looks the same, so sameness says nothing.
             repeatable=self.options.get("repeatable", read_only or not schema["properties"]),
             agent=is_agent,
+            external=self.function is _external,
+            approval_rule=callable(self.options.get("approval")),
         )
 
     def bind(self, arguments: dict[str, Any], context: Context) -> Callable[[], Any]:
         """The call, ready to run. Raises `BadArguments` for values that the function's own types refuse."""
         return self._signature.bind(arguments, context)
+
+    def bind_approval_rule(self, arguments: dict[str, Any], context: Context) -> Callable[[], Any]:
+        """The question whether this call needs approval, ready to ask. The rule gets the arguments that it names."""
+        rule = self.options.get("approval")
+        if not callable(rule):
+            return lambda: True
+        defaults = {name: part["default"] for name, part in self.spec.properties.items() if "default" in part}
+        values = defaults | self._signature.values(arguments, context)
+        wanted = inspect.signature(rule).parameters
+        if not any(one.kind is one.VAR_KEYWORD for one in wanted.values()):
+            values = {name: value for name, value in values.items() if name in wanted}
+        return functools.partial(rule, **values)
 
     @functools.cached_property
     def needs_deps(self) -> bool:
@@ -161,6 +186,8 @@ def tool(function: Any = None, /, **options: Unpack[ToolOptions]) -> Any:
 def overrides_of(made: Tool[..., Any], original: Tool[..., Any]) -> dict[str, Any]:
     """What `with_overrides` needs to turn `original` into `made`."""
     options = {key: value for key, value in made.options.items() if value != original.options.get(key)}
+    if callable(options.get("approval")):  # A function cannot be stored, so elsewhere every call waits.
+        options["approval"] = True
     return options if made._schema == original._schema else options | {"parameters": made._schema}
 
 
@@ -174,6 +201,8 @@ def with_overrides(original: Tool[..., Any], overrides: dict[str, Any]) -> Tool[
 
 def by_name(functions: Iterable[Callable[..., Any]]) -> dict[str, Tool[..., Any]]:
     """Make tools of `functions`, raising now for any that cannot be one."""
+    if isinstance(functions, str) or not isinstance(functions, Iterable):
+        raise SetupError("tools must be a list of functions, such as tools=[get_weather].")
     tools: dict[str, Tool[..., Any]] = {}
     for function in functions:
         made = function if isinstance(function, Tool) else Tool(function)

@@ -12,17 +12,23 @@ from footwork.core.model import Abilities, Delta, Model, Reply, Request
 from footwork.journal import codec
 
 
-class Cached:
+class Cached(Model):
     def __init__(self, model: Model) -> None:
         self._model, self.name, self.settings = model, model.name, model.settings
-        self.hits = 0
+        self.hits, self._varies = 0, False
 
     async def open(self) -> Abilities:
-        return await self._model.open()
+        abilities = await self._model.open()
+        self._varies = abilities.person or abilities.scripted  # They may answer the same request in two ways.
+        return abilities
 
     async def reply(self, request: Request, emit: Callable[[Delta], None]) -> Reply:
+        if self._varies:
+            return await self._model.reply(request, emit)
         identity = getattr(self._model, "identity", self.name)
-        key = hashlib.sha256(codec.dumps([identity, self.settings, replace(request, position=0)]).encode()).hexdigest()
+        key = hashlib.sha256(
+            codec.dumps([identity, dict(self.settings), replace(request, position=0)]).encode()
+        ).hexdigest()
         file = paths.cache() / "replies" / key[:2] / f"{key[2:40]}.json"
         with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
             reply = codec.build(Reply, json.loads(file.read_bytes()))

@@ -2,14 +2,20 @@
 
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, TypeVar
 
 from footwork._support import extras, paths
+from footwork._support.threads import in_thread
 from footwork.core.errors import SetupError
-from footwork.journal.base import Journal
+from footwork.journal.base import Journal, Summary
 from footwork.journal.memory import MemoryJournal
 from footwork.journal.postgres import url
 
+__all__ = ["Journal", "MemoryJournal", "Summary", "open_journal"]
+
+T = TypeVar("T")
 JournalName = str | os.PathLike[str]
 
 
@@ -34,6 +40,18 @@ def open_journal(where: JournalName | Journal | None) -> Journal:
     from footwork.journal.sqlite import SqliteJournal
 
     return SqliteJournal(Path(name))
+
+
+def can_block(journal: Journal) -> bool:
+    """Only our own journal in memory is known never to wait."""
+    return type(journal) is not MemoryJournal
+
+
+async def without_blocking(journal: Journal, function: Callable[..., T], *arguments: Any) -> T:
+    """Call a `function` that uses `journal`, so that the event loop goes on meanwhile."""
+    if not can_block(journal):
+        return function(*arguments)
+    return await in_thread(lambda: function(*arguments))
 
 
 def default_path() -> Path:

@@ -1,6 +1,7 @@
 """What every journal does."""
 
-from collections.abc import Sequence
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Protocol
@@ -29,26 +30,40 @@ class TakenOver(Conflict):
 
 
 class Journal(Protocol):
+    """Where runs are kept. Its methods may block, and are called from several threads at once."""
+
+    @abstractmethod
     def append(self, summary: Summary, at: int, events: Sequence[Event], *, parent: str | None = None) -> None:
         """Add `events` as numbers `at` and up, all or none. Raises `Conflict` unless the run has exactly `at`.
 
         A new run with a `parent` shares that run's first `at` events.
         """
 
+    @abstractmethod
     def read(self, run_id: str, start: int = 0) -> list[Event]:
         """The run's events from number `start`, shared ones included."""
 
-    def has(self, run_id: str) -> bool: ...
+    @abstractmethod
+    def has(self, run_id: str) -> bool:
+        """Whether there is a run with exactly this id."""
 
+    @abstractmethod
     def claim(self, run_id: str) -> AbstractContextManager[None]:
         """Be the run's only driver for a while. Raises `Conflict` if a living one holds it."""
 
+    def claims(self) -> Mapping[str, bool]:
+        """The id of each run that is claimed, and whether its driver is still alive. Looking takes no claim."""
+        return {}
+
+    @abstractmethod
     def list(self, prefix: str = "", limit: int | None = None, status: Status | None = None) -> Sequence[Summary]:
         """The runs whose ids start with `prefix` and that have `status`, if one is given, newest first."""
 
+    @abstractmethod
     def search(self, text: str) -> set[str]:
         """The ids of the runs with an event of their own that `mentions` the text."""
 
+    @abstractmethod
     def delete(self, run_id: str) -> None:
         """Remove a run. Its forks and later turns keep the events that they share with it."""
 

@@ -26,9 +26,17 @@ def decode(text: str) -> e.Event:
         kind = data.pop("type")
         if kind not in _KINDS:
             raise JournalError(f"This run has a {kind!r} event, from a newer Footwork. Upgrade to open it.")
-        return build(_KINDS[kind], data)
+        return _upgraded(build(_KINDS[kind], data))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise JournalError(f"An event is damaged ({type(error).__name__}: {error}).") from error
+
+
+def _upgraded(event: e.Event) -> e.Event:
+    """Release 1 marked the run of a server's client, and not each of its tools, as external."""
+    if not (isinstance(event, e.Started) and event.setup.client):
+        return event
+    tools = tuple(dataclasses.replace(spec, external=True) for spec in event.setup.tools)
+    return dataclasses.replace(event, setup=dataclasses.replace(event.setup, tools=tools))
 
 
 def dumps(value: object) -> str:

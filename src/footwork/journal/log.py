@@ -1,59 +1,48 @@
 """One run in a journal, together with its state. All writing goes through here."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from footwork.core import events as e
-from footwork.core.model import Delta
 from footwork.core.state import State
 from footwork.core.text import shorten
-from footwork.journal.base import Journal, Summary, TakenOver
-
-Watcher = Callable[[e.Event | Delta], None]
+from footwork.journal.base import Journal, Summary
 
 
 class RunLog:
-    def __init__(self, journal: Journal, state: State, watchers: Sequence[Watcher] = ()) -> None:
-        self.journal, self.state, self._watchers = journal, state, watchers
-        self._taken_over = False
+    def __init__(self, journal: Journal, state: State) -> None:
+        self.journal, self.state = journal, state
+        self.opened_at = len(state.events)
+        """The events from here on were added through this log."""
 
-    def append(self, events: Sequence[e.Event], elapsed: float | None = None, *, parent: str | None = None) -> None:
-        """Commit `events`, then show them. Raises `Conflict` if the journal has events that this state has not."""
-        state, at, now = self.state, len(self.state.events), time.time()
-        elapsed = state.turn.elapsed if elapsed is None else elapsed
-        events = [replace(event, at=now, elapsed=elapsed) for event in events]
-        events = [_dated(event) if isinstance(event, e.Started) else event for event in events]
-        for event in events:
-            state.apply(event)
-        try:
-            self.journal.append(_summary(state), at, events, parent=parent)
-        except BaseException as error:
-            self.state, self._taken_over = State(state.events[:at]), isinstance(error, TakenOver)
-            raise
-        for event in events:
-            self.show(event)
+    def append(self, *events: e.Event, parent: str | None = None) -> None:
+        """Raises `Conflict`, and adds nothing, if the journal has events that this state has not."""
+        self.commit(self.stage(events), parent)
 
-    def copy_in(self) -> None:
-        """Store a run that this journal does not have, as it is."""
-        self.journal.append(_summary(self.state), 0, self.state.events)
-
-    def catch_up(self) -> None:
-        """Take in a cancellation that came from outside. Anything else there means that this driver is stale."""
-        if self._taken_over:  # Even if the new driver has yet to record anything.
-            raise TakenOver(self.state.run_id)
+    def refresh(self) -> None:
+        """Take in what others have recorded."""
         for event in self.journal.read(self.state.run_id, len(self.state.events)):
-            if not isinstance(event, e.Interrupted):
-                raise TakenOver(self.state.run_id)
             self.state.apply(event)
-            self.show(event)
 
-    def watch(self, watcher: Watcher) -> None:
-        self._watchers = [*self._watchers, watcher]
+    def stage(self, events: Sequence[e.Event], elapsed: float | None = None) -> list[e.Event]:
+        """Date `events` and apply them to the state. `commit` has to follow."""
+        if elapsed is None:
+            elapsed = 0.0 if isinstance(events[0], e.Started) else self.state.turn.elapsed
+        now = time.time()
+        staged = [replace(event, at=now, elapsed=elapsed) for event in events]
+        staged = [_dated(event) if isinstance(event, e.Started) else event for event in staged]
+        for event in staged:
+            self.state.apply(event)
+        return staged
 
-    def show(self, event: e.Event | Delta) -> None:
-        for watcher in self._watchers:
-            watcher(event)
+    def commit(self, staged: Sequence[e.Event], parent: str | None = None) -> None:
+        at = len(self.state.events) - len(staged)
+        try:
+            self.journal.append(_summary(self.state), at, staged, parent=parent)
+        except BaseException:
+            self.state = State(self.state.events[:at])
+            raise
 
 
 def _dated(started: e.Started) -> e.Started:

@@ -7,10 +7,10 @@ from itertools import islice
 
 from footwork.core.errors import Conflict
 from footwork.core.events import Event, Forked, Started, Status
-from footwork.journal.base import Summary, mentions, missing
+from footwork.journal.base import Journal, Summary, mentions, missing
 
 
-class MemoryJournal:
+class MemoryJournal(Journal):
     def __init__(self, keep: int = 100) -> None:
         self._keep = keep
         self._runs: dict[str, tuple[Summary, list[Event]]] = {}
@@ -46,7 +46,12 @@ class MemoryJournal:
         try:
             yield
         finally:
-            self._claimed.discard(run_id)
+            with self._lock:
+                self._claimed.discard(run_id)
+
+    def claims(self) -> dict[str, bool]:
+        with self._lock:
+            return dict.fromkeys(self._claimed, True)
 
     def search(self, text: str) -> set[str]:
         with self._lock:

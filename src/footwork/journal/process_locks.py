@@ -19,6 +19,8 @@ def own_token(folder: Path) -> str:
 
 
 def is_alive(folder: Path, token: str) -> bool:
+    if not (folder / token).exists():
+        return False
     if token == own_token(folder):
         return True
     lock = filelock.FileLock(folder / token, thread_local=False)

@@ -12,7 +12,7 @@ from pathlib import Path
 from footwork.core.errors import Conflict, JournalError
 from footwork.core.events import Event, Status
 from footwork.journal import codec, process_locks
-from footwork.journal.base import Summary, like, mentions, missing
+from footwork.journal.base import Journal, Summary, like, mentions, missing
 
 FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"Foot")
@@ -34,7 +34,7 @@ _SCHEMA = (
 )
 
 
-class SqliteJournal:
+class SqliteJournal(Journal):
     def __init__(self, path: Path) -> None:
         self.path = path.expanduser().resolve()
         self._drivers = self.path.with_name(f"{self.path.name}-drivers")
@@ -111,6 +111,12 @@ class SqliteJournal:
                     db.execute("delete from drivers where run = ? and token = ?", (run_id, token))
             except JournalError:
                 self._abandoned.add(run_id)
+
+    def claims(self) -> dict[str, bool]:
+        with self._lock, self._explained():
+            tokens = dict(self._db.execute("select run, token from drivers"))
+            alive = {token for token in set(tokens.values()) if process_locks.is_alive(self._drivers, token)}
+        return {run_id: token in alive and run_id not in self._abandoned for run_id, token in tokens.items()}
 
     def search(self, text: str) -> set[str]:
         with self._transaction("deferred") as db:

@@ -8,8 +8,7 @@ from typing import Any
 
 from mcp import Client, MCPError, types
 
-from footwork.core.errors import SetupError, ToolError
-from footwork.core.outcomes import CutOff
+from footwork.core.errors import CutOff, SetupError, ToolError
 from footwork.core.text import as_json, shorten
 from footwork.mcp.config import Entry
 from footwork.mcp.secrets import mask_for

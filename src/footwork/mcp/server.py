@@ -16,19 +16,24 @@ from footwork._support.terminal import inert
 from footwork.core import events as e
 from footwork.core.arguments import BadArguments, coerce
 from footwork.core.notation import call_text
+from footwork.core.signatures import Context
 from footwork.core.state import Call
 from footwork.core.tools import Tool
 
 Request = ServerRequestContext[Any]
 CallTool = Callable[[Tool[..., Any], Call, str], Awaitable[e.Finished | e.Held]]
+NeedsApproval = Callable[[Tool[..., Any], Call, Context], Awaitable[bool]]
 MAX_OPEN_QUESTIONS = 1000
 
 _NO_FIELDS: dict[str, Any] = {"type": "object", "properties": {}}
 
 
 class ToolServer:
-    def __init__(self, tools: Mapping[str, Tool[..., Any]], call_tool: CallTool, *, yes: bool) -> None:
-        self._tools, self._call_tool, self._yes = tools, call_tool, yes
+    def __init__(
+        self, tools: Mapping[str, Tool[..., Any]], call_tool: CallTool, needs_approval: NeedsApproval, *, yes: bool
+    ) -> None:
+        self._tools, self._yes = tools, yes
+        self._call_tool, self._needs_approval = call_tool, needs_approval
         self._asked: dict[str, str] = {}
         """Each open question by its ticket, so that a yes counts once, and only for the call that was shown."""
 
@@ -62,11 +67,11 @@ class ToolServer:
             return _result(f"Error: {error}", failed=True)
         if ignored:
             return _result(f"Error: {tool.name} takes no {', '.join(ignored)}. Nothing was done.", failed=True)
-        if tool.spec.approval and not self._yes:
+        call = Call(secrets.token_hex(6), 1, tool.name, arguments)
+        if tool.spec.approval and not self._yes and await self._needs_approval(tool, call, Context(call.id, call.id)):
             question = f"Allow {inert(call_text(tool.name, arguments))}?"
             if obstacle := await self._seek_approval(request, params, question):
                 return obstacle
-        call = Call(secrets.token_hex(6), 1, tool.name, arguments)
         outcome = await self._call_tool(tool, call, call.id)
         if isinstance(outcome, e.Finished):
             return _result(outcome.result, failed=outcome.outcome == "failed")

@@ -1,8 +1,10 @@
-"""Who can sit in the model's seat."""
+"""Model providers: local, Ollama, OpenAI, a person, a script. And the types that a provider of your own needs."""
 
 from typing import TYPE_CHECKING
 
+from footwork.core.model import Abilities, Delta, Message, Model, NativeCall, Reply, Request, Usage
 from footwork.models.names import load_model
+from footwork.models.remote_human import RemoteHuman
 from footwork.models.scripted import Scripted
 
 if TYPE_CHECKING:
@@ -18,4 +20,17 @@ else:
         return Human
 
 
-__all__ = ["Human", "Scripted", "load_model"]
+__all__ = [
+    "Abilities",
+    "Delta",
+    "Human",
+    "Message",
+    "Model",
+    "NativeCall",
+    "RemoteHuman",
+    "Reply",
+    "Request",
+    "Scripted",
+    "Usage",
+    "load_model",
+]

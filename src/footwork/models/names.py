@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import Unpack
 
+from footwork._support import plugins
 from footwork.core.errors import SetupError
 from footwork.core.model import Model
 from footwork.models.scripted import Scripted
@@ -42,5 +43,31 @@ def load_model(name: str, **settings: Unpack[Settings]) -> Model:
         return Human()
     if kind == "script" and rest:
         return Scripted.from_file(Path(rest).expanduser(), context=settings.get("context"))
+    if make := plugins.load(plugins.MODELS, kind):
+        return checked_model(make(rest, **settings))
+    if kind == "scripted":
+        raise SetupError("This run's script is in its Python program. Go on from there, or name a model with -m.")
+    installed = plugins.names(plugins.MODELS)
+    forms = f"{FORMS}, or from a plugin: {', '.join(installed)}" if installed else FORMS
     guesses = [guess.format(name) for form, guess in _GUESSES.items() if re.fullmatch(form, name, re.IGNORECASE)]
-    raise SetupError(" ".join([f"There is no model {name!r}.", *guesses[:1], f"Use {FORMS}."]))
+    raise SetupError(" ".join([f"There is no model {name!r}.", *guesses[:1], f"Use {forms}."]))
+
+
+def as_model(model: str | Model, settings: Settings) -> Model:
+    """The model that a user gave, by its name or as an object."""
+    if isinstance(model, str):
+        return load_model(model, **settings)
+    if settings:
+        checked_model(model)
+        raise SetupError(f"{min(settings)}= works only with a model's name. Pass it where the model is made.")
+    return checked_model(model)
+
+
+def checked_model(model: Model) -> Model:
+    if isinstance(model, type) or not callable(getattr(model, "reply", None)):
+        raise SetupError(
+            f'{model!r} is not a model. Give a name such as "local", or an object such as Scripted([...]).'
+        )
+    if not isinstance(getattr(model, "name", None), str):
+        raise SetupError(f'{type(model).__name__} has no name for runs to record. Give it one, as in name = "mine".')
+    return model

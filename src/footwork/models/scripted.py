@@ -3,14 +3,14 @@
 import hashlib
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from footwork._support.textfiles import read_json
 from footwork.core.errors import ModelError, SetupError
-from footwork.core.model import Abilities, Delta, Reply, Request
+from footwork.core.model import Abilities, Delta, Model, Reply, Request
 
 
-class Scripted:
+class Scripted(Model):
     """Gives `replies` in order. Its place comes from the run, so it survives a resume, and each new run starts over."""
 
     def __init__(self, replies: Iterable[str], *, context: int | None = None) -> None:
@@ -18,7 +18,7 @@ class Scripted:
         if isinstance(replies, str | dict) or not all(isinstance(reply, str) for reply in self._replies):
             raise SetupError('A script is a list of strings, such as ["Final Answer: done"].')
         self.name = "scripted:" + hashlib.sha256(ascii(self._replies).encode()).hexdigest()[:8]
-        self.settings: dict[str, Any] = {"context": context} if context else {}
+        self.settings = {"context": context} if context else {}
 
     @classmethod
     def from_file(cls, path: Path, *, context: int | None = None) -> Self:
@@ -30,7 +30,7 @@ class Scripted:
         return script
 
     async def open(self) -> Abilities:
-        return Abilities(context=self._context)
+        return Abilities(context=self._context, in_process=True, scripted=True)
 
     async def reply(self, request: Request, emit: Callable[[Delta], None]) -> Reply:
         if request.position >= len(self._replies):

@@ -2,20 +2,22 @@
 
 import asyncio
 import copy
-import inspect
+import logging
 import traceback
 from typing import Any
 
-from footwork._support.threads import in_thread
+from footwork._support.terminal import inert
+from footwork._support.threads import call_plain_or_async
 from footwork.core import events as e
-from footwork.core.errors import ToolError
-from footwork.core.outcomes import CutOff
+from footwork.core.arguments import BadArguments
+from footwork.core.errors import CutOff, ToolError
 from footwork.core.signatures import Context
 from footwork.core.state import Call
 from footwork.core.text import as_text, shorten, well_formed
 from footwork.core.tools import Tool
 
 READ_ONLY_TIMEOUT = 120.0
+_LOG = logging.getLogger("footwork")
 
 
 async def call_tool(tool: Tool[..., Any], call: Call, run_id: str, deps: object = None) -> e.Finished | e.Held:
@@ -26,9 +28,7 @@ async def call_tool(tool: Tool[..., Any], call: Call, run_id: str, deps: object 
         # A copy, so that a tool which changes a list that it was given does not change the record.
         ready = tool.bind(copy.deepcopy(call.arguments), Context(run_id, call.id, deps))
         async with deadline:
-            value = ready() if inspect.iscoroutinefunction(tool.function) else await in_thread(ready)
-            if inspect.isawaitable(value):
-                value = await value
+            value = await call_plain_or_async(ready)
     except (Exception, SystemExit, asyncio.CancelledError) as error:
         if (task := asyncio.current_task()) and task.cancelling():
             raise
@@ -44,9 +44,21 @@ async def call_tool(tool: Tool[..., Any], call: Call, run_id: str, deps: object 
     return e.Finished(call.id, as_text(value))
 
 
+async def needs_approval(tool: Tool[..., Any], call: Call, context: Context) -> bool:
+    """What the tool's approval rule says of this call. If the rule fails, a person is asked."""
+    try:
+        return bool(await call_plain_or_async(tool.bind_approval_rule(copy.deepcopy(call.arguments), context)))
+    except BadArguments:
+        return True
+    except Exception as error:
+        cause = f"{type(error).__name__}: {error}"
+        _LOG.warning(inert(f"The approval rule of {tool.name} failed ({cause}), so the call waits for a person."))
+        return True
+
+
 def _traceback(error: BaseException) -> str:
     """From the tool's own first frame, as the ones that called it tell its author nothing."""
     frames = error.__traceback__
-    while frames and frames.tb_frame.f_globals.get("__name__") in (__name__, in_thread.__module__):
+    while frames and frames.tb_frame.f_globals.get("__name__") in (__name__, call_plain_or_async.__module__):
         frames = frames.tb_next
     return "".join(traceback.format_exception(type(error), error, frames))

@@ -1,123 +1,158 @@
-"""An agent's parts, and how they are brought to a run: a new one, an old one, or a fork."""
+"""Drive a run: claim it, take it until it ends or waits, and let go.
 
+Whatever goes wrong in between, the run is left `failed`, `waiting` or `cancelled`, and never `running`.
+"""
+
+import asyncio
+import contextlib
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from footwork import strategies
 from footwork.core import events as e
 from footwork.core.arguments import shape
-from footwork.core.errors import SetupError
-from footwork.core.model import Model
+from footwork.core.errors import FootworkError, SetupError
+from footwork.core.model import Abilities, Model
+from footwork.core.moves import abort
 from footwork.core.output import OutputType
 from footwork.core.state import State
+from footwork.core.strategy import Strategy
+from footwork.core.text import shorten
 from footwork.core.tools import Tool
 from footwork.journal.base import Journal
-from footwork.journal.log import RunLog, Watcher
-from footwork.runtime import control, rebuild
-from footwork.runtime.loop import Runner, Scope
+from footwork.journal.log import RunLog
+from footwork.runtime import rebuild, records
+from footwork.runtime.claim import Claim, Watcher
+from footwork.runtime.hooks import HookChain
+from footwork.runtime.loop import Loop, Scope
+
+StandIn = Model | Callable[[e.Seat], Model]
+"""A model to take the place of the run's own, or a function that chooses one for each seat."""
 
 
-@dataclass
+@dataclass(frozen=True)
 class Driver:
+    """All that an agent brings to a run, and that a journal cannot hold."""
+
     model: Model
     tools: Mapping[str, Tool[..., Any]]
     setup: e.Setup
     journal: Journal
+    strategy: Strategy | None
+    """One of the user's own."""
+    hooks: HookChain
     output: OutputType | None
     watch: Watcher | None
     verbose: bool
-    guests: dict[str, Model] = field(default_factory=dict)
-    """Other models that have had a seat, kept at hand as their runs may need them again after a wait."""
-    on_log: Callable[[RunLog], None] = lambda log: None
-    """For a watcher that has to know which run an event belongs to."""
+    other_models: dict[str, Model] = field(default_factory=dict)
+    """Those that have had a seat, by name, as their runs may need them again after a wait."""
+    abilities: dict[str, Abilities] = field(default_factory=dict)
+    """Of each model that has been opened, by name."""
 
-    async def opening(self) -> e.Setup:
-        """The set-up for a run that starts now."""
-        return replace(self.setup, seat=await seat_of(self.model, self.setup.seat.strategy), folder=str(Path.cwd()))
+    async def open(self, model: Model) -> Abilities:
+        self.abilities[model.name] = await model.open()
+        return self.abilities[model.name]
 
-    async def start(
-        self, run_id: str, task: str, earlier: State | None, scope: Scope, watchers: Sequence[Watcher] = ()
-    ) -> State:
-        self.check_deps(scope.deps)
-        started = e.Started(run_id, task, await self.opening())
-        with self.journal.claim(run_id):
-            log = self.log(State(earlier.events if earlier else ()), watchers)
-            log.append([started], 0.0, parent=earlier.run_id if earlier else None)
-            return await self.drive(log, scope)
+    def seat(self, model: Model, strategy: str) -> e.Seat:
+        return strategies.seat(model, strategy, self.abilities.get(model.name))
 
-    async def resume(
-        self, run_id: str, scope: Scope, watchers: Sequence[Watcher] = (), stand_in: Model | None = None
-    ) -> State:
-        with self.journal.claim(run_id):
-            log = self.log(control.load(self.journal, run_id), watchers)
-            if log.state.status in (e.Status.DONE, e.Status.LIMIT):
-                return log.state
-            self.check(log.state, scope)
-            if log.state.turn.ended or log.state.turn.prompted or control.child_moved_on(self.journal, log.state):
-                log.append([e.Resumed()])
-            return await self.drive(log, scope, stand_in)
+    def new_setup(self) -> e.Setup:
+        """For a run that starts now."""
+        return replace(self.setup, seat=self.seat(self.model, self.setup.seat.strategy), folder=str(Path.cwd()))
 
-    async def branch(self, kept: State, forked: e.Forked, seated: e.Seated | None, scope: Scope) -> State:
-        with self.journal.claim(forked.run_id):
-            log = self.log(kept)
-            log.append([forked, seated] if seated else [forked], parent=forked.origin)
-            return await self.drive(log, scope)
-
-    def check(self, state: State, scope: Scope) -> None:
+    def check(self, state: State, deps: object) -> None:
         """Raise unless this agent can go on with the run."""
-        if state.setup.client:
-            return  # Its tools are not here, and never run here.
         rebuild.check_tools(state, self.tools)
-        self.check_deps(scope.deps)
-        changed = [f"The tool {one.name}" for one in state.setup.tools if one.agent != self.tools[one.name].spec.agent]
+        self.check_deps(state.setup, deps)
         if self.output and shape(self.output.schema) != shape(state.setup.output):
-            changed.append("The output type")
-        if changed:
-            raise SetupError(
-                f"{changed[0]} has changed since run {state.run_id} began. Put it back as it was, or start a new run."
-            )
+            raise rebuild.changed("The output type has changed", state)
+        for name in state.setup.hooks:
+            if name not in self.hooks.names:
+                raise SetupError(f"Run {state.run_id} has the hook {name}. Go on with it from an agent that has too.")
 
-    def check_deps(self, deps: object) -> None:
-        if deps is None and (needy := [name for name, tool in self.tools.items() if tool.needs_deps]):
-            raise SetupError(
-                f"The tool {needy[0]} takes its objects from deps, and there are none. In Python, pass deps= to the "
-                "agent, or to run, resume or fork: they are never stored with a run."
-            )
+    def check_deps(self, setup: e.Setup, deps: object) -> None:
+        for spec in setup.tools:
+            if deps is None and not spec.external and self.tools[spec.name].needs_deps:
+                raise SetupError(
+                    f"The tool {spec.name} takes its objects from deps, and there are none. In Python, pass deps= to "
+                    "the agent, or to run, resume or fork: they are never stored with a run."
+                )
 
-    def log(self, state: State, watchers: Sequence[Watcher] = ()) -> RunLog:
-        watchers = [*watchers, *([self.watch] if self.watch else [])]
+    async def resume(self, state: State, scope: Scope, *, reopen: bool, **options: Any) -> State:
+        """Drive a run that is on record. Unless it is to `reopen` it, a cancel or a failure stands."""
+        if state.status not in (e.Status.DONE, e.Status.LIMIT):
+            self.check(state, scope.deps)
+
+        def record() -> RunLog:
+            log = RunLog(self.journal, state)
+            log.refresh()  # Another driver may have had it until a moment ago.
+            return (records.reopen if reopen else records.follow_child)(self.journal, log.state)
+
+        return await self.drive(state.run_id, record, scope, **options)
+
+    async def drive(
+        self,
+        run_id: str,
+        record: Callable[[], RunLog],
+        scope: Scope,
+        *,
+        watchers: Sequence[Watcher] = (),
+        stand_in: StandIn | None = None,
+        leave: asyncio.Event | None = None,
+    ) -> State:
+        """`record` gives the run. It is called under the claim, so that what it records is never without a driver."""
+        async with Claim(self.journal, run_id) as claim:
+            with contextlib.ExitStack() as span:
+                try:
+                    self._show(claim, await claim.take(record, scope.clock), watchers)
+                    loop = self._loop(claim, scope, stand_in, leave)
+                    if scope.tracer:
+                        from footwork.views.telemetry.spans import Spans
+
+                        spans = Spans(scope.tracer, lambda: claim.state)
+                        claim.watchers.append(spans)
+                        span.enter_context(spans.run())
+                        loop.around_call = spans.call
+                    await loop.run()
+                except asyncio.CancelledError:
+                    await claim.stop(interrupt=not (leave and leave.is_set()))
+                    raise
+                except BaseException as error:
+                    await claim.stop(abort(_reason(error), unavailable=isinstance(error, SetupError)))
+                    raise
+        return claim.state
+
+    def _show(self, claim: Claim, unseen: Sequence[e.Event], watchers: Sequence[Watcher]) -> None:
+        claim.watchers += filter(None, [*watchers, self.watch])
         if self.verbose:
             from footwork.views.trace import Trace
 
-            watchers.append(trace := Trace(sys.stderr))
-            trace.resume(state.events)
-        self.on_log(log := RunLog(self.journal, state, watchers))
-        return log
+            trace = Trace(sys.stderr)
+            trace.resume(claim.state.events[: len(claim.state.events) - len(unseen)])
+            claim.watchers.append(trace)
+        for event in unseen:
+            claim.show(event)
 
-    async def drive(self, log: RunLog, scope: Scope, stand_in: Model | None = None) -> State:
-        """The caller holds the run's claim."""
-
+    def _loop(self, claim: Claim, scope: Scope, stand_in: StandIn | None, leave: asyncio.Event | None) -> Loop:
         def model_for(seat: e.Seat) -> Model:
-            if stand_in and seat is log.state.host:
-                return stand_in
-            if seat is log.state.setup.seat:  # Whatever its name, the agent's model takes the seat the run began with.
+            if callable(stand_in) and not hasattr(stand_in, "reply"):
+                return stand_in(seat)
+            if stand_in and seat is claim.state.host:
+                return cast(Model, stand_in)
+            if seat is claim.state.first_seat:  # It is the agent's, whatever name the run knows it by.
                 return self.model
-            return ({self.model.name: self.model} | self.guests).get(seat.model) or rebuild.Deferred(seat)
+            return ({self.model.name: self.model} | self.other_models).get(seat.model) or rebuild.Deferred(seat)
 
-        check_output = self.output.check if self.output else None
-        if scope.tracer:
-            from footwork.views.telemetry.spans import Spans
+        def strategy_for(seat: e.Seat) -> Strategy:
+            return strategies.make(seat, self.strategy, self.output.check if self.output else None)
 
-            log.watch(spans := Spans(scope.tracer, log))
-            with spans.run():
-                await Runner(log, self.tools, model_for, scope, check_output, spans.call).drive()
-        else:
-            await Runner(log, self.tools, model_for, scope, check_output).drive()
-        return log.state
+        return Loop(claim, self.tools, self.hooks, scope, model_for, strategy_for, leave)
 
 
-async def seat_of(model: Model, strategy: str) -> e.Seat:
-    return strategies.seat(model, strategy, await model.open())
+def _reason(error: BaseException) -> str:
+    if isinstance(error, FootworkError):
+        return str(error)
+    return f"An exception stopped the run: {type(error).__name__}: {shorten(str(error), 300)}"

@@ -10,19 +10,19 @@ from typing import Any
 
 from footwork import strategies
 from footwork.core import events as e
-from footwork.core.errors import Conflict, ContextOverflow, FootworkError, ModelError, ModelUnavailable
-from footwork.core.model import Abilities, Delta, Model, Reply, Request
-from footwork.core.moves import Perform, Think, give_up, next_move
-from footwork.core.outcomes import Later
+from footwork.core.errors import ContextOverflow, FootworkError, ModelError, ModelUnavailable, Refused, ReplyLater
+from footwork.core.model import Delta, Model, Reply, Request
+from footwork.core.moves import Perform, Screen, Think, abort, give_up, next_move
 from footwork.core.requests import RequestLog
+from footwork.core.signatures import Context
 from footwork.core.state import Call, State
 from footwork.core.strategy import Strategy
 from footwork.core.text import well_formed
 from footwork.core.tools import AgentFunction, Tool
-from footwork.journal.log import RunLog
-from footwork.runtime.calls import call_tool
+from footwork.runtime.calls import call_tool, needs_approval
+from footwork.runtime.claim import Claim
+from footwork.runtime.hooks import HookChain
 from footwork.runtime.stopwatch import Stopwatch
-from footwork.strategies.typed import Check
 
 MAX_OVERFLOWS = 4
 POLL_SECONDS = 0.2
@@ -39,150 +39,176 @@ class Scope:
     """The caller's, which stands still whenever the run's own does."""
 
 
-class Delegate(AgentFunction, abc.ABC):
+class SubAgent(AgentFunction, abc.ABC):
     @abc.abstractmethod
-    async def serve(self, call: Call, log: RunLog, record: Callable[[e.Event], None], scope: Scope) -> None:
-        """Take the call's child run as far as it goes, and `record` what the caller's `log` needs to know."""
+    async def serve(self, call: Call, caller: Claim, scope: Scope) -> e.Finished | e.Held | None:
+        """Take the call's child run as far as it goes. Returns the call's outcome, if there is one yet."""
 
 
-class Runner:
-    """Drives one run until it ends or has to wait. The caller holds the run's claim."""
+@dataclass
+class Loop:
+    """Takes one claimed run until it ends or has to wait."""
 
-    def __init__(
-        self,
-        log: RunLog,
-        tools: Mapping[str, Tool[..., Any]],
-        model_for: Callable[[e.Seat], Model],
-        scope: Scope,
-        check_output: Check | None = None,
-        around_call: Callable[[str], contextlib.AbstractContextManager[object]] = contextlib.nullcontext,
-    ) -> None:
-        self._log, self._tools, self._model_for = log, tools, model_for
-        self._scope, self._check_output, self._around_call = scope, check_output, around_call
-        self._seated: tuple[e.Seat, Model, Abilities, Strategy] | None = None
-        self._clock = Stopwatch(self._state.turn.elapsed, scope.clock)
-        self._requests = RequestLog()
-        deque(self._requests.recover(self._state.events), maxlen=0)
+    claim: Claim
+    tools: Mapping[str, Tool[..., Any]]
+    hooks: HookChain
+    scope: Scope
+    model_for: Callable[[e.Seat], Model]
+    strategy_for: Callable[[e.Seat], Strategy]
+    leave: asyncio.Event | None = None
+    """Once it is set, the run is left to another driver as soon as no call with effects is under way."""
+    around_call: Callable[[str], contextlib.AbstractContextManager[object]] = contextlib.nullcontext
+
+    def __post_init__(self) -> None:
+        self._seated: tuple[e.Seat, Model, Strategy] | None = None
+        self._requests = RequestLog(self.state.events)
 
     @property
-    def _state(self) -> State:
-        return self._log.state
+    def state(self) -> State:
+        return self.claim.state
 
-    async def drive(self) -> None:
-        try:
-            while move := self._settle():
-                await self._watch_over(self._think() if isinstance(move, Think) else self._perform(move.calls))
-        except asyncio.CancelledError:
-            if self._state.status is e.Status.RUNNING:
-                self._record(e.Interrupted())
-                self._settle()
-            raise
+    async def run(self) -> None:
+        while not self._may_leave():
+            self.state.turn.elapsed = self.claim.clock.read()
+            match next_move(self.state, hooked=bool(self.hooks)):
+                case None:
+                    return
+                case Think():
+                    await self._watch_over(self._think())
+                case Screen(call):
+                    await self._watch_over(self._screen(call))
+                case Perform(calls):
+                    await self._watch_over(self._perform(calls))
+                case e.Event() as event:
+                    await self._decide([event])
 
-    def _settle(self) -> Think | Perform | None:
-        """Record all that follows by rule alone, up to the next move that takes time."""
-        self._state.turn.elapsed = self._clock.read()
-        while isinstance(move := next_move(self._state), e.Event):
-            self._propose(move)
-        return move
+    def _may_leave(self) -> bool:
+        if not (self.leave and self.leave.is_set()):
+            return False
+        under_way = (call for call in self.state.turn.open_calls if call.status == "running")
+        return all(self.state.spec(call.name).read_only for call in under_way)
 
     async def _watch_over(self, work: Awaitable[None]) -> None:
-        """Let `work` finish, unless the run is cancelled from outside or its time runs out."""
-        task, limit = asyncio.ensure_future(work), self._state.setup.max_seconds or float("inf")
+        """Let `work` finish, unless the run is cancelled from outside, its time runs out, or it is to be left."""
+        task, limit = asyncio.ensure_future(work), self.state.setup.max_seconds or float("inf")
         try:
             while not (await asyncio.wait([task], timeout=POLL_SECONDS))[0]:
-                self._log.catch_up()
-                if self._state.turn.interrupted or self._clock.read() >= limit:
+                await self.claim.catch_up()
+                if not task.done() and (
+                    self.state.turn.interrupted or self.claim.clock.read() >= limit or self._may_leave()
+                ):
                     return
             task.result()
         finally:
             if task.cancel():
-                has_child = any(call.child for call in self._state.turn.open_calls)  # It has its own stop to record.
+                has_child = any(call.child for call in self.state.turn.open_calls)  # It has its own stop to record.
                 await asyncio.wait([task], timeout=CHILD_STOP_SECONDS if has_child else POLL_SECONDS)
+                while self.claim.writes_under_way and not task.done():
+                    await asyncio.wait([task], timeout=POLL_SECONDS)
 
     async def _think(self) -> None:
-        model, abilities, strategy = await self._take_seat()
-        turn, recorded = self._state.turn, deque(self._state.unread)
-        thinking = strategy.think(self._state)
+        model, strategy = await self._take_seat()
+        turn, recorded = self.state.turn, deque(self.state.unread)
+        thinking = strategy.think(self.state)
         try:
             request = next(thinking)
             while True:
-                if recorded and (earlier := recorded.popleft()).purpose == request.purpose:
+                earlier = recorded.popleft() if recorded else None
+                if earlier and earlier.purpose == request.purpose:
                     request = thinking.send(earlier.reply)
                 else:
-                    request = thinking.send(await self._ask(model, abilities, request))
+                    request = thinking.send(await self._ask(model, request))
         except StopIteration as stop:
             decision = stop.value
-        except Later:
+        except ReplyLater:
             decision = [e.Prompted()]
+        except Refused as refusal:
+            decision = [abort(f"A hook refused the request to the model: {refusal}")]
         except ModelError as error:
             if isinstance(error, ContextOverflow) and turn.overflows < MAX_OVERFLOWS:
                 decision = [e.Overflowed(str(error))]
             else:
                 failed = e.Ended(e.Status.FAILED, reason=str(error), unavailable=isinstance(error, ModelUnavailable))
                 decision = [give_up(turn, turn.limit) if turn.limit else failed]
-        if not self._state.turn.interrupted:  # The replies are on record, so a resume decides without asking again.
-            self._propose(*decision)
+        if not self.state.turn.interrupted:  # The replies are on record, so a resume decides without asking again.
+            await self._decide(decision)
 
-    async def _ask(self, model: Model, abilities: Abilities, request: Request) -> Reply:
+    async def _decide(self, events: list[e.Event]) -> None:
+        await self.claim.propose(*events[:-1], *await self.hooks.before_answer(events[-1], self.state, self._context()))
+
+    async def _ask(self, model: Model, request: Request) -> Reply:
         def emit(delta: Delta) -> None:
-            self._log.show(replace(delta, purpose=request.purpose))
+            self.claim.show(replace(delta, purpose=request.purpose))
 
-        position = self._state.passes - self._state.seated_at[self._state.seat.model]
-        with self._clock.paused() if abilities.person else contextlib.nullcontext():
+        request, changes = await self.hooks.before_request(request, self._context())
+        seat = self.state.seat
+        position = self.state.passes - self.state.seated_at[seat.model]
+        with self.claim.clock.paused() if seat.abilities.person else contextlib.nullcontext():
             try:
                 reply = await model.reply(replace(request, position=position), emit)
             except FootworkError:
                 raise
             except Exception as error:  # A model of the user's own knows nothing of ModelError.
                 raise ModelError(well_formed(f"{model.name} failed: {type(error).__name__}: {error}")) from error
-        self._record(self._requests.record(request, reply))
+        if not isinstance(reply, Reply):
+            raise ModelError(f"{model.name} returned a {type(reply).__name__}. Have it return Reply(text).")
+        await self.claim.record(*changes, self._requests.record(request, reply))
         return reply
 
-    async def _take_seat(self) -> tuple[Model, Abilities, Strategy]:
-        seat = self._state.seat
+    async def _take_seat(self) -> tuple[Model, Strategy]:
+        seat = self.state.seat
         if not self._seated or self._seated[0] is not seat:
-            model = self._model_for(seat)
-            with self._clock.paused():
+            model = self.model_for(seat)
+            with self.claim.clock.paused():
                 abilities = await model.open()
-            was_auto = seat.strategy == strategies.choose("auto", seat.abilities)
-            actual = strategies.seat(model, "auto" if was_auto else seat.strategy, abilities)
+            actual = strategies.seat(model, strategies.asked_for(seat), abilities)
             if actual != seat:  # This also sets aside any replies that were meant for the earlier seat.
-                self._record(e.Seated(actual, stand_in=True))
-            strategy = strategies.make(actual.strategy, abilities, self._check_output)
-            self._seated = self._state.seat, model, abilities, strategy
+                await self.claim.record(e.Seated(actual, stand_in=True))
+            self._seated = self.state.seat, model, self.strategy_for(actual)
         return self._seated[1:]
 
+    async def _screen(self, call: Call) -> None:
+        context = self._context(call.id)
+        changed, changes = await self.hooks.before_call(call, self.state.spec(call.name), context)
+        if changes and changes[-1].refusal:
+            return await self.claim.record(*changes, e.Finished(call.id, f"Not run: {changes[-1].refusal}", "refused"))
+        has_rule = self.state.spec(call.name).approval_rule and call.name in self.tools
+        exempt = has_rule and not await needs_approval(self.tools[call.name], changed, context)
+        await self.claim.record(*changes, e.Screened(call.id, changed.arguments if changes else None, exempt))
+
     async def _perform(self, calls: tuple[Call, ...]) -> None:
-        if self._state.setup.client:
-            self._propose(*(e.Held(call.id, "client") for call in calls))
+        if self.state.spec(calls[0].name).external:
+            await self.claim.propose(*(e.Held(call.id, "client") for call in calls))
+        elif not await self._begin(calls):
             return
-        if not self._propose(*(e.Begun(call.id) for call in calls)):
-            return
-        if len(calls) == 1:
-            return await self._call(calls[0])
-        # None is left running when another fails or is stopped, as it would write to a run that has moved on.
-        for error in await asyncio.gather(*map(self._call, calls), return_exceptions=True):
-            if error:
-                raise error
+        elif len(calls) == 1:
+            await self._call(calls[0])
+        else:
+            # None is left running when another fails or is stopped, as it would write to a run that has moved on.
+            for error in await asyncio.gather(*map(self._call, calls), return_exceptions=True):
+                if error:
+                    raise error
+
+    async def _begin(self, calls: tuple[Call, ...]) -> bool:
+        try:
+            return await self.claim.propose(*(e.Begun(call.id) for call in calls))
+        except asyncio.CancelledError:
+            # The stop came during the write. No tool has started, so nobody needs to wonder whether one did.
+            if begun := [call.id for call in self.state.turn.open_calls if call.status == "running"]:
+                await self.claim.record(*map(e.Withdrawn, begun))
+            raise
 
     async def _call(self, call: Call) -> None:
-        tool = self._tools[call.name]
-        with self._around_call(call.id):
-            if isinstance(tool.function, Delegate):
-                await tool.function.serve(call, self._log, self._record, replace(self._scope, clock=self._clock))
+        tool, outcome = self.tools[call.name], None
+        with self.around_call(call.id):
+            if isinstance(tool.function, SubAgent):
+                outcome = await tool.function.serve(call, self.claim, replace(self.scope, clock=self.claim.clock))
             else:
-                self._record(await call_tool(tool, call, self._state.run_id, self._scope.deps))
+                outcome = await call_tool(tool, call, self.state.run_id, self.scope.deps)
+            if isinstance(outcome, e.Finished):
+                await self.hooks.after_call(call, outcome, self._context(call.id), self.claim.record)
+            elif outcome:
+                await self.claim.record(outcome)
 
-    def _propose(self, *events: e.Event) -> bool:
-        """Record a choice, unless a cancellation came first. Then the choice has to be made again."""
-        try:
-            self._log.append(events, self._clock.read())
-        except Conflict:
-            self._log.catch_up()
-            return False
-        return True
-
-    def _record(self, event: e.Event) -> None:
-        """Record a fact, which stays true whatever came first."""
-        while not self._propose(event):
-            pass
+    def _context(self, call_id: str = "") -> Context:
+        return Context(self.state.run_id, call_id, self.scope.deps)

@@ -20,12 +20,12 @@ from footwork.runtime.tool_sources import load_all, reload_tool
 Tools = dict[str, Tool[..., Any]]
 
 
-class Deferred:
+class Deferred(Model):
     """A seat's model, made only when the run needs it: a person can finish a fork without the model's key."""
 
     def __init__(self, seat: Seat, changes: Settings | None = None) -> None:
         self.name, self._exact_name = seat.model, seat.abilities.exact_name
-        self.settings: dict[str, Any] = seat.settings | dict(changes or {})
+        self.settings = seat.settings | dict(changes or {})
 
     async def open(self) -> Abilities:
         abilities = await self._model.open()
@@ -37,8 +37,6 @@ class Deferred:
 
     @functools.cached_property
     def _model(self) -> Model:
-        if self.name.startswith("scripted:"):
-            raise SetupError("This run's script is in its Python program. Go on from there, or name a model with -m.")
         return load_model(self._exact_name or self.name, **self.settings)
 
 
@@ -62,10 +60,8 @@ def tools_of(state: State, given: Tools | None = None, skip: Container[str] = ()
     for spec in state.setup.tools:
         if spec.name in found or spec.name in skip:
             continue
-        if state.setup.client:
-            raise SetupError(
-                f"Run {state.run_id} has its tools in a client of `footwork serve`. Run that client again."
-            )
+        if spec.external:
+            raise SetupError(f"The tool {spec.name} of run {state.run_id} is run by a client. Run that client again.")
         if not spec.source:
             raise SetupError(
                 f"The tool {spec.name} is a closure, a method, from MCP settings in a dict, or part of a script with "
@@ -79,14 +75,21 @@ def tools_of(state: State, given: Tools | None = None, skip: Container[str] = ()
 
 def check_tools(state: State, tools: Mapping[str, Tool[..., Any]]) -> None:
     for then in state.setup.tools:
-        if not (now := tools.get(then.name)):
-            change = "is gone"
-        elif shape(now.spec.parameters) != shape(then.parameters):
-            change = f"has changed from {signature(then)} to {signature(now.spec)}"
-        elif (then.read_only and not now.spec.read_only) or (now.spec.approval and not then.approval):
-            change = "has come to have effects or to need approval"
-        else:
+        if then.external:
             continue
-        raise SetupError(
-            f"The tool {then.name} {change} since run {state.run_id} began. Put it back as it was, or start a new run."
-        )
+        if then.name not in tools:
+            raise SetupError(
+                f"The tool {then.name} is gone since run {state.run_id} began. Put it back, or start a new run. "
+                "If it was given to that run alone, pass it again as tools=."
+            )
+        now = tools[then.name].spec
+        if shape(now.parameters) != shape(then.parameters):
+            raise changed(f"The tool {then.name} has changed from {signature(then)} to {signature(now)}", state)
+        if (then.read_only and not now.read_only) or (now.approval and not then.approval):
+            raise changed(f"The tool {then.name} has come to have effects or to need approval", state)
+        if (now.agent, now.external) != (then.agent, then.external):
+            raise changed(f"The tool {then.name} has changed", state)
+
+
+def changed(what: str, state: State) -> SetupError:
+    return SetupError(f"{what} since run {state.run_id} began. Put it back as it was, or start a new run.")

@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 from typing import Any
 
 from footwork import strategies
@@ -19,6 +19,7 @@ from footwork.journal import codec
 # These came from outside, so no code could have made them differently.
 _GIVEN = (e.Forked, e.Seated, e.Decided, e.Interrupted, e.Resumed, e.Overflowed, e.Prompted, e.Replied, e.Begun)
 _OF_CHILDREN = (e.Delegated, e.Spent)
+_OF_THE_PROGRAM = (e.Hooked, e.Screened, e.Withdrawn)
 
 
 @dataclass(frozen=True)
@@ -42,18 +43,21 @@ def replay(
     if instructions is not None:
         started = replace(started, setup=replace(started.setup, instructions=instructions))
     state = State([*events[:first], started])
-    requests = {id(replied): request for request, replied in RequestLog().recover(events)}
+    # Hooks are the user's code, like tools, so what came of them is taken as recorded.
+    hooked = {id(after) for before, after in pairwise(events) if isinstance(before, e.Hooked)}
+    requests = {id(replied): request for request, replied in RequestLog().recover(events) if id(replied) not in hooked}
     at = first + 1
     while at < len(events):
         recorded, step = events[at], len(state.turn.steps) + (not state.turn.open_calls)
         state.turn.elapsed = 0.0  # The clock is outside the code: only a recorded stop says that time ran out.
         move = next_move(state)
-        if isinstance(recorded, _GIVEN + _OF_CHILDREN) or _is_outcome(recorded, state):
+        is_given = isinstance(recorded, _GIVEN + _OF_CHILDREN + _OF_THE_PROGRAM) or id(recorded) in hooked
+        if is_given or _is_outcome(recorded, state):
             cut_off = isinstance(move, e.Held) and move.why == "unknown"
             if isinstance(recorded, e.Begun) and not (isinstance(move, Perform) or cut_off):
                 return Difference(step, f"call {recorded.call_id} ran, but today {_tell(move)}")
             made: list[e.Event] | str = [recorded]
-        elif isinstance(move, Think) and state.seat.version != strategies.VERSIONS[state.seat.strategy]:
+        elif isinstance(move, Think) and state.seat.version != strategies.VERSIONS.get(state.seat.strategy):
             made = _recorded_decision(events, at)
         elif isinstance(move, Think):
             made = _decision(state, requests, recorded)
@@ -70,18 +74,18 @@ def replay(
 
 
 def _is_outcome(event: e.Event, state: State) -> bool:
-    """Whether it came of a tool's running, or of the clock."""
+    """Whether it came of a tool's running, of the clock, or of an exception."""
     running = {call.id for call in state.turn.open_calls if call.status == "running" or call.why == "client"}
     if isinstance(event, e.Held) and event.why == "client":
         return True
     if isinstance(event, e.Finished | e.Held):
         return event.call_id in running
     limit = state.setup.max_seconds or float("inf")
-    return isinstance(event, e.Ended) and event.status is e.Status.LIMIT and event.elapsed >= limit
+    return isinstance(event, e.Ended) and (event.aborted or (event.status is e.Status.LIMIT and event.elapsed >= limit))
 
 
 def _recorded_decision(events: list[e.Event], at: int) -> list[e.Event]:
-    """A strategy that has been replaced cannot be asked again, so its decision stands. A step's calls come together."""
+    """A strategy that was replaced, or is the user's, cannot be asked, so its decision stands. Calls come together."""
     calls = takewhile(lambda event: isinstance(event, e.Requested), islice(events, at, None))
     return list(calls) or [events[at]]
 
@@ -90,11 +94,11 @@ def _decision(state: State, requests: dict[int, Request], recorded: e.Event) -> 
     """What today's strategy makes of the recorded replies, or how its requests differ."""
     # The answer's type is the user's code, like a tool, so its verdict is taken as recorded.
     verdict = recorded.reason if isinstance(recorded, e.Rejected) else "" if isinstance(recorded, e.Ended) else "unfit"
-    thinking = strategies.make(state.seat.strategy, state.seat.abilities, lambda _: verdict).think(state)
+    thinking = strategies.make(state.seat, None, lambda _: verdict).think(state)
     try:
         request = next(thinking)
         for replied in state.unread:
-            if request != requests[id(replied)]:
+            if request != requests.get(id(replied), request):
                 return _changed_request(requests[id(replied)], request)
             request = thinking.send(replied.reply)
     except StopIteration as decision:
@@ -110,9 +114,14 @@ def _changed_tool(recorded: Iterable[ToolSpec], today: Mapping[str, ToolSpec]) -
         names.add(then.name)
         if then.name not in today:
             return f"the tool {then.name} is gone"
-        if change := _changed_field(then, replace(today[then.name], source=then.source, overrides=then.overrides)):
+        if change := _changed_field(then, _as_recorded(today[then.name], then)):
             return f"the tool {then.name} has changed: {change}"
     return next((f"the tool {name} is new" for name in today if name not in names), None)
+
+
+def _as_recorded(now: ToolSpec, then: ToolSpec) -> ToolSpec:
+    """Today's spec, less what says only how this process came by the tool."""
+    return replace(now, source=then.source, overrides=then.overrides, approval_rule=then.approval_rule)
 
 
 def _changed_request(then: Request, now: Request) -> str:

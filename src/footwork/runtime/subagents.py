@@ -1,21 +1,21 @@
 """An agent as a tool. Each call is served by a child run, kept in the caller's journal."""
 
 import asyncio
-import contextlib
 from collections.abc import Callable
 from dataclasses import astuple, replace
 
 from footwork.core import events as e
-from footwork.core.errors import ToolError
+from footwork.core.errors import SetupError, ToolError
 from footwork.core.model import Usage
 from footwork.core.notation import call_text
 from footwork.core.state import Call, State
 from footwork.core.text import shorten
-from footwork.journal.log import RunLog
-from footwork.run import Run, state_of
-from footwork.runtime import control, forking
+from footwork.core.tools import Tool
+from footwork.journal import without_blocking
+from footwork.runtime import forks, ids, lookup, records
+from footwork.runtime.claim import Claim
 from footwork.runtime.driver import Driver
-from footwork.runtime.loop import Delegate, Scope
+from footwork.runtime.loop import Scope, SubAgent
 
 PARAMETERS = {
     "type": "object",
@@ -24,65 +24,80 @@ PARAMETERS = {
 }
 
 
-class AgentTool(Delegate):
-    def __init__(self, driver: Driver, deps: object, run_alone: Callable[[str], Run]) -> None:
-        self._driver, self._deps, self._run_alone = driver, deps, run_alone
+class AgentTool(SubAgent):
+    def __init__(self, driver: Driver, deps: object, run_alone: Callable[[str], State]) -> None:
+        self.driver, self._deps, self._run_alone = driver, deps, run_alone
 
     def __call__(self, task: str) -> str:
         """Called like a function, it has no caller to wait with, so anything short of an answer is an error."""
-        run = self._run_alone(task)
-        if not (ended := state_of(run).turn.ended) or ended.status is not e.Status.DONE:
-            raise ToolError(f"The agent's run {run.id} is {run.status}. {run.reason or 'It needs a decision.'}")
+        state = self._run_alone(task)
+        ended = state.turn.ended
+        if not ended or ended.status is not e.Status.DONE:
+            reason = ended.reason if ended else "It needs a decision."
+            raise ToolError(f"The agent's run {state.run_id} is {state.status}. {reason}")
         return ended.output or ended.answer or ""
 
-    async def serve(self, call: Call, log: RunLog, record: Callable[[e.Event], None], scope: Scope) -> None:
-        driver, run_id = replace(self._driver, journal=log.journal), control.CHILD + call.id
+    async def serve(self, call: Call, caller: Claim, scope: Scope) -> e.Finished | e.Held | None:
+        journal, run_id = caller.journal, ids.of_child(call.id)
+        driver = replace(self.driver, journal=journal)
         scope = scope if self._deps is None else replace(scope, deps=self._deps)
         if not call.arguments["task"].strip():
-            return record(e.Finished(call.id, "Error: task is empty. Say what to do.", "failed"))
-        if not call.child and log.journal.has(run_id):
-            # Unlinked, it has done nothing for this call. It may be left from an earlier run with the caller's id.
-            log.journal.delete(run_id)
-        if not log.journal.has(run_id):
-            if call.child and not all(tool.spec.read_only for tool in driver.tools.values()):
-                return record(e.Held(call.id, "unknown", f"its run, {run_id}, is no longer in the journal"))
-            driver.check_deps(scope.deps)
-            with scope.clock.paused() if scope.clock else contextlib.nullcontext():
-                setup = await driver.opening()
-            driver.log(State()).append([_started(run_id, call, log, setup)], 0.0)
-            call = replace(call, child=None, usage=Usage())
-        if not call.child:
-            record(e.Delegated(call.id, run_id))
+            return e.Finished(call.id, "Error: task is empty. Say what to do.", "failed")
+        is_kept = await without_blocking(journal, journal.has, run_id)
+        if not (call.child and is_kept):
+            if call.child and not all(spec.read_only for spec in driver.setup.tools):
+                return e.Held(call.id, "unknown", f"its run, {run_id}, is no longer in the journal")
+            driver.check_deps(driver.setup, scope.deps)
+            with caller.clock.paused():
+                await driver.open(driver.model)
+            await without_blocking(journal, _submit, driver, run_id, call, caller.state)
+            await caller.record(e.Delegated(call.id, run_id))
+            call = replace(call, usage=Usage())
         try:
-            child = await driver.resume(run_id, scope)
+            child = await without_blocking(journal, lookup.load, journal, run_id)
+            child = await driver.resume(child, scope, reopen=True)
         except asyncio.CancelledError:
             # The caller is stopping. Its call stays open for a resume, and waits if an outcome is now unknown.
-            _report(call, control.load(log.journal, run_id), record)
+            await _report(call, await without_blocking(journal, lookup.load, journal, run_id), caller)
             raise
-        _report(call, child, record)
-        if child.turn.ended:
-            record(_finished(call, child, child.turn.ended))
+        await _report(call, child, caller)
+        return _finished(call, child, child.turn.ended) if child.turn.ended else None
 
 
-def _started(run_id: str, call: Call, log: RunLog, own: e.Setup) -> e.Started:
-    """The child's first event. Of its own rules and its caller's, the stricter ones hold."""
-    caller = log.state
+def as_tool(function: AgentTool, name: str, description: str, approval: bool | Callable[..., object]) -> Tool[..., str]:
+    if not (isinstance(description, str) and description.strip()):
+        raise SetupError('Say what the agent is for, as in as_tool("research", "Find facts in the archive.").')
+    # Only children that can never wait run side by side.
+    read_only = all(spec.read_only and not (spec.approval or spec.external) for spec in function.driver.setup.tools)
+    described = {"name": name, "description": description, "parameters": PARAMETERS}
+    return Tool.from_json(described, function, read_only=read_only, approval=approval)
+
+
+def _submit(driver: Driver, run_id: str, call: Call, caller: State) -> None:
+    """Of the child's own rules and its caller's, the stricter ones hold."""
+    journal, own = driver.journal, driver.new_setup()
+    if journal.has(run_id):
+        # Unlinked, it has done nothing for this call. It may be left from an earlier run with the caller's id.
+        journal.delete(run_id)
     approve = "effects" if caller.setup.approve == "effects" else own.approve
     setup = replace(own, approve=approve, max_steps=min(own.max_steps, caller.setup.max_steps))
     # A model whose agent failed halfway will likely ask again, and the new run knows nothing of the old.
     failed = [e.Begun(one.id) for one in caller.turn.calls if one.child and one.status == "failed"]
-    effects = (*caller.turn.earlier_effects.values(), *forking.effects_of(log.journal, caller, failed))
-    return e.Started(run_id, call.arguments["task"], setup, e.Caller(caller.run_id, call.id, call.name, effects))
+    effects = (*caller.turn.earlier_effects.values(), *forks.effects_of(journal, caller, failed))
+    served = e.Caller(caller.run_id, call.id, call.name, effects)
+    records.submit(journal, [e.Started(run_id, call.arguments["task"], setup, served)])
 
 
-def _report(call: Call, child: State, record: Callable[[e.Event], None]) -> None:
+async def _report(call: Call, child: State, caller: Claim) -> None:
     """Tell the caller what the child has used, and what it waits for."""
     news = [now - before for now, before in zip(astuple(child.turn.usage), astuple(call.usage), strict=True)]
     if any(news):
-        record(e.Spent(call.id, Usage(*news)))
+        await caller.record(e.Spent(call.id, Usage(*news)))
     for held in child.pending[:1]:
         hold = next(event for event in reversed(child.events) if isinstance(event, e.Held))
-        record(e.Held(call.id, hold.why, hold.detail, e.Inner(held.id, held.step, held.name, held.arguments)))
+        await caller.record(
+            e.Held(call.id, hold.why, hold.detail, e.Inner(held.id, held.step, held.name, held.arguments))
+        )
 
 
 def _finished(call: Call, child: State, ended: e.Ended) -> e.Finished:

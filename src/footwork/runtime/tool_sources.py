@@ -14,6 +14,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from footwork._support import plugins
 from footwork.core.errors import SetupError
 from footwork.core.tools import Tool, ToolSpec, overrides_of, with_overrides
 
@@ -21,7 +22,10 @@ AnyTool = Tool[..., Any]
 
 
 def load_tools(source: str) -> list[AnyTool]:
-    """The tools of a built-in's name, a Python file, a module or an MCP file. `FILE:NAME` picks one function."""
+    """The tools of a built-in's or a plugin's name, a Python file, a module or an MCP file.
+
+    `FILE:NAME` picks one function.
+    """
     from footwork.mcp import tools as mcp
     from footwork.toolbox import BUILT_IN
 
@@ -30,7 +34,7 @@ def load_tools(source: str) -> list[AnyTool]:
     if source in BUILT_IN:
         return [_from(BUILT_IN[source], source)]
     place, name = _apart(source)
-    module = import_source(place)
+    module = _plugin(place) or import_source(place)
     if place.endswith(".py"):
         place = str(Path(place).expanduser().resolve())
     if name and not hasattr(module, name):
@@ -63,7 +67,18 @@ def module_of(source: str) -> ModuleType | None:
     from footwork.mcp import tools as mcp
     from footwork.toolbox import BUILT_IN
 
-    return None if source in BUILT_IN or mcp.is_mcp_source(source) else import_source(_apart(source)[0])
+    place, _ = _apart(source)
+    return None if source in BUILT_IN or mcp.is_mcp_source(source) else _plugin(place) or import_source(place)
+
+
+def _plugin(name: str) -> ModuleType | None:
+    """A package's entry point names a module of tools, or one tool, or a list of them."""
+    offered = None if name.endswith(".py") else plugins.load(plugins.TOOLS, name)
+    if offered is None or isinstance(offered, ModuleType):
+        return offered
+    module = ModuleType(name)
+    vars(module).update(TOOLS=[offered] if callable(offered) else offered, __file__=f"the plugin {name}")
+    return module
 
 
 def _apart(source: str) -> tuple[str, str]:
@@ -118,7 +133,7 @@ def import_source(place: str) -> ModuleType:
 
     raise SetupError(
         f"There are no tools at {place!r}. Give a .py file, a module, an MCP .json file, "
-        f"or one of: {', '.join(BUILT_IN)}."
+        f"or one of: {', '.join([*BUILT_IN, *plugins.names(plugins.TOOLS)])}."
     )
 
 

@@ -18,7 +18,7 @@ from starlette.types import Scope
 from footwork.core.errors import FootworkError
 from footwork.core.text import shorten
 from footwork.server.api.routes import api_routes
-from footwork.server.background import Desk
+from footwork.server.background import BackgroundRuns
 from footwork.server.errors import ApiError, api_error
 from footwork.server.guard import Guard
 from footwork.server.openai.routes import openai_routes
@@ -29,7 +29,7 @@ MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+
 
 
 async def serve(
-    desk: Desk,
+    runs: BackgroundRuns,
     read_only: Collection[str],
     listener: socket.socket,
     token: str,
@@ -37,7 +37,7 @@ async def serve(
     ready: Callable[[], None],
 ) -> None:
     config = uvicorn.Config(
-        Guard(_app(desk, read_only), token, hosts),
+        Guard(_app(runs, read_only), token, hosts),
         lifespan="off",
         ws="none",
         log_level="warning",
@@ -45,12 +45,12 @@ async def serve(
         proxy_headers=False,
         server_header=False,
     )
-    desk.pick_up()
+    await runs.pick_up()
     ready()
-    await asyncio.gather(uvicorn.Server(config).serve([listener]), desk.open_model())
+    await asyncio.gather(uvicorn.Server(config).serve([listener]), runs.open_model())
 
 
-def _app(desk: Desk, read_only: Collection[str]) -> FastAPI:
+def _app(runs: BackgroundRuns, read_only: Collection[str]) -> FastAPI:
     app = FastAPI(
         title="Footwork",
         version=version("footwork"),
@@ -59,8 +59,8 @@ def _app(desk: Desk, read_only: Collection[str]) -> FastAPI:
         dependencies=[Depends(HTTPBearer(auto_error=False))],  # Only for the description: the guard does the checking.
         generate_unique_id_function=lambda route: route.name,
     )
-    app.include_router(api_routes(desk))
-    app.include_router(openai_routes(desk, read_only))
+    app.include_router(api_routes(runs))
+    app.include_router(openai_routes(runs, read_only))
     for suffix, kind in MEDIA_TYPES.items():
         mimetypes.add_type(kind, suffix)
     app.router.default = _Console(directory=CONSOLE, html=True)

@@ -4,7 +4,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from footwork.core.errors import Conflict, FootworkError, SetupError
+from footwork.core.errors import BadReply, Conflict, FootworkError, SetupError
 from footwork.core.text import shorten, well_formed
 
 _TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
@@ -32,6 +32,8 @@ def api_error(error: Exception) -> ApiError:
             return error
         case Conflict():
             return ApiError(409, "conflict", str(error))
+        case BadReply():
+            return ApiError(422, "slip", str(error))
         case SetupError():
             return ApiError(400, "invalid_request", str(error))
         case RequestValidationError():

@@ -6,9 +6,12 @@ from footwork.core.errors import SetupError
 from footwork.core.events import Seat
 from footwork.core.model import Abilities, Model
 from footwork.core.strategy import Strategy
+from footwork.strategies.decisions import decide, finish
 from footwork.strategies.native import Native
 from footwork.strategies.react import React
 from footwork.strategies.typed import Check, Typed
+
+__all__ = ["decide", "finish"]
 
 
 def _steps(abilities: Abilities) -> Strategy:
@@ -23,10 +26,15 @@ VERSIONS = {"native": 0, "react": 0, "steps": 1}
 """Raise one when a release changes what the strategy asks, or what it makes of the replies."""
 
 
-def check(name: str) -> str:
-    if name != "auto" and name not in _BY_NAME:
-        raise SetupError(f"There is no strategy {name!r}. Use auto, {', '.join(_BY_NAME)}.")
-    return name
+def name_of(strategy: str | Strategy) -> str:
+    """What a run records of the user's choice. A strategy of their own goes by its class."""
+    if isinstance(strategy, str):
+        if strategy != "auto" and strategy not in _BY_NAME:
+            raise SetupError(f"There is no strategy {strategy!r}. Use auto, {', '.join(_BY_NAME)}.")
+        return strategy
+    if isinstance(strategy, type) or not callable(getattr(strategy, "think", None)):
+        raise SetupError(f'{strategy!r} is not a strategy. Give a name such as "react", or an object with `think`.')
+    return type(strategy).__qualname__
 
 
 def choose(name: str, abilities: Abilities) -> str:
@@ -38,11 +46,22 @@ def choose(name: str, abilities: Abilities) -> str:
     return "steps" if abilities.grammar or abilities.schema else "react"
 
 
-def seat(model: Model, name: str, abilities: Abilities) -> Seat:
-    """The seat that an open model takes with the strategy `name`."""
-    chosen = choose(name, abilities)
-    return Seat(model.name, chosen, model.settings, abilities, VERSIONS[check(chosen)])
+def seat(model: Model, name: str, abilities: Abilities | None) -> Seat:
+    """The seat that `model` takes with the strategy `name`. Until the model is open, it has no `abilities`."""
+    chosen = choose(name, abilities) if abilities else name
+    version = VERSIONS.get(chosen, 0)
+    return Seat(model.name, chosen, dict(model.settings), abilities or Abilities(), version, named=name != "auto")
 
 
-def make(name: str, abilities: Abilities, check_output: Check | None = None) -> Strategy:
-    return Typed(_BY_NAME[check(name)](abilities), abilities, check_output)
+def asked_for(seat: Seat) -> str:
+    """The strategy that the user asked for. Release 1 did not record that, but "auto" would have chosen its own."""
+    return seat.strategy if seat.named or seat.strategy != choose("auto", seat.abilities) else "auto"
+
+
+def make(seat: Seat, own: Strategy | None = None, check_output: Check | None = None) -> Strategy:
+    """The seat's strategy. `own` is the one that the user's program has written, if any."""
+    if seat.strategy in _BY_NAME:
+        return Typed(_BY_NAME[seat.strategy](seat.abilities), seat.abilities, check_output)
+    if own and name_of(own) == seat.strategy:
+        return Typed(own, seat.abilities, check_output)
+    raise SetupError(f"This run's strategy, {seat.strategy}, is in a Python program. Go on with the run from there.")

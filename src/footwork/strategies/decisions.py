@@ -13,6 +13,7 @@ CUT_OFF = "Your reply was cut off at the token limit, so nothing ran. Write it a
 
 
 def decide(state: State, reading: Reading, *, cut_off: bool = False) -> list[e.Event]:
+    """The events for what `read` made of a reply: its calls, its answer, or a hint for the model."""
     if reading.answer is not None:
         return [finish(state, reading.answer, cut_off=cut_off)]
     if state.turn.limit:
@@ -25,6 +26,7 @@ def decide(state: State, reading: Reading, *, cut_off: bool = False) -> list[e.E
 
 
 def finish(state: State, answer: str, *, cut_off: bool = False, outcome: e.Outcome | None = None) -> e.Ended:
+    """The event that ends the run with `answer`."""
     reason = state.turn.limit or ("The answer was cut off at the model's token limit." if cut_off else "")
     if reason:
         return e.Ended(e.Status.LIMIT, well_formed(answer), reason)

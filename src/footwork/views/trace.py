@@ -78,6 +78,11 @@ class Trace:
                 self.line("error", event.hint)
             case e.Held():
                 self._held(event)
+            case e.Hooked():
+                did = "refused" if event.refusal else "changed"
+                self.line("hook", f"{event.hook} {did} the {event.subject}" + (event.refusal and f": {event.refusal}"))
+            case e.Screened(arguments=dict()):
+                self.line("arguments", as_json(event.arguments))
             case e.Delegated():
                 self.line("agent", f"run {event.run_id}")
             case e.Spent():

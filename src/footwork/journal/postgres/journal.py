@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager
 from footwork.core.errors import Conflict, JournalError
 from footwork.core.events import Event, Status
 from footwork.journal import codec
-from footwork.journal.base import Summary, TakenOver, like, mentions, missing
+from footwork.journal.base import Journal, Summary, TakenOver, like, mentions, missing
 from footwork.journal.postgres.connection import Connection
 from footwork.journal.postgres.leases import EXPIRY, Leases
 
@@ -75,7 +75,7 @@ _DELETE = (
 )
 
 
-class PostgresJournal:
+class PostgresJournal(Journal):
     def __init__(self, url: str) -> None:
         self._db = Connection(url)
         self.name = self._db.name
@@ -120,6 +120,9 @@ class PostgresJournal:
 
     def claim(self, run_id: str) -> AbstractContextManager[None]:
         return self.leases.claim(_storable(run_id))
+
+    def claims(self) -> dict[str, bool]:
+        return dict(self._db.ask("select run, expires >= clock_timestamp() from footwork.leases"))
 
     def search(self, text: str) -> set[str]:
         found: set[str] = set()

@@ -69,14 +69,10 @@ class Leases:
             yield
         finally:
             _TOKENS.reset(outer)
-            self.release(token)
-
-    def release(self, token: str) -> None:
-        """End a claim, perhaps early. Its driver can record nothing more."""
-        with self._lock:
-            run_id = self._held.pop(token, None)
-        with contextlib.suppress(JournalError):  # It lapses by itself.
-            self._db.ask(_RELEASE, {"run": run_id, "token": token})
+            with self._lock:
+                del self._held[token]
+            with contextlib.suppress(JournalError):  # It lapses by itself.
+                self._db.ask(_RELEASE, values)
 
     def _renew(self) -> None:
         """In a thread, so that a tool which blocks the event loop does not cost every run its lease."""

@@ -1,4 +1,8 @@
-"""Read a reply as it arrives, whether as server-sent events, lines of JSON or one JSON body."""
+"""Read a reply as it arrives, whether as server-sent events, lines of JSON or one JSON body.
+
+httpx's own reader of events will not do: it goes by a Content-Type that home-made servers get wrong, and it drops a
+last event that has no blank line after it.
+"""
 
 import asyncio
 import contextlib

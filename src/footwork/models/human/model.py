@@ -1,11 +1,10 @@
 """A model that is a person: show them the prompt, and ask until their reply can be used."""
 
 from collections.abc import Callable
-from typing import Any
 
 from footwork._support.terminal import inert
 from footwork.core.errors import ModelError, SetupError
-from footwork.core.model import Abilities, Delta, Reply, Request
+from footwork.core.model import Abilities, Delta, Model, Reply, Request
 from footwork.models.human import screen
 from footwork.models.human.console import Console, alone_at, standard_console
 from footwork.models.human.lines import Function
@@ -24,7 +23,7 @@ Ctrl-C cancels the run and Ctrl-D leaves it. Either way it can be resumed."""
 _YES, _NO = {"y", "yes", "是", "是的", "对"}, {"n", "no", "否", "不", "不是"}
 
 
-class Human:
+class Human(Model):
     """`input` and `output` stand in for the terminal. They are called like the built-in `input` and `print`."""
 
     name = "human"
@@ -36,10 +35,9 @@ class Human:
             raise SetupError("Human's input and output are functions, such as Human(input=input, output=print).")
         self._console, self._output = Function(input) if input else None, output
         self._seen: Request | None = None
-        self.settings: dict[str, Any] = {}
 
     async def open(self) -> Abilities:
-        return Abilities(person=True)
+        return Abilities(person=True, serial=True, in_process=True)
 
     async def reply(self, request: Request, emit: Callable[[Delta], None]) -> Reply:
         wants_decision = bool(request.tools) and not request.schema

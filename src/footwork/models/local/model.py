@@ -13,7 +13,7 @@ import httpx2
 
 from footwork._support.threads import in_thread
 from footwork.core.errors import ContextOverflow, ModelError
-from footwork.core.model import Abilities, Delta, Reply, Request, Usage
+from footwork.core.model import Abilities, Delta, Model, Reply, Request, Usage
 from footwork.models.http.failures import Failure, dropped
 from footwork.models.http.secrecy import storable
 from footwork.models.http.streaming import Draft, read_reply
@@ -31,7 +31,7 @@ BATCH = 32
 """Tokens read between two looks at whether the request was cancelled. On a CPU, more is no faster."""
 
 
-class Local:
+class Local(Model):
     _engine: Engine
 
     def __init__(self, weights: str, settings: Settings) -> None:
@@ -67,6 +67,8 @@ class Local:
                 raw=True,
                 small=facts["n_params"] < 5e9,
                 context=facts["n_ctx"],
+                serial=True,
+                in_process=True,
                 exact_name="" if self._weights else f"local:{spec}",
             )
         return self._abilities

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from footwork.core.errors import ModelError, SetupError
-from footwork.core.model import Abilities, Delta, Reply, Request
+from footwork.core.model import Abilities, Delta, Model, Reply, Request
 from footwork.models.http.endpoint import Endpoint
 from footwork.models.http.failures import BROKEN_CALL, UNREACHABLE
 from footwork.models.http.secrecy import storable
@@ -15,7 +15,7 @@ from footwork.models.settings import Settings, overlaid, token_limit
 DEFAULT_CONTEXT = 8192
 
 
-class Ollama:
+class Ollama(Model):
     def __init__(self, model: str, settings: Settings) -> None:
         if not model:
             raise SetupError("Name the model after the colon, as in ollama:llama3.2. `ollama list` shows yours.")
@@ -56,7 +56,7 @@ class Ollama:
         trained = facts.get(f"{facts.get('general.architecture')}.context_length") or wanted
         small = 0 < _parameters(shown) < 5e9
         native = "tools" in capabilities
-        return Abilities(native=native, schema=True, raw=True, small=small, context=min(wanted, trained))
+        return Abilities(native=native, schema=True, raw=True, small=small, context=min(wanted, trained), serial=True)
 
     def _body(self, request: Request, context: int) -> dict[str, Any]:
         thinking = self._settings.get("thinking", False) and not request.raw

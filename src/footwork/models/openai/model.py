@@ -4,7 +4,7 @@ from collections.abc import Callable
 from urllib.parse import urlsplit
 
 from footwork.core.errors import SetupError
-from footwork.core.model import Abilities, Delta, Reply, Request
+from footwork.core.model import Abilities, Delta, Model, Reply, Request
 from footwork.models.http.endpoint import Endpoint
 from footwork.models.http.failures import UNREACHABLE
 from footwork.models.http.secrecy import key_from, public_url, storable
@@ -16,7 +16,7 @@ from footwork.models.settings import Settings
 PATH = "/chat/completions"
 
 
-class ChatModel:
+class ChatModel(Model):
     def __init__(self, kind: str, model: str, settings: Settings) -> None:
         service = SERVICES[kind]
         parts = urlsplit(settings.get("base_url", service.url))

@@ -1,130 +1,186 @@
 """The JSON API: all that the console does."""
 
+from collections.abc import Callable
 from importlib.metadata import version
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Header, Query, Response
 from fastapi.responses import FileResponse
+from sse_starlette import EventSourceResponse
 
-from footwork.core.errors import SetupError
-from footwork.core.events import Status
-from footwork.runtime import control
-from footwork.server.api import files, views
+from footwork import Conflict, Run, SetupError, Status
+from footwork._support.threads import in_thread
+from footwork.core.text import as_json
+from footwork.journal import Summary
+from footwork.runtime import lookup
+from footwork.server.api import files, stream, views
 from footwork.server.api import shapes as s
-from footwork.server.api.stream import EventStream, run_stream
-from footwork.server.background import Desk
+from footwork.server.background import OWNER, BackgroundRuns
 from footwork.server.guard import MAX_BODY_BYTES
-from footwork.views.export import export
+from footwork.server.sse import event_stream
 
 
-def api_routes(desk: Desk) -> APIRouter:
-    """Every handler is async, as the desk and its runs belong to the event loop."""
+def api_routes(runs: BackgroundRuns) -> APIRouter:
     api = APIRouter(prefix="/api", responses={"4XX": {"model": s.Failure}})
+    _add_reading(api, runs)
+    _add_recording(api, runs)
+    return api
 
-    def view(run_id: str) -> s.RunView:
-        state = desk.load(run_id)
-        return views.run(state, stalled=desk.is_stalled(state))
+
+def _view(runs: BackgroundRuns, run_id: str) -> s.RunView:
+    run = runs.get(run_id)
+    return views.run(run, stalled=runs.is_stalled(run))
+
+
+def _add_reading(api: APIRouter, runs: BackgroundRuns) -> None:
+    """These handlers are plain functions, so FastAPI lets them wait for the journal in a thread."""
+
+    def waits_for_client(line: Summary) -> bool:
+        return line.status is Status.WAITING and any(call.why == "client" for call in runs.get(line.id).pending)
 
     @api.get("/server")
     async def server() -> s.ServerView:
         """The model and the tools that new runs get."""
         return s.ServerView(
             version=version("footwork"),
-            model=desk.model.name,
-            folder=desk.folder,
-            tools=[views.tool(spec) for spec in desk.setup.tools],
+            model=runs.served.model.name,
+            folder=runs.folder,
+            tools=[views.tool(spec) for spec in runs.served.setup.tools],
             max_body_bytes=MAX_BODY_BYTES,
-            max_runs=desk.max_runs,
+            max_runs=runs.max_runs,
         )
 
     @api.get("/runs")
-    async def list_runs(
+    def list_runs(
         q: Annotated[str, Query(max_length=200, description="Text in an id, a task, a call or an answer.")] = "",
         status: Status | None = None,
         limit: Annotated[int, Query(ge=1, le=1000)] = 50,
         offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
     ) -> s.RunList:
         """Runs, newest first."""
-        found = (await desk.search(q.strip(), status, offset + limit + 1))[offset:]
-        lines = [s.RunLine(**vars(line), for_client=desk.waits_for_client(line)) for line in found[:limit]]
-        return s.RunList(runs=lines, more=len(found) > limit)
-
-    @api.post("/runs", status_code=201)
-    async def start_run(new: s.NewRun) -> s.RunView:
-        """Start a task, or the next turn of a chat. It returns as soon as the run is on record."""
-        return view(await desk.start(new.task, new.after, person=new.seat == "human"))
+        text = q.strip()
+        lines = lookup.summaries(runs.journal, status, None if text else offset + limit + 1)
+        if text:
+            mentioning = runs.journal.search(text)
+            lines = [line for line in lines if text in line.id or line.id in mentioning]
+        page = [s.RunLine(**vars(line), for_client=waits_for_client(line)) for line in lines[offset : offset + limit]]
+        return s.RunList(runs=page, more=len(lines) > offset + limit)
 
     @api.get("/runs/{run_id}")
-    async def get_run(run_id: str) -> s.RunView:
-        return view(run_id)
+    def get_run(run_id: str) -> s.RunView:
+        return _view(runs, run_id)
 
     @api.get("/runs/{run_id}/passes/{number}")
-    async def get_pass(run_id: str, number: int) -> s.PassDetail:
+    def get_pass(run_id: str, number: int) -> s.PassDetail:
         """The exact prompt and the raw reply."""
-        return views.one_pass(desk.load(run_id), number)
+        return views.one_pass(runs.get(run_id).state, number)
 
     @api.get("/runs/{run_id}/events")
-    async def list_events(run_id: str, after: Annotated[int, Query(ge=0)] = 0) -> list[s.EventView]:
-        state = desk.load(run_id)
+    def list_events(run_id: str, after: Annotated[int, Query(ge=0)] = 0) -> list[s.EventView]:
+        state = runs.get(run_id).state
         start = max(after, state.turn.first_event)
         return [s.EventView(**views.event(at, one)) for at, one in enumerate(state.events[start:], start + 1)]
 
-    @api.get("/runs/{run_id}/stream", response_class=EventStream, status_code=200)
+    @api.get("/runs/{run_id}/stream", response_class=EventSourceResponse, status_code=200)
     async def stream_events(
         run_id: str, after: Annotated[int, Query(ge=0)] = 0, last_event_id: Annotated[int | None, Header(ge=0)] = None
-    ) -> EventStream:
+    ) -> EventSourceResponse:
         """Server-sent events, from the one after `Last-Event-ID` or `after`.
 
         Each message is an event as JSON, with its id. One of type `Delta` is a piece of the model's text, and has no
         id. Once the run has ended, an event named `end` closes the stream.
         """
-        state, seen = desk.load(run_id), after if last_event_id is None else last_event_id
-        if seen > len(state.events):
-            raise SetupError(f"Run {run_id} has no event {seen}. Its last is {len(state.events)}.")
-        return run_stream(desk.feed, state, max(seen, state.turn.first_event))
+        run = await in_thread(lambda: runs.get(run_id))
+        seen = max(after if last_event_id is None else last_event_id, run.state.turn.first_event)
+        if seen > run.position:
+            raise SetupError(f"Run {run_id} has no event {seen}. Its last is {run.position}.")
+        return event_stream(stream.messages(runs.served.follow(run_id, position=seen, through_waits=True), seen))
+
+    @api.get("/runs/{run_id}/files/{name}", response_class=FileResponse)
+    def download(run_id: str, name: str) -> FileResponse:
+        """One of the run's `files`."""
+        return FileResponse(files.path_of(runs.get(run_id).state, name), filename=name)
+
+    @api.get("/runs/{run_id}/export", response_class=Response)
+    def export_run(run_id: str, format: Literal["jsonl", "markdown", "chat"] = "jsonl") -> Response:
+        """The run as `footwork export` writes it."""
+        return Response(runs.get(run_id).export(format), media_type="text/plain")
+
+
+def _add_recording(api: APIRouter, runs: BackgroundRuns) -> None:
+    """Each handler records a wish, and returns while the run is driven in the background."""
+
+    async def record(wish: Callable[[], str]) -> s.RunView:
+        run_id = await runs.record(wish)
+        return await in_thread(lambda: _view(runs, run_id))
+
+    def drivable(run_id: str) -> Run:
+        run = runs.get(run_id)
+        runs.check(run)
+        return run
+
+    @api.post("/runs", status_code=201)
+    async def start_run(new: s.NewRun) -> s.RunView:
+        """Start a task, or the next turn of a chat. It returns as soon as the run is on record."""
+        agent = await runs.agent(person=new.seat == "human")
+
+        def submit() -> str:
+            earlier = runs.get(new.after) if new.after else None
+            if earlier and earlier.status in (Status.RUNNING, Status.WAITING):
+                advice = "Let it end, or cancel it, before the next turn."
+                raise Conflict(f"Run {earlier.id} is still {earlier.status}. {advice}")
+            agent.check()
+            return agent.submit(new.task, after=earlier, owner=OWNER)
+
+        return await record(submit)
 
     @api.post("/runs/{run_id}/decisions")
     async def decide(run_id: str, decision: s.Decision) -> s.RunView:
         """Settle a pending call, and go on with the run."""
-        desk.decide(desk.load(run_id), **dict(decision))
-        return view(run_id)
+        return await record(lambda: runs.served.decide(drivable(run_id).id, **dict(decision)).id)
 
     @api.post("/runs/{run_id}/cancel")
-    async def cancel(run_id: str) -> s.RunView:
-        desk.feed.tell(control.cancel(desk.journal, desk.load(run_id).run_id))
-        return view(run_id)
+    def cancel(run_id: str) -> s.RunView:
+        return _view(runs, runs.served.cancel(runs.get(run_id).id).id)
 
     @api.post("/runs/{run_id}/resume")
     async def resume(run_id: str) -> s.RunView:
         """Go on with a run that is cancelled, failed or stalled."""
-        desk.resume(desk.load(run_id))
-        return view(run_id)
+        return await record(lambda: runs.reopen(run_id))
 
     @api.post("/runs/{run_id}/forks", status_code=201)
     async def fork(run_id: str, new: s.NewFork) -> s.RunView:
         """A new run that keeps the steps before `at`."""
-        return view(await desk.fork(desk.load(run_id), new.at, new.steps, person=new.seat == "human"))
+        agent = await runs.agent(person=new.seat == "human")
+
+        def submit() -> str:
+            origin, steps = runs.get(run_id), new.steps
+            if origin.state.setup.client:
+                raise SetupError(f"Only its client can run the tools of run {origin.id}. Run that client again.")
+            runs.check_here(origin)
+            if new.seat == "human" and not steps:
+                # More steps than the run can take, so the person keeps the seat while the run keeps its model.
+                steps = origin.state.setup.max_steps + 1
+            strategy = agent.setup.seat.strategy
+            return agent.submit_fork(run_id, new.at, agent.model, steps=steps, strategy=strategy, owner=OWNER)
+
+        return await record(submit)
 
     @api.post("/runs/{run_id}/replies")
     async def reply(run_id: str, new: s.NewReply) -> s.RunView:
         """Reply to the run's `prompt` as its model. A slip gets a 422 with the code `slip`, and costs no step."""
-        desk.reply(desk.load(run_id), new)
-        return view(run_id)
+        if sum(part is not None for part in (new.call, new.answer, new.text)) != 1:
+            raise SetupError("Give exactly one of call, answer and text.")
+        call = new.call and f"Action: {new.call.name}\nAction Input: {as_json(new.call.arguments)}"
+        text, is_answer = call or new.text or new.answer or "", new.answer is not None
+        return await record(
+            lambda: runs.person.reply(drivable(run_id).id, text, is_answer=is_answer, position=new.position).id
+        )
 
     @api.post("/runs/{run_id}/hand-back")
     async def hand_back(run_id: str) -> s.RunView:
         """Give the seat to the served model."""
-        await desk.hand_back(desk.load(run_id))
-        return view(run_id)
-
-    @api.get("/runs/{run_id}/files/{name}", response_class=FileResponse)
-    async def download(run_id: str, name: str) -> FileResponse:
-        """One of the run's `files`."""
-        return FileResponse(files.path_of(desk.load(run_id), name), filename=name)
-
-    @api.get("/runs/{run_id}/export", response_class=Response)
-    async def export_run(run_id: str, format: Literal["jsonl", "markdown", "chat"] = "jsonl") -> Response:
-        """The run as `footwork export` writes it."""
-        return Response(export(desk.load(run_id), format), media_type="text/plain")
-
-    return api
+        if runs.served is runs.person:
+            raise SetupError("This server has no model to hand back to. Start it with one, as in -m local.")
+        agent = await runs.agent(person=False)
+        return await record(lambda: agent.hand_over(drivable(run_id).id).id)

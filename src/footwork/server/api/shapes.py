@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from footwork.core.events import Action, Hold, Outcome, Status
 from footwork.core.model import Message, Reply, Usage
 
-Sitter = Literal["model", "human"]
+Occupant = Literal["model", "human"]
 
 
 class Shape(BaseModel):
@@ -19,7 +19,7 @@ class NewRun(Shape):
     task: str
     after: str | None = None
     """The run that this turn follows in a chat."""
-    seat: Sitter = "model"
+    seat: Occupant = "model"
 
 
 class Decision(Shape):
@@ -36,7 +36,7 @@ class Decision(Shape):
 class NewFork(Shape):
     at: int
     """The step to make again, from 1. The steps before it are kept."""
-    seat: Sitter = "human"
+    seat: Occupant = "human"
     steps: int | None = Field(None, ge=1)
     """Hand back after this many steps. Without it, a person keeps the seat until they hand it back."""
 

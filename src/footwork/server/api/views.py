@@ -12,14 +12,15 @@ from footwork.core.requests import RequestLog
 from footwork.core.state import Call, State, Step, Turn
 from footwork.core.tools import ToolSpec
 from footwork.journal import codec
-from footwork.runtime import control
-from footwork.server import seat
+from footwork.run import Run
+from footwork.runtime.decisions import ACTIONS
 from footwork.server.api import files
 from footwork.server.api import shapes as s
 from footwork.server.errors import ApiError
 
 
-def run(state: State, *, stalled: bool = False) -> s.RunView:
+def run(run: Run, *, stalled: bool = False) -> s.RunView:
+    state = run.state
     turn, setup, timeline = state.turn, state.setup, _Timeline(state)
     events = state.events[turn.first_event :]
     forked = next((one for one in reversed(events) if isinstance(one, e.Forked)), None)
@@ -47,7 +48,7 @@ def run(state: State, *, stalled: bool = False) -> s.RunView:
         steps=timeline.steps(),
         last_fork_step=0 if setup.client else len(turn.steps) + (not turn.open_calls),
         pending=[timeline.call(call) for call in state.pending],
-        prompt=_prompt(state),
+        prompt=_prompt(run),
         files=[
             s.FileView(name=name, call_id=call_id, bytes=path.stat().st_size, url=_url(state.run_id, name))
             for name, (call_id, path) in files.files(state).items()
@@ -109,10 +110,10 @@ class _Timeline:
 
     def call(self, call: Call) -> s.CallView:
         start, end = self._begun.get(call.id), self._finished.get(call.id)
-        can_decide = call.status == "held" and not (self._state.turn.ended or self._state.setup.client)
+        can_decide = call.status == "held" and not self._state.turn.ended
         return s.CallView(
             **{name: value for name, value in vars(call).items() if name in s.CallView.model_fields},
-            actions=list(control.ACTIONS[call.why]) if call.why and can_decide else [],
+            actions=list(ACTIONS[call.why]) if call.why and can_decide else [],
             start=start,
             seconds=None if start is None or end is None else end - start,
         )
@@ -156,8 +157,9 @@ def _earlier(state: State) -> list[s.TurnView]:
     return views
 
 
-def _prompt(state: State) -> s.PromptView | None:
-    if not (request := seat.prompt_of(state)):
+def _prompt(run: Run) -> s.PromptView | None:
+    request, state = run.prompt, run.state
+    if not request:
         return None
     return s.PromptView(
         position=len(state.events),

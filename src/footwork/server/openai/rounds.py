@@ -6,14 +6,15 @@ from dataclasses import dataclass, field, replace
 from footwork.core import events as e
 from footwork.core.model import Usage
 from footwork.core.state import State
-from footwork.server.openai.chats import Chat, ClientCall, Exchange
+from footwork.runtime.history import PastCall
+from footwork.server.openai.chats import Chat
 from footwork.server.openai.wire import Completion
 
 
 @dataclass
 class Round:
     step: int
-    calls: list[ClientCall] = field(default_factory=list)
+    calls: list[PastCall] = field(default_factory=list)
     asked: int = 0
     """How many events the run had when the calls went out."""
     answered: int = 0
@@ -31,7 +32,7 @@ def rounds_of(state: State) -> list[Round]:
             call = requested[event.call_id]
             if not rounds or rounds[-1].answered:
                 rounds.append(Round(call.step))
-            rounds[-1].calls.append(ClientCall(call.call_id, call.name, call.arguments))
+            rounds[-1].calls.append(PastCall(call.call_id, call.name, call.arguments))
             rounds[-1].asked = count
         elif isinstance(event, e.Finished) and rounds:
             for at, held in enumerate(rounds[-1].calls):
@@ -56,16 +57,3 @@ def completion(state: State, chat: Chat) -> Completion | None:
         call_id = f"{state.run_id}-{len(state.turn.steps) + 1}-1"
         return replace(reply, calls=((call_id, chat.output_tool, json.loads(ended.output)),))
     return replace(reply, text=ended.output or ended.answer, cut_short=ended.status is e.Status.LIMIT)
-
-
-def results(calls: list[ClientCall]) -> list[e.Event]:
-    return [e.Finished(call.id, call.result or "", "failed" if call.failed else "ok") for call in calls]
-
-
-def retold(exchange: Exchange, started: e.Started) -> list[e.Event]:
-    """The events of a turn that took place elsewhere."""
-    events: list[e.Event] = [started]
-    for step, calls in enumerate(exchange.rounds, 1):
-        events += [e.Requested(call.id, step, call.name, call.arguments) for call in calls]
-        events += [*(e.Held(call.id, "client") for call in calls), *results(calls)]
-    return events

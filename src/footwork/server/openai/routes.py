@@ -1,33 +1,33 @@
 """The OpenAI-compatible endpoint. The client brings its tools and runs them, and a run waits for their results."""
 
 import contextlib
-import time
 from collections.abc import AsyncGenerator, AsyncIterator, Collection
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Header, Request, Response
 from fastapi.responses import JSONResponse
+from sse_starlette import ServerSentEvent
 
-from footwork.core import events as e
-from footwork.core.errors import FootworkError
-from footwork.core.state import State
+from footwork import FootworkError, Status, strategies
+from footwork._support.threads import in_thread
 from footwork.core.text import shorten
 from footwork.server.api.shapes import Failure
-from footwork.server.api.stream import KEEP_ALIVE, KEEP_ALIVE_SECONDS, EventStream, message
-from footwork.server.background import Desk
+from footwork.server.background import BackgroundRuns
 from footwork.server.errors import ApiError, api_error
 from footwork.server.openai import rounds
 from footwork.server.openai.chats import Chat, read_chat
 from footwork.server.openai.matching import Matcher
 from footwork.server.openai.wire import ChatRequest, Completion
+from footwork.server.sse import event_stream, message
 
+POLL_SECONDS = 0.25
 SERVED = "footwork"
 """A name for the served model, whichever it is."""
 RetryCount = Annotated[str, Header(alias="x-stainless-retry-count", include_in_schema=False)]
 
 
-def openai_routes(desk: Desk, read_only: Collection[str]) -> APIRouter:
-    v1, endpoint = APIRouter(prefix="/v1", responses={"4XX": {"model": Failure}}), Endpoint(desk, read_only)
+def openai_routes(runs: BackgroundRuns, read_only: Collection[str]) -> APIRouter:
+    v1, endpoint = APIRouter(prefix="/v1", responses={"4XX": {"model": Failure}}), Endpoint(runs, read_only)
 
     @v1.get("/models")
     async def list_models() -> dict[str, Any]:
@@ -43,7 +43,7 @@ def openai_routes(desk: Desk, read_only: Collection[str]) -> APIRouter:
         """The next calls or the answer, as OpenAI gives them."""
         replies = await endpoint.ask(body, is_retry=retries != "0")
         if body.stream:
-            return EventStream(_chunks(replies, body))
+            return event_stream(_chunks(replies, body))
         async with contextlib.aclosing(replies):
             async for reply in replies:
                 if reply:
@@ -56,66 +56,64 @@ def openai_routes(desk: Desk, read_only: Collection[str]) -> APIRouter:
 
 
 class Endpoint:
-    def __init__(self, desk: Desk, read_only: Collection[str]) -> None:
-        self._desk, self._read_only, self._matcher = desk, read_only, Matcher(desk)
-        self.models = list(dict.fromkeys([SERVED, desk.model.name, desk.person.name]))
+    def __init__(self, runs: BackgroundRuns, read_only: Collection[str]) -> None:
+        self._runs, self._read_only, self._matcher = runs, read_only, Matcher(runs)
+        self.models = list(dict.fromkeys([SERVED, runs.served.model.name, runs.person.model.name]))
         self._open_requests = 0
 
     def is_person(self, name: str) -> bool:
         """A name only chooses between the two that are here. Nothing is ever loaded by it."""
-        if name not in (*self.models, self._desk.model.name.partition(":")[0]):
+        if name not in (*self.models, self._runs.served.model.name.partition(":")[0]):
             advice = f"Use {', '.join(self.models)}, or start the server with another -m."
             raise ApiError(404, "model_not_found", f"The model {shorten(name, 80)!r} is not served. {advice}", "model")
-        return name == self._desk.person.name or self._desk.model is self._desk.person
+        return name == self._runs.person.model.name or self._runs.served is self._runs.person
 
     async def ask(self, body: ChatRequest, *, is_retry: bool) -> AsyncGenerator[Completion | None]:
-        seat = await self._desk.seat(person := self.is_person(body.model))
+        person = self.is_person(body.model)
+        agent = await self._runs.agent(person=person)
+        seat = strategies.seat(agent.model, agent.setup.seat.strategy, await agent.open())
         # With the seat in it, a server that has been given another model does not repeat the old one's replies.
-        who = repr((seat.model, seat.strategy, seat.settings, self._desk.setup.instructions))
+        who = repr((seat.model, seat.strategy, seat.settings, agent.setup.instructions))
         chat = read_chat(body, who, self._read_only, person=person)
-        self._desk.check_room(self._open_requests)
-        return self._replies(self._matcher.run_for(chat, seat, is_retry=is_retry), chat)
+        self._runs.check_room(self._open_requests)
+        run_id = await self._runs.record(lambda: self._matcher.run_for(chat, seat, is_retry=is_retry))
+        return self._replies(run_id, chat, person=person)
 
-    async def _replies(self, state: State, chat: Chat) -> AsyncGenerator[Completion | None]:
+    async def _replies(self, run_id: str, chat: Chat, *, person: bool) -> AsyncGenerator[Completion | None]:
         """None every so often, and at last the reply."""
         self._open_requests += 1
         try:
-            async with contextlib.aclosing(self._desk.feed.follow(state.run_id, len(state.events))) as batches:
-                async for batch in batches:
-                    for event in (one for _, one in batch if isinstance(one, e.Event)):
-                        state.apply(event)
-                    if reply := self._reply(state, chat):
-                        break
-                    if not batch and self._desk.is_stalled(state):
-                        raise ApiError(
-                            500, "run_stalled", f"Run {state.run_id} stalled. The server's terminal says why."
-                        )
-                    yield None
+            while True:
+                await self._runs.wait(run_id, POLL_SECONDS)
+                if reply := await in_thread(lambda: self._reply(run_id, chat)):
+                    break
+                yield None
         finally:
             self._open_requests -= 1
-        if state.setup.seat.abilities.person:
-            self._matcher.heard.add(state.run_id)
+        if person:
+            self._matcher.heard.add(run_id)
         yield reply
 
-    def _reply(self, state: State, chat: Chat) -> Completion | None:
-        reply, ended = rounds.completion(state, chat), state.turn.ended
-        if state.status is e.Status.CANCELLED:
-            raise ApiError(409, "run_cancelled", f"Run {state.run_id} was cancelled. Start over, or resume it there.")
-        if ended and not reply:
-            raise ApiError(502, "model_failed", f"Run {state.run_id} failed: {ended.reason}")
+    def _reply(self, run_id: str, chat: Chat) -> Completion | None:
+        run = self._runs.get(run_id)
+        reply = rounds.completion(run.state, chat)
+        if run.status is Status.CANCELLED:
+            raise ApiError(409, "run_cancelled", f"Run {run_id} was cancelled. Start over, or resume it there.")
+        if run.state.turn.ended and not reply:
+            raise ApiError(502, "model_failed", f"Run {run_id} failed: {run.reason}")
+        if not reply and self._runs.is_stalled(run):
+            raise ApiError(500, "run_stalled", f"Run {run_id} stalled. The server's terminal says why.")
         return reply
 
 
-async def _chunks(replies: AsyncGenerator[Completion | None], body: ChatRequest) -> AsyncIterator[str]:
-    with_usage, last_sent = bool(body.stream_options and body.stream_options.include_usage), time.monotonic()
+async def _chunks(replies: AsyncGenerator[Completion | None], body: ChatRequest) -> AsyncIterator[ServerSentEvent]:
+    with_usage = bool(body.stream_options and body.stream_options.include_usage)
     try:
         async with contextlib.aclosing(replies):
             async for reply in replies:
-                if reply:
-                    yield "".join(map(message, reply.chunks(body.model, with_usage=with_usage))) + "data: [DONE]\n\n"
-                elif time.monotonic() - last_sent > KEEP_ALIVE_SECONDS:
-                    yield KEEP_ALIVE
-                    last_sent = time.monotonic()
+                for chunk in reply.chunks(body.model, with_usage=with_usage) if reply else ():
+                    yield message(chunk)
+        yield ServerSentEvent("[DONE]", sep="\n")
     except FootworkError as error:
         yield message(api_error(error).body())
 

@@ -3,10 +3,10 @@
 import json
 import re
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from typing import Any
 
 from footwork.core.arguments import Schema, inline_refs
-from footwork.core.errors import SetupError
 from footwork.core.text import shorten, well_formed
 from footwork.core.tools import Tool, ToolSpec
 from footwork.server.errors import ApiError
@@ -33,7 +33,10 @@ def tool_specs(tools: Iterable[wire.FunctionTool], read_only: Collection[str]) -
         said = re.sub(r"(?s)\A<summary>(.*?)</summary>.*", r"\1", well_formed(function.description or ""))
         schema = checked(function.parameters or {}, "tools", function.name)
         described = {"name": function.name, "description": said, "parameters": schema}
-        specs[function.name] = Tool.from_json(described, _stays_with_client, read_only=function.name in read_only).spec
+        # The mark is put on later, so that a request has the same digest as it had in release 1.
+        specs[function.name] = replace(
+            Tool.from_json(described, read_only=function.name in read_only).spec, external=False
+        )
     return specs
 
 
@@ -95,7 +98,3 @@ def _target(ref: str, root: Schema) -> Any:
     if not isinstance(found, dict):
         raise ValueError(f"{ref} is not in it")
     return found
-
-
-def _stays_with_client(**arguments: object) -> None:
-    raise SetupError("A client's tool runs only in the client.")

@@ -7,30 +7,9 @@ from pydantic import BaseModel, Field
 
 from footwork.core.model import Usage
 from footwork.core.text import as_json
+from footwork.runtime.history import ChatMessage
 
 MAX_TOOLS, MAX_MESSAGES = 512, 10_000
-
-
-class Part(BaseModel):
-    type: str
-    text: str = ""
-
-
-class Invocation(BaseModel):
-    name: str
-    arguments: str = ""
-
-
-class ToolCall(BaseModel):
-    id: str
-    function: Invocation
-
-
-class ChatMessage(BaseModel):
-    role: Literal["system", "developer", "user", "assistant", "tool"]
-    content: str | list[Part] | None = None
-    tool_calls: list[ToolCall] | None = None
-    tool_call_id: str | None = None
 
 
 class Function(BaseModel):

@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from opentelemetry import trace
@@ -10,17 +10,16 @@ from opentelemetry import trace
 from footwork.core import events as e
 from footwork.core.model import Delta, Message, Usage
 from footwork.core.state import State
-from footwork.journal.log import RunLog
 from footwork.views.telemetry import conventions
 from footwork.views.telemetry.conventions import ERROR, STATUS, Attributes
 
 
 class Spans:
-    def __init__(self, tracer: trace.Tracer, log: RunLog) -> None:
-        self._tracer, self._log, self._content = tracer, log, conventions.wants_content()
-        self._usage, self._elapsed = Usage(), log.state.turn.elapsed
+    def __init__(self, tracer: trace.Tracer, state: Callable[[], State]) -> None:
+        self._tracer, self._get_state, self._content = tracer, state, conventions.wants_content()
+        self._usage, self._elapsed = Usage(), self._state.turn.elapsed
         self._requests: dict[str, tuple[tuple[Message, ...], dict[str, Any]]] = {}
-        for event in log.state.events:
+        for event in self._state.events:
             if isinstance(event, e.Started):
                 self._requests.clear()
             elif isinstance(event, e.Replied):
@@ -28,7 +27,7 @@ class Spans:
 
     @property
     def _state(self) -> State:
-        return self._log.state
+        return self._get_state()
 
     def __call__(self, event: e.Event | Delta) -> None:
         match event:
@@ -41,7 +40,7 @@ class Spans:
                 self._chat(event, conventions.response(reply) | content, event.purpose, options.get("max_tokens"))
             case e.Overflowed():
                 self._chat(event, {ERROR: "ContextOverflow"})
-            case e.Ended(status=e.Status.FAILED, answer=None):
+            case e.Ended(status=e.Status.FAILED, answer=None, aborted=False):
                 self._chat(event, {ERROR: "ModelError"})
         self._elapsed = event.elapsed
 
@@ -89,8 +88,7 @@ class Spans:
         now, took = time.time_ns(), int(max(event.elapsed - self._elapsed, 0) * 1e9)
         seat = self._state.seat
         name, attributes = conventions.chat(self._state, seat, purpose, limit)
-        is_remote = seat.model.partition(":")[0] not in ("local", "human", "script", "scripted")
-        kind = trace.SpanKind.CLIENT if is_remote else trace.SpanKind.INTERNAL
+        kind = trace.SpanKind.INTERNAL if seat.abilities.in_process else trace.SpanKind.CLIENT
         _end(self._tracer.start_span(name, kind=kind, attributes=_known(attributes), start_time=now - took), found)
 
     def _follow(self, event: e.Replied) -> tuple[tuple[Message, ...], dict[str, Any]]:

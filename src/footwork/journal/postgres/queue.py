@@ -1,4 +1,4 @@
-"""A connection to Temporal, on behalf of one journal."""
+"""The queue in Temporal from which workers take one journal's runs. Only their ids pass through it."""
 
 import asyncio
 import contextlib
@@ -15,17 +15,17 @@ from temporalio.client import Client, WorkflowFailureError, WorkflowHandle
 from temporalio.envconfig import ClientConfig
 from temporalio.service import RPCError
 
-from footwork.cluster.workflow import WAKE, RunWorkflow
 from footwork.core.errors import JournalError, SetupError
 from footwork.core.text import shorten
 from footwork.journal.postgres.journal import PostgresJournal
 
+WORKFLOW, WAKE = "footwork.run", "wake"
 PORT = 7233
 PATIENCE = timedelta(seconds=20)
 
 
 @dataclass(frozen=True)
-class Link:
+class RunQueue:
     address: str
     client: Client
     journal: PostgresJournal
@@ -45,23 +45,23 @@ class Link:
             ) from None
         settings["target_host"] = address = _checked((recorded and settings.get("target_host")) or address)
         try:
-            link = cls(address, await asyncio.wait_for(Client.connect(**settings), PATIENCE.seconds), journal)
-            await link.has_workers()  # Only a call shows that the namespace and the key are right.
+            queue = cls(address, await asyncio.wait_for(Client.connect(**settings), PATIENCE.seconds), journal)
+            await queue.has_workers()  # Only a call shows that the namespace and the key are right.
         except (RuntimeError, OSError, ValueError) as error:
             raise SetupError(_unusable(address, error)) from None
         except JournalError as error:
             raise SetupError(str(error)) from None
-        return link
+        return queue
 
     @property
-    def queue(self) -> str:
+    def name(self) -> str:
         """Named after the journal, so that no worker is given a run which it cannot read."""
         return f"footwork-{self.journal.id}"
 
     async def has_workers(self) -> bool:
         request = DescribeTaskQueueRequest(
             namespace=self.client.namespace,
-            task_queue=TaskQueue(name=self.queue),
+            task_queue=TaskQueue(name=self.name),
             task_queue_type=TaskQueueType.TASK_QUEUE_TYPE_WORKFLOW,
         )
         with self._explained():
@@ -71,10 +71,10 @@ class Link:
         """Start the run's workflow, or have the one at work look again. It is safe to repeat."""
         with self._explained():
             return await self.client.start_workflow(
-                RunWorkflow.run,
+                WORKFLOW,
                 args=[run_id, self.journal.leases.seconds],
                 id=f"{run_id}@{self.journal.id}",
-                task_queue=self.queue,
+                task_queue=self.name,
                 start_signal=WAKE,
                 rpc_timeout=PATIENCE,
             )

@@ -18,13 +18,12 @@ def prefix(origin: State, at: int) -> State:
     return State(origin.events[: turn.steps[at - 1].first_event if at <= len(turn.steps) else origin.step_start])
 
 
-def cut(journal: Journal, origin: State, at: int, run_id: str) -> tuple[State, e.Forked]:
-    """The prefix, and the event that makes it a run of its own."""
-    turn, kept = origin.turn, prefix(origin, at)
+def effects_after(journal: Journal, origin: State, kept: State) -> tuple[e.Effect, ...]:
+    """What may have happened that a fork which keeps only `kept` would not know of."""
     effects = effects_of(journal, origin, origin.events[len(kept.events) :])
     # All that the origin's own origin did may have happened too.
-    effects += [effect for effect in turn.earlier_effects.values() if effect not in effects]
-    return kept, e.Forked(run_id, origin.run_id, at, tuple(effects))
+    effects += [effect for effect in origin.turn.earlier_effects.values() if effect not in effects]
+    return tuple(effects)
 
 
 def effects_of(journal: Journal, state: State, events: Iterable[e.Event]) -> list[e.Effect]:

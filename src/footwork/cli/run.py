@@ -1,0 +1,40 @@
+"""`footwork run`: work on one task."""
+
+from typing import Annotated
+
+import typer
+
+from footwork.cli import agents
+from footwork.cli import options as o
+from footwork.cli.output import output
+from footwork.cli.piped import whole_task
+from footwork.cli.session import Session
+from footwork.runtime import lookup
+
+
+@o.with_flags
+def run(
+    task: Annotated[str, typer.Argument(help="What to do, in quotes. Piped text follows it.", show_default=False)] = "",
+    after: o.After = None,
+    stdin: Annotated[
+        bool | None, typer.Option("--stdin/--no-stdin", help="Wait for piped text however long it takes, or read none.")
+    ] = None,
+    yes: o.Yes = False,
+    strict: o.Strict = False,
+    as_json: o.Json = False,
+    *,
+    flags: o.RunFlags,
+) -> None:
+    """Work on a task. The trace goes to standard error, and the answer to standard output."""
+    from footwork.models import Human
+
+    with output(as_json=as_json) as out:
+        session = Session(out, yes=yes, strict=strict, as_json=as_json, again=flags.again())
+        earlier = lookup.load(flags.open_journal(), after) if after else None
+        flags = agents.completed_flags(flags, earlier, out)
+        model = agents.model_of(flags, earlier)
+        person = isinstance(model, Human) or bool(earlier and not flags.model and earlier.host.abilities.person)
+        whole = whole_task(task, out.trace, stdin=stdin, person=person)
+        # Text that is only material for the task has no say in which tools are on.
+        agent = agents.for_new_run(model, flags, session, earlier, whole if task.strip() in ("", "-") else task)
+        session.finish(agent, lambda: agent.run(whole, after=earlier.run_id if earlier else None))

@@ -1,0 +1,148 @@
+"""A driver's hold on one run: the only way that it writes, and what its watchers are shown."""
+
+import asyncio
+import contextlib
+import contextvars
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, Self, TypeVar
+
+from footwork._support.threads import uninterrupted
+from footwork.core import events as e
+from footwork.core.errors import Conflict, JournalError
+from footwork.core.model import Delta
+from footwork.core.moves import stopping
+from footwork.core.state import State
+from footwork.journal import can_block, without_blocking
+from footwork.journal.base import Journal, TakenOver
+from footwork.journal.log import RunLog
+from footwork.runtime import feed
+from footwork.runtime.stopwatch import Stopwatch
+
+T = TypeVar("T")
+Watcher = Callable[[e.Event | Delta], None]
+
+
+class Claim:
+    """Entered with `async with`, and then given its run by `take`.
+
+    The journal is written in a thread, so that a slow disk stalls no other run. A write is never cut short, or the
+    state and the journal could part ways.
+    """
+
+    clock: Stopwatch
+
+    def __init__(self, journal: Journal, run_id: str) -> None:
+        self.journal, self._run_id = journal, run_id
+        self.watchers: list[Watcher] = []
+        self.writes_under_way = 0
+        self._log = RunLog(journal, State())
+        self._is_lost = False
+        self._lock, self._held = asyncio.Lock(), contextlib.ExitStack()
+        self._context = contextvars.copy_context()  # A lease keeps its token here.
+
+    @property
+    def state(self) -> State:
+        return self._log.state
+
+    async def __aenter__(self) -> Self:
+        try:
+            await self._whole(self._in_thread, self._held.enter_context, self.journal.claim(self._run_id))
+        except asyncio.CancelledError:
+            await self.__aexit__()
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._whole(self._in_thread, self._held.close)
+        self._is_lost = True
+
+    async def take(self, record: Callable[[], RunLog], outer_clock: Stopwatch | None) -> Sequence[e.Event]:
+        """Take the run as `record` leaves it. Returns the events that no watcher has been shown."""
+
+        def keep() -> None:
+            self._log = record()
+            self.clock = Stopwatch(self.state.turn.elapsed, outer_clock)
+
+        await self._whole(self._in_thread, keep)
+        events, first = self.state.events, self.state.turn.first_event
+        is_only_submitted = len(events) == first + 1
+        return events[first if is_only_submitted else max(first, self._log.opened_at) :]
+
+    async def propose(self, *events: e.Event) -> bool:
+        """Record a choice, unless a cancellation came first. Then the choice has to be made again."""
+        return await self._whole(self._append, events)
+
+    async def record(self, *events: e.Event) -> None:
+        """Record a fact, which stays true whatever came first."""
+        await self._whole(self._insist, events)
+
+    async def catch_up(self) -> None:
+        await self._whole(self._catch_up)
+
+    async def stop(self, failure: e.Ended | None = None, *, interrupt: bool = False) -> None:
+        """Leave the run so that it is not `running`, as far as the journal still allows."""
+        with contextlib.suppress(JournalError):
+            await self._whole(self._stop, failure, interrupt)
+
+    def show(self, event: e.Event | Delta) -> None:
+        feed.tell(self._log, event if isinstance(event, Delta) else None)
+        for watcher in self.watchers:
+            try:
+                watcher(event)
+            except BaseException:
+                self.watchers.remove(watcher)  # The others have yet to be shown how the run ends.
+                raise
+
+    async def _whole(self, work: Callable[..., Awaitable[T]], *arguments: Any) -> T:
+        if not can_block(self.journal):
+            return await work(*arguments)  # It never waits, so nothing can come in between.
+
+        async def in_turn() -> T:
+            async with self._lock:
+                return await work(*arguments)
+
+        self.writes_under_way += 1
+        try:
+            return await uninterrupted(in_turn())
+        finally:
+            self.writes_under_way -= 1
+
+    async def _in_thread(self, function: Callable[..., T], *arguments: Any) -> T:
+        return await without_blocking(self.journal, self._context.run, function, *arguments)
+
+    async def _append(self, events: Sequence[e.Event]) -> bool:
+        if self._is_lost:
+            raise TakenOver(self._run_id)
+        staged = self._log.stage(events, self.clock.read())
+        try:
+            await self._in_thread(self._log.commit, staged)
+        except TakenOver:
+            self._is_lost = True
+            raise
+        except Conflict:
+            await self._catch_up()
+            return False
+        for event in staged:
+            self.show(event)
+        return True
+
+    async def _insist(self, events: Sequence[e.Event]) -> None:
+        while not await self._append(events):
+            pass
+
+    async def _catch_up(self) -> None:
+        """Take in a cancellation that came from outside. Anything else there means that this driver is stale."""
+        for event in await self._in_thread(self.journal.read, self._run_id, len(self.state.events)):
+            if not isinstance(event, e.Interrupted):
+                self._is_lost = True
+                raise TakenOver(self._run_id)
+            self.state.apply(event)
+            self.show(event)
+
+    async def _stop(self, failure: e.Ended | None, interrupt: bool) -> None:
+        if not self.state.events or self.state.status is not e.Status.RUNNING:
+            return
+        if interrupt:
+            await self._insist([e.Interrupted()])
+        while event := next(stopping(self.state, failure), None):
+            await self._append([event])

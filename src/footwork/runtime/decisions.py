@@ -1,0 +1,69 @@
+"""Which decisions a person can make for a held call."""
+
+from typing import Any
+
+from footwork.core import events as e
+from footwork.core.arguments import BadArguments, coerce
+from footwork.core.errors import Conflict, SetupError
+from footwork.core.state import Call, State
+from footwork.core.text import as_text, well_formed
+from footwork.core.tools import ToolSpec
+
+ACTIONS: dict[e.Hold, tuple[e.Action, ...]] = {
+    "approval": ("allow", "edit", "deny"),
+    "repeat": ("allow", "edit", "deny"),
+    "unknown": ("retry", "skip", "supply"),
+    "client": (),
+}
+
+
+def held_call(state: State, call_id: str | None) -> Call:
+    held = state.pending
+    if call := next((call for call in held if call_id in (None, call.id)), None):
+        return call
+    if not call_id and isinstance(last := state.events[-1], e.Decided):
+        call_id = last.call_id
+    if any(isinstance(event, e.Decided) and event.call_id == call_id for event in state.events):
+        raise Conflict(f"Call {call_id} was already decided, and the first decision stands.")
+    if state.status is e.Status.CANCELLED:
+        raise Conflict(f"Run {state.run_id} was cancelled, so it waits for no decision. Resume it first.")
+    if held:
+        raise SetupError(f"Run {state.run_id} waits for call {held[0].id}, not {call_id}.")
+    raise SetupError(f"Run {state.run_id} is {state.status}, and waits for no decision.")
+
+
+def checked(
+    state: State,
+    call: Call,
+    action: e.Action,
+    arguments: dict[str, Any] | None = None,
+    reason: str = "",
+    result: object = None,
+) -> e.Decided:
+    """The event for a decision, or a `SetupError` that says why it does not suit the call."""
+    assert call.why
+    if call.why == "client":
+        raise SetupError(
+            f"Call {call.id} waits for its result from the client that runs {call.name}. Wait, or cancel the run."
+        )
+    if action not in ACTIONS[call.why]:
+        trouble = "was cut off, so its outcome is unknown" if call.why == "unknown" else "waits for approval"
+        raise SetupError(f"Call {call.id} {trouble}. Choose one of: {', '.join(ACTIONS[call.why])}.")
+    if (action == "edit") != (arguments is not None) or (action == "supply") != (result is not None):
+        raise SetupError('Give arguments with "edit" and a result with "supply", and neither with any other decision.')
+    if arguments is not None:
+        if not isinstance(arguments, dict):
+            raise SetupError('Give the arguments to change as an object, such as {"name": "value"}.')
+        arguments = checked_arguments(state.spec(call.name), call.arguments | arguments)
+    return e.Decided(call.id, action, arguments, well_formed(reason) if result is None else as_text(result))
+
+
+def checked_arguments(spec: ToolSpec, given: dict[str, Any]) -> dict[str, Any]:
+    """Arguments that a person or a hook has written in place of the model's."""
+    try:
+        arguments, unknown = coerce(spec.parameters, given)
+    except BadArguments as error:
+        raise SetupError(f"These arguments do not fit {spec.name}: {error}.") from None
+    if unknown:
+        raise SetupError(f"{spec.name} has no parameter {unknown[0]!r}. It has: {', '.join(spec.properties)}.")
+    return arguments

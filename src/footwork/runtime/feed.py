@@ -1,0 +1,96 @@
+"""Follow a run: its events in order, each exactly once, and the model's text between them.
+
+Events come from the journal, whoever wrote them. What happens in this process is also told at once, text included.
+"""
+
+import asyncio
+import contextlib
+import threading
+from collections.abc import AsyncGenerator, Callable, Iterator
+from dataclasses import dataclass
+
+from footwork.core import events as e
+from footwork.core.model import Delta
+from footwork.journal import without_blocking
+from footwork.journal.base import Journal
+from footwork.journal.log import RunLog
+from footwork.runtime import lookup
+
+POLL_SECONDS = 0.5
+"""How soon a follower hears of what another process has recorded."""
+
+
+@dataclass(frozen=True)
+class _News:
+    events: list[e.Event]
+    length: int
+    """How many of them were on record. The list itself goes on growing."""
+    delta: Delta | None
+
+
+_Key = tuple[int, str]
+_lock = threading.Lock()
+_followers: dict[_Key, list[Callable[[_News], object]]] = {}
+_drafts: dict[_Key, list[_News]] = {}
+"""Each reply that is being written, for those who come in the middle of it."""
+
+
+def tell(log: RunLog, delta: Delta | None = None) -> None:
+    key, events = (id(log.journal), log.state.run_id), log.state.events
+    news = _News(events, len(events), delta)
+    with _lock:
+        if delta:
+            _drafts.setdefault(key, []).append(news)
+        else:
+            _drafts.pop(key, None)
+        for follower in _followers.get(key, ()):
+            with contextlib.suppress(RuntimeError):  # Its event loop has been closed.
+                follower(news)
+
+
+async def follow(journal: Journal, run: str, start: int | None, through_waits: bool) -> AsyncGenerator[e.Event | Delta]:
+    state = await without_blocking(journal, lookup.load, journal, run)
+    with _inbox((id(journal), state.run_id)) as inbox:
+        for event in state.events[state.turn.first_event if start is None else start :]:
+            yield event
+        while not state.turn.ended and (through_waits or state.status is e.Status.RUNNING):
+            if news := await _next(inbox):
+                fresh = news.events[len(state.events) : news.length]
+            else:
+                fresh = await without_blocking(journal, journal.read, state.run_id, len(state.events))
+            for event in fresh:
+                state.apply(event)
+                yield event
+            if news and news.delta and news.length == len(state.events):
+                yield news.delta
+            is_quiet = not (news or fresh or through_waits)
+            if is_quiet and await without_blocking(journal, lookup.is_abandoned, journal, state):
+                return
+
+
+@contextlib.contextmanager
+def _inbox(key: _Key) -> Iterator[asyncio.Queue[_News]]:
+    inbox: asyncio.Queue[_News] = asyncio.Queue()
+    loop = asyncio.get_running_loop()
+
+    def deliver(news: _News) -> None:
+        loop.call_soon_threadsafe(inbox.put_nowait, news)
+
+    with _lock:
+        for news in _drafts.get(key, ()):
+            inbox.put_nowait(news)
+        _followers.setdefault(key, []).append(deliver)
+    try:
+        yield inbox
+    finally:
+        with _lock:
+            _followers[key].remove(deliver)
+            if not _followers[key]:
+                del _followers[key]
+
+
+async def _next(inbox: asyncio.Queue[_News]) -> _News | None:
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(POLL_SECONDS):
+            return await inbox.get()
+    return None if inbox.empty() else inbox.get_nowait()  # On a busy loop, time can run out with news at hand.

@@ -1,0 +1,157 @@
+"""A conversation that took place elsewhere, from OpenAI-style messages to events."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from footwork.core import events as e
+from footwork.core.errors import SetupError
+from footwork.core.state import call_key
+from footwork.core.text import shorten, well_formed
+
+_FORM = 'Give a list of messages such as {"role": "user", "content": "Hello"}.'
+
+
+class Part(BaseModel):
+    type: str
+    text: str = ""
+
+
+class Invocation(BaseModel):
+    name: str
+    arguments: str | dict[str, Any] = ""
+
+
+class ToolCall(BaseModel):
+    id: str
+    function: Invocation
+
+
+class ChatMessage(BaseModel):
+    role: Literal["system", "developer", "user", "assistant", "tool"]
+    content: str | list[Part] | None = None
+    tool_calls: list[ToolCall] | None = None
+    tool_call_id: str | None = None
+
+
+@dataclass(frozen=True)
+class PastCall:
+    id: str
+    name: str
+    arguments: dict[str, Any]
+    result: str | None = None
+    failed: bool = False
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        return self.id, call_key(self.name, self.arguments)
+
+
+@dataclass
+class Exchange:
+    """One turn: what the user said, and what the assistant did about it."""
+
+    task: str
+    rounds: list[list[PastCall]] = field(default_factory=list)
+    """The calls of each assistant message."""
+    answer: str | None = None
+
+
+def checked_messages(history: object) -> list[ChatMessage]:
+    """Dicts, or objects with the same attributes, such as those of OpenAI's own client."""
+    try:
+        messages = TypeAdapter(list[ChatMessage]).validate_python(history, from_attributes=True)
+        for at, message in enumerate(messages):
+            if "content" not in message.model_fields_set and not message.tool_calls:
+                raise SetupError(f'history.{at} has no "content". {_FORM}')
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise SetupError(f"{'.'.join(map(str, ['history', *first['loc']]))}: {first['msg']}. {_FORM}") from None
+    return messages
+
+
+def instructions_of(messages: Iterable[ChatMessage]) -> str:
+    standing = (_text(message) for message in messages if message.role in ("system", "developer"))
+    return "\n\n".join(filter(None, standing))
+
+
+def exchanges_of(messages: Iterable[ChatMessage]) -> list[Exchange]:
+    exchanges: list[Exchange] = []
+    for message, results in _with_results(messages):
+        last, text = exchanges[-1] if exchanges else None, _text(message)
+        if message.role == "user" and last and not last.rounds and last.answer is None:
+            last.task += f"\n\n{text}"
+        elif message.role == "user":
+            exchanges.append(Exchange(text))
+        else:
+            if not last:  # The assistant spoke first.
+                last = Exchange("(The conversation begins.)")
+                exchanges.append(last)
+            if calls := _round(message, results):
+                last.rounds.append(calls)
+            last.answer = None if calls else "\n\n".join(filter(None, [last.answer, text]))
+    return exchanges
+
+
+def past_turns(exchanges: Iterable[Exchange]) -> list[e.Event]:
+    events: list[e.Event] = []
+    for exchange in exchanges:
+        events += [e.Started("", exchange.task, e.Setup(e.Seat("unknown", "native"))), *past_steps(exchange.rounds)]
+        events.append(e.Ended(e.Status.DONE, exchange.answer))
+    return events
+
+
+def past_steps(rounds: Sequence[Sequence[PastCall]]) -> list[e.Event]:
+    events: list[e.Event] = []
+    for step, calls in enumerate(rounds, 1):
+        events += [e.Requested(call.id, step, call.name, call.arguments) for call in calls]
+        events += [e.Held(call.id, "client") for call in calls]
+        events += [e.Finished(call.id, call.result or "", "failed" if call.failed else "ok") for call in calls]
+    return events
+
+
+def json_object(text: str | dict[str, Any]) -> dict[str, Any]:
+    """The JSON object that `text` is, or an empty one. Another model's arguments can be anything."""
+    try:
+        value = json.loads(text) if isinstance(text, str) else text
+        value = json.loads(well_formed(json.dumps(value, ensure_ascii=False, allow_nan=False)))
+    except (ValueError, TypeError, RecursionError):
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
+def _with_results(messages: Iterable[ChatMessage]) -> list[tuple[ChatMessage, list[ChatMessage]]]:
+    """Each message of the user or the assistant, with the tool messages that follow it."""
+    groups: list[tuple[ChatMessage, list[ChatMessage]]] = []
+    for message in messages:
+        if message.role in ("user", "assistant"):
+            groups.append((message, []))
+        elif message.role == "tool":
+            if not (groups and groups[-1][0].role == "assistant" and groups[-1][0].tool_calls):
+                raise SetupError("A message with the role tool has to follow an assistant's message with tool_calls.")
+            groups[-1][1].append(message)
+    return groups
+
+
+def _round(message: ChatMessage, results: list[ChatMessage]) -> list[PastCall]:
+    calls, texts = message.tool_calls or [], {one.tool_call_id: _text(one) for one in results}
+    if not len(calls) == len(results) == len(texts) or texts.keys() != {call.id for call in calls}:
+        ids = shorten(", ".join(call.id for call in calls), 200)
+        raise SetupError(f"tool_calls must be followed by exactly one tool message for each tool_call_id: {ids}.")
+    return [
+        PastCall(
+            well_formed(call.id), well_formed(call.function.name), json_object(call.function.arguments), texts[call.id]
+        )
+        for call in calls
+    ]
+
+
+def _text(message: ChatMessage) -> str:
+    if not isinstance(message.content, list):
+        return well_formed(message.content or "")
+    if other := next((part.type for part in message.content if part.type != "text"), None):
+        raise SetupError(f"Footwork reads only text. Leave out the part of type {shorten(other, 40)!r}.")
+    return well_formed("\n".join(part.text for part in message.content))

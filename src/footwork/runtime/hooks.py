@@ -1,0 +1,138 @@
+"""Put a request, a call, a result or an answer to an agent's hooks, and turn what they say into events."""
+
+import copy
+import functools
+import inspect
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from footwork._support.threads import call_plain_or_async
+from footwork.core import events as e
+from footwork.core.errors import Refused, SetupError
+from footwork.core.hooks import Hooks
+from footwork.core.model import Request
+from footwork.core.signatures import Context
+from footwork.core.state import Call, State
+from footwork.core.text import as_text, well_formed
+from footwork.core.tools import ToolSpec
+from footwork.runtime.decisions import checked_arguments
+
+T = TypeVar("T")
+_METHODS = {"request": "before_request", "call": "before_call", "result": "after_call", "answer": "before_answer"}
+
+
+class HookChain:
+    """Each hook gets what the one before it left. The first refusal is final."""
+
+    def __init__(self, hooks: Iterable[Hooks] = ()) -> None:
+        self._hooks = tuple(hooks) if isinstance(hooks, Iterable) else (None,)
+        for hook in self._hooks:
+            _check(hook)
+        self.names = tuple(type(hook).__name__ for hook in self._hooks)
+
+    def __bool__(self) -> bool:
+        return bool(self._hooks)
+
+    async def before_request(self, request: Request, context: Context) -> tuple[Request, list[e.Hooked]]:
+        def accept(old: Request, new: object) -> Request:
+            # A run stores a request under its purpose, and its tools by their names.
+            if not (
+                isinstance(new, Request) and new.purpose == old.purpose and all(one in old.tools for one in new.tools)
+            ):
+                raise SetupError("It must return a Request with the same purpose and no new tool, or None.")
+            return replace(new, messages=tuple(new.messages), tools=tuple(new.tools))
+
+        request, changes = await self._consult("request", request, context, accept)
+        if changes and changes[-1].refusal:
+            raise Refused(changes[-1].refusal)
+        return request, changes
+
+    async def before_call(self, call: Call, spec: ToolSpec, context: Context) -> tuple[Call, list[e.Hooked]]:
+        def accept(old: Call, new: object) -> Call:
+            arguments = new.arguments if isinstance(new, Call) else new
+            if not isinstance(arguments, dict):
+                raise SetupError("It must return the arguments as a dict, or None. To refuse the call, raise Refused.")
+            return replace(old, arguments=checked_arguments(spec, arguments))
+
+        return await self._consult("call", call, context, accept)
+
+    async def after_call(
+        self, call: Call, finished: e.Finished, context: Context, record: Callable[..., Awaitable[None]]
+    ) -> None:
+        """The call was made, so it is recorded whatever a hook does. A result that no hook has passed is not."""
+
+        def accept(old: Call, new: object) -> Call:
+            return replace(old, result=as_text(new.result if isinstance(new, Call) else new))
+
+        made = replace(call, status=finished.outcome, result=finished.result)
+        try:
+            made, changes = await self._consult("result", made, context, accept)
+        except BaseException:
+            await record(_withheld(finished, "a hook did not get to check it."))
+            raise
+        if changes and changes[-1].refusal:
+            finished = _withheld(finished, changes[-1].refusal)
+        elif changes:
+            finished = replace(finished, result=made.result or "", traceback="")
+        await record(*changes, finished)
+
+    async def before_answer(self, event: e.Event, state: State, context: Context) -> list[e.Event]:
+        """What to record in place of `event`, if it holds an answer. A typed one is seen once, while it is words."""
+        if not isinstance(event, e.Ended | e.Drafted) or event.answer is None or state.turn.draft is not None:
+            return [event]
+
+        def accept(old: str, new: object) -> str:
+            if not isinstance(new, str):
+                raise SetupError("It must return the answer as text, or None. To refuse the answer, raise Refused.")
+            return well_formed(new)
+
+        answer, changes = await self._consult("answer", event.answer, context, accept)
+        if not changes:
+            return [event]
+        is_last_chance = isinstance(event, e.Ended) and event.status is e.Status.LIMIT
+        if not changes[-1].refusal:
+            is_typed = isinstance(event, e.Ended) and event.output  # That output was made of the old answer.
+            return [*changes, e.Drafted(answer, event.outcome) if is_typed else replace(event, answer=answer)]
+        refusal = f"The answer was refused: {changes[-1].refusal}"
+        return [*changes, e.Ended(e.Status.LIMIT, reason=refusal) if is_last_chance else e.Misread(refusal)]
+
+    async def _consult(
+        self, subject: Any, value: T, context: Context, accept: Callable[[T, object], T]
+    ) -> tuple[T, list[e.Hooked]]:
+        """The value as the hooks leave it, and an event for each hook that changed or refused it."""
+        name = _METHODS[subject]
+        changes: list[e.Hooked] = []
+        for hook, hook_name in zip(self._hooks, self.names, strict=True):
+            method = getattr(hook, name)
+            if getattr(method, "__func__", None) is getattr(Hooks, name):
+                continue
+            # A copy, so that a hook which edits the arguments in place changes the call and not the record.
+            given = copy.deepcopy(value) if isinstance(value, Call) else value
+            try:
+                returned = await call_plain_or_async(functools.partial(method, given, context))
+            except Refused as refusal:
+                return value, [*changes, e.Hooked(hook_name, subject, well_formed(str(refusal)) or "no reason given.")]
+            try:
+                new = accept(value, given if returned is None else returned)
+            except SetupError as error:
+                raise SetupError(f"{hook_name}.{name}: {error}") from None
+            if new != value:
+                value = new
+                changes.append(e.Hooked(hook_name, subject))
+        return value, changes
+
+
+def _withheld(finished: e.Finished, reason: str) -> e.Finished:
+    return replace(finished, result=f"The call was made, but its result is withheld: {reason}", traceback="")
+
+
+def _check(hook: object) -> None:
+    if not isinstance(hook, Hooks):
+        raise SetupError("hooks must be a list of instances of subclasses of Hooks, such as hooks=[MyGuard()].")
+    for name in _METHODS.values():
+        try:
+            inspect.signature(getattr(hook, name)).bind(None, None)
+        except TypeError:
+            wanted = ", ".join(inspect.signature(getattr(Hooks, name)).parameters)
+            raise SetupError(f"{type(hook).__name__}.{name} must be written as {name}({wanted}).") from None

@@ -1,0 +1,146 @@
+"""Find and read runs. Nothing here writes to a journal or takes a claim."""
+
+import contextlib
+from dataclasses import replace
+from itertools import islice
+
+from footwork.core import events as e
+from footwork.core.errors import JournalError, SetupError
+from footwork.core.moves import abort, stopping
+from footwork.core.state import State
+from footwork.core.text import well_formed
+from footwork.journal.base import Journal, Summary, missing
+
+DRIVER_DIED = abort("The process that drove this run has died. Resume it to go on.")
+
+
+def find(journal: Journal, name: str) -> str:
+    """The id that `name` stands for: itself, the one that starts with it, or the newest for "last"."""
+    if not isinstance(name, str) or not name:
+        raise SetupError("Name a run by its id, such as run.id, by the start of its id, or as 'last'.")
+    name = well_formed(name)
+    if journal.has(name):
+        return name
+    found = _newest(journal) if name == "last" else [run.id for run in journal.list(name, 6)]
+    if len(found) > 1:
+        raise JournalError(f"{name!r} starts several runs' ids ({', '.join(found)}). Type more of it.")
+    if not found:
+        raise missing(name)
+    return found[0]
+
+
+def _newest(journal: Journal) -> list[str]:
+    """The last run that is no child of another, if there is one."""
+    looked_at, limit = 0, 1
+    while runs := journal.list(limit=limit)[looked_at:]:
+        for run in runs:
+            if not caller_id(journal, run.id):
+                return [run.id]
+        looked_at, limit = limit, limit * 8
+    return []
+
+
+def caller_id(journal: Journal, run_id: str) -> str | None:
+    """The id of the run that a child run serves. A damaged run has none, so that it can still be named and deleted."""
+    with contextlib.suppress(JournalError):
+        if caller := State(journal.read(run_id)).caller:
+            return caller.run_id
+    return None
+
+
+def refuse_child(state: State) -> None:
+    """A child run is driven only through its caller."""
+    if state.caller:
+        raise SetupError(f"Run {state.run_id} serves a call of run {state.caller.run_id}. Resume that one.")
+
+
+def load(journal: Journal, name: str) -> State:
+    """The run exactly as it is on record."""
+    return State(journal.read(find(journal, name)))
+
+
+def look(journal: Journal, name: str) -> State:
+    """The run as a person should see it. A driver that died could not record that it stopped, so that is filled in."""
+    state = load(journal, name)
+    if is_abandoned(journal, state):
+        recorded = len(state.events)
+        for event in stopping(state, DRIVER_DIED):
+            state.apply(event)
+        del state.events[recorded:]
+    return state
+
+
+def summaries(journal: Journal, status: e.Status | None = None, limit: int | None = None) -> list[Summary]:
+    """Runs, newest first, each with the status that `look` gives it."""
+    dead = [run_id for run_id, alive in _claims(journal).items() if not alive and journal.has(run_id)]
+    real = {run_id: look(journal, run_id).status for run_id in dead}
+    lines = list(journal.list(limit=limit and limit + len(real), status=status))
+    if status in real.values() and status is not e.Status.RUNNING:
+        lines += [line for line in journal.list(status=e.Status.RUNNING) if line.id in real]
+        lines.sort(key=lambda line: line.started, reverse=True)
+    lines = [replace(line, status=real[line.id]) if line.id in real else line for line in lines]
+    return [line for line in lines if status in (None, line.status)][:limit]
+
+
+def top_level(journal: Journal, status: str | None, limit: int | None) -> list[State]:
+    """The runs that are no child of another, newest first."""
+    if status is not None and status not in list(e.Status):
+        raise SetupError(f"There is no status {status!r}. Use one of: {', '.join(e.Status)}.")
+    if limit is not None and not (isinstance(limit, int) and limit >= 0):
+        raise SetupError("limit must be a whole number, 0 or more, or None for all runs.")
+    lines = summaries(journal, e.Status(status) if status else None)
+    states = (look(journal, line.id) for line in lines if journal.has(line.id))
+    return list(islice((state for state in states if not state.caller and status in (None, state.status)), limit))
+
+
+def is_abandoned(journal: Journal, state: State) -> bool:
+    """Whether the run's driver went away in the middle of it.
+
+    One that has had no driver yet is only queued, and so is that of a cluster, which another worker takes up.
+    """
+    if state.status is not e.Status.RUNNING or cluster_of(journal, state):
+        return False
+    alive = _claims(journal).get(state.run_id)
+    was_at_work = alive is not None or any(call.status == "running" for call in state.turn.open_calls)
+    # The driver may simply have finished since `state` was read.
+    return was_at_work and not alive and not journal.read(state.run_id, len(state.events))
+
+
+def is_claimed(journal: Journal, run_id: str) -> bool:
+    return _claims(journal).get(run_id, False)
+
+
+def _claims(journal: Journal) -> dict[str, bool]:
+    return dict(journal.claims()) if hasattr(journal, "claims") else {}  # A journal for release 1 lacks it.
+
+
+def cluster_of(journal: Journal, state: State) -> str | None:
+    """The address of the cluster that the run was sent to, if any."""
+    if not hasattr(journal, "cluster_of"):
+        return None
+    address: str | None = journal.cluster_of(outermost(journal, state))
+    return address
+
+
+def outermost(journal: Journal, state: State) -> str:
+    """The id of the run whose driver also drives this one: its caller's caller, and so on."""
+    while state.caller and journal.has(state.caller.run_id):
+        state = load(journal, state.caller.run_id)
+    return state.run_id
+
+
+def child_moved_on(journal: Journal, state: State) -> bool:
+    """Whether the run waits for a child that no longer waits for the same call."""
+    for call in state.turn.open_calls:
+        if call.inner and call.child:
+            if not journal.has(call.child):
+                return True
+            child = load(journal, call.child)
+            if call.inner.call_id not in (held.id for held in child.pending) or child_moved_on(journal, child):
+                return True
+    return False
+
+
+def can_go_on(journal: Journal, state: State) -> bool:
+    """Whether a driver has something to do, short of undoing a cancel or a failure."""
+    return state.status is e.Status.RUNNING or (state.status is e.Status.WAITING and child_moved_on(journal, state))

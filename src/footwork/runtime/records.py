@@ -1,0 +1,185 @@
+"""Record a wish: submit, fork, decide, supply, reply, hand over, reopen, cancel or delete.
+
+Each operation checks, appends its events and returns. None needs a model or runs a tool: that is `driver`'s half.
+"""
+
+import asyncio
+import contextlib
+import warnings
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from footwork.core import events as e
+from footwork.core.errors import Conflict, FootworkError, SetupError, ToolError, WorkersUnreachable
+from footwork.core.moves import stopping
+from footwork.core.state import State
+from footwork.core.strategy import Strategy
+from footwork.core.text import as_text
+from footwork.journal.base import Journal
+from footwork.journal.log import RunLog
+from footwork.runtime import decisions, feed, forks, ids, lookup, replies
+
+
+def submit(journal: Journal, events: Sequence[e.Event], after: State | None = None) -> RunLog:
+    """A new run, which may follow the conversation `after`. `events` hold its `Started`, and any history around it."""
+    if after and not after.turn.ended:
+        raise SetupError(f"Run {after.run_id} is still {after.status}. Resume it or cancel it before the next turn.")
+    log = RunLog(journal, State(after.events if after else ()))
+    log.append(*events, parent=after.run_id if after else None)
+    return log
+
+
+def fork(journal: Journal, origin: State, at: int, run_id: str, seated: e.Seated | None, owner: str = "") -> RunLog:
+    """A new run that keeps the steps of `origin` before `at`."""
+    log = RunLog(journal, forks.prefix(origin, at))
+    forked = e.Forked(run_id, origin.run_id, at, forks.effects_after(journal, origin, log.state), owner)
+    log.append(*filter(None, [forked, seated]), parent=origin.run_id)
+    return log
+
+
+def decide(journal: Journal, run: str, call_id: str, action: e.Action, **details: Any) -> RunLog:
+    """Settle a held call. The first decision wins, and a later one raises `Conflict`."""
+    return announce(_decide(journal, run, call_id, action, details))
+
+
+def _decide(journal: Journal, run: str, call_id: str, action: e.Action, details: dict[str, Any]) -> RunLog:
+    log = settled(journal, run)
+    call = decisions.held_call(log.state, call_id)
+    for outer in log.state.turn.open_calls:
+        if outer.child and outer.inner and outer.inner.call_id == call.id:
+            # The child's record comes first and is the one that counts. A resume finds it if the caller's is lost.
+            child = _decide(journal, outer.child, call.id, action, details).state
+            with contextlib.suppress(Conflict):
+                log.append(next(event for event in reversed(child.events) if isinstance(event, e.Decided)))
+            return log
+    decision = decisions.checked(log.state, call, action, **details)
+    try:
+        log.append(decision)
+    except Conflict:
+        raise Conflict(f"Someone else has just decided call {call.id}, or cancelled its run.") from None
+    return log
+
+
+def supply(journal: Journal, state: State, results: Mapping[str, object], forked: e.Forked | None = None) -> RunLog:
+    """Give calls to external tools their results, by call id. With `forked`, they go to a new run instead."""
+    if not isinstance(results, Mapping) or not results:
+        raise SetupError('Give the results by their calls\' ids, as in {run.pending[0].id: "the result"}.')
+    waiting = [call.id for call in state.pending if call.why == "client"]
+    for outer in state.turn.open_calls:
+        if outer.child and outer.inner and outer.inner.call_id in results:
+            supply(journal, lookup.load(journal, outer.child), results)
+            return announce(follow_child(journal, state))
+    finished = []
+    for call_id, result in results.items():
+        if call_id not in waiting:
+            raise Conflict(f"Run {state.run_id} is {state.status}, and waits for no result of call {call_id}.")
+        is_error = isinstance(result, ToolError)
+        finished.append(
+            e.Finished(call_id, as_text(str(result) if is_error else result), "failed" if is_error else "ok")
+        )
+    log = RunLog(journal, state)
+    log.append(*filter(None, [forked, *finished]), parent=forked.origin if forked else None)
+    return announce(log)
+
+
+def reply(
+    journal: Journal, run: str, text: str, *, is_answer: bool, position: int | None, strategy: Strategy | None
+) -> RunLog:
+    """Reply as the model to the prompt that the run waits with."""
+    log = RunLog(journal, lookup.load(journal, run))
+    state = log.state
+    request = replies.prompt_of(state, strategy)
+    if not request or position not in (None, len(state.events)):
+        raise Conflict(f"Run {state.run_id} is {state.status}, and waits for no reply to that prompt. Look again.")
+    log.append(*replies.events_for(state, request, text, is_answer=is_answer))
+    return announce(log)
+
+
+def hand_over(journal: Journal, run: str, seat: e.Seat) -> RunLog:
+    """Give the seat of a person whom the run waits for to someone else."""
+    log = RunLog(journal, lookup.load(journal, run))
+    if not log.state.turn.prompted or log.state.turn.ended:
+        raise Conflict(f"Run {log.state.run_id} is {log.state.status}, and waits for no person's reply.")
+    log.append(e.Seated(seat))
+    return announce(log)
+
+
+def reopen(journal: Journal, state: State) -> RunLog:
+    """Let a failed or cancelled run go on, or one that waits for a reply or for a child that has moved on."""
+    log = follow_child(journal, state)
+    if state.status in (e.Status.FAILED, e.Status.CANCELLED) or state.turn.prompted:
+        log.append(e.Resumed())
+    return log
+
+
+def follow_child(journal: Journal, state: State) -> RunLog:
+    """Let a run go on that waits for a child, if the child itself no longer waits."""
+    log = RunLog(journal, state)
+    if state.status is e.Status.WAITING and lookup.child_moved_on(journal, state):
+        log.append(e.Resumed())
+    return log
+
+
+def cancel(journal: Journal, run: str) -> RunLog:
+    """Ask a run to stop. Its driver, in whichever process, notices within a moment."""
+    log = RunLog(journal, lookup.load(journal, run))
+    if log.state.turn.ended:
+        return log
+    while not log.state.turn.ended:
+        try:
+            log.append(e.Interrupted(by_name=True))
+            break
+        except Conflict:
+            log.refresh()
+    with contextlib.suppress(Conflict):  # It has a driver, which stops it and its children.
+        stop(log, None)
+        for call in log.state.turn.open_calls if log.state.turn.ended else ():
+            if call.child and journal.has(call.child):
+                cancel(journal, call.child)
+    feed.tell(log)
+    return log
+
+
+def delete(journal: Journal, run_id: str) -> None:
+    """Remove a run and the child runs that it made."""
+    journal.delete(run_id)
+    for child in journal.list(ids.of_child(f"{run_id}-")):
+        if lookup.caller_id(journal, child.id) == run_id:
+            delete(journal, child.id)
+
+
+def stop(log: RunLog, failure: e.Ended | None) -> None:
+    """Record that the run has stopped. Raises `Conflict` if it has a driver."""
+    with log.journal.claim(log.state.run_id):
+        log.refresh()
+        for event in stopping(log.state, failure):
+            log.append(event)
+
+
+def settled(journal: Journal, run: str) -> RunLog:
+    """The run, with what `lookup.look` shows of a dead driver put on record."""
+    log = RunLog(journal, lookup.load(journal, run))
+    if lookup.is_abandoned(journal, log.state):
+        with contextlib.suppress(Conflict):
+            stop(log, lookup.DRIVER_DIED)
+    return log
+
+
+def announce(log: RunLog) -> RunLog:
+    """Tell those who follow the run, and if it can now go on and belongs to a cluster, the workers."""
+    feed.tell(log)
+    address = lookup.cluster_of(log.journal, log.state) if log.state.status is e.Status.RUNNING else None
+    if address:
+        from footwork.journal.postgres import wake
+
+        run_id = lookup.outermost(log.journal, log.state)
+        try:
+            with ThreadPoolExecutor(1) as thread:  # The caller's own thread may have an event loop.
+                thread.submit(asyncio.run, wake(log.journal, address, run_id)).result()
+        except FootworkError as error:
+            advice = f"Then: footwork resume {run_id} --cluster {address}"
+            warnings.warn(
+                WorkersUnreachable(f"It is recorded, but no worker has been told. {error}\n{advice}"), stacklevel=1
+            )
+    return log

@@ -1,0 +1,50 @@
+"""A person in the seat who is not at this terminal. The run waits, and their reply is recorded like a model's."""
+
+from footwork import strategies
+from footwork.core import events as e
+from footwork.core.errors import BadReply
+from footwork.core.model import Reply, Request
+from footwork.core.requests import RequestLog
+from footwork.core.state import State
+from footwork.core.strategy import Strategy
+from footwork.core.text import well_formed
+from footwork.reading import read
+
+UNLABELLED = "That has no label. Begin with `Final Answer:` to finish, or with `Action:` and a tool's name to call it."
+
+
+def prompt_of(state: State, strategy: Strategy | None = None) -> Request | None:
+    """What the run waits for a reply to. It is not stored, as the same state always leads to the same request."""
+    if not state.turn.prompted or state.turn.ended:
+        return None
+    thinking = strategies.make(state.seat, strategy).think(state)
+    request = next(thinking)
+    for earlier in state.unread:
+        request = thinking.send(earlier.reply)
+    return request
+
+
+def events_for(state: State, request: Request, text: str, *, is_answer: bool) -> list[e.Event]:
+    """Slips are refused here, so that the run never hears of them."""
+    text = well_formed(text).strip()
+    if not text:
+        raise BadReply("The reply is empty. Call a tool, or write an answer.")
+    decision: list[e.Event] = []
+    is_decision = state.turn.draft is None  # If not, only the answer's type is left, and the strategy judges that.
+    if is_decision and is_answer:
+        answer, text = text, f"Final Answer: {text}"
+        if read(text, state.setup.tools).answer != answer and state.setup.output is None:
+            # Labels inside it are meant as text, as for a client's own ReAct.
+            decision = [strategies.finish(state, answer)]
+    elif is_decision and (hint := _slip(text, state)):
+        raise BadReply(hint)
+    return [RequestLog(state.events).record(request, Reply(text)), *decision]
+
+
+def _slip(text: str, state: State) -> str | None:
+    from footwork.models.human.syntax import slip
+
+    reading = read(text, state.setup.tools)
+    if reading.calls and state.turn.limit:
+        return f"{state.turn.limit} No more tools can be used, so give a final answer."
+    return slip(reading, state.setup.tools) or (None if reading.calls or reading.labelled else UNLABELLED)

@@ -1,0 +1,62 @@
+"""A task with its options, checked and ready to become a run."""
+
+from dataclasses import replace
+
+from footwork.core import events as e
+from footwork.core.errors import SetupError
+from footwork.core.state import State
+from footwork.core.text import well_formed
+from footwork.journal.log import RunLog
+from footwork.runtime import ids, records
+from footwork.runtime.driver import Driver
+
+MAX_TASK = 1_000_000
+"""Characters."""
+
+
+class Submission:
+    def __init__(
+        self,
+        task: str,
+        after: State | str | None,
+        *,
+        history: object = None,
+        id: str | None = None,
+        instructions: str | None = None,
+        owner: str = "",
+    ) -> None:
+        if after and history:
+            raise SetupError("Give after= for a conversation of Footwork's, or history= for another, but not both.")
+        if not isinstance(instructions or "", str) or not isinstance(owner, str):
+            raise SetupError("instructions and owner must be text.")
+        self._task, self._after, self._owner = checked_task(task), after, well_formed(owner)
+        self.run_id = ids.new() if id is None else ids.checked(id)
+        self._instructions = [well_formed(instructions or "")]
+        self._past: list[e.Event] = []
+        if history:
+            from footwork.runtime.history import checked_messages, exchanges_of, instructions_of, past_turns
+
+            messages = checked_messages(history)
+            self._instructions.insert(0, instructions_of(messages))
+            self._past = past_turns(exchanges_of(messages))
+
+    def setup(self, driver: Driver) -> e.Setup:
+        setup = driver.new_setup()
+        return replace(setup, instructions="\n\n".join(filter(None, [setup.instructions, *self._instructions])))
+
+    def record(self, driver: Driver) -> RunLog:
+        journal, after = driver.journal, self._after
+        if isinstance(after, State):
+            if not journal.has(after.run_id):  # It was forgotten, or is another agent's, but we have all its events.
+                RunLog(journal, State(after.events)).commit(after.events)
+            after = after.run_id
+        started = e.Started(self.run_id, self._task, self.setup(driver), owner=self._owner)
+        return records.submit(journal, [*self._past, started], records.settled(journal, after).state if after else None)
+
+
+def checked_task(task: object) -> str:
+    if not isinstance(task, str) or not task.strip():
+        raise SetupError("The task is empty. Say what the model should do.")
+    if len(task) > MAX_TASK:
+        raise SetupError(f"The task has {len(task):,} characters; the limit is {MAX_TASK:,}. Let a tool read it.")
+    return well_formed(task)
