@@ -37,7 +37,7 @@ def test_an_address_stays_with_its_kind_of_model(file):
     assert values(model="openai:b")["base_url"] == "http://localhost:1/v1"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "gbk"])
 def test_the_file_is_read_as_windows_saves_it(file, encoding):
     file.write_bytes('instructions = """\r\n用中文\r\n回答"""\r\n'.encode(encoding))
     assert values() == {"instructions": "用中文\n回答"}
@@ -56,7 +56,7 @@ def test_the_file_is_read_as_windows_saves_it(file, encoding):
         (r'tools = ["C:\Users\a.py"]', "single quotes"),
         (r'tools = ["C:\new\tools.py"]', "single ones"),
         ("tools = [", "not TOML"),
-        ('instructions = "中文"'.encode("gbk"), "UTF-8"),
+        ('instructions = "中文中文中文"'.encode() + b"\xff", "UTF-8"),
     ],
 )
 def test_a_mistake_names_its_file_line_and_cause(file, line, told):

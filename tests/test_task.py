@@ -24,6 +24,7 @@ def start(tmp_path):
     [
         (["总结"], "甲\r\n乙\r\n".encode("utf-16"), "总结\n\n甲\n乙"),
         (["总结"], "合同".encode("gbk"), "总结\n\n合同"),
+        (["--encoding", "koi8-r"], "Привет".encode("koi8-r"), "Привет"),
         ([], "\ufeff你好\n".encode(), "你好"),
         (["-"], b"hello", "hello"),
         (["go", "--no-stdin"], b"unread", "go"),

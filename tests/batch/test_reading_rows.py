@@ -47,12 +47,24 @@ def test_layouts(read, text):
     assert read(text) == TASKS
 
 
-@pytest.mark.parametrize(("text", "encoding"), [("Résumé for José", "cp1252"), ("請查詢臺北今天的天氣", "big5")])
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Résumé for José", "cp1252"),
+        ("Enviar informações sobre a promoção", "cp1252"),
+        ("請查詢臺北今天的天氣", "big5"),
+        ("안녕하세요 오늘 날씨 어때요", "cp949"),
+    ],
+)
 def test_another_encoding_is_never_taken_for_gbk(read, text, encoding):
     data = f"prompt\n{text}\n".encode(encoding)
-    with pytest.raises(SetupError, match=r"line 2.*--encoding"):
-        read(data)
-    assert read(data, encoding=encoding) == [text]
+    assert read(data) == read(data, encoding=encoding) == [text]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+def test_a_little_chinese_among_much_ascii_is_read(read, encoding):
+    plain = f"{'x' * 1000}\n" * 1000
+    assert read(f"prompt\n{plain}查询北京的天气\n{plain}".encode(encoding))[1000] == "查询北京的天气"
 
 
 @pytest.mark.parametrize(

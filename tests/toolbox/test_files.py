@@ -33,11 +33,25 @@ def test_encodings(encoding, text):
 
 
 @pytest.mark.parametrize(
-    ("text", "encoding"),
-    [("Herr Müller zahlt", "cp1252"), ("這份合約由雙方簽訂，今日生效。", "big5"), ("a\0\0\0bc", "ascii")],
+    ("text", "encoding"), [("Herr Müller zahlt", "cp1252"), ("這份合約由雙方簽訂，今日生效。", "big5")]
 )
-def test_other_encodings_are_refused_not_misread(text, encoding):
+def test_other_encodings_are_recognised(text, encoding):
     write("a.txt", text, encoding)
+    assert files("a.txt").endswith(f"\n{text}")
+
+
+def test_an_encoding_can_be_named(monkeypatch):
+    write("a.txt", "Счёт оплачен", "koi8-r")
+    assert files_tool(encoding="koi8-r")("a.txt").endswith("Счёт оплачен")
+    monkeypatch.setenv("FOOTWORK_FILES_ENCODING", "koi8-r")
+    assert "a.txt" in files(search="оплачен")
+    with pytest.raises(SetupError, match="not an encoding"):
+        files_tool(encoding="russian")
+
+
+@pytest.mark.parametrize("data", [b"a\0\0\0bc", "合同".encode()[:-1]])
+def test_what_is_not_whole_text_is_refused(data):
+    Path("a.txt").write_bytes(data)
     with pytest.raises(ToolError, match=r"a\.txt .*Save it as UTF-8"):
         files("a.txt")
 

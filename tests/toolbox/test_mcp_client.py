@@ -175,7 +175,7 @@ def test_a_server_that_cannot_start_is_named_and_the_others_are_stopped(broken, 
 @posix
 @pytest.mark.parametrize("ending", ["tools.close(); input()", "pass", "os.kill(os.getpid(), 9)"])
 def test_no_process_is_left_behind(ending):
-    program = f"import os, footwork.toolbox.mcp as m; tools = m.mcp_tools('mcp.json'); input(); {ending}"
+    program = f"import os, footwork.toolbox as m; tools = m.mcp_tools('mcp.json'); input(); {ending}"
     save(one=server("stubborn"))
     Path("pids.txt").write_text("")
     with subprocess.Popen([sys.executable, "-c", program], stdin=subprocess.PIPE, bufsize=0) as client:

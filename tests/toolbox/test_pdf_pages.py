@@ -59,7 +59,7 @@ def test_with_no_fonts_the_result_says_what_fell_short(no_system_fonts):
 
 def test_chinese_is_embedded_on_a_machine_with_no_fonts(no_system_fonts):
     assert pdf("你好，臺灣，かな，한국어") == "Saved to agent_response.pdf."
-    assert "+WenQuanYiMicroHei" in fonts_used()  # The + marks an embedded subset.
+    assert "+NotoSansSC" in fonts_used()  # The + marks an embedded subset.
     assert Path("agent_response.pdf").stat().st_size < 100_000
 
 
@@ -71,10 +71,10 @@ def test_without_the_font_package_the_result_says_what_to_install(tmp_path, monk
 
 
 def test_a_system_font_is_found_and_a_broken_one_passed_over(tmp_path, monkeypatch):
-    (fonts := tmp_path / "fonts" / "nested").mkdir(parents=True)
-    (fonts / "Arial.ttf").write_bytes(b"OTTO" + bytes(100))
-    (fonts / "DejaVuSans.ttf").write_bytes(VERA_BOLD.read_bytes())
-    monkeypatch.setattr(fonts, "font_folders", lambda: (fonts.parent,))
+    (folder := tmp_path / "fonts" / "nested").mkdir(parents=True)
+    (folder / "Arial.ttf").write_bytes(b"OTTO" + bytes(100))
+    (folder / "DejaVuSans.ttf").write_bytes(VERA_BOLD.read_bytes())
+    monkeypatch.setattr(fonts, "font_folders", lambda: (folder.parent,))
     pdf("hello")
     assert "+BitstreamVeraSans-Bold" in fonts_used()
 

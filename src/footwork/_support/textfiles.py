@@ -6,27 +6,27 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from footwork._support.encoding import checked_encoding, decode, line_of
 from footwork.core.errors import SetupError
 
 
-def read_text(path: Path) -> str:
-    """The file's text, from UTF-8, or from UTF-16 as PowerShell writes it."""
+def read_text(path: Path, encoding: str | None = None) -> str:
     try:
-        data = path.read_bytes()
-        return data.decode(json.detect_encoding(data))
+        return decode(path.read_bytes(), checked_encoding(encoding))
     except OSError as error:
         raise SetupError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     except UnicodeDecodeError as error:
-        line = len(_lines(error.object[: error.start].decode(error.encoding, "replace")))
-        raise SetupError(f"{path}, line {line}: this is not UTF-8 text. Save the file as UTF-8.") from error
+        raise SetupError(
+            f"{path}, line {line_of(error)}: this is not {error.encoding} text. Save the file as UTF-8."
+        ) from error
 
 
 def read_json(path: Path) -> Any:
     return _parse("\n".join(_lines(read_text(path))), path, 0)
 
 
-def read_json_lines(path: Path) -> list[tuple[int, Any]]:
-    return list(json_values(_lines(read_text(path)), path))
+def read_json_lines(path: Path, encoding: str | None = None) -> list[tuple[int, Any]]:
+    return list(json_values(_lines(read_text(path, encoding)), path))
 
 
 def json_values(lines: Iterable[str], path: Path) -> Iterator[tuple[int, Any]]:
@@ -46,12 +46,12 @@ def read_toml(path: Path) -> tuple[dict[str, Any], Callable[[str], int]]:
 
     lines = _lines(read_text(path))
 
-    def line_of(key: str) -> int:
+    def line_of_key(key: str) -> int:
         start = re.compile(rf"""\s*\[*\s*["']?{re.escape(key)}["']?\s*[=.\]]""")
         return next((number for number, line in enumerate(lines, 1) if start.match(line)), 1)
 
     try:
-        return tomllib.loads("\n".join(lines)), line_of
+        return tomllib.loads("\n".join(lines)), line_of_key
     except tomllib.TOMLDecodeError as error:
         cause, _, place = str(error).rpartition(" (at ")
         number = int(found[0]) if (found := re.search(r"\d+", place)) else len("\n".join(lines).rstrip().split("\n"))

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from footwork._support.encoding import checked_encoding
 from footwork._support.textfiles import json_values
-from footwork.batch.lines import encoding_of, lines_of
+from footwork.batch.lines import guess_encoding, lines_of
 from footwork.batch.sheets import read_sheet
 from footwork.batch.template import Template
 from footwork.core.errors import SetupError
@@ -31,9 +32,12 @@ class TasksFile:
     """`columns` and `notes` are whole once `rows` has been read to its end."""
 
     def __init__(self, path: Path, template: Template, encoding: str | None = None) -> None:
-        self.path, self._template, self._encoding = path, template, encoding_of(path, encoding)
+        guess = guess_encoding(path)
+        self.path, self._template, self._encoding = path, template, checked_encoding(encoding) or guess
         self.columns: list[str] = []
-        self.notes = [f"{path} is not UTF-8, so it is read as GBK"] * (self._encoding == "gb18030" and not encoding)
+        self.notes: list[str] = []
+        if not (encoding or guess.startswith("utf")):
+            self.notes.append(f"{path} is read as {guess}; if that is wrong, name its --encoding")
 
     def rows(self) -> Iterator[Row]:
         lines = lines_of(self.path, self._encoding)

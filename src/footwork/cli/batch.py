@@ -42,7 +42,7 @@ def batch(
     ] = None,
     column: Annotated[str | None, Option(help="The column that holds the task. [default: prompt]")] = None,
     template: Annotated[str | None, Option(help='Build each task from columns, as in "Translate {text}".')] = None,
-    encoding: Annotated[str | None, Option(help="The file's, unless it is UTF-8, UTF-16 or GBK.")] = None,
+    encoding: o.Encoding = None,
     limit: Annotated[int | None, Option(min=0, help="Only the first N tasks.")] = None,
     concurrency: Annotated[
         int | None,

@@ -28,6 +28,7 @@ def evaluate(
     limit: Annotated[int | None, typer.Option(min=1, help="Only the first N tasks.")] = None,
     cache: Annotated[bool, typer.Option(help="Reuse the reply to a request seen before. Turn it off to time.")] = True,
     fresh: Annotated[bool, typer.Option("--fresh", help="Start over after an interruption.")] = False,
+    encoding: o.Encoding = None,
     yes: o.Yes = False,
     as_json: o.Json = False,
     *,
@@ -39,7 +40,7 @@ def evaluate(
     from footwork.evals.trials import Progress
 
     with output() as out:
-        tasks = read_tasks(file)[:limit]
+        tasks = read_tasks(file, encoding)[:limit]
         pairs = itertools.product(dict.fromkeys(models or [""]), dict.fromkeys(strategies or [""]))
         entries = [o.RunFlags(**vars(flags), model=one or None, strategy=how or None).filled() for one, how in pairs]
         field = [_contestant(entry, cache, yes) for entry in entries]

@@ -4,7 +4,6 @@ import contextlib
 import faulthandler
 import io
 import json
-import locale
 import os
 import re
 import sys
@@ -14,6 +13,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any, BinaryIO, TextIO, cast
 
+from footwork._support.encoding import decode
 from footwork._support.terminal import encodable, inert
 from footwork.run import Run
 from footwork.views.trace import Trace
@@ -116,13 +116,6 @@ def _relay(descriptor: int, trace: Trace) -> None:
     lines.close()
 
 
-def _decoded(line: bytes) -> str:
-    try:
-        return line.decode()
-    except UnicodeDecodeError:  # A child process writes in the system's code page, such as GBK.
-        return line.decode(locale.getencoding(), "replace")
-
-
 class _Lines(io.RawIOBase):
     def __init__(self, trace: Trace) -> None:
         self._trace, self._rest = trace, b""
@@ -136,7 +129,7 @@ class _Lines(io.RawIOBase):
     def write(self, data: Any) -> int:
         *lines, self._rest = (self._rest + bytes(data)).split(b"\n")
         for line in lines:
-            self._trace.line("print", _decoded(line).removesuffix("\r"))
+            self._trace.line("print", decode(line, errors="replace").removesuffix("\r"))
         return len(data)
 
     def flush(self) -> None:

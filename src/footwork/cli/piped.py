@@ -1,12 +1,12 @@
 """Put a task together from the command's words and the text that is piped to it."""
 
-import json
 import os
 import select
 import stat
 import sys
 import time
 
+from footwork._support.encoding import decode, encoding_of
 from footwork.core.errors import SetupError
 from footwork.runtime.submission import MAX_TASK
 from footwork.views.trace import Trace
@@ -17,7 +17,7 @@ _MOST_BYTES = 4 * MAX_TASK
 _HOW = 'Write it in quotes, as in: footwork run "What is 2 ** 100?"'
 
 
-def whole_task(words: str, trace: Trace, *, stdin: bool | None, person: bool) -> str:
+def whole_task(words: str, trace: Trace, *, stdin: bool | None, person: bool, encoding: str | None) -> str:
     """`words`, a blank line and the piped text. `stdin` is whether to read at all, or None to see if anything comes."""
     if words == "-":
         words, stdin = "", True
@@ -26,7 +26,7 @@ def whole_task(words: str, trace: Trace, *, stdin: bool | None, person: bool) ->
     text = ""
     if stdin or (stdin is None and not person and _has_input(trace, PATIENCE if words else PATIENCE_FOR_A_TASK)):
         trace.status("reading standard input")
-        text = _decoded(_read(), trace).replace("\r\n", "\n").strip("\n")
+        text = _decoded(_read(), encoding, trace).replace("\r\n", "\n").strip("\n")
     if not (parts := [part for part in (words, text) if part.strip()]):
         raise SetupError(f"The task is empty. {_HOW}, or pipe it in.")
     return "\n\n".join(parts)
@@ -76,17 +76,15 @@ def _read() -> bytes:
     return bytes(data)
 
 
-def _decoded(data: bytes, trace: Trace) -> str:
-    for encoding in (json.detect_encoding(data), sys.stdin.encoding, "gbk"):
-        try:
-            text = data.decode(encoding)
-        except UnicodeError:
-            continue
-        if "\0" in text or text.startswith("%PDF-"):
-            break
-        if not encoding.startswith("utf"):
-            trace.line("note", f"the piped text is not UTF-8, so it was read as {encoding}")
-        return text
-    raise SetupError(
-        "What was piped in is not UTF-8, UTF-16 or GBK text. For a PDF or a Word file, name the file in the task."
-    )
+def _decoded(data: bytes, named: str | None, trace: Trace) -> str:
+    encoding = named or encoding_of(data)
+    advice = "For a PDF or a Word file, name the file in the task."
+    try:
+        text = decode(data, encoding)
+    except UnicodeError:
+        raise SetupError(f"What was piped in is not {encoding} text. Name its --encoding. {advice}") from None
+    if "\0" in text or text.startswith("%PDF-"):
+        raise SetupError(f"What was piped in is not text. {advice}")
+    if not (named or encoding.startswith("utf")):
+        trace.line("note", f"the piped text was read as {encoding}; if that is wrong, name its --encoding")
+    return text

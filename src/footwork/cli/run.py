@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from footwork._support.encoding import checked_encoding
 from footwork.cli import agents
 from footwork.cli import options as o
 from footwork.cli.output import output
@@ -19,6 +20,7 @@ def run(
     stdin: Annotated[
         bool | None, typer.Option("--stdin/--no-stdin", help="Wait for piped text however long it takes, or read none.")
     ] = None,
+    encoding: o.Encoding = None,
     yes: o.Yes = False,
     strict: o.Strict = False,
     as_json: o.Json = False,
@@ -34,7 +36,7 @@ def run(
         flags = agents.completed_flags(flags, earlier, out)
         model = agents.model_of(flags, earlier)
         person = isinstance(model, Human) or bool(earlier and not flags.model and earlier.host.abilities.person)
-        whole = whole_task(task, out.trace, stdin=stdin, person=person)
+        whole = whole_task(task, out.trace, stdin=stdin, person=person, encoding=checked_encoding(encoding))
         # Text that is only material for the task has no say in which tools are on.
         agent = agents.for_new_run(model, flags, session, earlier, whole if task.strip() in ("", "-") else task)
         session.finish(agent, lambda: agent.run(whole, after=earlier.run_id if earlier else None))

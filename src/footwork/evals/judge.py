@@ -52,9 +52,9 @@ def _matches(pattern: str, value: object) -> bool:
     return bool(re.search(pattern, re.sub(r"(?<=\d),(?=\d{3})", "", str(value)), re.IGNORECASE | re.DOTALL))
 
 
-def read_tasks(path: Path) -> list[Task]:
+def read_tasks(path: Path, encoding: str | None = None) -> list[Task]:
     tasks: dict[str, Task] = {}
-    for line, data in read_json_lines(path):
+    for line, data in read_json_lines(path, encoding):
         try:
             task = _task(data, line)
             if tasks.setdefault(task.id, task) is not task:

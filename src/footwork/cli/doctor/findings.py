@@ -22,6 +22,7 @@ from footwork.core.tools import by_name
 from footwork.models import load_model
 from footwork.models.http.secrecy import public_url, storable
 from footwork.models.local import ggufs, store, weights
+from footwork.models.local.engine import require_engine
 from footwork.models.local.progress import size
 from footwork.models.local.repository import Repository
 
@@ -99,6 +100,7 @@ def weights_of(spec: str) -> tuple[Finding, str | None]:
 
 
 def _engine() -> str:
+    require_engine()
     # In a process of its own, as a build for another CPU dies of an illegal instruction.
     code = "import xllamacpp; print(xllamacpp.__version__)"
     done = subprocess.run([sys.executable, "-P", "-c", code], stdin=subprocess.DEVNULL, capture_output=True)

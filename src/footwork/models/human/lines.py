@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import TextIO
 
+from footwork._support.encoding import decode
 from footwork._support.threads import in_thread
 from footwork.core.errors import FootworkError, ModelError
 from footwork.core.text import well_formed
@@ -75,10 +76,10 @@ class Pipe:
             line = ""
         if not line:
             raise EOFError
-        # A file is most often UTF-8, whatever the locale says.
-        with contextlib.suppress(UnicodeError):
-            return line.encode(getattr(self._stream, "encoding", None) or "utf-8", "surrogateescape").decode()
-        return line
+        # The stream went by the locale, which says little about a file that is piped in.
+        return decode(
+            line.encode(getattr(self._stream, "encoding", None) or "utf-8", "surrogateescape"), errors="replace"
+        )
 
 
 class Function:

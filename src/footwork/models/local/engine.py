@@ -5,7 +5,9 @@ import asyncio
 import atexit
 import contextlib
 import ctypes
+import importlib.util
 import os
+import platform
 import secrets
 import signal
 import sys
@@ -20,6 +22,7 @@ from footwork._support import threads
 from footwork._support.network import client_for
 from footwork.core.errors import ContextOverflow, ModelError, SetupError
 
+VERSION = "2026.10.11549"
 _running: dict[tuple[Any, ...], "Engine"] = {}
 _starting = threading.Lock()
 atexit.register(_running.clear)  # The engine's threads must stop before the C++ runtime is torn down.
@@ -79,6 +82,15 @@ class Engine:
             raise ModelError(f"The local engine stopped answering ({type(error).__name__}).") from error
         finally:
             self._busy.release()
+
+
+def require_engine() -> None:
+    if not importlib.util.find_spec("xllamacpp"):
+        raise SetupError(
+            f"The local engine, xllamacpp, is not installed: it may have no build for {platform.system()} on "
+            f"{platform.machine()}. Use a server, as in -m ollama:NAME, "
+            f"or compile it with: pip install xllamacpp=={VERSION}"
+        )
 
 
 def shared_engine(weights: Path, **options: Any) -> Engine:

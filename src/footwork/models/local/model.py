@@ -18,9 +18,9 @@ from footwork.models.http.failures import Failure, dropped
 from footwork.models.http.secrecy import storable
 from footwork.models.http.streaming import Draft, read_reply
 from footwork.models.local import markers, prefixes
-from footwork.models.local.engine import Engine, checked, shared_engine
+from footwork.models.local.engine import Engine, checked, require_engine, shared_engine
 from footwork.models.local.scores import weigh
-from footwork.models.local.weights import default, locate
+from footwork.models.local.weights import default_spec, locate
 from footwork.models.openai.providers import COMPATIBLE
 from footwork.models.openai.reply import ChatDraft
 from footwork.models.openai.request import chat_body
@@ -48,7 +48,8 @@ class Local(Model):
 
     async def open(self) -> Abilities:
         if not self._abilities:
-            spec = self._weights or (await default()).spec
+            require_engine()  # Before any download.
+            spec = self._weights or await default_spec()
             weights, self._store = await locate(spec), prefixes.folder()
             options = {
                 "n_ctx": self._settings.get("context", DEFAULT_CONTEXT),

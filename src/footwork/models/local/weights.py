@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from itertools import pairwise
 from pathlib import Path
 
@@ -24,8 +25,19 @@ async def locate(spec: str) -> Path:
 
     `spec` is empty for the default model, or `OWNER/REPO`, `OWNER/REPO:FILE`, a GGUF file or a model's folder.
     """
-    try:
+    with _explained(spec):
         return ggufs.checked((await _find(spec)).absolute())
+
+
+async def default_spec() -> str:
+    with _explained("the default model"):
+        return (await default()).spec
+
+
+@contextmanager
+def _explained(spec: str) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise SetupError(
             f"Cannot read {error.filename or spec}: {error.strerror or error}. Check the path and its permissions."

@@ -14,33 +14,33 @@ _MOST_NOTES = 5
 _NO_TEXT = "This page has no text. If it is a scan, the file needs OCR first."
 
 
-def answer(folder: Folder, path: str, words: str, page: int, page_tokens: int) -> str:
+def answer(folder: Folder, path: str, words: str, page: int, page_tokens: int, encoding: str | None) -> str:
     if len(words) > LONGEST_SEARCH:
         raise ToolError(f"search is over {LONGEST_SEARCH} characters. Give a word or two.")
     place = folder.find(path)
     if not place.is_dir():
-        return _from_file(folder.name(place), place, words, page, page_tokens)
+        return _from_file(folder.name(place), place, words, page, page_tokens, encoding)
     files = {folder.name(file): file for file in folder.documents(place)}
     if not files:
         return "There are no text, Markdown, PDF or docx files here."
     if not words:
         return _page("Files", paginate("\n".join(files), page_tokens), page)
-    search = Search(words, page_tokens)
+    search = Search(words, page_tokens, encoding)
     search.look_through(files)
     return _findings(search, words, page, page_tokens)
 
 
-def _from_file(name: str, file: Path, words: str, page: int, page_tokens: int) -> str:
+def _from_file(name: str, file: Path, words: str, page: int, page_tokens: int, encoding: str | None) -> str:
     # A small model fills in search, often from the file's name, when it only means to read. It must get the page.
     remark = ""
     if words and words.casefold() not in name.casefold():
-        search = Search(words, page_tokens)
+        search = Search(words, page_tokens, encoding)
         search.look_through({name: file})
         if search.matches:
             return _findings(search, words, page, page_tokens)
         remark = "\n".join(["", f'(The search for "{shorten(words, 60)}" had 0 hits.)', *search.notes])
     try:
-        pages = open_document(file, page_tokens)
+        pages = open_document(file, page_tokens, encoding)
         return _page(name, pages, page) + remark if pages.total else f"{name} has no text."
     except Unreadable as reason:
         raise ToolError(f"{name} {reason}") from reason

@@ -1,9 +1,9 @@
 """Open a file as pages of text, whatever its kind."""
 
-import json
 import re
 from pathlib import Path
 
+from footwork._support.encoding import decode, line_of
 from footwork.toolbox.files.pages import Pages, Unreadable, paginate
 
 SUFFIXES = (".txt", ".text", ".md", ".markdown", ".rst", ".csv", ".tsv", ".log", ".pdf", ".docx")
@@ -11,7 +11,7 @@ MOST_MEGABYTES = 50
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
-def open_document(file: Path, page_tokens: int) -> Pages:
+def open_document(file: Path, page_tokens: int, encoding: str | None) -> Pages:
     suffix = file.suffix.lower()
     if suffix not in SUFFIXES or not file.is_file():
         raise Unreadable("is not a kind of file that can be read. Save it as .txt, .md, .csv, .pdf or .docx.")
@@ -33,26 +33,14 @@ def open_document(file: Path, page_tokens: int) -> Pages:
         if data.startswith(_OLD_OFFICE):
             raise Unreadable("has a password, or is an old .doc file. Save it as .docx with no password.")
         return paginate(docx_text(data), page_tokens)
-    return paginate(re.sub(r"\r{1,2}\n|\r", "\n", _decoded(data)), page_tokens)
+    return paginate(re.sub(r"\r{1,2}\n|\r", "\n", _decoded(data, encoding)), page_tokens)
 
 
-def _decoded(data: bytes) -> str:
-    """UTF-8, UTF-16 or GBK."""
+def _decoded(data: bytes, encoding: str | None) -> str:
     try:
-        text = data.decode(json.detect_encoding(data))
+        text = decode(data, encoding)
     except UnicodeDecodeError as error:
-        text = data.decode("gb18030", "replace")
-        if not _is_likely_gbk(text):
-            line = data[: error.start].count(b"\n") + 1
-            raise Unreadable(f"is neither UTF-8 nor GBK, from line {line}. Save it as UTF-8.") from error
+        raise Unreadable(f"is not {error.encoding} text, from line {line_of(error)}. Save it as UTF-8.") from error
     if "\0" in text:
         raise Unreadable("holds binary data, not text. Save it as UTF-8 text.")
     return text.replace("\ufeff", "")
-
-
-def _is_likely_gbk(text: str) -> bool:
-    """Big5 and Western text often decode as GBK too, but to private or rare characters."""
-    foreign = len(text) - len(text.encode("ascii", "ignore"))
-    rare = len(text) - len(text.encode("gb2312", "ignore").decode("gb2312"))
-    private = len(re.findall("[\ue000-\uf8ff]", text))
-    return "\ufffd" not in text and rare <= foreign * 0.6 and private <= foreign * 0.01

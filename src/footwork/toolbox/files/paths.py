@@ -7,8 +7,9 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
+from footwork._support.encoding import decode
 from footwork.core.errors import ToolError
-from footwork.core.text import shorten
+from footwork.core.text import shorten, well_formed
 from footwork.toolbox.files.documents import SUFFIXES
 
 MOST_ENTRIES = 20_000
@@ -87,8 +88,4 @@ def _folded(name: str) -> str:
 
 def _legible(name: str) -> str:
     """An archive from Chinese Windows unpacks elsewhere to names in GBK."""
-    try:
-        name.encode()
-    except UnicodeEncodeError:
-        return os.fsencode(name).decode("gb18030", "replace")
-    return name
+    return name if name == well_formed(name) else decode(os.fsencode(name), errors="replace")

@@ -18,10 +18,11 @@ _GAP_IN_CHINESE = re.compile("(?<=[\u3000-\u9fff]) (?=[\u3000-\u9fff])")
 
 
 class Search:
-    def __init__(self, words: str, page_tokens: int) -> None:
+    def __init__(self, words: str, page_tokens: int, encoding: str | None) -> None:
         terms = [_plain(term) for term in re.split(r"[\s，、\"“”]+", words) if term] or [words]
         self._phrase = _pattern(_plain(words))
         self._terms = [_pattern(term) for term in terms]
+        self._encoding = encoding
         self._page_tokens, self._deadline = page_tokens, time.monotonic() + SEARCH_SECONDS
         self.matches: list[str] = []
         self.notes: list[str] = []
@@ -42,7 +43,7 @@ class Search:
     def _pages(self, name: str, file: Path) -> Iterator[tuple[int, str]]:
         blank = number = 0
         try:
-            pages = open_document(file, self._page_tokens)
+            pages = open_document(file, self._page_tokens, self._encoding)
             for number in range(1, pages.total + 1):
                 text = pages.text(number)
                 blank += not text

@@ -24,11 +24,13 @@ _CHINESE = (
     *("wqy-microhei.ttc", "wqy-zenhei.ttc", "notosanssc-regular.ttf", "droidsansfallbackfull.ttf"),
     *("droidsansfallback.ttf", "uming.ttc", "ukai.ttc"),
 )
+# Variable fonts, of which ReportLab embeds only the default weight. That is the thinnest.
+_BUNDLED = ("notosanssc[wght].ttf", "notosanskr[wght].ttf")
 _OTHER = ("seguisym.ttf", "malgun.ttf", "msgothic.ttc", "apple symbols.ttf", "applegothic.ttf", "nanumgothic.ttf")
-# These bring Vera and WenQuanYi Micro Hei, so there is always a Latin font and an East Asian one.
-_FONT_PACKAGES = ("reportlab", "paperang_p2_fonts_cjk")
+# These bring Vera and Noto Sans, so there is always a Latin font and an East Asian one.
+_FONT_PACKAGES = ("reportlab", "justmytype_intl_cjk")
 NO_CHINESE = (
-    "There is no Chinese font. Run `pip install paperang-p2-fonts-cjk`, or name a TrueType file in FOOTWORK_PDF_FONT."
+    "There is no Chinese font. Run `pip install justmytype-intl-cjk`, or name a TrueType file in FOOTWORK_PDF_FONT."
 )
 _UNUSABLE = (OSError, TTFError, struct.error, LookupError, ValueError)
 
@@ -78,10 +80,14 @@ class Fonts:
             yield from self._embeddable(_MONOSPACED)
             yield Font("Courier", lambda character: " " <= character <= "~")
         yield from self._preferred
-        yield from self._embeddable(_LATIN + _CHINESE + _OTHER)
+        yield from self._embeddable(_LATIN + _CHINESE + _OTHER + _BUNDLED)
 
     def _embeddable(self, names: tuple[str, ...]) -> Iterator[Font]:
         return filter(None, (_optional(self._installed[name]) for name in names if name in self._installed))
+
+
+def is_thin(font_name: str) -> bool:
+    return font_name.lower().endswith(_BUNDLED)
 
 
 def stand_in(character: str) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from reportlab.lib.pagesizes import A4
 from reportlab.pdfgen.canvas import Canvas
 
-from footwork.toolbox.pdf.fonts import Fonts
+from footwork.toolbox.pdf.fonts import Fonts, is_thin
 from footwork.toolbox.pdf.layout import Layout, Line
 from footwork.toolbox.pdf.text import Run
 
@@ -84,11 +84,12 @@ def _draw_run(canvas: Canvas, run: Run, x: float, y: float) -> None:
     # Bold is an outline and italic a slant, so both work in any font: Chinese ones seldom have such faces.
     style = run.style
     canvas.saveState()
-    canvas.setLineWidth(style.size / 28)
+    outline = style.size / 28 * (style.bold + is_thin(run.font))
+    canvas.setLineWidth(outline or style.size / 28)
     text = canvas.beginText()
     text.setTextTransform(1, 0, _SLANT if style.italic else 0, 1, x, y)
     text.setFont(run.font, style.size)
-    text.setTextRenderMode(2 if style.bold else 0)
+    text.setTextRenderMode(2 if outline else 0)
     text.textOut(run.text)
     canvas.drawText(text)
     if style.struck:
