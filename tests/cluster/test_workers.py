@@ -198,3 +198,12 @@ def test_mistakes_are_named_before_anything_is_sent(site, monkeypatch):
     with pytest.raises(SetupError, match="nowhere is not found"):
         connect(site.address)
     assert site.journal.list() == []
+
+
+def test_a_decision_in_python_wakes_a_worker(site):
+    [worker], agent = site.workers(1), agent_of(site, act("refund"), final())
+    for run_id in ("left", "resumed"):
+        agent.decide(run_id, send(site, agent, run_id).pending[0].id)
+    assert agent.resume("resumed").status == "done"  # Here or on the worker, whichever has it first.
+    eventually(lambda: agent.get("left").status == "done")
+    assert ("left", worker.pid) in site.effects() and len(site.effects()) == 2

@@ -4,6 +4,9 @@ import threading
 import pytest
 from support import act, eventually, final, script
 
+from footwork import Agent
+from footwork.journal import default_path
+
 TOOLS = '''
 import os, time
 from pathlib import Path
@@ -219,3 +222,12 @@ def test_a_run_from_elsewhere_gets_nothing_that_the_server_was_not_started_with(
     assert server.act(with_ours, "forks", at=1, seat="model")["answer"] == "ours"
     for field in ("tools", "model", "base_url"):
         assert refused(server, "/runs", task="Go.", **{field: "other.py"})[1].startswith(f"{field}: there is no such")
+
+
+def test_only_the_consoles_own_runs_go_on_after_a_restart(serve):
+    server = serve(final())
+    agent = Agent(server.words[1], journal=default_path())
+    theirs, ours = agent.submit("go", id="web-1"), agent.submit("go", owner="console")
+    server.restart()
+    assert server.settled({"id": ours})["status"] == "done"
+    assert server.get(f"/runs/{theirs}")["stalled"]

@@ -10,10 +10,11 @@ from footwork._support import extras, paths
 from footwork._support.threads import in_thread
 from footwork.core.errors import SetupError
 from footwork.journal.base import Journal, Summary
+from footwork.journal.codec import decode, encode
 from footwork.journal.memory import MemoryJournal
 from footwork.journal.postgres import url
 
-__all__ = ["Journal", "MemoryJournal", "Summary", "open_journal"]
+__all__ = ["Journal", "MemoryJournal", "Summary", "decode", "encode", "open_journal"]
 
 T = TypeVar("T")
 JournalName = str | os.PathLike[str]
