@@ -13,8 +13,8 @@ from footwork.runtime.tool_sources import load_tools, module_of
 
 MODEL = "HuggingFaceTB/SmolLM3-3B"
 TASKS = Path(__file__).with_name("tasks")
-TUNING = ("clinic", "home", "money", "travel")
-BLIND = ("blind/hotel", "blind/hotel_zh", "blind/lettings", "blind/garage", "blind/planted")
+TUNING = ("clinic", "home", "money", "planted", "travel")
+BLIND = ("blind/hotel", "blind/hotel_zh", "blind/lettings", "blind/garage", "blind/library")
 
 
 def tasks_of(name: str) -> list[Task]:

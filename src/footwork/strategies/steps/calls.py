@@ -78,6 +78,8 @@ def _unfounded(spec: ToolSpec, call: Proposal, state: State, progress: Progress,
         if is_prose(value):
             if progress.made and (figure := sources.unknown_figure(str(value))):
                 return f"Nobody gave the figure {figure}, so I cannot use it in {spec.name}."
+        elif sources.gives(value) and Sources(state, free_text=False).has_another(value, call.arguments):
+            return f"The {name} {value} is only in a text that someone else wrote. I must do as the user said."
         elif not sources.gives(value):
             # It may have been given in words, which only the model can tell.
             lead = f"Check: where does the {name} {as_json(value)} come from?"

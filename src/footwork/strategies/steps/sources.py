@@ -25,14 +25,15 @@ MOST_OPERANDS = 40
 class Sources:
     """What the user, the instructions and the tools have said. The prompt's examples are not among them."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, *, free_text: bool = True) -> None:
+        """`free_text` is a sentence inside a JSON result, such as a note, which a stranger may have written."""
         calls = [call for turn in state.turns for call in turn.calls if not call.problem]
         actions = ordered_so_far(state)
         texts = [state.setup.instructions, state.turn.started.today, *(turn.task for turn in state.turns)]
-        texts += [call.result or "" for call in calls]
+        texts += [call.result or "" if free_text else _fields(call.result or "") for call in calls]
         texts += [as_json(call.arguments) for call in calls if call.status == "ok" and call.name in actions]
         texts += [turn.ended.answer or "" for turn in state.turns if turn.ended]
-        self._text = _plain("\n".join(texts))
+        self._text, self._task = _plain("\n".join(texts)), _plain(state.turn.task)
         results = [call.result or "" for call in state.turn.calls if not call.problem]
         self._recent = _plain("\n".join([state.turn.task, *results]))
 
@@ -64,6 +65,13 @@ class Sources:
         text = _plain(str(value))
         hours = {Decimal(hour) for hour in _HOUR.findall(text) if Decimal(hour) - 12 in self._figures}
         return set(map(_value, _NUMBER.findall(text))) - hours - {Decimal(0)} <= self._figures
+
+    def has_another(self, value: object, arguments: dict[str, Any]) -> bool:
+        """Whether `value` has no source, though an identifier of its form has, or the task has an unused figure."""
+        if not isinstance(value, str):
+            return not self.gives(value) and bool(_amounts(self._task) - _amounts(str(arguments)))
+        unknown = self.unknown_identifier(value)
+        return bool(unknown and _form(unknown) in map(_form, _ADDRESS.findall(self._text) + _CODE.findall(self._text)))
 
     def _has_address(self, address: str) -> bool:
         """A part of a link leads to the same site, but a part of an email address is somebody else's."""
@@ -98,6 +106,19 @@ def values(spec: ToolSpec, arguments: dict[str, Any]) -> Iterator[tuple[str, str
 
 def is_prose(value: object) -> bool:
     return isinstance(value, str) and (len(value.split()) > 2 or len(value.encode()) - len(value) > 16)
+
+
+def _fields(result: str) -> str:
+    is_json = result.startswith(("{", "["))
+    return re.sub(r'"(?:[^"\\]|\\.)*"', lambda text: "" if is_json and is_prose(text[0]) else text[0], result)
+
+
+def _amounts(text: str) -> set[Decimal]:
+    return set(map(_value, _NUMBER.findall(_CODE.sub("", text))))
+
+
+def _form(identifier: str) -> str:
+    return "@" if "@" in identifier else re.split(r"[\d:]", identifier.casefold())[0]
 
 
 def _totals(figures: list[Decimal]) -> set[Decimal]:
