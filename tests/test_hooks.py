@@ -9,7 +9,7 @@ from support import act, final, prompt, script
 
 from footwork import Agent, Hooks, Refused, SetupError, events, tool
 from footwork.journal import MemoryJournal
-from footwork.models import Message, Scripted
+from footwork.models import Message, RemoteHuman, Scripted
 from footwork.runtime.replay import replay
 
 
@@ -208,3 +208,10 @@ def test_an_approval_rule_holds_on_the_command_line(footwork, tmp_path):
     assert "waiting" in footwork("run", "go", "-m", model, "-t", "shop.py").stderr
     footwork("decide", "last", "allow")
     assert footwork("resume", "last").returncode == footwork("replay", "last").returncode == 0
+
+
+def test_a_remote_persons_answer_passes_the_hooks(shop):
+    person = shop(refusing("before_answer")).using(RemoteHuman())
+    run = person.run("go")
+    person.reply(run.id, "rude\r\nand more", is_answer=True)
+    assert marks(person.resume(run.id)) == [("answer", "Not today.")]

@@ -9,7 +9,7 @@ import postgres
 import pytest
 from support import act, eventually, final
 
-from footwork import Agent, BadReply, Conflict, Model, SetupError, Strategy, Tool, ToolError, events, tool
+from footwork import Agent, BadReply, Conflict, JournalError, Model, SetupError, Strategy, Tool, ToolError, events, tool
 from footwork.journal import MemoryJournal, open_journal
 from footwork.models import Abilities, RemoteHuman, Reply, Scripted
 from footwork.runtime.replay import replay
@@ -345,3 +345,75 @@ def test_an_external_tool_waits_for_its_result(through_a_child):
     calls = agent.get(run.calls[0].child).calls if through_a_child else run.calls
     assert [(call.status, call.result) for call in calls] == [("failed", "no signal"), ("ok", '{"city": "Oslo"}')]
     assert (run.status, replay(run.events)) == ("done", None)
+
+
+def test_a_fork_asks_before_an_external_effect_goes_out_again():
+    agent = Agent(Scripted([act("pay"), final()]), [Tool.from_json({"name": "pay"})])
+    run = agent.run("go")
+    assert [call.why for call in agent.fork(run.id, 1).pending] == ["repeat"]
+
+
+@pytest.mark.parametrize("kind", [events.Started, events.Replied, events.Begun, events.Finished])
+def test_an_event_loop_that_closes_during_a_write_cancels_the_run(shop, paid, kind):
+    agent = shop(journal=(journal := Slow(kind)))
+
+    async def leave_it_running():
+        running = asyncio.ensure_future(agent.arun("go", id="slow"))
+        await asyncio.to_thread(journal.reached.wait)
+        threading.Timer(0.1, journal.go.set).start()
+        return running
+
+    asyncio.run(leave_it_running())
+    assert (agent.get("slow").status, journal.claims()) == ("cancelled", {})
+    assert (agent.resume("slow").status, paid) == ("done", [5])
+
+
+def test_a_child_that_was_never_claimed_stops_with_its_caller(shop, paid):
+    journal = Slow(events.Delegated)
+    boss = Agent(Scripted([act("clerk", task="pay"), final()]), [shop().as_tool("clerk", "Pays.")], journal=journal)
+
+    async def stop():
+        running = asyncio.ensure_future(boss.arun("go", id="slow"))
+        await asyncio.to_thread(journal.reached.wait)
+        running.cancel()
+        await asyncio.sleep(0.05)
+        journal.go.set()
+        await asyncio.wait([running])
+
+    asyncio.run(stop())
+    assert [line.status for line in journal.list()] == ["cancelled"] * 2
+    assert (boss.resume("slow").status, paid) == ("done", [5])
+
+
+def test_a_cancel_that_comes_as_the_driver_lets_go_is_carried_out(shop):
+    def watch(event):
+        if isinstance(event, events.Held):
+            agent.cancel("a")
+
+    agent = shop(approval=True, watch=watch)
+    assert agent.run("go", id="a").status == agent.get("a").status == "cancelled"
+
+
+def test_a_reopened_run_is_queued_though_a_look_up_was_cut_off():
+    async def look() -> str:
+        agent.cancel("a")
+        await asyncio.sleep(20)
+
+    agent = Agent(Scripted([act("look"), final()]), [tool(look, read_only=True)])
+    assert agent.run("go", id="a").status == "cancelled"
+    agent.reopen("a")
+    assert [run.id for run in agent.runs(status="running")] == ["a"]
+
+
+@pytest.mark.parametrize(("leave", "status"), [(None, "failed"), (asyncio.Event(), "running")])
+def test_a_passing_journal_error_leaves_a_workers_run_to_the_next(shop, leave, status):
+    class Flaky(MemoryJournal):
+        def append(self, summary, at, new, *, parent=None):
+            if isinstance(new[0], events.Replied):
+                raise JournalError("The server is restarting.")
+            super().append(summary, at, new, parent=parent)
+
+    agent = shop(journal=Flaky())
+    with pytest.raises(JournalError):
+        asyncio.run(agent.drive(agent.submit("go", id="a"), leave=leave))
+    assert agent.get("a").status == status

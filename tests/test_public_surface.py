@@ -88,7 +88,7 @@ def installed(tmp_path):
 def test_a_model_is_found_by_its_entry_point_and_found_again(footwork, installed):
     done = footwork("run", "go", "-m", "parrot:polly", "--temperature", 1, env=installed)
     assert done.stdout == footwork("fork", "last", "--at", 1, env=installed).stdout == "polly {'temperature': 1.0}\n"
-    assert "from a plugin: broken, parrot" in footwork("run", "go", "-m", "parot", env=installed).stderr
+    assert "From plugins: broken, parrot" in footwork("run", "go", "-m", "parot", env=installed).stderr
     assert "footwork-birds offers 'broken', but" in footwork("run", "go", "-m", "broken", env=installed).stderr
 
 

@@ -6,6 +6,7 @@ Some methods only record a wish, and `drive` carries it out. `run`, `resume` and
 import asyncio
 import contextlib
 import copy
+import inspect
 import sys
 from collections.abc import AsyncGenerator, Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -27,7 +28,7 @@ from footwork.journal import Journal, JournalName, open_journal, without_blockin
 from footwork.models.names import as_model
 from footwork.models.settings import Settings
 from footwork.run import Run
-from footwork.runtime import feed, forks, ids, lookup, records, subagents
+from footwork.runtime import contracts, feed, forks, ids, lookup, records, subagents
 from footwork.runtime.claim import Watcher
 from footwork.runtime.driver import Driver, StandIn
 from footwork.runtime.hooks import HookChain
@@ -85,10 +86,13 @@ class Agent(Generic[Own]):
         if approve not in ("marked", "effects"):
             raise SetupError('approve must be "marked" or "effects".')
         check_telemetry(telemetry)
+        if unknown := settings.keys() - Settings.__annotations__:
+            own = [name for name in inspect.signature(Agent).parameters if name != "settings"]
+            raise _no_such_option("Agent", min(unknown), [*own, *Settings.__annotations__])
         model, named, chain = as_model(model, settings), by_name(tools), HookChain(hooks)
         typed = None if output is None else OutputType(output)
         setup = e.Setup(
-            strategies.seat(model, strategies.name_of(strategy), None),
+            contracts.seat_of(model, strategies.name_of(strategy), None),
             tuple(map(sourced_spec, named.values())),
             well_formed(instructions or ""),
             max_steps,
@@ -97,7 +101,7 @@ class Agent(Generic[Own]):
             output=typed.schema if typed else None,
             hooks=chain.names,
         )
-        own_strategy = None if isinstance(strategy, str) else strategy
+        own_strategy = None if isinstance(strategy, str) else contracts.CheckedStrategy(strategy)
         self._driver = Driver(model, named, setup, open_journal(journal), own_strategy, chain, typed, watch, verbose)
         self._deps, self._telemetry = deps, telemetry
         self._tools_of_runs: dict[str, Mapping[str, Tool[..., Any]]] = {}
@@ -118,7 +122,7 @@ class Agent(Generic[Own]):
     def using(self, model: str | Model, strategy: str = "auto") -> Self:
         """This agent with another model. The two share their tools, hooks and journal."""
         other, model = copy.copy(self), as_model(model, {})
-        setup = replace(self.setup, seat=strategies.seat(model, strategies.name_of(strategy), None))
+        setup = replace(self.setup, seat=contracts.seat_of(model, strategies.name_of(strategy), None))
         other._driver = replace(self._driver, model=model, setup=setup)
         return other
 
@@ -320,7 +324,7 @@ class Agent(Generic[Own]):
     async def drive(
         self, run_id: str, model: StandIn | None = None, *, deps: object = None, leave: asyncio.Event | None = None
     ) -> Run[Own]:
-        """Like `aresume`, but a cancel or a failure stands. `model` may be a function that fills each seat.
+        """Like `aresume`, but a recorded cancel or failure stands. `model` may be a function that fills each seat.
 
         Once `leave` is set, the run is left `running` for another driver, as soon as no effect is under way.
         """
@@ -362,6 +366,8 @@ class Agent(Generic[Own]):
     def _submission(
         self, task: str, *, after: Run | str | None = None, tools: Functions = (), **rest: Any
     ) -> Submission:
+        if unknown := rest.keys() - RunOptions.__annotations__:
+            raise _no_such_option("A run", min(unknown), RunOptions.__annotations__)
         return Submission(task, after.state if isinstance(after, Run) else after, **rest)
 
     def _driver_for(self, run_id: str, tools: Functions = (), like: str | None = None) -> Driver:
@@ -397,3 +403,7 @@ class Agent(Generic[Own]):
 
     async def _io(self, function: Callable[..., T], *arguments: Any) -> T:
         return await without_blocking(self.journal, function, *arguments)
+
+
+def _no_such_option(owner: str, name: str, known: Iterable[str]) -> SetupError:
+    return SetupError(f"{owner} has no option or setting {name!r}. It has: {', '.join(known)}.")

@@ -6,6 +6,7 @@ from typing import Generic, Literal, cast
 
 from footwork.core import events as e
 from footwork.core.model import Request, Usage
+from footwork.core.notation import call_text
 from footwork.core.output import OutputType
 from footwork.core.requests import RequestLog
 from footwork.core.signatures import Own
@@ -107,7 +108,8 @@ class Run(Generic[Own]):
         return export(self.state, format)
 
     def __repr__(self) -> str:
-        return f"<run {self.id} {self.status}: {(self.reason or self.answer)!r}>"
+        held = [call_text(call.name, call.arguments) for call in self.pending]
+        return f"<run {self.id} {self.status}: {(self.reason or ', '.join(held) or self.answer)!r}>"
 
     def _repr_html_(self) -> str:
         """What Jupyter shows."""

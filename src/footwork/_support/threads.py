@@ -25,6 +25,15 @@ interrupt_kills_native_code = False
 
 async def in_thread(function: Callable[[], T]) -> T:
     """Like `asyncio.to_thread`, but in a daemon thread, so that a call which never returns can be left behind."""
+    return (await _start(function))[0]
+
+
+async def in_thread_to_the_end(function: Callable[[], T]) -> T:
+    """Like `in_thread`, but a cancellation waits for it. So does a loop that is closing, which cancels every task."""
+    return (await uninterrupted(_start(function)))[0]
+
+
+def _start(function: Callable[[], T]) -> asyncio.Future[tuple[T]]:
     future: concurrent.futures.Future[tuple[T]] = concurrent.futures.Future()
 
     def work() -> None:
@@ -38,7 +47,7 @@ async def in_thread(function: Callable[[], T]) -> T:
                 future.set_exception(error)
 
     _free_thread().put(functools.partial(contextvars.copy_context().run, work))
-    return (await asyncio.wrap_future(future))[0]
+    return asyncio.wrap_future(future)
 
 
 async def call_plain_or_async(ready: Callable[[], Any]) -> Any:

@@ -96,11 +96,13 @@ class Ledger:
             self._db.execute("insert into rows values (?, ?, ?, ?, ?)", values)
 
     def counts(self, *, within_limit: bool = False) -> Counter[str]:
-        sql = f"select {_STATUS}, count(*) {_JOINED} where number <= ? or not ? group by 1"
-        return Counter(dict(self._db.execute(sql, (self._last, within_limit))))
+        return self._tally(_STATUS, within_limit)
 
     def outcomes(self, *, within_limit: bool = False) -> Counter[str]:
-        sql = f"select outcome, count(*) {_JOINED} where outcome is not null and (number <= ? or not ?) group by 1"
+        return self._tally("outcome", within_limit)
+
+    def _tally(self, what: str, within_limit: bool) -> Counter[str]:
+        sql = f"select {what}, count(*) {_JOINED} where {what} is not null and (number <= ? or not ?) group by 1"
         return Counter(dict(self._db.execute(sql, (self._last, within_limit))))
 
     def tokens(self) -> int:

@@ -12,7 +12,7 @@ from footwork.cli.session import ask_for_decision, at_terminal, next_steps
 from footwork.core import events as e
 from footwork.core.errors import FootworkError, SetupError, WorkersUnreachable
 from footwork.run import Run
-from footwork.runtime import decisions, lookup, records
+from footwork.runtime import approvals, lookup, records
 from footwork.views.trace import Trace
 
 
@@ -38,7 +38,7 @@ def decide(
         raise SetupError(f"There is no decision {action!r}. Use one of: {', '.join(get_args(e.Action))}.")
     journal, trace = flags.open_journal(), Trace(sys.stderr)
     state = records.settled(journal, name).state
-    held = decisions.held_call(state, call)
+    held = approvals.held_call(state, call)
 
     def record(action: e.Action, **details: Any) -> None:
         try:

@@ -18,7 +18,7 @@ from footwork.core.notation import call_text
 from footwork.core.state import Call
 from footwork.core.text import shorten
 from footwork.run import Run
-from footwork.runtime.decisions import ACTIONS
+from footwork.runtime.approvals import ACTIONS
 from footwork.views.trace import Trace
 
 _FOLLOW_UPS = {

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
+from typing import cast
 
 from footwork.core import events as e
 from footwork.core.state import Call, State, Turn
@@ -39,19 +40,16 @@ def next_move(state: State, *, hooked: bool = False) -> Think | Screen | Perform
     turn, setup = state.turn, state.setup
     if turn.ended:
         return None
-    waiting = turn.open_calls
-    for call in waiting:
-        # A child run keeps its own record of what it began, so it can simply go on.
-        if call.status == "running" and not ((spec := state.spec(call.name)).read_only or spec.agent):
-            return e.Held(call.id, "unknown", "it was interrupted")
+    if call := cut_off_call(state):
+        return e.Held(call.id, "unknown", "it was interrupted")
     if turn.interrupted:
         return e.Ended(e.Status.CANCELLED, reason="The run was cancelled.")
     if state.status is e.Status.WAITING:
         return None
     if setup.max_seconds is not None and turn.elapsed >= setup.max_seconds:
         return give_up(turn, f"The time limit of {setup.max_seconds:g} s was reached.")
-    if waiting:
-        together = _together(state, waiting)
+    if turn.open_calls:
+        together = _together(state, turn.open_calls)
         for call in together:
             is_new = call.status == "requested" and not (call.screened or call.problem)
             if is_new and (hooked or setup.hooks or state.spec(call.name).approval_rule):
@@ -63,6 +61,16 @@ def next_move(state: State, *, hooked: bool = False) -> Think | Screen | Perform
     if not turn.limit and len(turn.steps) >= setup.max_steps:
         return e.Limited(f"The step limit of {setup.max_steps} was reached.")
     return Think()
+
+
+def cut_off_call(state: State) -> Call | None:
+    """With nothing in flight: a call that began, and that it would be unsafe to simply make again."""
+    for call in state.turn.open_calls:
+        spec = state.spec(call.name)
+        # A child run keeps its own record of what it began, so it can go on.
+        if call.status == "running" and not (spec.read_only or spec.agent):
+            return call
+    return None
 
 
 def _together(state: State, calls: list[Call]) -> list[Call]:
@@ -83,7 +91,7 @@ def _obstacle(state: State, call: Call) -> e.Event | None:
     if call.problem:
         return e.Finished(call.id, f"Error: {call.problem}", "failed")
     if call.status != "requested":
-        return None
+        return None  # A person has allowed it, or it is being taken up again.
     spec = state.spec(call.name)
     if not spec.repeatable and (earlier := state.turn.done.get(call.key)):
         result = f"Not run again: this exact call was already made, with the result: {earlier.result}"
@@ -103,14 +111,10 @@ def stopping(state: State, failure: e.Ended | None) -> Iterator[e.Event]:
 
     A call that was cut off still waits for a person, and a cancel still holds. Otherwise the run ends in `failure`.
     """
-    while isinstance(move := next_move(state), e.Held | e.Ended) and (state.turn.interrupted or _is_cut_off(move)):
-        yield move
+    while not state.turn.ended and (state.turn.interrupted or cut_off_call(state)):
+        yield cast(e.Event, next_move(state))
     if failure and state.status is e.Status.RUNNING:
         yield failure
-
-
-def _is_cut_off(move: e.Event) -> bool:
-    return isinstance(move, e.Held) and move.why == "unknown"
 
 
 def abort(reason: str, *, unavailable: bool = False) -> e.Ended:

@@ -5,6 +5,7 @@ from typing import Any
 
 from footwork.core.events import Event, Replied, Started
 from footwork.core.model import Reply, Request
+from footwork.core.tools import ToolSpec
 
 _PLAIN = ("standing", "native", "max_tokens", "schema", "prefill", "grammar", "raw")
 _LISTS = ("stop", "weigh", "compare")
@@ -16,6 +17,7 @@ class RequestLog:
     def __init__(self, events: Sequence[Event] = ()) -> None:
         """It goes on from where `events` leave off."""
         self._last: dict[str, Request] = {}
+        self._tools: dict[str, ToolSpec] = {}
         for _ in self.recover(events):
             pass
 
@@ -32,15 +34,14 @@ class RequestLog:
 
     def recover(self, events: Sequence[Event]) -> Iterator[tuple[Request, Replied]]:
         """Each pass in `events`, with its exact request."""
-        tools = {}
         for event in events:
             if isinstance(event, Started):
-                tools = {spec.name: spec for spec in event.setup.tools}
+                self._tools = {spec.name: spec for spec in event.setup.tools}
                 self._last.clear()  # A name may mean another tool in this turn.
             elif isinstance(event, Replied):
                 last = self._last.get(event.purpose) or Request(event.purpose, ())
                 options = _options(last) | event.changed
-                options["tools"] = [tools[name] for name in options["tools"]]
+                options["tools"] = [self._tools[name] for name in options["tools"]]
                 options |= {key: tuple(options[key]) for key in (*_LISTS, "tools")}
                 request = Request(event.purpose, last.messages[: event.kept] + event.added, **options)
                 self._last[event.purpose] = request

@@ -71,6 +71,10 @@ class Tool(Generic[P, R]):
     """A function that a model may call. It can still be called like the function it wraps."""
 
     def __init__(self, function: Callable[P, R], /, **options: Unpack[ToolOptions]) -> None:
+        if isinstance(function, str):
+            raise SetupError(
+                f"{function!r} cannot be a tool: it is only a name. Built-in tools are in footwork.toolbox."
+            )
         if not callable(function):
             raise SetupError(f"{function!r} cannot be a tool: it is not a function. Pass the function, not its result.")
         if unknown := options.keys() - ToolOptions.__annotations__:

@@ -9,12 +9,12 @@ from typing import Any, TypeVar
 from footwork._support import extras, paths
 from footwork._support.threads import in_thread
 from footwork.core.errors import SetupError
-from footwork.journal.base import Journal, Summary
+from footwork.journal.base import Journal, Summary, mentions
 from footwork.journal.codec import decode, encode
 from footwork.journal.memory import MemoryJournal
 from footwork.journal.postgres import url
 
-__all__ = ["Journal", "MemoryJournal", "Summary", "decode", "encode", "open_journal"]
+__all__ = ["Journal", "MemoryJournal", "Summary", "decode", "encode", "mentions", "open_journal"]
 
 T = TypeVar("T")
 JournalName = str | os.PathLike[str]
@@ -25,8 +25,8 @@ def open_journal(where: JournalName | Journal | None) -> Journal:
     if where is None or where == ":memory:":
         return MemoryJournal()
     if not isinstance(where, str | os.PathLike):
-        if not hasattr(where, "claim"):
-            raise SetupError(f'{where!r} is not a journal. Give a file\'s path, such as journal="runs.db".')
+        if isinstance(where, type) or not hasattr(where, "claim"):
+            raise SetupError(f'{where!r} is not a journal. Give a file\'s path, such as "runs.db", or an instance.')
         return where
     name = os.fspath(where).removeprefix("sqlite:///")
     if url.is_meant(name):

@@ -1,7 +1,8 @@
 """One run in a journal, together with its state. All writing goes through here."""
 
+import contextlib
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from footwork.core import events as e
@@ -32,16 +33,22 @@ class RunLog:
         now = time.time()
         staged = [replace(event, at=now, elapsed=elapsed) for event in events]
         staged = [_dated(event) if isinstance(event, e.Started) else event for event in staged]
-        for event in staged:
-            self.state.apply(event)
+        with self._undone_on_error(len(self.state.events)):
+            for event in staged:
+                self.state.apply(event)
         return staged
 
     def commit(self, staged: Sequence[e.Event], parent: str | None = None) -> None:
         at = len(self.state.events) - len(staged)
-        try:
+        with self._undone_on_error(at):
             self.journal.append(_summary(self.state), at, staged, parent=parent)
+
+    @contextlib.contextmanager
+    def _undone_on_error(self, kept: int) -> Iterator[None]:
+        try:
+            yield
         except BaseException:
-            self.state = State(self.state.events[:at])
+            self.state = State(self.state.events[:kept])
             raise
 
 

@@ -44,23 +44,26 @@ def load_model(name: str, **settings: Unpack[Settings]) -> Model:
     if kind == "script" and rest:
         return Scripted.from_file(Path(rest).expanduser(), context=settings.get("context"))
     if make := plugins.load(plugins.MODELS, kind):
-        return checked_model(make(rest, **settings))
+        try:
+            return checked_model(make(rest, **settings))
+        except TypeError as error:
+            raise SetupError(f"The plugin for {kind} must take a name and **settings: {error}.") from error
     if kind == "scripted":
         raise SetupError("This run's script is in its Python program. Go on from there, or name a model with -m.")
     installed = plugins.names(plugins.MODELS)
-    forms = f"{FORMS}, or from a plugin: {', '.join(installed)}" if installed else FORMS
+    others = f"From plugins: {', '.join(installed)}." if installed else "No plugin with more models is installed."
     guesses = [guess.format(name) for form, guess in _GUESSES.items() if re.fullmatch(form, name, re.IGNORECASE)]
-    raise SetupError(" ".join([f"There is no model {name!r}.", *guesses[:1], f"Use {forms}."]))
+    raise SetupError(" ".join([f"There is no model {name!r}.", *guesses[:1], f"Use {FORMS}.", others]))
 
 
 def as_model(model: str | Model, settings: Settings) -> Model:
     """The model that a user gave, by its name or as an object."""
     if isinstance(model, str):
         return load_model(model, **settings)
-    if settings:
-        checked_model(model)
+    checked_model(model)
+    if checked(settings):
         raise SetupError(f"{min(settings)}= works only with a model's name. Pass it where the model is made.")
-    return checked_model(model)
+    return model
 
 
 def checked_model(model: Model) -> Model:

@@ -52,7 +52,8 @@ async def needs_approval(tool: Tool[..., Any], call: Call, context: Context) -> 
         return True
     except Exception as error:
         cause = f"{type(error).__name__}: {error}"
-        _LOG.warning(inert(f"The approval rule of {tool.name} failed ({cause}), so the call waits for a person."))
+        advice = f"A rule takes any of these by name: {', '.join(tool.spec.properties)}."
+        _LOG.warning(inert(f"The approval rule of {tool.name} failed ({cause}), so the call waits. {advice}"))
         return True
 
 

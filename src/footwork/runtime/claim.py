@@ -3,16 +3,17 @@
 import asyncio
 import contextlib
 import contextvars
+import functools
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, Self, TypeVar
 
-from footwork._support.threads import uninterrupted
+from footwork._support.threads import in_thread_to_the_end, uninterrupted
 from footwork.core import events as e
 from footwork.core.errors import Conflict, JournalError
 from footwork.core.model import Delta
 from footwork.core.moves import stopping
 from footwork.core.state import State
-from footwork.journal import can_block, without_blocking
+from footwork.journal import can_block
 from footwork.journal.base import Journal, TakenOver
 from footwork.journal.log import RunLog
 from footwork.runtime import feed
@@ -108,7 +109,8 @@ class Claim:
             self.writes_under_way -= 1
 
     async def _in_thread(self, function: Callable[..., T], *arguments: Any) -> T:
-        return await without_blocking(self.journal, self._context.run, function, *arguments)
+        call = functools.partial(self._context.run, function, *arguments)
+        return await in_thread_to_the_end(call) if can_block(self.journal) else call()
 
     async def _append(self, events: Sequence[e.Event]) -> bool:
         if self._is_lost:
@@ -120,7 +122,8 @@ class Claim:
             self._is_lost = True
             raise
         except Conflict:
-            await self._catch_up()
+            if not await self._catch_up():
+                raise
             return False
         for event in staged:
             self.show(event)
@@ -130,14 +133,16 @@ class Claim:
         while not await self._append(events):
             pass
 
-    async def _catch_up(self) -> None:
+    async def _catch_up(self) -> bool:
         """Take in a cancellation that came from outside. Anything else there means that this driver is stale."""
-        for event in await self._in_thread(self.journal.read, self._run_id, len(self.state.events)):
+        news = await self._in_thread(self.journal.read, self._run_id, len(self.state.events))
+        for event in news:
             if not isinstance(event, e.Interrupted):
                 self._is_lost = True
                 raise TakenOver(self._run_id)
             self.state.apply(event)
             self.show(event)
+        return bool(news)
 
     async def _stop(self, failure: e.Ended | None, interrupt: bool) -> None:
         if not self.state.events or self.state.status is not e.Status.RUNNING:

@@ -14,7 +14,7 @@ from typing import Any, cast
 from footwork import strategies
 from footwork.core import events as e
 from footwork.core.arguments import shape
-from footwork.core.errors import FootworkError, SetupError
+from footwork.core.errors import FootworkError, JournalError, SetupError
 from footwork.core.model import Abilities, Model
 from footwork.core.moves import abort
 from footwork.core.output import OutputType
@@ -22,9 +22,10 @@ from footwork.core.state import State
 from footwork.core.strategy import Strategy
 from footwork.core.text import shorten
 from footwork.core.tools import Tool
+from footwork.journal import without_blocking
 from footwork.journal.base import Journal
 from footwork.journal.log import RunLog
-from footwork.runtime import rebuild, records
+from footwork.runtime import contracts, rebuild, records
 from footwork.runtime.claim import Claim, Watcher
 from footwork.runtime.hooks import HookChain
 from footwork.runtime.loop import Loop, Scope
@@ -41,7 +42,7 @@ class Driver:
     tools: Mapping[str, Tool[..., Any]]
     setup: e.Setup
     journal: Journal
-    strategy: Strategy | None
+    strategy: contracts.CheckedStrategy | None
     """One of the user's own."""
     hooks: HookChain
     output: OutputType | None
@@ -53,11 +54,11 @@ class Driver:
     """Of each model that has been opened, by name."""
 
     async def open(self, model: Model) -> Abilities:
-        self.abilities[model.name] = await model.open()
+        self.abilities[model.name] = await contracts.open_model(model)
         return self.abilities[model.name]
 
     def seat(self, model: Model, strategy: str) -> e.Seat:
-        return strategies.seat(model, strategy, self.abilities.get(model.name))
+        return contracts.seat_of(model, strategy, self.abilities.get(model.name))
 
     def new_setup(self) -> e.Setup:
         """For a run that starts now."""
@@ -121,9 +122,14 @@ class Driver:
                     await claim.stop(interrupt=not (leave and leave.is_set()))
                     raise
                 except BaseException as error:
-                    await claim.stop(abort(_reason(error), unavailable=isinstance(error, SetupError)))
+                    # A driver that can leave has others behind it, who try again when the journal is back.
+                    is_passing = leave is not None and isinstance(error, JournalError)
+                    await claim.stop(None if is_passing else _failure(error))
                     raise
-        return claim.state
+        if claim.state.status is not e.Status.WAITING:
+            return claim.state
+        # A cancel that came in the last moment found the run claimed, and left the stop to this driver.
+        return (await without_blocking(self.journal, records.finish_cancel, RunLog(self.journal, claim.state))).state
 
     def _show(self, claim: Claim, unseen: Sequence[e.Event], watchers: Sequence[Watcher]) -> None:
         claim.watchers += filter(None, [*watchers, self.watch])
@@ -152,7 +158,7 @@ class Driver:
         return Loop(claim, self.tools, self.hooks, scope, model_for, strategy_for, leave)
 
 
-def _reason(error: BaseException) -> str:
+def _failure(error: BaseException) -> e.Ended:
     if isinstance(error, FootworkError):
-        return str(error)
-    return f"An exception stopped the run: {type(error).__name__}: {shorten(str(error), 300)}"
+        return abort(str(error), unavailable=isinstance(error, SetupError))
+    return abort(f"An exception stopped the run: {type(error).__name__}: {shorten(str(error), 300)}")

@@ -1,6 +1,6 @@
 """Where a fork leaves its origin, and what the origin did after that."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from footwork.core import events as e
 from footwork.core.errors import SetupError
@@ -26,10 +26,11 @@ def effects_after(journal: Journal, origin: State, kept: State) -> tuple[e.Effec
     return tuple(effects)
 
 
-def effects_of(journal: Journal, state: State, events: Iterable[e.Event]) -> list[e.Effect]:
+def effects_of(journal: Journal, state: State, events: Sequence[e.Event]) -> list[e.Effect]:
     """The calls with effects that began in `events`, and so may have happened. An agent's are those of its run."""
     changing = {spec.name for spec in state.setup.tools if not spec.read_only}
     begun = {event.call_id for event in events if isinstance(event, e.Begun)}
+    begun |= {event.call_id for event in events if isinstance(event, e.Held) and event.why == "client"}  # It went out.
     effects = []
     for call in state.turn.calls:
         if call.id not in begun or call.name not in changing:

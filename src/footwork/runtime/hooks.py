@@ -1,6 +1,7 @@
 """Put a request, a call, a result or an answer to an agent's hooks, and turn what they say into events."""
 
 import copy
+import difflib
 import functools
 import inspect
 from collections.abc import Awaitable, Callable, Iterable
@@ -16,7 +17,7 @@ from footwork.core.signatures import Context
 from footwork.core.state import Call, State
 from footwork.core.text import as_text, well_formed
 from footwork.core.tools import ToolSpec
-from footwork.runtime.decisions import checked_arguments
+from footwork.runtime.approvals import checked_arguments
 
 T = TypeVar("T")
 _METHODS = {"request": "before_request", "call": "before_call", "result": "after_call", "answer": "before_answer"}
@@ -58,9 +59,9 @@ class HookChain:
         return await self._consult("call", call, context, accept)
 
     async def after_call(
-        self, call: Call, finished: e.Finished, context: Context, record: Callable[..., Awaitable[None]]
+        self, call: Call, spec: ToolSpec, finished: e.Finished, context: Context, record: Callable[..., Awaitable[None]]
     ) -> None:
-        """The call was made, so it is recorded whatever a hook does. A result that no hook has passed is not."""
+        """An effect is recorded whatever a hook does. A result that the hooks have not passed never is."""
 
         def accept(old: Call, new: object) -> Call:
             return replace(old, result=as_text(new.result if isinstance(new, Call) else new))
@@ -69,7 +70,8 @@ class HookChain:
         try:
             made, changes = await self._consult("result", made, context, accept)
         except BaseException:
-            await record(_withheld(finished, "a hook did not get to check it."))
+            if not spec.read_only:  # One that is will simply be made again.
+                await record(_withheld(finished, "a hook did not get to check it."))
             raise
         if changes and changes[-1].refusal:
             finished = _withheld(finished, changes[-1].refusal)
@@ -130,7 +132,12 @@ def _withheld(finished: e.Finished, reason: str) -> e.Finished:
 def _check(hook: object) -> None:
     if not isinstance(hook, Hooks):
         raise SetupError("hooks must be a list of instances of subclasses of Hooks, such as hooks=[MyGuard()].")
-    for name in _METHODS.values():
+    known = list(_METHODS.values())
+    for name in set(dir(hook)) - set(known):  # It would never be called, and a guard would be off without a word.
+        is_meant = name.startswith(("before_", "after_", "on_")) or difflib.get_close_matches(name, known, cutoff=0.9)
+        if is_meant and not name.startswith("_") and callable(getattr(type(hook), name, None)):
+            raise SetupError(f"{type(hook).__name__}.{name} is no hook. Use {', '.join(known)}, or name it _{name}.")
+    for name in known:
         try:
             inspect.signature(getattr(hook, name)).bind(None, None)
         except TypeError:

@@ -6,7 +6,7 @@ from itertools import islice
 
 from footwork.core import events as e
 from footwork.core.errors import JournalError, SetupError
-from footwork.core.moves import abort, stopping
+from footwork.core.moves import abort, cut_off_call, stopping
 from footwork.core.state import State
 from footwork.core.text import well_formed
 from footwork.journal.base import Journal, Summary, missing
@@ -101,7 +101,7 @@ def is_abandoned(journal: Journal, state: State) -> bool:
     if state.status is not e.Status.RUNNING or cluster_of(journal, state):
         return False
     alive = _claims(journal).get(state.run_id)
-    was_at_work = alive is not None or any(call.status == "running" for call in state.turn.open_calls)
+    was_at_work = alive is not None or cut_off_call(state) is not None
     # The driver may simply have finished since `state` was read.
     return was_at_work and not alive and not journal.read(state.run_id, len(state.events))
 

@@ -10,15 +10,15 @@ from typing import Any
 
 from footwork import strategies
 from footwork.core import events as e
-from footwork.core.errors import ContextOverflow, FootworkError, ModelError, ModelUnavailable, Refused, ReplyLater
-from footwork.core.model import Delta, Model, Reply, Request
+from footwork.core.errors import ContextOverflow, ModelError, ModelUnavailable, Refused, ReplyLater
+from footwork.core.model import Model, Reply, Request
 from footwork.core.moves import Perform, Screen, Think, abort, give_up, next_move
 from footwork.core.requests import RequestLog
 from footwork.core.signatures import Context
 from footwork.core.state import Call, State
 from footwork.core.strategy import Strategy
-from footwork.core.text import well_formed
 from footwork.core.tools import AgentFunction, Tool
+from footwork.runtime import contracts
 from footwork.runtime.calls import call_tool, needs_approval
 from footwork.runtime.claim import Claim
 from footwork.runtime.hooks import HookChain
@@ -80,7 +80,7 @@ class Loop:
                 case Perform(calls):
                     await self._watch_over(self._perform(calls))
                 case e.Event() as event:
-                    await self._decide([event])
+                    await self._propose([event])
 
     def _may_leave(self) -> bool:
         if not (self.leave and self.leave.is_set()):
@@ -131,27 +131,18 @@ class Loop:
                 failed = e.Ended(e.Status.FAILED, reason=str(error), unavailable=isinstance(error, ModelUnavailable))
                 decision = [give_up(turn, turn.limit) if turn.limit else failed]
         if not self.state.turn.interrupted:  # The replies are on record, so a resume decides without asking again.
-            await self._decide(decision)
+            await self._propose(decision)
 
-    async def _decide(self, events: list[e.Event]) -> None:
+    async def _propose(self, events: list[e.Event]) -> None:
+        """Record what comes next. If that is an answer, the hooks see it first."""
         await self.claim.propose(*events[:-1], *await self.hooks.before_answer(events[-1], self.state, self._context()))
 
     async def _ask(self, model: Model, request: Request) -> Reply:
-        def emit(delta: Delta) -> None:
-            self.claim.show(replace(delta, purpose=request.purpose))
-
         request, changes = await self.hooks.before_request(request, self._context())
         seat = self.state.seat
         position = self.state.passes - self.state.seated_at[seat.model]
         with self.claim.clock.paused() if seat.abilities.person else contextlib.nullcontext():
-            try:
-                reply = await model.reply(replace(request, position=position), emit)
-            except FootworkError:
-                raise
-            except Exception as error:  # A model of the user's own knows nothing of ModelError.
-                raise ModelError(well_formed(f"{model.name} failed: {type(error).__name__}: {error}")) from error
-        if not isinstance(reply, Reply):
-            raise ModelError(f"{model.name} returned a {type(reply).__name__}. Have it return Reply(text).")
+            reply = await contracts.ask(model, replace(request, position=position), self.claim.show)
         await self.claim.record(*changes, self._requests.record(request, reply))
         return reply
 
@@ -160,8 +151,8 @@ class Loop:
         if not self._seated or self._seated[0] is not seat:
             model = self.model_for(seat)
             with self.claim.clock.paused():
-                abilities = await model.open()
-            actual = strategies.seat(model, strategies.asked_for(seat), abilities)
+                abilities = await contracts.open_model(model)
+            actual = contracts.seat_of(model, strategies.asked_for(seat), abilities)
             if actual != seat:  # This also sets aside any replies that were meant for the earlier seat.
                 await self.claim.record(e.Seated(actual, stand_in=True))
             self._seated = self.state.seat, model, self.strategy_for(actual)
@@ -206,7 +197,7 @@ class Loop:
             else:
                 outcome = await call_tool(tool, call, self.state.run_id, self.scope.deps)
             if isinstance(outcome, e.Finished):
-                await self.hooks.after_call(call, outcome, self._context(call.id), self.claim.record)
+                await self.hooks.after_call(call, tool.spec, outcome, self._context(call.id), self.claim.record)
             elif outcome:
                 await self.claim.record(outcome)
 

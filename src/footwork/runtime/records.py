@@ -18,7 +18,7 @@ from footwork.core.strategy import Strategy
 from footwork.core.text import as_text
 from footwork.journal.base import Journal
 from footwork.journal.log import RunLog
-from footwork.runtime import decisions, feed, forks, ids, lookup, replies
+from footwork.runtime import approvals, feed, forks, ids, lookup, replies
 
 
 def submit(journal: Journal, events: Sequence[e.Event], after: State | None = None) -> RunLog:
@@ -45,7 +45,7 @@ def decide(journal: Journal, run: str, call_id: str, action: e.Action, **details
 
 def _decide(journal: Journal, run: str, call_id: str, action: e.Action, details: dict[str, Any]) -> RunLog:
     log = settled(journal, run)
-    call = decisions.held_call(log.state, call_id)
+    call = approvals.held_call(log.state, call_id)
     for outer in log.state.turn.open_calls:
         if outer.child and outer.inner and outer.inner.call_id == call.id:
             # The child's record comes first and is the one that counts. A resume finds it if the caller's is lost.
@@ -53,7 +53,7 @@ def _decide(journal: Journal, run: str, call_id: str, action: e.Action, details:
             with contextlib.suppress(Conflict):
                 log.append(next(event for event in reversed(child.events) if isinstance(event, e.Decided)))
             return log
-    decision = decisions.checked(log.state, call, action, **details)
+    decision = approvals.checked(log.state, call, action, **details)
     try:
         log.append(decision)
     except Conflict:
@@ -124,20 +124,25 @@ def follow_child(journal: Journal, state: State) -> RunLog:
 def cancel(journal: Journal, run: str) -> RunLog:
     """Ask a run to stop. Its driver, in whichever process, notices within a moment."""
     log = RunLog(journal, lookup.load(journal, run))
-    if log.state.turn.ended:
-        return log
     while not log.state.turn.ended:
         try:
             log.append(e.Interrupted(by_name=True))
-            break
+            return finish_cancel(log)
         except Conflict:
             log.refresh()
-    with contextlib.suppress(Conflict):  # It has a driver, which stops it and its children.
-        stop(log, None)
-        for call in log.state.turn.open_calls if log.state.turn.ended else ():
-            if call.child and journal.has(call.child):
-                cancel(journal, call.child)
-    feed.tell(log)
+    return log
+
+
+def finish_cancel(log: RunLog) -> RunLog:
+    """If the run has been asked to stop, stop it and its children. One that has a driver is left to that."""
+    news = log.journal.read(log.state.run_id, len(log.state.events))
+    if log.state.turn.interrupted or any(isinstance(event, e.Interrupted) for event in news):
+        with contextlib.suppress(Conflict):
+            stop(log, None)
+            for call in log.state.turn.open_calls if log.state.turn.ended else ():
+                if call.child and log.journal.has(call.child):
+                    cancel(log.journal, call.child)
+        feed.tell(log)
     return log
 
 

@@ -26,7 +26,7 @@ def prompt_of(state: State, strategy: Strategy | None = None) -> Request | None:
 
 def events_for(state: State, request: Request, text: str, *, is_answer: bool) -> list[e.Event]:
     """Slips are refused here, so that the run never hears of them."""
-    text = well_formed(text).strip()
+    text = well_formed(text).replace("\r\n", "\n").strip()
     if not text:
         raise BadReply("The reply is empty. Call a tool, or write an answer.")
     decision: list[e.Event] = []
@@ -34,6 +34,8 @@ def events_for(state: State, request: Request, text: str, *, is_answer: bool) ->
     if is_decision and is_answer:
         answer, text = text, f"Final Answer: {text}"
         if read(text, state.setup.tools).answer != answer and state.setup.output is None:
+            if state.setup.hooks:  # Only the driver can show them the answer, and it would read it otherwise.
+                raise BadReply("That answer could be read as something else. Write it without labels or call markup.")
             # Labels inside it are meant as text, as for a client's own ReAct.
             decision = [strategies.finish(state, answer)]
     elif is_decision and (hint := _slip(text, state)):

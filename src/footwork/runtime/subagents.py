@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import astuple, replace
 
+from footwork._support.threads import uninterrupted
 from footwork.core import events as e
 from footwork.core.errors import SetupError, ToolError
 from footwork.core.model import Usage
@@ -44,21 +45,25 @@ class AgentTool(SubAgent):
         if not call.arguments["task"].strip():
             return e.Finished(call.id, "Error: task is empty. Say what to do.", "failed")
         is_kept = await without_blocking(journal, journal.has, run_id)
-        if not (call.child and is_kept):
+        is_new = not (call.child and is_kept)
+        if is_new:
             if call.child and not all(spec.read_only for spec in driver.setup.tools):
                 return e.Held(call.id, "unknown", f"its run, {run_id}, is no longer in the journal")
             driver.check_deps(driver.setup, scope.deps)
             with caller.clock.paused():
                 await driver.open(driver.model)
-            await without_blocking(journal, _submit, driver, run_id, call, caller.state)
-            await caller.record(e.Delegated(call.id, run_id))
             call = replace(call, usage=Usage())
         try:
+            if is_new:
+                await uninterrupted(_link(driver, run_id, call, caller))
             child = await without_blocking(journal, lookup.load, journal, run_id)
             child = await driver.resume(child, scope, reopen=True)
         except asyncio.CancelledError:
             # The caller is stopping. Its call stays open for a resume, and waits if an outcome is now unknown.
-            await _report(call, await without_blocking(journal, lookup.load, journal, run_id), caller)
+            child = await without_blocking(journal, lookup.load, journal, run_id)
+            if child.status is e.Status.RUNNING:  # It had yet to be claimed.
+                child = (await without_blocking(journal, records.cancel, journal, run_id)).state
+            await _report(call, child, caller)
             raise
         await _report(call, child, caller)
         return _finished(call, child, child.turn.ended) if child.turn.ended else None
@@ -71,6 +76,11 @@ def as_tool(function: AgentTool, name: str, description: str, approval: bool | C
     read_only = all(spec.read_only and not (spec.approval or spec.external) for spec in function.driver.setup.tools)
     described = {"name": name, "description": description, "parameters": PARAMETERS}
     return Tool.from_json(described, function, read_only=read_only, approval=approval)
+
+
+async def _link(driver: Driver, run_id: str, call: Call, caller: Claim) -> None:
+    await without_blocking(driver.journal, _submit, driver, run_id, call, caller.state)
+    await caller.record(e.Delegated(call.id, run_id))
 
 
 def _submit(driver: Driver, run_id: str, call: Call, caller: State) -> None:

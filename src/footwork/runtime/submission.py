@@ -55,6 +55,8 @@ class Submission:
 
 
 def checked_task(task: object) -> str:
+    if isinstance(task, list):
+        raise SetupError("The task must be text. Earlier messages go in history=.")
     if not isinstance(task, str) or not task.strip():
         raise SetupError("The task is empty. Say what the model should do.")
     if len(task) > MAX_TASK:

@@ -59,9 +59,9 @@ def asked_for(seat: Seat) -> str:
 
 
 def make(seat: Seat, own: Strategy | None = None, check_output: Check | None = None) -> Strategy:
-    """The seat's strategy. `own` is the one that the user's program has written, if any."""
+    """The seat's strategy. `own` is the user's own, if any, with the `name` that runs know it by."""
     if seat.strategy in _BY_NAME:
         return Typed(_BY_NAME[seat.strategy](seat.abilities), seat.abilities, check_output)
-    if own and name_of(own) == seat.strategy:
+    if own and getattr(own, "name", None) == seat.strategy:
         return Typed(own, seat.abilities, check_output)
     raise SetupError(f"This run's strategy, {seat.strategy}, is in a Python program. Go on with the run from there.")

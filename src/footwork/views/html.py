@@ -19,13 +19,18 @@ def as_html(state: State) -> str:
     if left_out:
         rows.append(_row("…", _text(f"{left_out:,} earlier steps")))
     rows += [_row(f"step {number}", _step(step)) for number, step in enumerate(turn.steps[left_out:], left_out + 1)]
-    rows += [_row("waiting", _text(f"{call_text(call.name, call.arguments)}: {call.why}")) for call in state.pending]
+    rows += [_row("waiting", _text(_wait(call))) for call in state.pending]
     if ended:
         said = {"answer": ended.answer, "output": ended.output, "reason": ended.reason}
         rows += [_row(label, _text(text)) for label, text in said.items() if text]
     title = f"<b>Run {escape(state.run_id)}</b> · {escape(' · '.join(filter(None, facts)))}"
     # These classes keep Jupyter from reading "$5 and $6" as a formula.
     return f'<div class="tex2jax_ignore mathjax_ignore">{title}<table>{"".join(rows)}</table></div>'
+
+
+def _wait(call: Call) -> str:
+    way = "supply" if call.why == "client" else "decide"
+    return f"{call_text(call.name, call.arguments)}, call {call.id} ({call.why}). Use agent.{way}, then agent.resume."
 
 
 def _step(step: Step) -> str:

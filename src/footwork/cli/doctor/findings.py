@@ -20,11 +20,11 @@ from footwork.core.errors import FootworkError, SetupError
 from footwork.core.text import as_json, shorten
 from footwork.core.tools import by_name
 from footwork.models import load_model
-from footwork.models.http.secrecy import public_url, storable
 from footwork.models.local import ggufs, store, weights
 from footwork.models.local.engine import require_engine
 from footwork.models.local.progress import size
 from footwork.models.local.repository import Repository
+from footwork.models.secrecy import public_url, storable
 
 Level = Literal["ok", "gap", "problem"]
 """A problem stops `footwork run` as it is set up now. A gap stops only something else."""

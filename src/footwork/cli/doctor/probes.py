@@ -13,11 +13,11 @@ from footwork._support.network import client_for
 from footwork.cli.doctor.findings import Finding, Level
 from footwork.cli.options import RunFlags
 from footwork.core.errors import FootworkError, SetupError
-from footwork.models.http.secrecy import key_from, public_url
 from footwork.models.local import hub, weights
 from footwork.models.ollama.address import address
 from footwork.models.openai.model import PATH
 from footwork.models.openai.providers import SERVICES
+from footwork.models.secrecy import key_from, public_url
 from footwork.toolbox.wikipedia.editions import edition_for
 from footwork.toolbox.wikipedia.tool import DEFAULT_URL, api_url
 

@@ -16,8 +16,8 @@ from footwork.core.errors import ContextOverflow, ModelError, ModelUnavailable
 from footwork.core.model import Delta, Reply
 from footwork.core.text import shorten, well_formed
 from footwork.models.http.failures import UNREACHABLE, Failure, dropped
-from footwork.models.http.secrecy import Secrets, public_url
 from footwork.models.http.streaming import Draft, Shown, chunks, read_reply
+from footwork.models.secrecy import Secrets, public_url
 from footwork.models.settings import DEFAULT_TIMEOUT, Settings
 
 T = TypeVar("T")

@@ -15,7 +15,6 @@ from footwork._support.threads import in_thread
 from footwork.core.errors import ContextOverflow, ModelError
 from footwork.core.model import Abilities, Delta, Model, Reply, Request, Usage
 from footwork.models.http.failures import Failure, dropped
-from footwork.models.http.secrecy import storable
 from footwork.models.http.streaming import Draft, read_reply
 from footwork.models.local import markers, prefixes
 from footwork.models.local.engine import Engine, checked, require_engine, shared_engine
@@ -24,6 +23,7 @@ from footwork.models.local.weights import default_spec, locate
 from footwork.models.openai.providers import COMPATIBLE
 from footwork.models.openai.reply import ChatDraft
 from footwork.models.openai.request import chat_body
+from footwork.models.secrecy import storable
 from footwork.models.settings import DEFAULT_TIMEOUT, Settings, overlaid
 
 DEFAULT_CONTEXT = 8192

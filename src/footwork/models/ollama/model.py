@@ -7,9 +7,9 @@ from footwork.core.errors import ModelError, SetupError
 from footwork.core.model import Abilities, Delta, Model, Reply, Request
 from footwork.models.http.endpoint import Endpoint
 from footwork.models.http.failures import BROKEN_CALL, UNREACHABLE
-from footwork.models.http.secrecy import storable
 from footwork.models.ollama.address import address
 from footwork.models.ollama.wire import OllamaDraft, sent_message, sent_tool
+from footwork.models.secrecy import storable
 from footwork.models.settings import Settings, overlaid, token_limit
 
 DEFAULT_CONTEXT = 8192

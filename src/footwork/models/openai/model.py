@@ -7,10 +7,10 @@ from footwork.core.errors import SetupError
 from footwork.core.model import Abilities, Delta, Model, Reply, Request
 from footwork.models.http.endpoint import Endpoint
 from footwork.models.http.failures import UNREACHABLE
-from footwork.models.http.secrecy import key_from, public_url, storable
 from footwork.models.openai.providers import SERVICES, provider_at
 from footwork.models.openai.reply import ChatDraft
 from footwork.models.openai.request import chat_body
+from footwork.models.secrecy import key_from, public_url, storable
 from footwork.models.settings import Settings
 
 PATH = "/chat/completions"

@@ -13,7 +13,7 @@ from footwork.core.state import Call, State, Step, Turn
 from footwork.core.tools import ToolSpec
 from footwork.journal import codec
 from footwork.run import Run
-from footwork.runtime.decisions import ACTIONS
+from footwork.runtime.approvals import ACTIONS
 from footwork.server.api import files
 from footwork.server.api import shapes as s
 from footwork.server.errors import ApiError

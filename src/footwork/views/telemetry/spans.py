@@ -3,12 +3,12 @@
 import contextlib
 import time
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from opentelemetry import trace
 
 from footwork.core import events as e
-from footwork.core.model import Delta, Message, Usage
+from footwork.core.model import Delta, Usage
+from footwork.core.requests import RequestLog
 from footwork.core.state import State
 from footwork.views.telemetry import conventions
 from footwork.views.telemetry.conventions import ERROR, STATUS, Attributes
@@ -18,12 +18,7 @@ class Spans:
     def __init__(self, tracer: trace.Tracer, state: Callable[[], State]) -> None:
         self._tracer, self._get_state, self._content = tracer, state, conventions.wants_content()
         self._usage, self._elapsed = Usage(), self._state.turn.elapsed
-        self._requests: dict[str, tuple[tuple[Message, ...], dict[str, Any]]] = {}
-        for event in self._state.events:
-            if isinstance(event, e.Started):
-                self._requests.clear()
-            elif isinstance(event, e.Replied):
-                self._follow(event)
+        self._requests = RequestLog(self._state.events)
 
     @property
     def _state(self) -> State:
@@ -34,10 +29,10 @@ class Spans:
             case Delta():
                 return
             case e.Replied(reply=reply):
-                messages, options = self._follow(event)
+                [(request, _)] = self._requests.recover([event])
                 self._usage += reply.usage
-                content = conventions.chat_content(messages, reply) if self._content else {}
-                self._chat(event, conventions.response(reply) | content, event.purpose, options.get("max_tokens"))
+                content = conventions.chat_content(request.messages, reply) if self._content else {}
+                self._chat(event, conventions.response(reply) | content, event.purpose, request.max_tokens)
             case e.Overflowed():
                 self._chat(event, {ERROR: "ContextOverflow"})
             case e.Ended(status=e.Status.FAILED, answer=None, aborted=False):
@@ -90,13 +85,6 @@ class Spans:
         name, attributes = conventions.chat(self._state, seat, purpose, limit)
         kind = trace.SpanKind.INTERNAL if seat.abilities.in_process else trace.SpanKind.CLIENT
         _end(self._tracer.start_span(name, kind=kind, attributes=_known(attributes), start_time=now - took), found)
-
-    def _follow(self, event: e.Replied) -> tuple[tuple[Message, ...], dict[str, Any]]:
-        """The messages and options of the event's request."""
-        messages, options = self._requests.get(event.purpose, ((), {}))
-        messages = messages[: event.kept] + event.added if self._content else ()
-        self._requests[event.purpose] = messages, options | event.changed
-        return self._requests[event.purpose]
 
 
 def _end(span: trace.Span, attributes: Attributes) -> None:

@@ -37,7 +37,7 @@ def public_url(url: str) -> str:
 def storable(settings: Mapping[str, Any]) -> dict[str, Any]:
     """`settings` for a journal. A secret is left out rather than masked, so that no mask is ever sent as a key."""
     public: dict[str, Any] = _without_secrets(dict(settings))
-    return public | ({"base_url": public_url(public["base_url"])} if "base_url" in public else {})
+    return public | ({"base_url": public_url(public["base_url"])} if isinstance(public.get("base_url"), str) else {})
 
 
 class Secrets:
