@@ -24,11 +24,12 @@ from footwork.core.state import State
 from footwork.core.strategy import Strategy
 from footwork.core.text import well_formed
 from footwork.core.tools import Tool, by_name
-from footwork.journal import Journal, JournalName, open_journal, without_blocking
+from footwork.journal import Journal, JournalName, open_journal
 from footwork.models.names import as_model
 from footwork.models.settings import Settings
 from footwork.run import Run
 from footwork.runtime import contracts, feed, forks, ids, lookup, records, subagents
+from footwork.runtime.blocking import without_blocking
 from footwork.runtime.claim import Watcher
 from footwork.runtime.driver import Driver, StandIn
 from footwork.runtime.hooks import HookChain

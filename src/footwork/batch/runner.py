@@ -3,9 +3,7 @@
 import itertools
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import partial
 
-from footwork._support.threads import in_thread
 from footwork.agent import Agent
 from footwork.batch.ledger import INTERRUPTED, PENDING, Job, Ledger, Outcome
 from footwork.batch.pool import Drive, work_through
@@ -13,6 +11,7 @@ from footwork.batch.repeats import first_effect
 from footwork.core.errors import Conflict
 from footwork.core.events import Interrupted, Status
 from footwork.run import Run
+from footwork.runtime.blocking import without_blocking
 
 
 @dataclass
@@ -71,7 +70,7 @@ class Batch:
         try:
             run = await self.drive(run_id, task)
             while self.allow and run.pending and run.pending[0].why != "unknown":
-                await in_thread(partial(self.agent.decide, run_id, run.pending[0].id, "allow"))
+                await without_blocking(self.agent.journal, self.agent.decide, run_id, run.pending[0].id, "allow")
                 run = await self.drive(run_id, task)
             return run
         except Conflict:  # Someone else has it in hand, at the console or with `footwork resume`.

@@ -3,13 +3,13 @@
 import contextlib
 from typing import Any
 
-from footwork._support.threads import in_thread
 from footwork.agent import Agent
 from footwork.core.errors import Conflict
 from footwork.core.events import Status
 from footwork.journal.postgres.queue import RunQueue
 from footwork.run import Run
 from footwork.runtime import lookup, records
+from footwork.runtime.blocking import without_blocking
 
 
 class Sender:
@@ -20,14 +20,15 @@ class Sender:
 
     async def run(self, run_id: str, task: str) -> Run:
         """Like `agent.arun(task, id=run_id)`."""
-        return await self.resume(await in_thread(lambda: self._agent.submit(task, id=run_id)))
+        await without_blocking(self._journal, lambda: self._agent.submit(task, id=run_id))
+        return await self.resume(run_id)
 
     async def resume(self, run_id: str) -> Run:
         """Like `agent.aresume(run_id)`."""
-        await in_thread(lambda: self._assign(run_id))
+        await without_blocking(self._journal, self._assign, run_id)
         while True:
-            run = await in_thread(lambda: self._agent.get(run_id))
-            if not await in_thread(lambda: lookup.can_go_on(self._journal, run.state)):  # noqa: B023
+            run = await without_blocking(self._journal, self._agent.get, run_id)
+            if not await without_blocking(self._journal, lookup.can_go_on, self._journal, run.state):
                 return run
             await self._queue.see_through(run_id)
 

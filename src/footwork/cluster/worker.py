@@ -6,12 +6,10 @@ import time
 import traceback
 from collections.abc import Awaitable, Callable
 from datetime import timedelta
-from functools import partial
 
 from temporalio import activity, worker
 from temporalio.exceptions import ApplicationError, ApplicationErrorCategory
 
-from footwork._support.threads import in_thread
 from footwork.cluster.agents import Agents
 from footwork.cluster.workflow import DRIVE, GIVE_UP, MAX_ATTEMPTS, RunWorkflow
 from footwork.core.errors import Conflict, FootworkError, ModelError, SetupError
@@ -21,6 +19,7 @@ from footwork.core.state import State
 from footwork.journal.postgres.leases import this_process
 from footwork.journal.postgres.queue import RunQueue
 from footwork.runtime import lookup, records
+from footwork.runtime.blocking import without_blocking
 
 Job = Callable[[State, asyncio.Event], Awaitable[State]]
 """Given a run that can go on, and the signal to leave it to another worker."""
@@ -97,14 +96,14 @@ class Worker:
             records.stop(log, failure)
             return log.state
 
-        return await in_thread(record)
+        return await without_blocking(self._queue.journal, record)
 
     async def _when_free(self, run_id: str, job: Job, leave: asyncio.Event) -> State | None:
         """Do `job`, however long the run's last driver keeps its claim. None if the run was left instead."""
         journal = self._queue.journal
         while not leave.is_set():
-            state = await in_thread(lambda: lookup.load(journal, run_id))
-            if not await in_thread(partial(lookup.can_go_on, journal, state)):
+            state = await without_blocking(journal, lookup.load, journal, run_id)
+            if not await without_blocking(journal, lookup.can_go_on, journal, state):
                 return state
             try:
                 state = await job(state, leave)

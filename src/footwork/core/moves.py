@@ -54,8 +54,8 @@ def next_move(state: State, *, hooked: bool = False) -> Think | Screen | Perform
             is_new = call.status == "requested" and not (call.screened or call.problem)
             if is_new and (hooked or setup.hooks or state.spec(call.name).approval_rule):
                 return Screen(call)
-        ready = takewhile(lambda call: not _obstacle(state, call), together)
-        return _obstacle(state, together[0]) or Perform(tuple(ready))
+        first, *rest = together
+        return _obstacle(state, first) or Perform((first, *takewhile(lambda call: not _obstacle(state, call), rest)))
     if not turn.limit and turn.idle_steps >= MAX_IDLE_STEPS:
         return e.Limited("The model kept repeating itself.")
     if not turn.limit and len(turn.steps) >= setup.max_steps:

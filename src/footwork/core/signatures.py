@@ -94,7 +94,7 @@ class Signature:
                 faults = (f"{'.'.join(map(str, (name, *one['loc'])))}: {one['msg']}" for one in error.errors()[:5])
                 raise BadArguments("; ".join(faults)) from error
         values = {name: value for name, value in values.items() if name not in self._fixed}
-        values |= {name: context for name in self._parameters if _is_context(self._hint(name))}
+        values |= dict.fromkeys(self._context_parameters, context)
         leading = [
             values.pop(name, one.default) for name, one in self._parameters.items() if one.kind is one.POSITIONAL_ONLY
         ]
@@ -149,6 +149,10 @@ class Signature:
                         f"the hint of {name!r} cannot be resolved ({error}). Define or import it at module level"
                     ) from error
         return hints
+
+    @functools.cached_property
+    def _context_parameters(self) -> list[str]:
+        return [name for name, hint in self._hints.items() if _is_context(hint)]
 
     def _hint(self, name: str) -> Any:
         return self._hints.get(name)

@@ -1,5 +1,6 @@
 """A run's state: a fold over its events and nothing else."""
 
+import functools
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -32,15 +33,18 @@ class Call:
     inner: e.Inner | None = None
     screened: e.Screened | None = field(default=None, repr=False)
 
-    @property
+    @functools.cached_property
     def key(self) -> str:
         return call_key(self.name, self.arguments)
 
 
+_decode_whole = json.JSONDecoder(parse_float=lambda text: int(n) if (n := float(text)) % 1 == 0 else n).decode
+_encode_sorted = json.JSONEncoder(sort_keys=True).encode
+
+
 def call_key(name: str, arguments: dict[str, Any]) -> str:
     """Equal for calls that ask for the same thing, however their keys are ordered or their numbers written."""
-    plain = json.loads(json.dumps(arguments), parse_float=lambda text: int(n) if (n := float(text)) % 1 == 0 else n)
-    return name + json.dumps(plain, sort_keys=True)
+    return name + _encode_sorted(_decode_whole(json.dumps(arguments)))
 
 
 def _by_key(effects: Iterable[e.Effect]) -> dict[str, e.Effect]:

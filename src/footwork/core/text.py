@@ -3,6 +3,7 @@
 import json
 import re
 
+_encode = json.JSONEncoder(ensure_ascii=False).encode
 _HAN = re.compile(r"[\u4e00-\u9fff]")
 
 
@@ -27,7 +28,7 @@ def as_text(value: object) -> str:
 
 
 def as_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    return _encode(value)
 
 
 def is_chinese(text: str) -> bool:

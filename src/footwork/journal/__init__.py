@@ -2,12 +2,9 @@
 
 import os
 import re
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
 
 from footwork._support import extras, paths
-from footwork._support.threads import in_thread
 from footwork.core.errors import SetupError
 from footwork.journal.base import Journal, Summary, mentions
 from footwork.journal.codec import decode, encode
@@ -16,7 +13,6 @@ from footwork.journal.postgres import url
 
 __all__ = ["Journal", "MemoryJournal", "Summary", "decode", "encode", "mentions", "open_journal"]
 
-T = TypeVar("T")
 JournalName = str | os.PathLike[str]
 
 
@@ -41,18 +37,6 @@ def open_journal(where: JournalName | Journal | None) -> Journal:
     from footwork.journal.sqlite import SqliteJournal
 
     return SqliteJournal(Path(name))
-
-
-def can_block(journal: Journal) -> bool:
-    """Only our own journal in memory is known never to wait."""
-    return type(journal) is not MemoryJournal
-
-
-async def without_blocking(journal: Journal, function: Callable[..., T], *arguments: Any) -> T:
-    """Call a `function` that uses `journal`, so that the event loop goes on meanwhile."""
-    if not can_block(journal):
-        return function(*arguments)
-    return await in_thread(lambda: function(*arguments))
 
 
 def default_path() -> Path:

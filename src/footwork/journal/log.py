@@ -1,8 +1,7 @@
 """One run in a journal, together with its state. All writing goes through here."""
 
-import contextlib
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from footwork.core import events as e
@@ -33,23 +32,25 @@ class RunLog:
         now = time.time()
         staged = [replace(event, at=now, elapsed=elapsed) for event in events]
         staged = [_dated(event) if isinstance(event, e.Started) else event for event in staged]
-        with self._undone_on_error(len(self.state.events)):
+        at = len(self.state.events)
+        try:
             for event in staged:
                 self.state.apply(event)
+        except BaseException:
+            self._go_back(at)
+            raise
         return staged
 
     def commit(self, staged: Sequence[e.Event], parent: str | None = None) -> None:
         at = len(self.state.events) - len(staged)
-        with self._undone_on_error(at):
-            self.journal.append(_summary(self.state), at, staged, parent=parent)
-
-    @contextlib.contextmanager
-    def _undone_on_error(self, kept: int) -> Iterator[None]:
         try:
-            yield
+            self.journal.append(_summary(self.state), at, staged, parent=parent)
         except BaseException:
-            self.state = State(self.state.events[:kept])
+            self._go_back(at)
             raise
+
+    def _go_back(self, at: int) -> None:
+        self.state = State(self.state.events[:at])
 
 
 def _dated(started: e.Started) -> e.Started:

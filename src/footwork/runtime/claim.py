@@ -13,10 +13,10 @@ from footwork.core.errors import Conflict, JournalError
 from footwork.core.model import Delta
 from footwork.core.moves import stopping
 from footwork.core.state import State
-from footwork.journal import can_block
 from footwork.journal.base import Journal, TakenOver
 from footwork.journal.log import RunLog
 from footwork.runtime import feed
+from footwork.runtime.blocking import can_block, turn_at
 from footwork.runtime.stopwatch import Stopwatch
 
 T = TypeVar("T")
@@ -51,6 +51,7 @@ class Claim:
         except asyncio.CancelledError:
             await self.__aexit__()
             raise
+        self._held.enter_context(feed.driven_here(self.journal, self._run_id))
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -78,7 +79,8 @@ class Claim:
         await self._whole(self._insist, events)
 
     async def catch_up(self) -> None:
-        await self._whole(self._catch_up)
+        if not self.writes_under_way:  # A write finds a cancellation too.
+            await self._whole(self._catch_up)
 
     async def stop(self, failure: e.Ended | None = None, *, interrupt: bool = False) -> None:
         """Leave the run so that it is not `running`, as far as the journal still allows."""
@@ -99,7 +101,7 @@ class Claim:
             return await work(*arguments)  # It never waits, so nothing can come in between.
 
         async def in_turn() -> T:
-            async with self._lock:
+            async with self._lock, turn_at(self.journal):
                 return await work(*arguments)
 
         self.writes_under_way += 1

@@ -22,10 +22,10 @@ from footwork.core.state import State
 from footwork.core.strategy import Strategy
 from footwork.core.text import shorten
 from footwork.core.tools import Tool
-from footwork.journal import without_blocking
 from footwork.journal.base import Journal
 from footwork.journal.log import RunLog
 from footwork.runtime import contracts, rebuild, records
+from footwork.runtime.blocking import without_blocking
 from footwork.runtime.claim import Claim, Watcher
 from footwork.runtime.hooks import HookChain
 from footwork.runtime.loop import Loop, Scope

@@ -11,10 +11,11 @@ from dataclasses import dataclass
 
 from footwork.core import events as e
 from footwork.core.model import Delta
-from footwork.journal import without_blocking
+from footwork.core.state import State
 from footwork.journal.base import Journal
 from footwork.journal.log import RunLog
 from footwork.runtime import lookup
+from footwork.runtime.blocking import without_blocking
 
 POLL_SECONDS = 0.5
 """How soon a follower hears of what another process has recorded."""
@@ -30,9 +31,22 @@ class _News:
 
 _Key = tuple[int, str]
 _lock = threading.Lock()
+_driven: set[_Key] = set()
 _followers: dict[_Key, list[Callable[[_News], object]]] = {}
 _drafts: dict[_Key, list[_News]] = {}
 """Each reply that is being written, for those who come in the middle of it."""
+
+
+@contextlib.contextmanager
+def driven_here(journal: Journal, run_id: str) -> Iterator[None]:
+    """Meanwhile, followers are told of every event, and need not ask the journal."""
+    key = (id(journal), run_id)
+    _driven.add(key)
+    try:
+        yield
+    finally:
+        _driven.discard(key)
+        _drafts.pop(key, None)
 
 
 def tell(log: RunLog, delta: Delta | None = None) -> None:
@@ -49,13 +63,16 @@ def tell(log: RunLog, delta: Delta | None = None) -> None:
 
 
 async def follow(journal: Journal, run: str, start: int | None, through_waits: bool) -> AsyncGenerator[e.Event | Delta]:
-    state = await without_blocking(journal, lookup.load, journal, run)
-    with _inbox((id(journal), state.run_id)) as inbox:
+    key = (id(journal), await without_blocking(journal, lookup.find, journal, run))
+    with _inbox(key) as inbox:
+        state = State(await without_blocking(journal, journal.read, key[1]))
         for event in state.events[state.turn.first_event if start is None else start :]:
             yield event
         while not state.turn.ended and (through_waits or state.status is e.Status.RUNNING):
             if news := await _next(inbox):
                 fresh = news.events[len(state.events) : news.length]
+            elif key in _driven:
+                continue
             else:
                 fresh = await without_blocking(journal, journal.read, state.run_id, len(state.events))
             for event in fresh:

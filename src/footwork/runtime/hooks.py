@@ -66,6 +66,8 @@ class HookChain:
         def accept(old: Call, new: object) -> Call:
             return replace(old, result=as_text(new.result if isinstance(new, Call) else new))
 
+        if not self:
+            return await record(finished)
         made = replace(call, status=finished.outcome, result=finished.result)
         try:
             made, changes = await self._consult("result", made, context, accept)

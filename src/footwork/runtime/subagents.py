@@ -12,8 +12,8 @@ from footwork.core.notation import call_text
 from footwork.core.state import Call, State
 from footwork.core.text import shorten
 from footwork.core.tools import Tool
-from footwork.journal import without_blocking
 from footwork.runtime import forks, ids, lookup, records
+from footwork.runtime.blocking import without_blocking
 from footwork.runtime.claim import Claim
 from footwork.runtime.driver import Driver
 from footwork.runtime.loop import Scope, SubAgent

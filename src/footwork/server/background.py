@@ -6,24 +6,25 @@ import logging
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from footwork import Agent, FootworkError, Model, Run, SetupError, Status
 from footwork._support.terminal import inert
-from footwork._support.threads import in_thread
 from footwork.core.events import Seat
 from footwork.core.text import well_formed
 from footwork.models import Human, RemoteHuman
 from footwork.runtime import lookup
+from footwork.runtime.blocking import without_blocking
 from footwork.server.errors import ApiError
 
+T = TypeVar("T")
 OWNER = "console"
 """The label of the runs that go on by themselves after a restart."""
 _LOG = logging.getLogger("footwork")
 
 
 class BackgroundRuns:
-    """Its plain methods wait for the journal, so they are called in a thread."""
+    """Its plain methods wait for the journal, so async code calls them through `read`."""
 
     def __init__(self, agent: Agent[Any], max_runs: int) -> None:
         self.person = agent.using(RemoteHuman())
@@ -78,6 +79,9 @@ class BackgroundRuns:
             advice = "Try again in a moment, or start the server with a higher --max-runs."
             raise ApiError(429, "queue_full", f"The queue is full, with {self.max_runs} at work. {advice}")
 
+    async def read(self, function: Callable[[], T]) -> T:
+        return await without_blocking(self.journal, function)
+
     async def agent(self, *, person: bool) -> Agent[Any]:
         """The agent with a person or the served model in its seat, ready for a run."""
         agent = self.person if person else self.served
@@ -90,7 +94,7 @@ class BackgroundRuns:
         self.check_room(len(self._driving) + self._recording)
         self._recording += 1
         try:
-            run_id = await in_thread(wish)
+            run_id = await without_blocking(self.journal, wish)
             self._driving[run_id] = asyncio.create_task(self._drive(run_id, self._driving.get(run_id)))
         finally:
             self._recording -= 1
@@ -106,9 +110,9 @@ class BackgroundRuns:
     async def pick_up(self) -> None:
         """Go on with the console's runs that were at work when the server stopped."""
         models = (self.served.model.name, self.person.model.name)
-        for line in await in_thread(lambda: self.journal.list(status=Status.RUNNING)):
+        for line in await self.read(lambda: self.journal.list(status=Status.RUNNING)):
             with contextlib.suppress(FootworkError):  # To resume it by hand tells why it could not go on.
-                if line.model in models and (await in_thread(partial(self.get, line.id))).owner == OWNER:
+                if line.model in models and (await self.read(partial(self.get, line.id))).owner == OWNER:
                     await self.record(partial(self.reopen, line.id))
 
     async def open_model(self) -> None:
@@ -122,7 +126,7 @@ class BackgroundRuns:
         try:
             if previous:  # It is at work, or has recorded that the run waits and is a moment from letting go.
                 await previous
-            if await in_thread(lambda: self._is_ours_to_drive(run_id)):
+            if await self.read(lambda: self._is_ours_to_drive(run_id)):
                 await self.served.drive(run_id, self._model_for)
         except Exception as error:
             _LOG.error(inert(f"Run {run_id} has stopped: {error}"), exc_info=not isinstance(error, FootworkError))

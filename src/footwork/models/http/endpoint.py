@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import functools
 import itertools
 import json
 import random
@@ -74,7 +75,9 @@ class Endpoint:
             async with asyncio.timeout_at(deadline):
                 while True:
                     try:
-                        async with client.stream("POST", self._base + path + self._query, content=content) as response:
+                        async with client.stream(
+                            "POST", _parsed(self._base + path + self._query), content=content
+                        ) as response:
                             return await read(response)
                     except (Failure, httpx2.HTTPError, httpx2.InvalidURL) as error:
                         failure = error if isinstance(error, Failure) else self._network_failure(error)
@@ -122,6 +125,11 @@ class Endpoint:
             self._clients[loop] = client, (closer := _closer(client))
             await anext(closer)
         return self._clients[loop][0]
+
+
+@functools.lru_cache(maxsize=64)
+def _parsed(url: str) -> httpx2.URL:
+    return httpx2.URL(url)
 
 
 async def _closer(client: httpx2.AsyncClient) -> AsyncGenerator[None]:

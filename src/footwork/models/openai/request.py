@@ -73,4 +73,5 @@ def _message(message: Message, provider: Provider, origin: str) -> dict[str, Any
 
 def _call(call: NativeCall, fields: dict[str, Any]) -> dict[str, Any]:
     function = {"name": wire_name(call.name), "arguments": call.arguments}
-    return overlaid({"id": call.id, "type": "function", "function": function}, fields)
+    sent = {"id": call.id, "type": "function", "function": function}
+    return overlaid(sent, fields) if fields else sent

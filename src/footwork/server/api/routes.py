@@ -9,7 +9,6 @@ from fastapi.responses import FileResponse
 from sse_starlette import EventSourceResponse
 
 from footwork import Conflict, Run, SetupError, Status
-from footwork._support.threads import in_thread
 from footwork.core.text import as_json
 from footwork.journal import Summary
 from footwork.runtime import lookup
@@ -90,7 +89,7 @@ def _add_reading(api: APIRouter, runs: BackgroundRuns) -> None:
         Each message is an event as JSON, with its id. One of type `Delta` is a piece of the model's text, and has no
         id. Once the run has ended, an event named `end` closes the stream.
         """
-        run = await in_thread(lambda: runs.get(run_id))
+        run = await runs.read(lambda: runs.get(run_id))
         seen = max(after if last_event_id is None else last_event_id, run.state.turn.first_event)
         if seen > run.position:
             raise SetupError(f"Run {run_id} has no event {seen}. Its last is {run.position}.")
@@ -112,7 +111,7 @@ def _add_recording(api: APIRouter, runs: BackgroundRuns) -> None:
 
     async def record(wish: Callable[[], str]) -> s.RunView:
         run_id = await runs.record(wish)
-        return await in_thread(lambda: _view(runs, run_id))
+        return await runs.read(lambda: _view(runs, run_id))
 
     def drivable(run_id: str) -> Run:
         run = runs.get(run_id)

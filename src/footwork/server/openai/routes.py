@@ -9,7 +9,6 @@ from fastapi.responses import JSONResponse
 from sse_starlette import ServerSentEvent
 
 from footwork import FootworkError, Status
-from footwork._support.threads import in_thread
 from footwork.core.text import shorten
 from footwork.runtime.contracts import seat_of
 from footwork.server.api.shapes import Failure
@@ -86,7 +85,7 @@ class Endpoint:
         try:
             while True:
                 await self._runs.wait(run_id, POLL_SECONDS)
-                if reply := await in_thread(lambda: self._reply(run_id, chat)):
+                if reply := await self._runs.read(lambda: self._reply(run_id, chat)):
                     break
                 yield None
         finally:
