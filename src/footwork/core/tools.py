@@ -72,9 +72,7 @@ class Tool(Generic[P, R]):
 
     def __init__(self, function: Callable[P, R], /, **options: Unpack[ToolOptions]) -> None:
         if isinstance(function, str):
-            raise SetupError(
-                f"{function!r} cannot be a tool: it is only a name. Built-in tools are in footwork.toolbox."
-            )
+            raise SetupError(f"{function!r} is a name, not a function. Built-in tools are in footwork.toolbox.")
         if not callable(function):
             raise SetupError(f"{function!r} cannot be a tool: it is not a function. Pass the function, not its result.")
         if unknown := options.keys() - ToolOptions.__annotations__:

@@ -72,7 +72,12 @@ class Claim:
 
     async def propose(self, *events: e.Event) -> bool:
         """Record a choice, unless a cancellation came first. Then the choice has to be made again."""
-        return await self._whole(self._append, events)
+        seen = len(self.state.events)
+
+        async def append_unless_outdated() -> bool:
+            return len(self.state.events) == seen and await self._append(events)
+
+        return await self._whole(append_unless_outdated)
 
     async def record(self, *events: e.Event) -> None:
         """Record a fact, which stays true whatever came first."""

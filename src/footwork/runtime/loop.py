@@ -4,7 +4,7 @@ import abc
 import asyncio
 import contextlib
 from collections import deque
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -61,6 +61,8 @@ class Loop:
 
     def __post_init__(self) -> None:
         self._seated: tuple[e.Seat, Model, Strategy] | None = None
+        self._mover: asyncio.Task[None] | None = None
+        self._move: object = None
         self._requests = RequestLog(self.state.events)
 
     @property
@@ -68,17 +70,26 @@ class Loop:
         return self.claim.state
 
     async def run(self) -> None:
-        while not self._may_leave():
+        """The moves are made in a task of their own, so that one which hangs can be left behind."""
+        while True:
+            self._mover = asyncio.ensure_future(self._make_moves())
+            if await self._watch_over(self._mover):
+                return
+
+    async def _make_moves(self) -> None:
+        while self._mover is asyncio.current_task() and not self._may_leave():
             self.state.turn.elapsed = self.claim.clock.read()
-            match next_move(self.state, hooked=bool(self.hooks)):
+            self._move = next_move(self.state, hooked=bool(self.hooks))
+            match self._move:
                 case None:
                     return
                 case Think():
-                    await self._watch_over(self._think())
+                    await self._think()
+                    await asyncio.sleep(0)  # If neither the model nor the tools ever wait, a stop would get no turn.
                 case Screen(call):
-                    await self._watch_over(self._screen(call))
+                    await self._screen(call)
                 case Perform(calls):
-                    await self._watch_over(self._perform(calls))
+                    await self._perform(calls)
                 case e.Event() as event:
                     await self._propose([event])
 
@@ -88,18 +99,23 @@ class Loop:
         under_way = (call for call in self.state.turn.open_calls if call.status == "running")
         return all(self.state.spec(call.name).read_only for call in under_way)
 
-    async def _watch_over(self, work: Awaitable[None]) -> None:
-        """Let `work` finish, unless the run is cancelled from outside, its time runs out, or it is to be left."""
-        task, limit = asyncio.ensure_future(work), self.state.setup.max_seconds or float("inf")
+    def _must_cut_short(self) -> bool:
+        """Whether the move under way has to go: the run was cancelled, its time is up, or it is to be left."""
+        is_late = self.claim.clock.read() >= (self.state.setup.max_seconds or float("inf"))
+        takes_time = isinstance(self._move, Think | Screen | Perform)
+        return takes_time and (self.state.turn.interrupted or is_late or self._may_leave())
+
+    async def _watch_over(self, task: asyncio.Task[None]) -> bool:
+        """Returns whether `task` came to its end, and was not cut short."""
         try:
             while not (await asyncio.wait([task], timeout=POLL_SECONDS))[0]:
                 await self.claim.catch_up()
-                if not task.done() and (
-                    self.state.turn.interrupted or self.claim.clock.read() >= limit or self._may_leave()
-                ):
-                    return
+                if not task.done() and self._must_cut_short():
+                    return False
             task.result()
+            return True
         finally:
+            self._mover = self._move = None
             if task.cancel():
                 has_child = any(call.child for call in self.state.turn.open_calls)  # It has its own stop to record.
                 await asyncio.wait([task], timeout=CHILD_STOP_SECONDS if has_child else POLL_SECONDS)
