@@ -1,38 +1,80 @@
-"""Reading and writing speed by quantisation and threads. Run: python -m benchmarks.engine WEIGHTS.gguf..."""
+"""The engine's speed by weights, threads, batch size and speculation. Run: python -m benchmarks.engine WEIGHTS...
+
+Each row plans a few of clinic's requests as `steps` would, in a process of its own, and differs from the first row in
+one thing. The standing prompt is read before the clock starts.
+"""
 
 import asyncio
+import json
 import os
 import subprocess
 import sys
 import time
-from pathlib import Path
+from dataclasses import replace
+from typing import Any
+from unittest import mock
 
-from footwork.core.model import Message, Request
-from footwork.models import load_model
+import xllamacpp
+
+from benchmarks.evaluating import TASKS, tasks_of
+from footwork import Agent
+from footwork.models import Message, Request, load_model
+from footwork.models.local import model as local
 from footwork.models.local.engine import thread_count
+from footwork.runtime.tool_sources import load_tools
+from footwork.strategies.steps import prompt
+
+REQUESTS = 4
+
+
+def engine_parameters(ngram: int) -> Any:
+    """With prompt lookup: after `ngram` tokens that stand earlier in the prompt, the next four are tried at once."""
+    parameters = xllamacpp.xllamacpp.CommonParams()
+    if ngram:
+        parameters.speculative.types = [xllamacpp.common_speculative_type.COMMON_SPECULATIVE_TYPE_NGRAM_SIMPLE]
+        parameters.speculative.ngram_simple.size_n, parameters.speculative.ngram_simple.size_m = ngram, 4
+    return parameters
 
 
 async def measure(weights: str) -> str:
     model = load_model(f"local:{weights}")
     await model.open()
-    asked = (Message("user", " ".join(f"Row {row} is fine." for row in range(25)) + " Tell a long story about it."),)
-    start = time.perf_counter()
-    read = (await model.reply(Request("read", asked, max_tokens=1), lambda _: None)).usage.input_tokens
-    middle = time.perf_counter()
-    written = (await model.reply(Request("write", asked, max_tokens=40), lambda _: None)).usage.output_tokens
-    return f"{read / (middle - start):10.1f}{written / (time.perf_counter() - middle):10.1f}"
+    standing = prompt.standing(Agent(model, load_tools(str(TASKS / "clinic.py"))).setup, 6000)
+    seconds, tokens = {"read": 0.0, "written": 0.0}, {"read": 0, "written": 0}
+    for number, task in enumerate(tasks_of("clinic")[:: 30 // REQUESTS][: REQUESTS + 1]):
+        record = Message("user", f"Request: {task.prompt}\n{prompt.LANGUAGE} English\n")
+        request = Request("plan", (*standing, record), len(standing), prefill=prompt.GOAL, raw=True, stop=("\nCall",))
+        for kind, limit in (("read", 1), ("written", 30)):
+            start = time.perf_counter()
+            usage = (await model.reply(replace(request, max_tokens=limit), lambda _: None)).usage
+            if number:  # The first has loaded the standing prompt.
+                seconds[kind] += time.perf_counter() - start
+                tokens[kind] += usage.input_tokens - usage.cached_tokens if kind == "read" else usage.output_tokens
+    return "".join(f"{tokens[kind] / seconds[kind]:10.1f}" for kind in seconds)
+
+
+def one(weights: str, threads: int, batch: int, ngram: int) -> None:
+    os.environ["FOOTWORK_THREADS"] = str(threads)
+    with (
+        mock.patch.object(local, "BATCH", batch),
+        mock.patch.object(xllamacpp, "CommonParams", lambda: engine_parameters(ngram)),
+    ):
+        print(asyncio.run(measure(weights)))
 
 
 def main() -> None:
     if sys.argv[1:2] == ["--one"]:
-        return print(asyncio.run(measure(sys.argv[2])))
-    print(f"{'tokens a second':40}{'threads':>8}{'read':>10}{'written':>10}")
+        return one(**json.loads(sys.argv[2]))
+    first, *others = sys.argv[1:]
     cores = thread_count()
-    for weights in sys.argv[1:]:
-        for threads in sorted({max(cores // 2, 1), cores, cores * 2}):
-            print(f"{Path(weights).name:40}{threads:8}", end="", flush=True)
-            command = [sys.executable, "-m", "benchmarks.engine", "--one", weights]
-            subprocess.run(command, env=os.environ | {"FOOTWORK_THREADS": str(threads)}, check=True)
+    usual = {"weights": first, "threads": cores, "batch": local.BATCH, "ngram": 0}
+    changes = [{}, {"threads": max(cores // 2, 1)}, {"threads": cores * 2}, {"batch": 8}, {"batch": 512}]
+    changes += [{"ngram": 2}, {"ngram": 3}, *({"weights": weights} for weights in others)]
+    print(f"{'tokens a second':40}{'read':>10}{'written':>10}")
+    for change in changes:
+        row = ", ".join(f"{name} {os.path.basename(str(value))}" for name, value in change.items())  # noqa: PTH119
+        print(f"{row or 'as shipped':40}", end="", flush=True)
+        subprocess.run([sys.executable, "-m", "benchmarks.engine", "--one", json.dumps(usual | change)], check=True)
 
 
 if __name__ == "__main__":
