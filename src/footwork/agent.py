@@ -19,7 +19,7 @@ from footwork.core.errors import Conflict, SetupError
 from footwork.core.hooks import Hooks
 from footwork.core.model import Abilities, Delta, Model
 from footwork.core.output import OutputType
-from footwork.core.signatures import Own
+from footwork.core.signatures import SCHEMA_RULES, Own
 from footwork.core.state import State
 from footwork.core.strategy import Strategy
 from footwork.core.text import well_formed
@@ -28,12 +28,13 @@ from footwork.journal import Journal, JournalName, open_journal
 from footwork.models.names import as_model
 from footwork.models.settings import Settings
 from footwork.run import Run
-from footwork.runtime import contracts, feed, forks, ids, lookup, records, subagents
+from footwork.runtime import contracts, feed, forks, ids, lookup, records, streams, subagents
 from footwork.runtime.blocking import without_blocking
 from footwork.runtime.claim import Watcher
 from footwork.runtime.driver import Driver, StandIn
 from footwork.runtime.hooks import HookChain
 from footwork.runtime.loop import Scope
+from footwork.runtime.stream import Stream
 from footwork.runtime.submission import Submission
 from footwork.runtime.tool_sources import sourced_spec
 from footwork.views.telemetry import check_telemetry, tracer_for
@@ -101,6 +102,7 @@ class Agent(Generic[Own]):
             approve,
             output=typed.schema if typed else None,
             hooks=chain.names,
+            schemas=SCHEMA_RULES,
         )
         own_strategy = None if isinstance(strategy, str) else contracts.CheckedStrategy(strategy)
         self._driver = Driver(model, named, setup, open_journal(journal), own_strategy, chain, typed, watch, verbose)
@@ -157,16 +159,10 @@ class Agent(Generic[Own]):
     async def astream(
         self, task: str, *, deps: object = None, **options: Unpack[RunOptions]
     ) -> AsyncGenerator[e.Event | Delta]:
-        queue: asyncio.Queue[e.Event | Delta | None] = asyncio.Queue()
-        running = asyncio.ensure_future(self._start(task, deps, options, [queue.put_nowait]))
-        running.add_done_callback(lambda _: queue.put_nowait(None))
-        try:
-            while event := await queue.get():
+        stream = Stream()
+        async with contextlib.aclosing(stream.read(self._start(task, deps, options, stream))) as events:
+            async for event in events:
                 yield event
-            running.result()
-        finally:
-            if running.cancel():
-                await asyncio.wait([running])
 
     def resume(
         self, run_id: str, model: str | Model | None = None, *, deps: object = None, tools: Functions = ()
@@ -182,7 +178,7 @@ class Agent(Generic[Own]):
     ) -> Run[Own]:
         stand_in = None if model is None else self._register(model)
         try:
-            return await self._go_on(run_id, deps, tools, reopen=True, stand_in=stand_in)
+            return await self._go_on(run_id, self._scope(deps), tools, reopen=True, stand_in=stand_in)
         except Conflict:
             # A decision wakes a cluster's workers, and one of them may have got there first.
             if not await self._io(lambda: lookup.cluster_of(self.journal, lookup.load(self.journal, run_id))):
@@ -237,8 +233,11 @@ class Agent(Generic[Own]):
         """Put a run on record and return its id. `resume` drives it, here or in another process."""
         submission = self._submission(task, **options)
         driver = self._driver_for(submission.run_id, options.get("tools", ()))
-        with contextlib.suppress(Conflict):  # The journal has this id already.
-            submission.record(driver)
+        try:
+            if not submission.is_on_record(self.journal):
+                submission.record(driver)
+        except Conflict:  # Someone else has just taken this id.
+            submission.is_on_record(self.journal)
         return submission.run_id
 
     def submit_fork(
@@ -329,7 +328,7 @@ class Agent(Generic[Own]):
 
         Once `leave` is set, the run is left `running` for another driver, as soon as no effect is under way.
         """
-        return await self._go_on(run_id, deps, (), reopen=False, stand_in=model, leave=leave)
+        return await self._go_on(run_id, self._scope(deps), (), reopen=False, stand_in=model, leave=leave)
 
     # Read.
 
@@ -347,22 +346,23 @@ class Agent(Generic[Own]):
         """The events of a run, whoever drives it, until it ends or waits. It can go on from a `run.position`."""
         return feed.follow(self.journal, run_id, position, through_waits)
 
-    async def _start(self, task: str, deps: object, options: RunOptions, watchers: Sequence[Watcher] = ()) -> Run[Own]:
+    async def _start(self, task: str, deps: object, options: RunOptions, stream: Stream | None = None) -> Run[Own]:
         submission, tools = self._submission(task, **options), options.get("tools", ())
-        exists = await self._io(self.journal.has, submission.run_id)
-        if exists:
-            return await self._go_on(submission.run_id, deps, tools, reopen=True, watchers=watchers)
-        driver, scope = self._driver_for(submission.run_id, tools), self._scope(deps)
-        driver.check_deps(submission.setup(driver), scope.deps)
-        await self.open()  # A model that cannot be had is a mistake in the set-up, and leaves no run behind.
-        return self._run(
-            await driver.drive(submission.run_id, lambda: submission.record(driver), scope, watchers=watchers)
-        )
+        run_id, scope = submission.run_id, replace(self._scope(deps), stream=stream)
+        watchers = [stream.put] if stream else []
+        with streams.open_for(self.journal, run_id, stream):
+            if await self._io(submission.is_on_record, self.journal):
+                return await self._go_on(run_id, scope, tools, reopen=True, watchers=watchers)
+            driver = self._driver_for(run_id, tools)
+            driver.check_deps(submission.setup(driver), scope.deps)
+            await streams.stop_if_left(self.journal, submission.after)
+            await self.open()  # A model that cannot be had is a mistake in the set-up, and leaves no run behind.
+            return self._run(await driver.drive(run_id, lambda: submission.record(driver), scope, watchers=watchers))
 
-    async def _go_on(self, run_id: str, deps: object, tools: Functions, **options: Any) -> Run[Own]:
+    async def _go_on(self, run_id: str, scope: Scope, tools: Functions, **options: Any) -> Run[Own]:
         state = await self._io(lookup.load, self.journal, run_id)
         lookup.refuse_child(state)
-        return self._run(await self._driver_for(state.run_id, tools).resume(state, self._scope(deps), **options))
+        return self._run(await self._driver_for(state.run_id, tools).resume(state, scope, **options))
 
     def _submission(
         self, task: str, *, after: Run | str | None = None, tools: Functions = (), **rest: Any

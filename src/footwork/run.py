@@ -99,7 +99,8 @@ class Run(Generic[Own]):
     @property
     def requests(self) -> list[Request]:
         """Exactly what the model was sent: one request for each `Replied` in `events`."""
-        return [request for request, _ in RequestLog().recover(self.events)]
+        earlier = RequestLog(self.state.events[: self.state.turn.first_event])
+        return [request for request, _ in earlier.recover(self.events)]
 
     def export(self, format: Literal["jsonl", "markdown", "chat"] = "jsonl") -> str:
         """The run with its conversation, as `footwork export` writes it."""

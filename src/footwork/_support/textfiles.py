@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from footwork._support.encoding import checked_encoding, decode, line_of
+from footwork.core import numbers
 from footwork.core.errors import SetupError
 
 
@@ -87,7 +88,7 @@ def _json_advice(before: str, rest: str) -> str:
 
 def _parse(text: str, path: Path, lines_above: int) -> Any:
     try:
-        return json.loads(text)
+        return numbers.loads(text)
     except json.JSONDecodeError as error:
         where = f"line {lines_above + error.lineno}, column {error.colno}"
         advice = _json_advice(text[: error.pos].strip(), text[error.pos :])

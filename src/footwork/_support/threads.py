@@ -50,10 +50,43 @@ def _start(function: Callable[[], T]) -> asyncio.Future[tuple[T]]:
     return asyncio.wrap_future(future)
 
 
-async def call_plain_or_async(ready: Callable[[], Any]) -> Any:
+class Job:
+    """Work in a thread, which its caller may give up on."""
+
+    def __init__(self) -> None:
+        self._at_work, self._is_given_up = threading.Lock(), False
+
+    async def run(self, function: Callable[[], T]) -> T:
+        def work() -> T:
+            with self._at_work:
+                if self._is_given_up:
+                    raise asyncio.CancelledError
+                return function()
+
+        return await in_thread(work)
+
+    def give_up(self) -> bool:
+        """Returns whether it is still at work. If it has not begun, it never will."""
+        self._is_given_up = True
+        return self._at_work.locked()
+
+    def wait(self) -> None:
+        with self._at_work:
+            pass
+
+
+async def call_plain_or_async(ready: Callable[[], Any], job: Job | None = None) -> Any:
     """The value of a user's function. A plain one may block, so it gets a thread."""
-    value = ready() if inspect.iscoroutinefunction(ready) else await in_thread(ready)
-    return await value if inspect.isawaitable(value) else value
+    value = ready() if inspect.iscoroutinefunction(ready) else await (job or Job()).run(ready)
+    # In a task of its own, as a TaskGroup that fails leaves its task looking cancelled before Python 3.13.
+    return await asyncio.create_task(_without_exit(value)) if inspect.isawaitable(value) else value
+
+
+async def _without_exit(work: Awaitable[T]) -> T:
+    try:
+        return await work
+    except SystemExit as error:  # It would end the event loop.
+        raise _ordinary(error) from error
 
 
 async def uninterrupted(work: Awaitable[T]) -> T:

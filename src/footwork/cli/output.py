@@ -15,6 +15,7 @@ from typing import Any, BinaryIO, TextIO, cast
 
 from footwork._support.encoding import decode
 from footwork._support.terminal import encodable, inert
+from footwork.core.errors import SetupError
 from footwork.run import Run
 from footwork.views.trace import Trace
 
@@ -28,8 +29,14 @@ class Output:
 
     def text(self, text: str) -> None:
         self.trace.status()
-        self._stdout.write(encodable(inert(text), self._stdout) + "\n")
-        self._stdout.flush()
+        try:
+            self._stdout.write(encodable(inert(text), self._stdout) + "\n")
+            self._stdout.flush()
+        except BrokenPipeError:
+            raise  # The reader has what it wanted, and the command ends quietly.
+        except OSError as error:
+            advice = "Free some space, or send it elsewhere. `footwork runs` lists what is on record."
+            raise SetupError(f"Cannot write standard output: {error.strerror}. {advice}") from error
 
     def json(self, value: Any) -> None:
         # Readable Chinese where the stream is UTF-8, and escapes wherever it is not.
@@ -118,7 +125,7 @@ def _relay(descriptor: int, trace: Trace) -> None:
 
 class _Lines(io.RawIOBase):
     def __init__(self, trace: Trace) -> None:
-        self._trace, self._rest = trace, b""
+        self._trace, self._rest = trace, bytearray()
 
     def writable(self) -> bool:
         return True
@@ -127,10 +134,21 @@ class _Lines(io.RawIOBase):
         return 1
 
     def write(self, data: Any) -> int:
-        *lines, self._rest = (self._rest + bytes(data)).split(b"\n")
+        *lines, rest = bytes(data).split(b"\n")
         for line in lines:
-            self._trace.line("print", decode(line, errors="replace").removesuffix("\r"))
+            self._add(line)
+            self._trace.line("print", decode(bytes(self._rest), errors="replace").rstrip("\r"))
+            self._rest.clear()
+        self._add(rest)
         return len(data)
+
+    def _add(self, data: bytes) -> None:
+        """A progress bar draws its line again after each \\r, and only the last drawing is kept."""
+        start = max(len(self._rest) - 1, 0)
+        self._rest += data
+        redrawn = bytes(self._rest[start:]).rstrip(b"\r").rfind(b"\r")
+        if redrawn >= 0:
+            del self._rest[: start + redrawn + 1]
 
     def flush(self) -> None:
         if self._rest:

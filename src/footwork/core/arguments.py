@@ -9,14 +9,18 @@ import re
 import warnings
 from collections.abc import Callable, Mapping
 from typing import Any
+from urllib.parse import unquote
 
 from footwork.core.errors import ToolError
+from footwork.core.numbers import WrittenFloat, WrittenInt, has_lost_digits, text_of
 from footwork.core.text import shorten, well_formed
 
 Schema = dict[str, Any]
 MAX_DEPTH = 32
 
 _NAMES = {"integer": "a whole number", "boolean": "true or false", "array": "a list", "object": "an object"}
+_LEFT_OUT = ("title", "$defs", "definitions", "$schema", "discriminator")
+_TIMES = {"date": "2031-03-14", "date-time": "2031-03-14T09:30:00", "time": "09:30:00"}
 _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d{1,3})?")
 _BOUNDS: dict[str, tuple[Callable[[Any, Any], bool], str]] = {
     "minimum": (operator.ge, "at least {}"),
@@ -49,13 +53,11 @@ def inline_refs(schema: Schema) -> Schema:
         if not isinstance(node, dict):
             return node
         if isinstance(ref := node.get("$ref"), str):
+            target = resolve(ref, schema) or {}
             if ref in inside:  # A type that contains itself is left open from its second level.
-                return {"type": "object"}
-            target: Any = schema
-            for key in ref.split("/")[1:]:
-                target = target.get(key, {}) if isinstance(target, dict) else {}
+                return {"type": target["type"]} if "type" in target else {}
             return walk(target | {key: value for key, value in node.items() if key != "$ref"}, (*inside, ref))
-        flat = {key: value for key, value in node.items() if key not in ("title", "$defs", "definitions", "$schema")}
+        flat = {key: value for key, value in node.items() if key not in _LEFT_OUT}
         for key in ("items", "prefixItems", "anyOf", "oneOf", "allOf", "additionalProperties"):
             if key in flat:
                 flat[key] = walk(flat[key], inside)
@@ -64,6 +66,47 @@ def inline_refs(schema: Schema) -> Schema:
         return _modern(flat)
 
     return dict(walk(schema, ()))
+
+
+def resolve(ref: str, root: Schema) -> Schema | None:
+    """The part of `root` that a JSON pointer leads to."""
+    start, *path = ref.split("/")
+    found: Any = root if start == "#" else None
+    for key in (unquote(part).replace("~1", "/").replace("~0", "~") for part in path):
+        parts = {str(at): part for at, part in enumerate(found)} if isinstance(found, list) else found
+        found = parts.get(key) if isinstance(parts, dict) else None
+    return found if isinstance(found, dict) else None
+
+
+def as_parameters(schema: Schema) -> Schema:
+    """A tool's schema with all its parameters in one list, as providers take no oneOf or anyOf at the root."""
+    forms = [form for form in schema.get("oneOf") or schema.get("anyOf") or () if isinstance(form, dict)]
+    merged: Schema = {"type": "object", "properties": {}}
+    merged |= {key: schema[key] for key in schema if key not in ("oneOf", "anyOf")}
+    properties = dict(merged["properties"])
+    for name in dict.fromkeys(name for form in forms for name in form.get("properties", {})):
+        parts = [form["properties"][name] for form in forms if name in form.get("properties", {})]
+        properties.setdefault(name, parts[0] if all(part == parts[0] for part in parts) else {"anyOf": parts})
+    if always := [name for name in properties if forms and all(name in form.get("required", ()) for form in forms)]:
+        merged["required"] = list(dict.fromkeys([*merged.get("required", ()), *always]))
+    return merged | {"properties": properties}
+
+
+def validate(schema: Schema, arguments: dict[str, Any]) -> None:
+    """Hold arguments to all of a schema from elsewhere. `coerce` reads only the keywords that it converts by."""
+    from jsonschema import Draft202012Validator, exceptions
+
+    try:
+        # Authors often write oneOf for anyOf, so to fit several forms is no fault.
+        errors = [
+            one
+            for one in Draft202012Validator(schema).iter_errors(arguments)
+            if one.context or one.validator != "oneOf"
+        ]
+    except Exception:  # The schema itself is faulty, or of another dialect, and its tool is left to judge.
+        return
+    if error := exceptions.best_match(errors):
+        raise BadArguments(f"{'.'.join(map(str, error.absolute_path)) or 'arguments'}: {shorten(error.message, 300)}")
 
 
 def _modern(schema: Schema) -> Schema:
@@ -114,16 +157,23 @@ def _value(schema: Schema, value: Any, path: str, ignored: list[str], depth: int
         raise BadArguments(f"{shorten(path, 40)} is nested more than {MAX_DEPTH} levels deep")
     first: BadArguments | None = None
     # A form that the value already has goes first, so that `int | str` leaves "007" a string.
-    for form in sorted(alternatives(schema), key=lambda form: form.get("type") != _type_of(value)):
+    own_type = "string" if has_lost_digits(value) else _type_of(value)
+    fitting: list[tuple[list[str], Any]] = []
+    for form in sorted(alternatives(schema), key=lambda form: form.get("type") != own_type):
         extra: list[str] = []
         try:
             result = _one_form(form, value, path, extra, depth)
         except BadArguments as error:
             first = first or error
-        else:
-            ignored += extra
+            continue
+        if not extra:
             return result
-    raise first or BadArguments(f"{path} takes no value")
+        fitting.append((extra, result))
+    if not fitting:
+        raise first or BadArguments(f"{path} takes no value")
+    extra, result = min(fitting, key=lambda one: len(one[0]))  # The form that keeps the most of an object's keys.
+    ignored += extra
+    return result
 
 
 def _one_form(schema: Schema, given: Any, path: str, ignored: list[str], depth: int) -> Any:
@@ -151,6 +201,10 @@ def _one_form(schema: Schema, given: Any, path: str, ignored: list[str], depth: 
         if len(value) > schema.get(most, math.inf):
             raise wrong(f"at most {schema[most]} {unit} long")
     if found == "string":
+        if schema.get("format") in _TIMES and _NUMBER.fullmatch(
+            value.strip()
+        ):  # It would be read as seconds since 1970.
+            raise wrong(f"written like {_TIMES[schema['format']]}")
         with contextlib.suppress(re.error):  # A pattern in another dialect is left to the tool.
             if "pattern" in schema and not re.search(schema["pattern"], value):
                 raise wrong(f"text that matches {schema['pattern']}")
@@ -161,12 +215,17 @@ def _one_form(schema: Schema, given: Any, path: str, ignored: list[str], depth: 
             _value(fixed[at] if at < len(fixed) else schema.get("items", {}), item, f"{path}[{at}]", ignored, depth + 1)
             for at, item in enumerate(value)
         ]
-    return _object(schema, value, f"{path}.", ignored, depth) if found == "object" else value
+    return _object(schema, value, f"{path}.", ignored, depth) if found == "object" else _bare(value)
+
+
+def _bare(value: Any) -> Any:
+    return float(value) if isinstance(value, WrittenFloat) else int(value) if isinstance(value, WrittenInt) else value
 
 
 def _object(schema: Schema, given: Mapping[str, Any], path: str, ignored: list[str], depth: int) -> dict[str, Any]:
     known, required = schema.get("properties", {}), schema.get("required", [])
-    others = schema.get("additionalProperties", "properties" not in schema)
+    # An empty list of properties means "no parameters" for a tool, and "any keys" for an object inside.
+    others = schema.get("additionalProperties", not known if depth else "properties" not in schema)
     result, faults = {}, []
     for name, value in given.items():
         if name not in known and others is False:
@@ -195,7 +254,7 @@ def _convert(kind: str | None, value: Any) -> Any:
     if kind == "null" and text in ("null", "None"):
         return None
     if kind == "string" and _type_of(value) in ("integer", "number"):
-        return str(value)
+        return text_of(value)
     if text and (kind, text[0]) in (("array", "["), ("object", "{")):
         return _literal(text)
     return list(value) if isinstance(value, tuple) else value
@@ -210,6 +269,8 @@ def _literal(text: str) -> Any:
 
 
 def _type_of(value: Any) -> str | None:
+    if isinstance(value, WrittenInt):
+        return "integer"
     if isinstance(value, float):
         return "number" if math.isfinite(value) else None
     kinds = {type(None): "null", bool: "boolean", int: "integer", str: "string", list: "array", dict: "object"}

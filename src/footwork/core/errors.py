@@ -41,6 +41,10 @@ class ToolError(FootworkError):
     """Raise this in a tool to tell the model what to fix, in exactly these words."""
 
 
+class Retry(ToolError):
+    """Raise this in a tool that has done nothing, to have the model make the call again as the message says."""
+
+
 class CutOff(ToolError):
     """A tool's request went out and no answer came back, so it may or may not have taken effect."""
 

@@ -60,6 +60,8 @@ class Setup:
     """Calls are made one at a time, even those that change nothing."""
     hooks: tuple[str, ...] = ()
     """Their class names. No agent that lacks one may drive the run."""
+    schemas: int = 0
+    """The version of the rules by which functions became the tools' schemas."""
 
 
 @dataclass(frozen=True)
@@ -111,6 +113,8 @@ class Started(Event):
     """The weekday and date where the task was given."""
     owner: str = ""
     """Any label, by which a program finds the runs that it is to drive."""
+    id_chosen: bool = False
+    """The user gave the id."""
 
 
 @dataclass(frozen=True)
@@ -278,6 +282,8 @@ class Spent(Event):
 
     call_id: str
     usage: Usage
+    made: tuple[str, ...] = ()
+    """If it has not finished, all the calls that it has made so far."""
 
 
 @dataclass(frozen=True)

@@ -94,9 +94,14 @@ def _obstacle(state: State, call: Call) -> e.Event | None:
         return None  # A person has allowed it, or it is being taken up again.
     spec = state.spec(call.name)
     if not spec.repeatable and (earlier := state.turn.done.get(call.key)):
+        latest = next(one for one in reversed(state.turn.done.values()) if one.name == call.name)
+        if latest is not earlier:  # As in on, off, on: the call in between may have undone the first.
+            return e.Held(call.id, "repeat", "this run already did this, and has called the tool otherwise since")
         result = f"Not run again: this exact call was already made, with the result: {earlier.result}"
         return e.Finished(call.id, result, "refused")
     if state.turn.earlier_effects and call.key in state.turn.earlier_effects:
+        if any(other.key == call.key and other.status == "refused" for other in state.turn.calls):
+            return e.Held(call.id, "repeat", "an earlier attempt may have done this")
         who = "an earlier run" if state.turn.started.caller else "the original run"
         return e.Held(call.id, "repeat", f"{who} already did this")
     if spec.approval and not (call.screened and call.screened.exempt):

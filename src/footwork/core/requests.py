@@ -37,7 +37,8 @@ class RequestLog:
         for event in events:
             if isinstance(event, Started):
                 self._tools = {spec.name: spec for spec in event.setup.tools}
-                self._last.clear()  # A name may mean another tool in this turn.
+                # The conversation's messages carry over. The options do not, as a name may now mean another tool.
+                self._last = {purpose: Request(purpose, last.messages) for purpose, last in self._last.items()}
             elif isinstance(event, Replied):
                 last = self._last.get(event.purpose) or Request(event.purpose, ())
                 options = _options(last) | event.changed

@@ -2,18 +2,22 @@
 
 import functools
 import inspect
+import json
 import operator
 import sys
 import types
 import typing
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 from footwork.core.arguments import BadArguments, Schema, inline_refs
+from footwork.core.docstrings import read_docstring
 from footwork.core.errors import SetupError
 
+SCHEMA_RULES = 1
+"""Raise it when a release would give the same function another schema."""
 _PLAIN = {"str": str, "int": int, "float": float, "bool": bool, "list": list, "dict": dict}
 
 if TYPE_CHECKING:  # Only type checkers need the default, which Python has from 3.13.
@@ -42,26 +46,24 @@ class Signature:
     def __init__(self, function: Callable[..., Any], name: str) -> None:
         self._function, self._name = function, name
         try:
-            self._parameters = inspect.signature(function).parameters
+            self._parameters: Mapping[str, inspect.Parameter] = inspect.signature(function).parameters
         except (TypeError, ValueError) as error:
             raise self._unfit("Python cannot read its parameters. Wrap it in a function of your own") from error
         # Arguments that a partial has fixed are the author's choice, and may be secrets.
         self._fixed = set(function.keywords) if isinstance(function, functools.partial) else set()
+        self._parameters = self._with_unpacked_options()
 
     def describe(self) -> tuple[str, Schema]:
         """The function's description and the schema of its parameters."""
-        import docstring_parser
         from pydantic import PydanticUserError
 
-        doc = docstring_parser.parse(inspect.getdoc(self._body) or "")
-        documented = {parameter.arg_name: parameter for parameter in doc.params}
+        doc = read_docstring(inspect.getdoc(self._body) or "", self._parameters)
         schema: Schema = {"type": "object", "properties": {}, "required": []}
         for name, parameter in self._parameters.items():
             if parameter.kind is parameter.VAR_POSITIONAL:
                 raise self._unfit(f"a model cannot fill *{name}. Take a list instead, such as `{name}: list[str]`")
             if name in self._fixed or _is_context(self._hint(name)):
                 continue
-            note = documented.get(name)
             try:
                 part = inline_refs(self._adapters[name].json_schema()) if name in self._adapters else {}
             except PydanticUserError as error:
@@ -70,15 +72,16 @@ class Signature:
                 schema["additionalProperties"] = part or True
                 continue
             if name not in self._adapters:
-                part = self._untyped(parameter, note.type_name if note else None)
-            if note and note.description:
-                part["description"] = " ".join(note.description.split())
-            if parameter.default is parameter.empty:
+                part = self._untyped(parameter, doc.types.get(name))
+            if note := doc.notes.get(name) or _note_in(self._hint(name)):
+                part["description"] = note
+            default = self._default(name)
+            if default is parameter.empty:
                 schema["required"].append(name)
-            elif isinstance(default := getattr(parameter.default, "value", parameter.default), str | int | float):
-                part["default"] = default
+            elif isinstance(plain := getattr(default, "value", default), str | int | float):
+                part["default"] = plain
             schema["properties"][name] = part
-        return "\n\n".join(filter(None, [doc.short_description, doc.long_description])).strip(), schema
+        return doc.description, schema
 
     def bind(self, arguments: dict[str, Any], context: Context) -> functools.partial[Any]:
         """The call, ready to run, with each JSON value made into the type that its hint names."""
@@ -89,11 +92,13 @@ class Signature:
         for name, value in arguments.items():
             adapter = self._adapters.get(name if name in self._parameters else rest)
             try:
-                values[name] = adapter.validate_python(value) if adapter else value
+                # As JSON, which is what the schema describes, and what a strict model takes a date from.
+                values[name] = adapter.validate_json(json.dumps(value)) if adapter else value
             except ValidationError as error:
                 faults = (f"{'.'.join(map(str, (name, *one['loc'])))}: {one['msg']}" for one in error.errors()[:5])
                 raise BadArguments("; ".join(faults)) from error
         values = {name: value for name, value in values.items() if name not in self._fixed}
+        values = {name: self._default(name) for name in self._fields if name not in values} | values
         values |= dict.fromkeys(self._context_parameters, context)
         leading = [
             values.pop(name, one.default) for name, one in self._parameters.items() if one.kind is one.POSITIONAL_ONLY
@@ -111,6 +116,32 @@ class Signature:
         """Whether a parameter is a `Context[T]` for a T that cannot be None."""
         wanted = (typing.get_args(hint)[0] for hint in self._hints.values() if typing.get_origin(hint) is Context)
         return any(kind not in (Any, object) and types.NoneType not in _members(kind) for kind in wanted)
+
+    def _default(self, name: str) -> Any:
+        """`Parameter.empty` if there is none."""
+        if name not in self._fields:
+            return self._parameters[name].default
+        field = self._fields[name]
+        return inspect.Parameter.empty if field.is_required() else field.get_default(call_default_factory=True)
+
+    @functools.cached_property
+    def _fields(self) -> dict[str, Any]:
+        """The parameters whose default is a pydantic `Field`, which Python itself would pass as the value."""
+        from pydantic.fields import FieldInfo
+
+        return {name: one.default for name, one in self._parameters.items() if isinstance(one.default, FieldInfo)}
+
+    def _with_unpacked_options(self) -> Mapping[str, inspect.Parameter]:
+        """With a parameter for each key of `**options: Unpack[SomeTypedDict]`."""
+        parameters = dict(self._parameters)
+        for name, one in self._parameters.items():
+            hint = self._resolved(one) if one.kind is one.VAR_KEYWORD and one.annotation is not one.empty else None
+            if getattr(typing.get_origin(hint), "_name", "") == "Unpack":
+                del parameters[name]
+                for key, (part, is_required) in _keys_of(typing.get_args(hint)[0]).items():
+                    default = one.empty if is_required else None
+                    parameters[key] = inspect.Parameter(key, one.KEYWORD_ONLY, annotation=part, default=default)
+        return parameters
 
     def _untyped(self, parameter: inspect.Parameter, documented: str | None) -> Schema:
         from pydantic import TypeAdapter
@@ -136,19 +167,19 @@ class Signature:
 
     @functools.cached_property
     def _hints(self) -> dict[str, Any]:
+        hinted = (one for one in self._parameters.values() if one.annotation is not one.empty)
+        return {one.name: self._resolved(one) for one in hinted if one.name not in self._fixed}
+
+    def _resolved(self, parameter: inspect.Parameter) -> Any:
         # One by one, so that a return type imported only for type checkers does no harm.
         scope = getattr(self._body, "__globals__", None) or vars(inspect.getmodule(self._body) or typing)
-        hints: dict[str, Any] = {}
-        for name, parameter in self._parameters.items():
-            if parameter.annotation is not parameter.empty and name not in self._fixed:
-                holder = type("Holder", (), {"__annotations__": {name: parameter.annotation}})
-                try:
-                    hints |= typing.get_type_hints(holder, scope, {}, include_extras=True)
-                except (NameError, AttributeError, SyntaxError, TypeError) as error:
-                    raise self._unfit(
-                        f"the hint of {name!r} cannot be resolved ({error}). Define or import it at module level"
-                    ) from error
-        return hints
+        holder = type("Holder", (), {"__annotations__": {parameter.name: parameter.annotation}})
+        try:
+            return typing.get_type_hints(holder, scope, {}, include_extras=True)[parameter.name]
+        except (NameError, AttributeError, SyntaxError, TypeError) as error:
+            raise self._unfit(
+                f"the hint of {parameter.name!r} cannot be resolved ({error}). Define or import it at module level"
+            ) from error
 
     @functools.cached_property
     def _context_parameters(self) -> list[str]:
@@ -165,7 +196,10 @@ class Signature:
         for name, hint in self._hints.items():
             try:
                 if not _is_context(hint):
-                    adapters[name] = TypeAdapter(portable(hint))
+                    kind = portable(hint)
+                    if name in self._fields:
+                        kind = typing.Annotated[kind, self._fields[name]]
+                    adapters[name] = TypeAdapter(kind)
             except PydanticUserError as error:
                 raise self._unfit(_no_schema(name, hint)) from error
         return adapters
@@ -197,8 +231,8 @@ def portable(hint: Any, inside: tuple[Any, ...] = ()) -> Any:
         import typing_extensions
 
         fields = {}
-        for name, part in typing.get_type_hints(hint).items():
-            mark: Any = typing.Required if name in hint.__required_keys__ else typing.NotRequired
+        for name, (part, is_required) in _keys_of(hint).items():
+            mark: Any = typing.Required if is_required else typing.NotRequired
             fields[name] = mark[portable(part, (*inside, hint))]
         return typing_extensions.TypedDict(hint.__name__, fields)  # type: ignore[operator]
     parts = typing.get_args(hint)
@@ -207,6 +241,24 @@ def portable(hint: Any, inside: tuple[Any, ...] = ()) -> Any:
         return hint
     origin: Any = typing.get_origin(hint)
     return functools.reduce(operator.or_, remade) if origin in (typing.Union, types.UnionType) else origin[remade]
+
+
+def _keys_of(typed_dict: Any) -> dict[str, tuple[Any, bool]]:
+    """Each key's type, and whether it is required. Under postponed annotations, the class itself gets that wrong."""
+    keys = {}
+    for name, hint in typing.get_type_hints(typed_dict, include_extras=True).items():
+        mark = typing.get_origin(hint)
+        if mark in (typing.Required, typing.NotRequired):
+            keys[name] = typing.get_args(hint)[0], mark is typing.Required
+        else:
+            keys[name] = hint, name in typed_dict.__required_keys__
+    return keys
+
+
+def _note_in(hint: Any) -> str:
+    """The plain text in `Annotated[T, "text"]`, also where that is optional."""
+    extras = (extra for member in _members(hint) for extra in getattr(member, "__metadata__", ()))
+    return " ".join(extra for extra in extras if isinstance(extra, str))
 
 
 def _no_schema(name: str, hint: Any) -> str:

@@ -32,6 +32,8 @@ class Call:
     """The tokens of that run."""
     inner: e.Inner | None = None
     screened: e.Screened | None = field(default=None, repr=False)
+    made: tuple[str, ...] = field(default=(), repr=False)
+    """The calls that the child run had made when it last stopped."""
 
     @functools.cached_property
     def key(self) -> str:
@@ -100,9 +102,9 @@ class Turn:
     """A model that holds the seat for a few steps."""
     guest_until: int = 0
     earlier_effects: dict[str, e.Effect] = field(default_factory=dict)
-    """What other attempts at this task have done, by key."""
+    """What other attempts at this task, or a call that was cut off and skipped, may have done, by key."""
     done: dict[str, Call] = field(default_factory=dict)
-    """The calls that succeeded, by key."""
+    """The calls that succeeded, by key, the latest last."""
     seen: set[tuple[str, str | None]] = field(default_factory=set)
     idle_steps: int = 0
     """How many steps in a row brought nothing that the model had not seen before."""
@@ -114,6 +116,13 @@ class Turn:
     @property
     def calls(self) -> list[Call]:
         return [call for step in self.steps for call in step.calls]
+
+    @property
+    def said(self) -> str:
+        """What the user was given: the answer, and the typed answer that was made of it."""
+        if not self.ended:
+            return ""
+        return "\n".join(filter(None, [self.ended.answer, self.ended.output if self.draft is not None else ""]))
 
     @property
     def outcome(self) -> e.Outcome | None:
@@ -242,7 +251,7 @@ class State:
             case e.Spent():
                 so_far = next(call.usage for call in turn.open_calls if call.id == event.call_id)
                 turn.usage += event.usage
-                self._update(event.call_id, usage=so_far + event.usage)
+                self._update(event.call_id, usage=so_far + event.usage, made=event.made)
             case e.Finished():
                 outcome = {"status": event.outcome, "result": event.result, "traceback": event.traceback}
                 self._update(event.call_id, why=None, **outcome)
@@ -324,6 +333,8 @@ class State:
         elif decision.action == "skip":
             result = f"Skipped by the user after an interruption. It may or may not have taken effect.{because}"
             changes = {"status": "refused", "result": result}
+            skipped = next(call for call in self.turn.open_calls if call.id == decision.call_id)
+            self.turn.earlier_effects[skipped.key] = e.Effect(skipped.name, skipped.arguments)
         elif decision.action == "supply":
             changes = {"status": "ok", "result": decision.text}
         self._update(decision.call_id, why=None, **changes)
@@ -333,6 +344,7 @@ class State:
         at = next(at for at, call in enumerate(calls) if call.id == call_id)
         call = calls[at] = replace(calls[at], **changes)
         if call.status == "ok":
+            self.turn.done.pop(call.key, None)
             self.turn.done[call.key] = call
         if all(call.result is not None for call in calls):
             # A refusal is no news to a model that has made the same call before.

@@ -12,21 +12,6 @@ def well_formed(text: str) -> str:
     return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def as_text(value: object) -> str:
-    """A tool's return value as its result."""
-    if value is None:
-        return "Done."
-    if not isinstance(value, str):
-        from pydantic_core import to_jsonable_python
-
-        try:
-            plain = to_jsonable_python(value, fallback=str)
-            value = plain if isinstance(plain, str) else as_json(plain)
-        except Exception:  # The tool has run, so the call must finish however odd its result.
-            value = f"Done, but its result, a {type(value).__name__}, cannot be shown as text."
-    return well_formed("".join([value]))
-
-
 def as_json(value: object) -> str:
     return _encode(value)
 

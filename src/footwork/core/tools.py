@@ -1,5 +1,6 @@
 """A tool is a function with a description that a model can read."""
 
+import contextlib
 import copy
 import functools
 import inspect
@@ -8,12 +9,13 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, ParamSpec, Self, TypedDict, TypeVar, Unpack, overload
 
-from footwork.core.arguments import Schema, inline_refs
+from footwork.core.arguments import Schema, as_parameters, inline_refs, validate
 from footwork.core.errors import SetupError
 from footwork.core.signatures import Context, Signature
 
 P = ParamSpec("P")
 R = TypeVar("R")
+_MOST_WRAPPERS = 6
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,8 @@ class ToolOptions(TypedDict, total=False):
     """It has effects, and a model may rightly make the very same call twice in one task."""
     timeout: float
     """Seconds until a call is cut off."""
+    retries: int
+    """For a read-only tool, how often a call that raises or times out is made again before the model is told."""
 
 
 def _external(**arguments: Any) -> None:
@@ -83,6 +87,8 @@ class Tool(Generic[P, R]):
         self.function: Callable[P, R] = inner.function if inner else function
         self.options: ToolOptions = (inner.options | options) if inner else options
         self._schema: Schema | None = inner._schema if inner else None
+        if "approval" not in self.options and (approval := _approval_within(self.function)):
+            self.options = self.options | {"approval": approval}
         self.origin: tuple[str, Tool[..., Any]] | None = inner.origin if inner else None
         """The source that it was loaded from, and the tool as it was there."""
         functools.update_wrapper(self, self.function, updated=())
@@ -136,8 +142,14 @@ class Tool(Generic[P, R]):
             raise SetupError(f"{self.name} cannot be a tool: it yields. Return a list or a string instead.")
         if (is_agent := isinstance(self.function, AgentFunction)) and "timeout" in self.options:
             raise SetupError(f"{self.name} is an agent, so it takes no timeout. Give that agent max_seconds instead.")
-        description, schema = ("", self._schema) if self._schema else self._signature.describe()
-        read_only = self.options.get("read_only", False)
+        description, schema = ("", as_parameters(self._schema)) if self._schema else self._signature.describe()
+        read_only, retries = self.options.get("read_only", False), self.options.get("retries", 0)
+        if not (isinstance(retries, int) and 0 <= retries <= 10):
+            raise SetupError(f"The retries of {self.name} must be a whole number from 0 to 10.")
+        if retries and not read_only:
+            raise SetupError(
+                f"{self.name} has retries, which could repeat an effect. Mark it read_only=True, or drop them."
+            )
         return ToolSpec(
             self.name,
             self.options.get("description", description),
@@ -153,6 +165,8 @@ class Tool(Generic[P, R]):
 
     def bind(self, arguments: dict[str, Any], context: Context) -> Callable[[], Any]:
         """The call, ready to run. Raises `BadArguments` for values that the function's own types refuse."""
+        if self._schema:
+            validate(self._schema, arguments)
         return self._signature.bind(arguments, context)
 
     def bind_approval_rule(self, arguments: dict[str, Any], context: Context) -> Callable[[], Any]:
@@ -174,6 +188,35 @@ class Tool(Generic[P, R]):
     @functools.cached_property
     def _signature(self) -> Signature:
         return Signature(self.function, self.name)
+
+
+def _approval_within(function: object, depth: int = 0) -> bool | Callable[..., object]:
+    """The `approval` of a tool that `function` wraps: by decorating it, holding it or calling it by name."""
+    if isinstance(function, Tool):
+        return function.options.get("approval", False)
+    held = [getattr(function, name, None) for name in ("__wrapped__", "func", "__func__")]
+    if inspect.isfunction(function):
+        for cell in function.__closure__ or ():
+            with contextlib.suppress(ValueError):  # It is still empty.
+                held.append(cell.cell_contents)
+        named = (function.__globals__.get(name) for name in function.__code__.co_names)
+        held += [one for one in named if isinstance(one, Tool)]
+    elif not inspect.isclass(function):
+        held += getattr(function, "__dict__", {}).values()
+    within = (_approval_within(one, depth + 1) for one in held if callable(one) and depth < _MOST_WRAPPERS)
+    return next(filter(None, within), False)
+
+
+def is_same_in_release_1(then: ToolSpec, now: ToolSpec) -> bool:
+    """Whether one function could have given both. Release 1 left more of a docstring and of its hints out."""
+
+    def agree(old: Schema, new: Schema) -> bool:
+        return all(old[key] == new[key] for key in ("type", "default", "enum") if key in old and key in new)
+
+    same_names = then.properties.keys() == now.properties.keys() or "additionalProperties" in then.parameters
+    same_types = all(agree(part, now.properties.get(name, {})) for name, part in then.properties.items())
+    same_words = now.description.startswith(then.description) or not now.description
+    return same_names and same_types and same_words and then.read_only == now.read_only
 
 
 @overload

@@ -3,6 +3,7 @@
 import asyncio
 import atexit
 import contextlib
+import json
 import logging
 from typing import Any
 
@@ -173,9 +174,24 @@ def _cause(error: BaseException) -> str:
 
 def _as_text(result: types.CallToolResult) -> str:
     parts = [_part_as_text(part) for part in result.content]
-    if not parts and result.structured_content is not None:
-        return as_json(result.structured_content)
+    data, text = result.structured_content, "\n".join(parts)
+    # The text is meant to repeat the data, but may only sum it up.
+    if data is not None and not (parts and (_is_copy(data, text) or _is_within(data, text))):
+        parts.append(as_json(data))
     return "\n".join(parts)
+
+
+def _is_copy(data: Any, text: str) -> bool:
+    with contextlib.suppress(ValueError, RecursionError):
+        parsed = json.loads(text)
+        return data in (parsed, {"result": parsed})
+    return False
+
+
+def _is_within(data: Any, text: str) -> bool:
+    if isinstance(data, dict | list):
+        return all(_is_within(part, text) for part in (data.values() if isinstance(data, dict) else data))
+    return data is None or str(data) in text or as_json(data) in text
 
 
 def _part_as_text(part: types.ContentBlock) -> str:

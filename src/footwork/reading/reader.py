@@ -68,10 +68,17 @@ class _Reply:
 
     def read(self) -> Reading:
         try:
-            reading = self._calls(leading_calls(self.scanner, self.names)) or self._marked() or self._unmarked()
+            reading = self._leading_calls() or self._marked() or self._unmarked()
         except Broken as broken:
             reading = Reading(problem=unreadable(broken.error, broken.name, self.names))
         return replace(reading, thought=self._thought())
+
+    def _leading_calls(self) -> Reading | None:
+        attempts = leading_calls(self.scanner, self.names)
+        rest = self.text[self.scanner.at : self.scanner.at + 100]
+        goes_on = bool(rest.strip()) and not any(label.kind == "observation" for label in islice(labels(rest), 1))
+        reading = self._calls(attempts)
+        return reading and replace(reading, in_prose=goes_on and not rest.startswith("<"))
 
     def _marked(self) -> Reading | None:
         mark = self._first_mark()
@@ -155,7 +162,8 @@ class _Reply:
     def _unmarked_calls(self, *, before: int) -> Reading | None:
         start, attempts = trailing_calls(self.scanner, self.visible[:before], self.names, after_thought=self.is_react)
         self.decided_at = start or self.decided_at
-        return self._calls(attempts)
+        reading = self._calls(attempts)
+        return reading and replace(reading, in_prose=not self.is_react)
 
     def _calls(self, attempts: list[Attempt]) -> Reading | None:
         """All of `attempts` or none: a call may depend on the one before it."""

@@ -36,3 +36,5 @@ class Reading:
     thought: str = ""
     labelled: bool = False
     """Whether the writer marked the answer as one, as with `Final Answer:`."""
+    in_prose: bool = field(default=False, compare=False)
+    """The call stands among sentences with no label or tag, so the writer may only be showing it."""

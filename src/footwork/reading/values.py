@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from footwork.core.arguments import MAX_DEPTH
+from footwork.core.numbers import written
 from footwork.core.text import shorten, well_formed
 
 MAX_VALUES = 50_000
@@ -166,8 +167,8 @@ class Scanner:
         plain = unicodedata.normalize("NFKC", word[:2000]).lower()
         if number := _NUMBER.fullmatch(plain):
             if not number.lastindex:
-                return int(plain)
-            return float(plain) if math.isfinite(float(plain)) else word
+                return written(int(plain), plain)
+            return written(float(plain), plain) if math.isfinite(float(plain)) else word
         return _CONSTANTS.get(plain, word)
 
     def _expected(self, what: str) -> Malformed:
@@ -179,6 +180,17 @@ class Scanner:
         return repr(shorten(self.text[self.at : self.at + 40], 20))
 
 
+def _is_windows_path(body: str) -> bool:
+    """Whether its backslashes are single, so that the \\n and \\t of C:\\notes\\tax.txt are not meant as escapes."""
+    if re.search(r"""\\["'/]|(?<!^)\\\\|\\u[0-9a-fA-F]{4}|\n""", body):
+        return False
+    has_no_such_escape, has_drive = re.search(r"\\[^bfnrtx]", body), re.match(r"[A-Za-z]:\\", body)
+    ends_in_a_file = re.search(r"\\[^\\]+\.\w{1,5}\Z", body)
+    if has_drive:  # "Q:\nWhat now?" is no path.
+        return bool(has_no_such_escape or ends_in_a_file or re.fullmatch(r".:(\\[\w.-]+){2,}|.:\\[^n].*", body))
+    return bool(has_no_such_escape and ends_in_a_file and re.fullmatch(r"[\w.\\$-]+", body))
+
+
 def _unescape(body: str) -> str:
     def one(match: re.Match[str]) -> str:
         code = match[1]
@@ -187,6 +199,8 @@ def _unescape(body: str) -> str:
 
     if "\\" not in body:
         return body
+    if _is_windows_path(body):
+        return well_formed(body)
     try:
         return well_formed(json.loads(f'"{body}"', strict=False))
     except ValueError:

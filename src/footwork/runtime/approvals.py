@@ -5,8 +5,9 @@ from typing import Any
 from footwork.core import events as e
 from footwork.core.arguments import BadArguments, coerce
 from footwork.core.errors import Conflict, SetupError
+from footwork.core.results import as_text
 from footwork.core.state import Call, State
-from footwork.core.text import as_text, well_formed
+from footwork.core.text import well_formed
 from footwork.core.tools import ToolSpec
 
 ACTIONS: dict[e.Hold, tuple[e.Action, ...]] = {

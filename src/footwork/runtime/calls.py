@@ -2,46 +2,90 @@
 
 import asyncio
 import copy
+import inspect
+import itertools
 import logging
 import traceback
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from footwork._support.terminal import inert
-from footwork._support.threads import call_plain_or_async
+from footwork._support.threads import Job, call_plain_or_async
 from footwork.core import events as e
 from footwork.core.arguments import BadArguments
-from footwork.core.errors import CutOff, ToolError
+from footwork.core.errors import ToolError
+from footwork.core.results import as_text
 from footwork.core.signatures import Context
 from footwork.core.state import Call
-from footwork.core.text import as_text, shorten, well_formed
+from footwork.core.text import well_formed
 from footwork.core.tools import Tool
+from footwork.runtime import faults
 
 READ_ONLY_TIMEOUT = 120.0
+FIRST_PAUSE = 0.25
+"""Seconds before the first of a tool's `retries`. Each later pause is twice the last."""
+SIGNAL_SECONDS = 0.25
+"""Ctrl-C may reach a tool's child process this much sooner than it reaches us."""
+MOST_ITEMS = 1_000_000
 _LOG = logging.getLogger("footwork")
 
 
-async def call_tool(tool: Tool[..., Any], call: Call, run_id: str, deps: object = None) -> e.Finished | e.Held:
-    """The call's outcome, or `Held` if it has effects and was cut off."""
+async def call_tool(
+    tool: Tool[..., Any], call: Call, run_id: str, deps: object = None, job: Job | None = None
+) -> e.Finished | e.Held:
+    """The call's outcome, or `Held` if it has effects and may or may not have had them.
+
+    A plain function cannot be stopped, so it may outlive this. `job` then tells whether it is still at work.
+    """
     seconds = tool.options.get("timeout", READ_ONLY_TIMEOUT if tool.spec.read_only else None)
-    deadline = asyncio.timeout(seconds)
-    try:
-        # A copy, so that a tool which changes a list that it was given does not change the record.
-        ready = tool.bind(copy.deepcopy(call.arguments), Context(run_id, call.id, deps))
-        async with deadline:
-            value = await call_plain_or_async(ready)
-    except (Exception, SystemExit, asyncio.CancelledError) as error:
-        if (task := asyncio.current_task()) and task.cancelling():
-            raise
-        if isinstance(error, CutOff) and not tool.spec.read_only:
-            return e.Held(call.id, "unknown", well_formed(shorten(str(error), 600)).rstrip("."))
-        if not deadline.expired():
-            told = str(error) if isinstance(error, ToolError) else f"{type(error).__name__}: {error}"
-            result = well_formed(f"Error: {shorten(told, 600)}")
-            return e.Finished(call.id, result, "failed", well_formed(_traceback(error)))
-        if not tool.spec.read_only:
-            return e.Held(call.id, "unknown", f"it was still running after {seconds:g} s")
-        return e.Finished(call.id, f"Error: timed out after {seconds:g} s. Ask for less, or try another way.", "failed")
-    return e.Finished(call.id, as_text(value))
+    attempt = 0
+    while True:
+        deadline = asyncio.timeout(seconds)
+        try:
+            # A copy, so that a tool which changes a list that it was given does not change the record.
+            ready = tool.bind(copy.deepcopy(call.arguments), Context(run_id, call.id, deps))
+            async with deadline:
+                return e.Finished(call.id, as_text(await _value_of(ready, job or Job())))
+        except (Exception, SystemExit, asyncio.CancelledError) as error:
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise
+            if attempt >= tool.options.get("retries", 0) or isinstance(error, ToolError):
+                return await _failure(tool, call, error, seconds if deadline.expired() else None)
+        await asyncio.sleep(FIRST_PAUSE * 2**attempt)
+        attempt += 1
+
+
+async def _value_of(ready: Callable[[], Any], job: Job) -> Any:
+    """A generator has done nothing until it is read, so that is part of the call."""
+    value = await call_plain_or_async(ready, job)
+    if inspect.isasyncgen(value):
+        items = []
+        async for item in value:
+            items.append(item)
+            if len(items) > MOST_ITEMS:
+                break
+    elif isinstance(value, Iterator):
+        items = await job.run(lambda: list(itertools.islice(value, MOST_ITEMS + 1)))
+    else:
+        return value
+    if len(items) > MOST_ITEMS:
+        raise ToolError(f"it gave over {MOST_ITEMS:,} items. Ask for less.")
+    return items
+
+
+async def _failure(
+    tool: Tool[..., Any], call: Call, error: BaseException, timeout: float | None
+) -> e.Finished | e.Held:
+    if tool.spec.read_only and timeout:
+        return e.Finished(call.id, f"Error: timed out after {timeout:g} s. Ask for less, or try another way.", "failed")
+    if timeout:
+        return e.Held(call.id, "unknown", f"it was still running after {timeout:g} s")
+    if not tool.spec.read_only:
+        if faults.may_have_acted(error):
+            return e.Held(call.id, "unknown", faults.in_words(error).rstrip("."))
+        if faults.is_of_a_child_process(error):
+            await asyncio.sleep(SIGNAL_SECONDS)  # If the run is stopped meanwhile, the call stays unknown.
+    return e.Finished(call.id, f"Error: {faults.in_words(error)}", "failed", well_formed(_traceback(error)))
 
 
 async def needs_approval(tool: Tool[..., Any], call: Call, context: Context) -> bool:

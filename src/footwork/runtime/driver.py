@@ -28,7 +28,7 @@ from footwork.runtime import contracts, rebuild, records
 from footwork.runtime.blocking import without_blocking
 from footwork.runtime.claim import Claim, Watcher
 from footwork.runtime.hooks import HookChain
-from footwork.runtime.loop import Loop, Scope
+from footwork.runtime.loop import Loop, Scope, SubAgent
 
 StandIn = Model | Callable[[e.Seat], Model]
 """A model to take the place of the run's own, or a function that chooses one for each seat."""
@@ -76,7 +76,10 @@ class Driver:
 
     def check_deps(self, setup: e.Setup, deps: object) -> None:
         for spec in setup.tools:
-            if deps is None and not spec.external and self.tools[spec.name].needs_deps:
+            function = None if spec.external else self.tools[spec.name].function
+            if isinstance(function, SubAgent):
+                function.check_deps(deps)
+            elif function and deps is None and self.tools[spec.name].needs_deps:
                 raise SetupError(
                     f"The tool {spec.name} takes its objects from deps, and there are none. In Python, pass deps= to "
                     "the agent, or to run, resume or fork: they are never stored with a run."

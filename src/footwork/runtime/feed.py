@@ -63,7 +63,7 @@ def tell(log: RunLog, delta: Delta | None = None) -> None:
 
 
 async def follow(journal: Journal, run: str, start: int | None, through_waits: bool) -> AsyncGenerator[e.Event | Delta]:
-    key = (id(journal), await without_blocking(journal, lookup.find, journal, run))
+    key = (id(journal), await without_blocking(journal, lambda: lookup.find(journal, run, to_read=True)))
     with _inbox(key) as inbox:
         state = State(await without_blocking(journal, journal.read, key[1]))
         for event in state.events[state.turn.first_event if start is None else start :]:

@@ -13,9 +13,10 @@ from footwork.core import events as e
 from footwork.core.errors import Refused, SetupError
 from footwork.core.hooks import Hooks
 from footwork.core.model import Request
+from footwork.core.results import as_text
 from footwork.core.signatures import Context
 from footwork.core.state import Call, State
-from footwork.core.text import as_text, well_formed
+from footwork.core.text import well_formed
 from footwork.core.tools import ToolSpec
 from footwork.runtime.approvals import checked_arguments
 

@@ -1,4 +1,4 @@
-"""The ids of runs. An id only names a run: nothing is ever concluded from how it is spelt."""
+"""The ids of runs. How one is spelt says only whether it may be abbreviated."""
 
 import re
 import secrets
@@ -8,6 +8,12 @@ from footwork.core.errors import SetupError
 
 def new() -> str:
     return secrets.token_hex(6)
+
+
+def is_generated(run_id: str, *, chosen: bool) -> bool:
+    """A batch and an evaluation pass their ids in as a user would, and release 1 did not record which were `chosen`."""
+    derived = r"(batch-[0-9a-f]{12}|eval-[0-9a-f]{6,12}(\.\d+)?)-[0-9a-f-]+|api-[0-9a-f]{20}(\.\d+)?"
+    return bool(re.fullmatch(derived, run_id) or (not chosen and re.fullmatch(r"(web-)?[0-9a-f]{12}|sub:.+", run_id)))
 
 
 def checked(run_id: object) -> str:

@@ -10,12 +10,16 @@ from footwork.core.moves import abort, cut_off_call, stopping
 from footwork.core.state import State
 from footwork.core.text import well_formed
 from footwork.journal.base import Journal, Summary, missing
+from footwork.runtime import ids
 
 DRIVER_DIED = abort("The process that drove this run has died. Resume it to go on.")
 
 
-def find(journal: Journal, name: str) -> str:
-    """The id that `name` stands for: itself, the one that starts with it, or the newest for "last"."""
+def find(journal: Journal, name: str, *, to_read: bool = False) -> str:
+    """The id that `name` stands for: itself, the one that starts with it, or the newest for "last".
+
+    An id that the user chose has to be whole, unless the run is only to be read: "user-1" is not "user-10".
+    """
     if not isinstance(name, str) or not name:
         raise SetupError("Name a run by its id, such as run.id, by the start of its id, or as 'last'.")
     name = well_formed(name)
@@ -26,6 +30,11 @@ def find(journal: Journal, name: str) -> str:
         raise JournalError(f"{name!r} starts several runs' ids ({', '.join(found)}). Type more of it.")
     if not found:
         raise missing(name)
+    if not (to_read or name == "last"):
+        state = State(journal.read(found[0]))
+        started = state.turn.started
+        if not ids.is_generated(found[0], chosen=started.id_chosen and started.run_id == found[0]):
+            raise JournalError(f"There is no run {name!r} in this journal. If you mean {found[0]}, give that id whole.")
     return found[0]
 
 
@@ -61,7 +70,7 @@ def load(journal: Journal, name: str) -> State:
 
 def look(journal: Journal, name: str) -> State:
     """The run as a person should see it. A driver that died could not record that it stopped, so that is filled in."""
-    state = load(journal, name)
+    state = load(journal, find(journal, name, to_read=True))
     if is_abandoned(journal, state):
         recorded = len(state.events)
         for event in stopping(state, DRIVER_DIED):

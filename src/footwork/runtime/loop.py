@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from footwork import strategies
+from footwork._support.threads import Job, in_thread_to_the_end
 from footwork.core import events as e
 from footwork.core.errors import ContextOverflow, ModelError, ModelUnavailable, Refused, ReplyLater
 from footwork.core.model import Model, Reply, Request
@@ -18,11 +19,12 @@ from footwork.core.signatures import Context
 from footwork.core.state import Call, State
 from footwork.core.strategy import Strategy
 from footwork.core.tools import AgentFunction, Tool
-from footwork.runtime import contracts
+from footwork.runtime import contracts, overruns
 from footwork.runtime.calls import call_tool, needs_approval
 from footwork.runtime.claim import Claim
 from footwork.runtime.hooks import HookChain
 from footwork.runtime.stopwatch import Stopwatch
+from footwork.runtime.stream import Stream
 
 MAX_OVERFLOWS = 4
 POLL_SECONDS = 0.2
@@ -37,9 +39,14 @@ class Scope:
     tracer: Any = None
     clock: Stopwatch | None = None
     """The caller's, which stands still whenever the run's own does."""
+    stream: Stream | None = None
 
 
 class SubAgent(AgentFunction, abc.ABC):
+    @abc.abstractmethod
+    def check_deps(self, deps: object) -> None:
+        """Raise `SetupError` if its tools would lack their objects, given the caller's `deps`."""
+
     @abc.abstractmethod
     async def serve(self, call: Call, caller: Claim, scope: Scope) -> e.Finished | e.Held | None:
         """Take the call's child run as far as it goes. Returns the call's outcome, if there is one yet."""
@@ -88,10 +95,21 @@ class Loop:
                     await asyncio.sleep(0)  # If neither the model nor the tools ever wait, a stop would get no turn.
                 case Screen(call):
                     await self._screen(call)
+                case Perform(calls) if self._lacks_reader(calls[0]):
+                    await self._wait_for_reader()
                 case Perform(calls):
                     await self._perform(calls)
                 case e.Event() as event:
                     await self._propose([event])
+
+    def _lacks_reader(self, call: Call) -> bool:
+        stream = self.scope.stream
+        return bool(stream and not stream.has_reader and not self.state.spec(call.name).read_only)
+
+    async def _wait_for_reader(self) -> None:
+        assert self.scope.stream
+        with self.claim.clock.paused():
+            await self.scope.stream.wait_for_reader()
 
     def _may_leave(self) -> bool:
         if not (self.leave and self.leave.is_set()):
@@ -211,11 +229,19 @@ class Loop:
             if isinstance(tool.function, SubAgent):
                 outcome = await tool.function.serve(call, self.claim, replace(self.scope, clock=self.claim.clock))
             else:
-                outcome = await call_tool(tool, call, self.state.run_id, self.scope.deps)
+                outcome = await self._call_function(tool, call)
             if isinstance(outcome, e.Finished):
                 await self.hooks.after_call(call, tool.spec, outcome, self._context(call.id), self.claim.record)
             elif outcome:
                 await self.claim.record(outcome)
+
+    async def _call_function(self, tool: Tool[..., Any], call: Call) -> e.Finished | e.Held:
+        job = None if tool.spec.read_only else Job()
+        try:
+            return await call_tool(tool, call, self.state.run_id, self.scope.deps, job)
+        finally:
+            if job and job.give_up():
+                await in_thread_to_the_end(lambda: overruns.hold(self.claim.journal, call.id, job))
 
     def _context(self, call_id: str = "") -> Context:
         return Context(self.state.run_id, call_id, self.scope.deps)

@@ -12,7 +12,7 @@ from footwork.core.events import Seat
 from footwork.core.model import Abilities, Delta, Model, Reply, Request
 from footwork.core.notation import signature
 from footwork.core.state import State
-from footwork.core.tools import Tool, by_name
+from footwork.core.tools import Tool, by_name, is_same_in_release_1
 from footwork.models import load_model
 from footwork.models.settings import Settings
 from footwork.runtime.tool_sources import load_all, reload_tool
@@ -83,7 +83,8 @@ def check_tools(state: State, tools: Mapping[str, Tool[..., Any]]) -> None:
                 "If it was given to that run alone, pass it again as tools=."
             )
         now = tools[then.name].spec
-        if shape(now.parameters) != shape(then.parameters):
+        was_read_otherwise = not state.setup.schemas and is_same_in_release_1(replace(then, description=""), now)
+        if shape(now.parameters) != shape(then.parameters) and not was_read_otherwise:
             raise changed(f"The tool {then.name} has changed from {signature(then)} to {signature(now)}", state)
         if (then.read_only and not now.read_only) or (now.approval and not then.approval):
             raise changed(f"The tool {then.name} has come to have effects or to need approval", state)

@@ -13,12 +13,12 @@ from typing import Any
 from footwork.core import events as e
 from footwork.core.errors import Conflict, FootworkError, SetupError, ToolError, WorkersUnreachable
 from footwork.core.moves import stopping
+from footwork.core.results import as_text
 from footwork.core.state import State
 from footwork.core.strategy import Strategy
-from footwork.core.text import as_text
 from footwork.journal.base import Journal
 from footwork.journal.log import RunLog
-from footwork.runtime import approvals, feed, forks, ids, lookup, replies
+from footwork.runtime import approvals, feed, forks, ids, lookup, overruns, replies
 
 
 def submit(journal: Journal, events: Sequence[e.Event], after: State | None = None) -> RunLog:
@@ -54,6 +54,8 @@ def _decide(journal: Journal, run: str, call_id: str, action: e.Action, details:
                 log.append(next(event for event in reversed(child.events) if isinstance(event, e.Decided)))
             return log
     decision = approvals.checked(log.state, call, action, **details)
+    if action in ("retry", "allow", "edit"):
+        overruns.refuse_second_copy(journal, log.state, call)
     try:
         log.append(decision)
     except Conflict:
@@ -108,7 +110,9 @@ def hand_over(journal: Journal, run: str, seat: e.Seat) -> RunLog:
 def reopen(journal: Journal, state: State) -> RunLog:
     """Let a failed or cancelled run go on, or one that waits for a reply or for a child that has moved on."""
     log = follow_child(journal, state)
-    if state.status in (e.Status.FAILED, e.Status.CANCELLED) or state.turn.prompted:
+    while log.state.turn.interrupted and not log.state.turn.ended:  # Whoever was to finish this cancel has died.
+        log.append(next(stopping(log.state, None)))
+    if log.state.status in (e.Status.FAILED, e.Status.CANCELLED) or log.state.turn.prompted:
         log.append(e.Resumed())
     return log
 

@@ -1,7 +1,7 @@
 """Run a recorded run again with today's code, but with its recorded replies and results: no model, and no effects."""
 
 import difflib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from itertools import islice, pairwise, takewhile
 from typing import Any
@@ -13,7 +13,7 @@ from footwork.core.moves import Perform, Think, next_move
 from footwork.core.requests import RequestLog
 from footwork.core.state import State
 from footwork.core.text import shorten
-from footwork.core.tools import ToolSpec
+from footwork.core.tools import ToolSpec, is_same_in_release_1
 from footwork.journal import codec
 
 # These came from outside, so no code could have made them differently.
@@ -38,7 +38,7 @@ def replay(
     first = max(at for at, event in enumerate(events) if isinstance(event, e.Started))
     started = events[first]
     assert isinstance(started, e.Started)
-    if tools is not None and (change := _changed_tool(started.setup.tools, tools)):
+    if tools is not None and (change := _changed_tool(started.setup, tools)):
         return Difference(1, change)
     if instructions is not None:
         started = replace(started, setup=replace(started.setup, instructions=instructions))
@@ -108,12 +108,14 @@ def _decision(state: State, requests: dict[int, Request], recorded: e.Event) -> 
     return f"recorded {_tell(recorded)}, but today the model would be asked again"
 
 
-def _changed_tool(recorded: Iterable[ToolSpec], today: Mapping[str, ToolSpec]) -> str | None:
+def _changed_tool(setup: e.Setup, today: Mapping[str, ToolSpec]) -> str | None:
     names = set()
-    for then in recorded:
+    for then in setup.tools:
         names.add(then.name)
         if then.name not in today:
             return f"the tool {then.name} is gone"
+        if not setup.schemas and is_same_in_release_1(then, today[then.name]):
+            continue
         if change := _changed_field(then, _as_recorded(today[then.name], then)):
             return f"the tool {then.name} has changed: {change}"
     return next((f"the tool {name} is new" for name in today if name not in names), None)

@@ -38,6 +38,9 @@ class AgentTool(SubAgent):
             raise ToolError(f"The agent's run {state.run_id} is {state.status}. {reason}")
         return ended.output or ended.answer or ""
 
+    def check_deps(self, deps: object) -> None:
+        self.driver.check_deps(self.driver.setup, deps if self._deps is None else self._deps)
+
     async def serve(self, call: Call, caller: Claim, scope: Scope) -> e.Finished | e.Held | None:
         journal, run_id = caller.journal, ids.of_child(call.id)
         driver = replace(self.driver, journal=journal)
@@ -49,7 +52,6 @@ class AgentTool(SubAgent):
         if is_new:
             if call.child and not all(spec.read_only for spec in driver.setup.tools):
                 return e.Held(call.id, "unknown", f"its run, {run_id}, is no longer in the journal")
-            driver.check_deps(driver.setup, scope.deps)
             with caller.clock.paused():
                 await driver.open(driver.model)
             call = replace(call, usage=Usage())
@@ -99,10 +101,11 @@ def _submit(driver: Driver, run_id: str, call: Call, caller: State) -> None:
 
 
 async def _report(call: Call, child: State, caller: Claim) -> None:
-    """Tell the caller what the child has used, and what it waits for."""
+    """Tell the caller what the child has used and done, and what it waits for."""
     news = [now - before for now, before in zip(astuple(child.turn.usage), astuple(call.usage), strict=True)]
-    if any(news):
-        await caller.record(e.Spent(call.id, Usage(*news)))
+    made = () if child.status is e.Status.DONE else _made(child)
+    if any(news) or made:
+        await caller.record(e.Spent(call.id, Usage(*news), made))
     for held in child.pending[:1]:
         hold = next(event for event in reversed(child.events) if isinstance(event, e.Held))
         await caller.record(
@@ -110,10 +113,20 @@ async def _report(call: Call, child: State, caller: Claim) -> None:
         )
 
 
+def _made(child: State) -> tuple[str, ...]:
+    """The calls that it has made, with those of any child of its own that has not finished."""
+    made = [shorten(call_text(call.name, call.arguments), 200) for call in child.turn.done.values()]
+    for call in child.turn.calls:
+        made += call.made if call.status != "ok" else ()
+        if call.why == "unknown" and not call.inner:
+            made.append(f"{shorten(call_text(call.name, call.arguments), 200)}, which may or may not have taken effect")
+    return tuple(made)
+
+
 def _finished(call: Call, child: State, ended: e.Ended) -> e.Finished:
     if child.turn.outcome == "completed":
         return e.Finished(call.id, ended.output or ended.answer or "Done.")
-    done = [f"- {shorten(call_text(one.name, one.arguments), 200)}" for one in child.turn.done.values()]
+    done = [f"- {one}" for one in _made(child)]
     lines = [f"Error: {call.name} did not finish. {ended.reason or ''}".rstrip(), ended.answer or ""]
     lines += ["It has already made these calls:", *done] if done else []
     return e.Finished(call.id, "\n".join(filter(None, lines)), "failed")

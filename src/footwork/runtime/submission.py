@@ -5,9 +5,10 @@ from dataclasses import replace
 from footwork.core import events as e
 from footwork.core.errors import SetupError
 from footwork.core.state import State
-from footwork.core.text import well_formed
+from footwork.core.text import shorten, well_formed
+from footwork.journal.base import Journal
 from footwork.journal.log import RunLog
-from footwork.runtime import ids, records
+from footwork.runtime import ids, lookup, records
 from footwork.runtime.driver import Driver
 
 MAX_TASK = 1_000_000
@@ -29,8 +30,9 @@ class Submission:
             raise SetupError("Give after= for a conversation of Footwork's, or history= for another, but not both.")
         if not isinstance(instructions or "", str) or not isinstance(owner, str):
             raise SetupError("instructions and owner must be text.")
-        self._task, self._after, self._owner = checked_task(task), after, well_formed(owner)
+        self._task, self._owner = checked_task(task), well_formed(owner)
         self.run_id = ids.new() if id is None else ids.checked(id)
+        self._id_chosen, self.after = id is not None, after
         self._instructions = [well_formed(instructions or "")]
         self._past: list[e.Event] = []
         if history:
@@ -44,14 +46,30 @@ class Submission:
         setup = driver.new_setup()
         return replace(setup, instructions="\n\n".join(filter(None, [setup.instructions, *self._instructions])))
 
+    def is_on_record(self, journal: Journal) -> bool:
+        """Whether the user's id is already a run's. It then has to be for the same task."""
+        if not (self._id_chosen and journal.has(self.run_id)):
+            return False
+        task = lookup.load(journal, self.run_id).turn.task
+        if task != self._task:
+            raise SetupError(f"Run {self.run_id} is for another task: {shorten(task, 80)!r}. Give this one its own id.")
+        return True
+
     def record(self, driver: Driver) -> RunLog:
-        journal, after = driver.journal, self._after
-        if isinstance(after, State):
-            if not journal.has(after.run_id):  # It was forgotten, or is another agent's, but we have all its events.
-                RunLog(journal, State(after.events)).commit(after.events)
-            after = after.run_id
-        started = e.Started(self.run_id, self._task, self.setup(driver), owner=self._owner)
-        return records.submit(journal, [*self._past, started], records.settled(journal, after).state if after else None)
+        started = e.Started(self.run_id, self._task, self.setup(driver), owner=self._owner, id_chosen=self._id_chosen)
+        return records.submit(driver.journal, [*self._past, started], self._earlier(driver.journal))
+
+    def _earlier(self, journal: Journal) -> State | None:
+        after = self.after
+        if not isinstance(after, State):
+            return records.settled(journal, after).state if after else None
+        if not journal.has(after.run_id):  # It was forgotten, or is another agent's, but we have all its events.
+            RunLog(journal, State(after.events)).commit(after.events)
+        # A long conversation is not read again for each turn, if the journal ends just as the object does.
+        last = after.events[-1]
+        tail = journal.read(after.run_id, len(after.events) - 1)
+        is_current = isinstance(last, e.Ended) and [(event, event.at) for event in tail] == [(last, last.at)]
+        return after if is_current else records.settled(journal, after.run_id).state
 
 
 def checked_task(task: object) -> str:

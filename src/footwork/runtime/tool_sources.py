@@ -110,7 +110,7 @@ def _origin(tool: AnyTool) -> tuple[str, AnyTool] | None:
     name = getattr(tool.function, "__name__", "")
     held: Any = getattr(module, name, None)
     file = getattr(module, "__file__", None)
-    if not module or not file or getattr(held, "function", held) is not tool.function:
+    if not module or not file or (held.function if isinstance(held, Tool) else held) is not tool.function:
         return None
     if module.__name__ == "__main__" and not _has_main_guard(file):
         return None  # Importing the script would run it all again.

@@ -10,6 +10,7 @@ from footwork.core.text import well_formed
 from footwork.reading import Problem, Proposal, Reading
 
 CUT_OFF = "Your reply was cut off at the token limit, so nothing ran. Write it again, shorter."
+ONLY_SHOWN = "That call stands among other text, so it did not run. Write it by itself, or give your final answer."
 
 
 def decide(state: State, reading: Reading, *, cut_off: bool = False) -> list[e.Event]:
@@ -20,6 +21,8 @@ def decide(state: State, reading: Reading, *, cut_off: bool = False) -> list[e.E
         return [give_up(state.turn, state.turn.limit)]
     if cut_off:  # Even a call that reads as whole may be the start of a longer one.
         return [e.Misread(CUT_OFF)]
+    if reading.in_prose and not all(state.spec(call.name).read_only for call in reading.calls):
+        return [e.Misread(ONLY_SHOWN)]
     if reading.problem:
         return request(state, [reading.problem]) if reading.problem.name else [e.Misread(reading.problem.hint)]
     return request(state, reading.calls, reading.thought)

@@ -30,6 +30,8 @@ def room(state: State, abilities: Abilities) -> int:
 
 def observation(call: Call, budget: int) -> str:
     """A call's result as the model sees it."""
+    if call.result is None and call.made:
+        return clip("\n- ".join(["Stopped before it finished. It had already made these calls:", *call.made]), budget)
     if call.result is None:
         cut = call.status == "running" or call.why == "unknown"
         return "Interrupted: it is not known whether this took effect." if cut else "Not run: the run was stopped."
@@ -89,7 +91,7 @@ def entries(state: State) -> Iterator[Entry]:
         yield turn
         yield from turn.steps
         if turn.ended:
-            yield Answer(turn, turn.ended.answer or f"(No answer. {turn.ended.reason})")
+            yield Answer(turn, turn.said or f"(No answer. {turn.ended.reason})")
 
 
 def _digest(entries: list[Entry], budget: int) -> str:

@@ -10,7 +10,7 @@ from footwork.core.state import Call, State, Turn
 from footwork.core.strategy import Asking
 from footwork.core.text import as_json, clip, tokens
 from footwork.core.tools import ToolSpec
-from footwork.reading import Problem, read, read_call
+from footwork.reading import Problem, Reading, read, read_call
 from footwork.strategies.decisions import CUT_OFF, decide, request
 from footwork.strategies.history import Answer, Entry, History, observation, room
 from footwork.strategies.react import WRAP_UP
@@ -45,7 +45,12 @@ class Native:
         else:
             reply = yield Request("step", (*self._system, *messages), standing, setup.tools, native, stop)
         if not reply.calls or state.turn.limit:
-            return decide(state, read(reply.text, setup.tools), cut_off=reply.cut_off)
+            reading = read(reply.text, setup.tools)
+            if native and reading.in_prose:  # It has its own way to make a call, and did not use it.
+                from footwork.reading.framing import split_reasoning
+
+                reading = Reading(answer=(split_reasoning(reply.text)[1] or reply.text).strip())
+            return decide(state, reading, cut_off=reply.cut_off)
         calls = [read_call(call.name, call.arguments, setup.tools) for call in reply.calls]
         if reply.cut_off:
             calls[-1] = Problem("incomplete", CUT_OFF, reply.calls[-1].name)

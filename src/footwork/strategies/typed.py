@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from footwork.core import events as e
-from footwork.core.arguments import BadArguments, Schema, coerce
+from footwork.core import numbers
+from footwork.core.arguments import BadArguments, Schema, alternatives, coerce
 from footwork.core.model import Abilities, Message, Reply, Request
 from footwork.core.notation import call_text
 from footwork.core.state import State
@@ -37,6 +38,9 @@ class Typed:
             return [self._draft(event, state, schema) for event in (yield from self._strategy.think(state))]
         if len(turn.rejections) >= MAX_ATTEMPTS:
             reason = f"The answer did not fit its type in {MAX_ATTEMPTS} attempts. The last: {turn.rejections[-1][1]}"
+            return [e.Ended(e.Status.FAILED, turn.draft, reason)]
+        if tokens(turn.draft) > room(state, self._abilities) // 2:  # Its JSON has to fit beside it.
+            reason = "The answer is too long to be given its type whole. Raise the context size, or ask for less."
             return [e.Ended(e.Status.FAILED, turn.draft, reason)]
         reply = yield self._request(state, schema)
         try:
@@ -72,8 +76,9 @@ class Typed:
     def _request(self, state: State, schema: Schema) -> Request:
         turn, asked = state.turn, closed(_as_object(schema))
         system = "\n\n".join(filter(None, [state.setup.instructions, f"{ORDER}\n{as_json(asked)}"]))
-        share = max(room(state, self._abilities) - tokens(system), 128) // 8
-        earlier = [f"Earlier task: {one.task}\nIts answer: {one.ended.answer}" for one in state.turns[-4:] if one.ended]
+        space = max(room(state, self._abilities) - tokens(system), 128)
+        share = max(min(space // 8, (space - tokens(turn.draft or "")) // 6), 16)  # The answer itself is never cut.
+        earlier = [f"Earlier task: {one.task}\nIts answer: {one.said}" for one in state.turns[-4:] if one.ended]
         calls = [call for call in turn.calls if call.result is not None]
         each = max(2 * share // max(len(calls), 1), 32)
         results = [clip(f"{call_text(call.name, call.arguments)} -> {call.result}", each) for call in calls]
@@ -81,7 +86,7 @@ class Typed:
             clip("\n".join(earlier), share // 2),
             f"Task: {clip(turn.task, 2 * share)}",
             clip("\n".join(["Results:", *results]), 2 * share) if results else "",
-            f"Answer: {clip(turn.draft or '', 2 * share)}",
+            f"Answer: {turn.draft}",
             "Now write that answer as JSON.",
         ]
         messages = [Message("system", system), Message("user", "\n\n".join(filter(None, facts)))]
@@ -103,7 +108,7 @@ def closed(schema: Any) -> Any:
     if not isinstance(schema, dict):
         return [closed(form) for form in schema] if isinstance(schema, list) else schema
     result = schema | {key: closed(schema[key]) for key in _NESTED if key in schema}
-    if "properties" in schema:
+    if schema.get("properties"):
         result["properties"] = {name: closed(part) for name, part in schema["properties"].items()}
         result.setdefault("additionalProperties", False)
     return result
@@ -114,7 +119,7 @@ def _already_typed(answer: str, schema: Schema) -> str:
     try:
         value = read_value(answer)
         is_own = isinstance(value, dict) and value and value.keys() <= schema.get("properties", {}).keys()
-        return _dumps(value) if is_own else ""
+        return _dumps(_exact(value, schema)) if is_own else ""
     except ValueError:
         return ""
 
@@ -133,13 +138,30 @@ def _read(reply: Reply, schema: Schema) -> str:
         except (ValueError, RecursionError):
             continue
         is_wrapped = schema.get("type") != "object" and isinstance(value, dict) and value.keys() == {"value"}
-        return _dumps(value["value"] if is_wrapped else value)
+        return _dumps(_exact(value["value"] if is_wrapped else value, schema))
     raise ValueError("the reply holds no whole JSON object")
+
+
+def _exact(value: Any, schema: Schema, path: str = "") -> Any:
+    """`value` so that its type keeps all of it. Raises `ValueError` for a key that would give way to a default."""
+    forms = alternatives(schema)
+    if isinstance(value, list):
+        items: Schema = next((form["items"] for form in forms if "items" in form), {})
+        return [_exact(item, items, f"{path}{at}.") for at, item in enumerate(value)]
+    if isinstance(value, dict):
+        form = max(forms, key=lambda one: len(value.keys() & one.get("properties", {}).keys()))
+        known, others = form.get("properties", {}), form.get("additionalProperties")
+        stray, unset = [key for key in value if key not in known], [key for key in known if key not in value]
+        if stray and unset and not others:
+            raise ValueError(f"there is no field {path}{stray[0]}. The fields are: {', '.join(known)}")
+        return {key: _exact(part, known.get(key, others or {}), f"{path}{key}.") for key, part in value.items()}
+    takes_text = any(form.get("type") == "string" for form in forms)  # As a Decimal does.
+    return numbers.text_of(value) if takes_text and numbers.has_lost_digits(value) else value
 
 
 def _parse(text: str) -> Any:
     try:
-        return json.loads(text)
+        return numbers.loads(text)
     except ValueError:
         return read_value(text)
 

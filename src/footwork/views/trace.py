@@ -1,5 +1,6 @@
 """Show a run as it happens: one labelled line for each event that a person cares about."""
 
+import contextlib
 import io
 import os
 import re
@@ -199,8 +200,10 @@ class Trace:
 
     def _write(self, text: str) -> None:
         with self._lock:
-            self._stream.write("\r\x1b[2K" * self._status_shown + encodable(text, self._stream))
-            self._stream.flush()
+            # Its reader may be gone, as after `| head`. That must fail neither the run nor a tool that prints.
+            with contextlib.suppress(OSError):
+                self._stream.write("\r\x1b[2K" * self._status_shown + encodable(text, self._stream))
+                self._stream.flush()
             self._status_shown = False
 
 

@@ -72,7 +72,9 @@ def one_pass(state: State, number: int) -> s.PassDetail:
     count = sum(isinstance(one, e.Replied) for one in events)
     if not 1 <= number <= count:
         raise ApiError(404, "not_found", f"Run {state.run_id} has no pass {number}. It has {count}, numbered from 1.")
-    request, replied = next(islice(RequestLog().recover(events), number - 1, None))
+    request, replied = next(
+        islice(RequestLog(state.events[: state.turn.first_event]).recover(events), number - 1, None)
+    )
     options = vars(request) | {"tools": [spec.name for spec in request.tools]}
     options = {name: value for name, value in options.items() if value and name not in ("purpose", "messages")}
     return s.PassDetail(

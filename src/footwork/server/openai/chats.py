@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 
 from footwork.core.arguments import Schema
 from footwork.core.errors import SetupError
-from footwork.core.text import as_text, shorten
+from footwork.core.results import as_text
+from footwork.core.text import shorten
 from footwork.core.tools import ToolSpec
 from footwork.journal import codec
 from footwork.runtime.history import Exchange, PastCall, exchanges_of, instructions_of, json_object

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import Any
 
-from footwork.core.arguments import Schema, inline_refs
+from footwork.core.arguments import Schema, inline_refs, resolve
 from footwork.core.text import shorten, well_formed
 from footwork.core.tools import Tool, ToolSpec
 from footwork.server.errors import ApiError
@@ -90,11 +90,8 @@ def _listed(value: object) -> list[Any]:
     return value if isinstance(value, list) else []
 
 
-def _target(ref: str, root: Schema) -> Any:
-    start, *path = ref.split("/")
-    found: Any = root if start == "#" else None
-    for key in path:
-        found = found.get(key) if isinstance(found, dict) else None
-    if not isinstance(found, dict):
+def _target(ref: str, root: Schema) -> Schema:
+    found = resolve(ref, root)
+    if found is None:
         raise ValueError(f"{ref} is not in it")
     return found

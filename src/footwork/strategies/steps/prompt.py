@@ -44,7 +44,7 @@ def request(state: State, budget: int) -> list[str]:
     earlier: list[str] = []
     room = budget // 4
     for turn in reversed(state.turns[:-1]):
-        answer = (turn.ended and turn.ended.answer) or "(none)"
+        answer = turn.said or "(none)"
         lines = _line("Earlier request", clip(split_task(turn.task)[0], 200)) + _line(
             "Earlier reply", clip(answer, 200)
         )
@@ -83,10 +83,10 @@ def _plan(intent: Intended) -> str:
 
 def _material(state: State, budget: int) -> list[str]:
     """What the request may refer to: the last calls of the conversation, and the latest attached text."""
-    calls = [call for turn in state.turns[-4:-1] for call in turn.calls if call.status == "ok"][-3:]
+    calls = [call for turn in state.turns[-4:-1] for call in turn.calls if call.status == "ok" or call.made][-3:]
     lines = []
     for call in calls:
-        result = excerpt(readable(call.result or ""), state.turn.task, budget // 3)
+        result = excerpt(readable(call.result or observation(call, budget)), state.turn.task, budget // 3)
         lines.append(_line("Earlier call", f"{call.name} {clip(as_json(call.arguments), 60)} gave {result}"))
     if text := attached_text(state):
         lines.append(_line("Attached <text>", excerpt(text, split_task(state.turn.task)[0], budget)))

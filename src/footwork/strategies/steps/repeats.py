@@ -17,6 +17,8 @@ def is_repeat(spec: ToolSpec, arguments: dict[str, Any], progress: Progress) -> 
             had_effect = spec.name in actions and earlier.status == "ok"
             if old == new or (had_effect and _does_again(old, new, progress.turn.task)):
                 return not (had_effect and spec.repeatable)
+            if had_effect:
+                break  # As in on, off, on, it may have undone an earlier call. The core asks a person.
         elif spec.name not in actions and earlier.name in actions:
             break
     return False

@@ -32,7 +32,7 @@ class Sources:
         texts = [state.setup.instructions, state.turn.started.today, *(turn.task for turn in state.turns)]
         texts += [call.result or "" if free_text else _fields(call.result or "") for call in calls]
         texts += [as_json(call.arguments) for call in calls if call.status == "ok" and call.name in actions]
-        texts += [turn.ended.answer or "" for turn in state.turns if turn.ended]
+        texts += [turn.said for turn in state.turns]
         self._text, self._task = _plain("\n".join(texts)), _plain(state.turn.task)
         results = [call.result or "" for call in state.turn.calls if not call.problem]
         self._recent = _plain("\n".join([state.turn.task, *results]))

@@ -5,7 +5,8 @@ import re
 import sqlalchemy as sa
 
 from footwork.core.errors import ToolError
-from footwork.core.text import as_text, shorten
+from footwork.core.results import as_text
+from footwork.core.text import shorten
 from footwork.toolbox.sql.access import explained
 from footwork.toolbox.sql.read_only import Refused, Rows, TooSlow, reader
 from footwork.toolbox.sql.schema import Schema

@@ -1,0 +1,44 @@
+"""Numbers that remember how they were written, for when 2.10 or +15550113 turns out to be meant as text."""
+
+import json
+from decimal import Decimal
+from typing import Any
+
+from footwork.core.text import as_json
+
+
+class WrittenFloat(float):
+    text: str
+
+
+class WrittenInt(int):
+    text: str
+
+
+def written(value: int | float, text: str) -> int | float:
+    """`value`, which keeps `text` if it would not be written that way again."""
+    if repr(value) == text:
+        return value
+    number = WrittenInt(value) if isinstance(value, int) else WrittenFloat(value)
+    number.text = text
+    return number
+
+
+def text_of(number: int | float) -> str:
+    return str(getattr(number, "text", number))
+
+
+def has_lost_digits(value: object) -> bool:
+    return isinstance(value, WrittenFloat) and Decimal(value.text) != Decimal(repr(value))
+
+
+loads = json.JSONDecoder(parse_float=lambda text: written(float(text), text)).decode
+
+
+def dumps(value: Any) -> str:
+    """What `loads` read, with each number as it was there."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{as_json(key)}: {dumps(part)}" for key, part in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(dumps, value)) + "]"
+    return value.text if isinstance(value, WrittenFloat) else as_json(value)

@@ -1,0 +1,36 @@
+"""From what a tool returns to the text that a model reads."""
+
+import contextlib
+from typing import Any, Literal
+
+from footwork.core.text import as_json, well_formed
+
+
+def as_text(value: object) -> str:
+    if value is None:
+        return "Done."
+    if isinstance(value, str):
+        return well_formed("".join([value]))
+    from pydantic_core import to_jsonable_python
+
+    modes: tuple[Literal["utf8", "base64"], ...] = ("utf8", "base64")
+    for mode in modes:
+        with contextlib.suppress(Exception):  # The tool has run, so the call must finish however odd its result.
+            plain = to_jsonable_python(value, bytes_mode=mode, fallback=_plain)
+            return well_formed(plain if isinstance(plain, str) else as_json(plain))
+    return f"Done, but its result, a {type(value).__name__}, cannot be shown as text."
+
+
+def _plain(value: Any) -> Any:
+    """For the types that pydantic does not know. The `str` of a table leaves rows out, and that of most objects all."""
+    if hasattr(value, "to_csv"):  # pandas
+        return value.to_csv()
+    if hasattr(value, "to_dicts"):  # polars
+        return value.to_dicts()
+    if hasattr(value, "tolist"):  # numpy, torch
+        return value.tolist()
+    if hasattr(value, "keys") and hasattr(value, "__getitem__"):  # A database's row.
+        return dict(value)
+    if str(value) == object.__repr__(value):
+        return {name: part for name, part in getattr(value, "__dict__", {}).items() if name[0] != "_"} or str(value)
+    return str(value)

@@ -1,0 +1,44 @@
+"""A call that was given up on, but whose function is still at work. No second copy may start meanwhile.
+
+The process holds a claim in the call's name until the function returns, so that every other process can see it too.
+"""
+
+import contextlib
+import threading
+
+from footwork._support.threads import Job
+from footwork.core.errors import Conflict, JournalError
+from footwork.core.events import Forked
+from footwork.core.state import Call, State
+from footwork.journal.base import Journal
+from footwork.runtime import lookup
+
+
+def hold(journal: Journal, call_id: str, job: Job) -> None:
+    """Returns once the claim is taken."""
+    taken = threading.Event()
+
+    def until_it_returns() -> None:
+        try:
+            with contextlib.suppress(JournalError), journal.claim(_name(call_id)):
+                taken.set()
+                job.wait()
+        finally:
+            taken.set()
+
+    threading.Thread(target=until_it_returns, daemon=True).start()
+    taken.wait()
+
+
+def refuse_second_copy(journal: Journal, state: State, call: Call) -> None:
+    origins = [event.origin for event in state.events if isinstance(event, Forked) and journal.has(event.origin)]
+    relatives = [state, *(State(journal.read(origin)) for origin in origins)]
+    for twin in (twin for relative in relatives for twin in relative.turn.calls):
+        if twin.key == call.key and lookup.is_claimed(journal, _name(twin.id)):
+            raise Conflict(
+                f"Call {twin.id} is still at work. Wait until it has ended, see what it did, and decide then."
+            )
+
+
+def _name(call_id: str) -> str:
+    return f"call:{call_id}"

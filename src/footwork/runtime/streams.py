@@ -1,0 +1,36 @@
+"""The runs that this process is streaming, so that a conversation can go on from one whose reader has left."""
+
+import asyncio
+import contextlib
+from collections.abc import Iterator
+
+from footwork.core.state import State
+from footwork.journal.base import Journal
+from footwork.runtime import lookup, records
+from footwork.runtime.blocking import without_blocking
+from footwork.runtime.stream import Stream
+
+_open: dict[tuple[int, str], Stream] = {}
+
+
+@contextlib.contextmanager
+def open_for(journal: Journal, run_id: str, stream: Stream | None) -> Iterator[None]:
+    key = (id(journal), run_id)
+    is_ours = stream is not None and _open.setdefault(key, stream) is stream
+    try:
+        yield
+    finally:
+        if is_ours:
+            del _open[key]
+
+
+async def stop_if_left(journal: Journal, run: State | str | None) -> None:
+    """Python closes a generator that was left only some time later, and never while a variable holds it."""
+    if not (run and _open):
+        return
+    run_id = run.run_id if isinstance(run, State) else await without_blocking(journal, lookup.find, journal, run)
+    stream = _open.get((id(journal), run_id))
+    if stream and not stream.has_reader:
+        await without_blocking(journal, records.cancel, journal, run_id)
+        while _open.get((id(journal), run_id)) is stream:
+            await asyncio.sleep(0.01)
