@@ -1,6 +1,5 @@
 """Put the results in their place all at once, and never over anything that this batch did not write."""
 
-import hashlib
 import itertools
 import os
 import shutil
@@ -8,6 +7,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from footwork.batch import identity
 from footwork.batch.ledger import Ledger
 from footwork.batch.results import write_csv, write_json_lines
 from footwork.core.errors import SetupError
@@ -73,13 +73,9 @@ def _obstacle(path: Path, ledger: Ledger) -> str:
     except PermissionError:
         return f"{path} is open in Excel, or is read-only. Close it, or give -o another name."
     if path.stat().st_size and not ledger.fact(_mark(path)):
-        return (
-            f"{path} is not this batch's own, or was edited since. Give -o another name, or move it away. "
-            "(A file of tasks that was renamed or moved is a new batch, and all its rows run again.)"
-        )
+        return f"{path} is not this batch's own, or was edited since. Give -o another name, or move it away."
     return ""
 
 
 def _mark(path: Path) -> str:
-    with path.open("rb") as file:
-        return f"wrote {hashlib.file_digest(file, 'sha256').hexdigest()}"
+    return f"wrote {identity.of_content(path)}"

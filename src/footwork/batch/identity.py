@@ -19,6 +19,11 @@ def of_file(path: Path) -> str:
     return digest(os.path.normcase(path.resolve()), 16)
 
 
+def of_content(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def of_journal(journal: Journal) -> str:
     """A file is known by its place, and a database by its own id, whichever URL reaches it."""
     return str(getattr(journal, "path", None) or getattr(journal, "id", ""))

@@ -18,6 +18,7 @@ import filelock
 from footwork._support import paths
 from footwork.batch import identity
 from footwork.batch.rows import Cells, Row
+from footwork.core import numbers
 from footwork.core.errors import JournalError, SetupError
 
 PENDING, INTERRUPTED, SKIPPED = "pending", "interrupted", "skipped"
@@ -81,19 +82,36 @@ class Ledger:
     def remember(self, name: str, value: object) -> None:
         self._db.execute("replace into facts values (?, ?)", (name, json.dumps(value)))
 
+    def prefix(self, setup: object) -> str:
+        """How the ids of the batch's runs begin. A file that was renamed keeps the one that it had."""
+        return f"batch-{identity.digest([self.fact('file') or self._file, setup], 12)}-"
+
+    def prefixes_of_other_files(self) -> set[str]:
+        """Those of the batches whose files are still in their places, and of which this file is no plain copy."""
+        prefixes: set[str] = set()
+        for other in _ledgers():
+            with contextlib.suppress(sqlite3.Error):
+                place = other.fact("place")
+                if place and Path(place).exists() and other.fact("content") != self.fact("content"):
+                    prefixes.update(run[: run.index("-", 6) + 1] for (run,) in other._db.execute("select run from runs"))
+        return prefixes
+
+    def has_row(self, run_id: str) -> bool:
+        return bool(self._db.execute("select 1 from rows where run = ?", (run_id,)).fetchone())
+
     def load(self, rows: Iterable[Row], setup: object, limit: int | None) -> None:
         """Copy the rows, so that the file may change meanwhile. Only the first `limit` tasks are to be run."""
-        batch, tasks = identity.digest([self._file, setup], 12), 0
+        prefix, tasks = self.prefix(setup), 0
         count = "insert into copies values (?, 1) on conflict do update set count = count + 1 returning count"
         for number, row in enumerate(rows, 1):
             run = None
             if row.task:
                 [(copy,)] = self._db.execute(count, (key := identity.digest(row.task, 16),))
-                run, tasks = f"batch-{batch}-{key}" + (f"-{copy}" if copy > 1 else ""), tasks + 1
+                run, tasks = prefix + key + (f"-{copy}" if copy > 1 else ""), tasks + 1
             if limit is None or tasks <= limit:
                 self._last = number
-            values = number, row.line, run, row.task, json.dumps(row.cells)
-            self._db.execute("insert into rows values (?, ?, ?, ?, ?)", values)
+            cells = numbers.dumps(row.cells).encode(errors="backslashreplace").decode()
+            self._db.execute("insert into rows values (?, ?, ?, ?, ?)", (number, row.line, run, row.task, cells))
 
     def counts(self, *, within_limit: bool = False) -> Counter[str]:
         return self._tally(_STATUS, within_limit)
@@ -136,7 +154,7 @@ class Ledger:
     def results(self) -> Iterator[tuple[Cells, list[str | None]]]:
         """Every row's cells, with its answer, status, run and outcome."""
         sql = f"select cells, answer, {_STATUS}, runs.run, outcome {_JOINED} order by number"
-        return ((json.loads(cells), added) for cells, *added in self._db.execute(sql))
+        return ((numbers.loads(cells), added) for cells, *added in self._db.execute(sql))
 
 
 @contextlib.contextmanager
@@ -153,14 +171,43 @@ def ledger_of(tasks: Path) -> Iterator[Ledger]:
         except OSError as error:
             raise JournalError(f"Cannot use {path.parent}: {error.strerror}. Check FOOTWORK_HOME.") from error
         try:
+            place, content = str(tasks.resolve()), identity.of_content(tasks)
             db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
             held.callback(db.close)
+            if not db.execute("select 1 from sqlite_master").fetchone():
+                _take_over_from_old_name(db, content)
             db.executescript(_SCHEMA)
             if not db.execute("select 1 from pragma_table_info('runs') where name = 'outcome'").fetchone():
                 db.executescript(_ADD_OUTCOMES)  # The ledger is from release 1.
-            yield Ledger(db, name)
+            ledger = Ledger(db, name)
+            for fact, value in {"file": ledger.fact("file") or name, "place": place, "content": content}.items():
+                ledger.remember(fact, value)
+            yield ledger
         except sqlite3.Error as error:
             raise JournalError(
                 f"Cannot use the batch's record {path}: {error}. Free some disk space, or remove that file if it is "
                 "damaged, and run the same command again. Finished runs are found again in the journal."
             ) from error
+
+
+def _path_of(name: str) -> Path:
+    return paths.home() / "batches" / f"{name}.db"
+
+
+def _ledgers() -> Iterator[Ledger]:
+    for path in _path_of("*").parent.glob("*.db"):
+        with contextlib.closing(sqlite3.connect(path, timeout=0)) as db:
+            yield Ledger(db, path.stem)
+
+
+def _take_over_from_old_name(new: sqlite3.Connection, content: str) -> None:
+    """If a file with these very bytes is gone from where it was, this is that file, and its ledger moves here."""
+    for old in _ledgers():
+        with contextlib.suppress(sqlite3.Error, filelock.Timeout):
+            if old.fact("content") == content and not Path(old.fact("place")).exists():
+                path = _path_of(old._file)
+                with filelock.FileLock(path.with_suffix(".lock"), timeout=0):
+                    old._db.backup(new)
+                    old._db.close()
+                    path.unlink()
+                return

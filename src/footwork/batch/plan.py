@@ -1,8 +1,8 @@
 """Match a file's rows with the runs that are on record, before anything is run."""
 
-from footwork.batch import identity
+from footwork.batch import identity, recovery
 from footwork.batch.ledger import SKIPPED, Ledger
-from footwork.batch.repeats import refuse_repeats, refuse_stranded
+from footwork.batch.repeats import refuse_repeats, refuse_stranded, refuse_twins
 from footwork.batch.results import ADDED, added_columns
 from footwork.batch.rows import TasksFile
 from footwork.core.errors import SetupError
@@ -14,7 +14,8 @@ def plan(
     tasks: TasksFile, setup: Setup, ledger: Ledger, journal: Journal, *, limit: int | None, fresh: bool, repeats: bool
 ) -> list[str]:
     """Fill the ledger, and return what the user should know. A mistake on any line raises here."""
-    parts, edition = identity.of_setup(setup), (ledger.fact("edition") or 0) + fresh
+    parts, is_first_time = recovery.setup_parts(setup, ledger, journal), ledger.fact("setup") is None
+    edition = recovery.latest_edition(ledger, journal, parts) + fresh
     ledger.load(tasks.rows(), [parts, edition], limit)
     if (counts := ledger.counts()).total() == counts[SKIPPED]:
         raise SetupError(f"{tasks.path} holds no task. Write one on each line, below the header if it is CSV.")
@@ -25,6 +26,8 @@ def plan(
     else:
         ledger.reclaim()
         refuse_repeats(ledger, journal, changed)
+        if is_first_time and not all(spec.read_only for spec in setup.tools):
+            refuse_twins(ledger, journal, ledger.prefix([parts, edition]))
         if ledger.fact("journal") not in (None, place) and not all(spec.read_only for spec in setup.tools):
             refuse_stranded(ledger, journal)
     ledger.remember("journal", place)

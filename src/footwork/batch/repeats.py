@@ -41,6 +41,20 @@ def refuse_stranded(ledger: Ledger, journal: Journal) -> None:
             )
 
 
+def refuse_twins(ledger: Ledger, journal: Journal, prefix: str) -> None:
+    """Raise if another batch had effects for one of these very tasks. This file may be what became of that one."""
+    others = tuple(ledger.prefixes_of_other_files())
+    for line in journal.list("batch-"):
+        if line.id.startswith(others):
+            continue
+        own = prefix + line.id.split("-", 2)[-1]
+        if ledger.has_row(own) and not journal.has(own) and (effect := first_effect(lookup.load(journal, line.id))):
+            raise SetupError(
+                f"Nothing was run, as effects could be repeated. Run {line.id}, of another file or set-up, had the "
+                f"task {shorten(line.task, 60)!r} and called {effect}. Go on with that file, or add --allow-repeats."
+            )
+
+
 def _doubt(outcome: Outcome, has_row: bool, journal: Journal, has_work: bool) -> str:
     is_kept = journal.has(outcome.run)
     if is_kept if has_row else not has_work:

@@ -1,7 +1,6 @@
 """The results as CSV that a spreadsheet opens safely, or as JSON Lines that keep every value as it is."""
 
 import csv
-import json
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any
 from footwork._support.terminal import inert
 from footwork.batch.rows import Cells
 from footwork.batch.template import cell_text, plain
+from footwork.core import numbers
 
 ADDED = ("answer", "status", "run", "outcome")
 MAX_CELL = 32_000
@@ -42,7 +42,7 @@ def write_json_lines(path: Path, columns: Sequence[str], results: Results) -> No
     with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
         for cells, added in results:
             row = {keys[at]: cell for at, cell in cells} | dict(zip(added_keys, added, strict=True))
-            line = json.dumps(row, ensure_ascii=False)
+            line = numbers.dumps(row)
             # Some readers take these for the end of a line.
             file.write(re.sub("[\x85\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", line) + "\n")
 

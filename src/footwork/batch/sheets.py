@@ -23,6 +23,8 @@ class Header:
     above: int
     """Lines."""
     height: int
+    is_spaced: bool
+    """A space follows each separator, and so is no part of a cell."""
 
 
 def read_sheet(lines: Iterator[str], path: Path, template: Template) -> tuple[Header, Iterator[tuple[int, list[str]]]]:
@@ -66,7 +68,9 @@ def _split(top: list[str], above: int, separator: str) -> Header:
     except csv.Error:
         columns = []
     # In a plain list of tasks, a comma is only a comma.
-    return Header(columns, separator if len(columns) > 1 else _NO_SEPARATOR, above, reader.line_num)
+    return Header(
+        columns, separator if len(columns) > 1 else _NO_SEPARATOR, above, reader.line_num, f"{separator} " in top[above]
+    )
 
 
 def _width(header: Header) -> int:
@@ -74,10 +78,18 @@ def _width(header: Header) -> int:
 
 
 def _rows(lines: Iterable[str], header: Header, path: Path) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=True, strict=True)
+    record: list[str] = []
+
+    def remembered() -> Iterator[str]:
+        for text in lines:
+            record.append(text)
+            yield text
+
+    reader = csv.reader(remembered(), delimiter=header.separator, skipinitialspace=True, strict=True)
     width = len(header.columns)
     while True:
         line = header.above + header.height + reader.line_num + 1
+        record.clear()
         try:
             if (cells := next(reader, None)) is None:
                 return
@@ -86,6 +98,13 @@ def _rows(lines: Iterable[str], header: Header, path: Path) -> Iterator[tuple[in
                 f"{path}, line {line}: a cell opens with a quote and does not end with one. Put the whole cell in "
                 'quotes, and write each quote inside it as "".'
             ) from error
+        if _are_whole_rows(record, header):
+            raise SetupError(
+                f"{path}, line {line}: a quote opens a cell that takes in {len(record) - 1} more lines, which look "
+                'like rows. Put that cell in quotes and write its own quote as "", or use JSON Lines.'
+            )
+        if not header.is_spaced:
+            cells = _with_leading_spaces(record, header.separator, cells)
         if any(cell.strip() for cell in cells[width:]):
             raise SetupError(
                 f"{path}, line {line} has {len(cells)} cells, and the header {width}. Put quotes around a cell "
@@ -93,3 +112,15 @@ def _rows(lines: Iterable[str], header: Header, path: Path) -> Iterator[tuple[in
             )
         if any(cell.strip() for cell in cells) and cells != header.columns:  # Joined files repeat their header.
             yield line, cells[:width] + [""] * (width - len(cells))
+
+
+def _are_whole_rows(record: list[str], header: Header) -> bool:
+    """A file that was not written as CSV may have a stray quote, which an inch mark further down then closes."""
+    separators = len(header.columns) - 1
+    is_telling = len(record) > (1 if header.separator == "\t" else 2) and separators > 0
+    return is_telling and all(text.count(header.separator) == separators for text in record)
+
+
+def _with_leading_spaces(record: list[str], separator: str, cells: list[str]) -> list[str]:
+    spaced = next(csv.reader(record, delimiter=separator), [])
+    return spaced if [cell.lstrip(" ") for cell in spaced] == [cell.lstrip(" ") for cell in cells] else cells

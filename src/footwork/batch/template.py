@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from footwork.core import numbers
 from footwork.core.errors import SetupError
-from footwork.core.text import as_json
 
 USUAL_COLUMNS = ("prompt", "task", "question", "提示词", "任务", "问题")
 
@@ -33,6 +33,11 @@ class Template:
     def bind(self, columns: Sequence[str], where: str) -> dict[str, int]:
         """Like `places`, but raises unless each is there exactly once."""
         places = self.places(columns)
+        usual = [name for name in USUAL_COLUMNS if not self._names and _matching(name, columns)]
+        if len(usual) > 1 and usual[0] != "prompt":
+            raise SetupError(
+                f"{where}: {usual[0]!r} and {usual[1]!r} could each hold the task. Name one with --column."
+            )
         for name, found in places.items():
             if len(found) > 1:
                 raise SetupError(f"{where}: {len(found)} columns are named {name!r}. Rename all but one.")
@@ -55,7 +60,7 @@ class Template:
 
 
 def cell_text(cell: Any) -> str:
-    return cell if isinstance(cell, str) else "" if cell is None else as_json(cell)
+    return cell if isinstance(cell, str) else "" if cell is None else numbers.dumps(cell)
 
 
 def _matching(name: str, columns: Sequence[str]) -> list[int]:
