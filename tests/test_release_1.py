@@ -12,7 +12,7 @@ from filelock import FileLock
 from standins.scribe import Scribe, plan
 
 from footwork import Agent
-from footwork.evals.trials import Progress
+from footwork.evals.progress import Progress
 from footwork.runtime.tool_sources import load_tools
 from footwork.testing import assert_replays
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,6 +18,7 @@ from footwork.models import load_model
 from footwork.runtime.tool_sources import module_of
 
 if TYPE_CHECKING:
+    from footwork.evals.judge import Task
     from footwork.evals.trials import Contestant
 
 
@@ -37,15 +39,15 @@ def evaluate(
     """Run tasks and judge each by its outcome. The same command goes on after an interruption."""
     from footwork.evals import report
     from footwork.evals.judge import read_tasks
-    from footwork.evals.trials import Progress
+    from footwork.evals.progress import open_progress
 
     with output() as out:
         tasks = read_tasks(file, encoding)[:limit]
         pairs = itertools.product(dict.fromkeys(models or [""]), dict.fromkeys(strategies or [""]))
         entries = [o.RunFlags(**vars(flags), model=one or None, strategy=how or None).filled() for one, how in pairs]
         field = [_contestant(entry, cache, yes) for entry in entries]
-        identity = codec.dumps([tasks, [one.tools for one in field], entries, flags.journal_name(), cache])
-        progress = Progress(paths.home() / "evals" / hashlib.sha256(identity.encode()).hexdigest()[:16], fresh=fresh)
+        names, journal = [one.name for one in field], field[0].agent.journal
+        progress = open_progress(paths.home() / "evals", _key(tasks, field), journal, tasks, names, fresh=fresh)
         trials = list(enumerate(itertools.product(field, tasks), 1))
         for number, (contestant, task) in trials:
             if task.id in progress.outcomes.get(contestant.name, {}):
@@ -66,6 +68,17 @@ def evaluate(
         else:
             out.text(report.table(summaries, flags.again()))
         progress.close()
+
+
+def _key(tasks: list["Task"], field: list["Contestant"]) -> str:
+    """It has no path in it, so that an evaluation whose files were renamed or moved is still the same one."""
+    setups = [(one.agent.setup, one.name.rpartition("/")[2], bool(one.cache)) for one in field]
+    parts = [
+        [name, cached, setup.seat.settings, setup.instructions, setup.max_steps, setup.max_seconds, setup.approve]
+        + [replace(spec, source=None) for spec in setup.tools]
+        for setup, name, cached in setups
+    ]
+    return hashlib.sha256(codec.dumps([tasks, parts]).encode()).hexdigest()[:10]
 
 
 def _contestant(flags: o.RunFlags, cache: bool, allow: bool) -> "Contestant":
