@@ -117,3 +117,9 @@ def test_a_tools_list_is_taken_at_its_word(footwork, tmp_path):
     model = script(tmp_path, act("peek"), final())
     assert "has no tools" in footwork("run", "go", "-m", model, "-t", "none.py").stderr
     assert footwork("run", "go", "-m", model, "-t", "one.py", "--approve", "effects").returncode == 0
+
+
+def test_only_the_last_drawing_of_a_progress_bar_is_shown(footwork, tmp_path):
+    (tmp_path / "bar.py").write_text("def work():\n    for n in range(100):\n        print(f'\\r{n} of 99', end='')")
+    trace = footwork("run", "Work.", "-t", "bar.py", "-m", script(tmp_path, act("work"), final())).stderr
+    assert "99 of 99" in trace and "98 of 99" not in trace

@@ -71,3 +71,12 @@ def test_a_run_after_another_has_its_model_and_tools(footwork, tmp_path):
     (tmp_path / "t.py").write_text("def greet() -> str:\n    return 'hello'")
     footwork("run", "One.", "-m", script(tmp_path, final(), act("greet"), final()), "-t", "t.py")
     assert json.loads(footwork("run", "Two.", "--after", "last", "--json").stdout)["calls"][0]["result"] == "hello"
+
+
+def test_a_conversation_ten_times_as_long_stores_about_ten_times_as_much():
+    agent, run, sizes = Agent(Scripted([final("An ordinary answer. " * 15)] * 100)), None, []
+    for turn in range(100):
+        run = agent.run(f"Question {turn}", after=run)
+        sizes += [len(run.export())] if turn in (9, 99) else []
+    assert sizes[1] < 12 * sizes[0]
+    assert "Question 0" in prompt(run.requests[0])

@@ -1,5 +1,8 @@
 import asyncio
 import json
+import os
+import shutil
+from pathlib import Path
 
 import pytest
 from support import act, final, script
@@ -83,3 +86,18 @@ def test_only_the_very_same_request_comes_from_the_cache(tmp_path, monkeypatch):
     for file in tmp_path.rglob("*.json"):
         file.write_text("{")
     assert ask(1) == "two"
+
+
+@pytest.mark.parametrize("mishap", ["renamed", "record lost", "own record of effects"])
+def test_an_evaluation_is_found_again(footwork, tmp_path, command, mishap):
+    if mishap == "own record of effects":
+        (tmp_path / "t.py").write_text(f"{TOOLS}\nEFFECTS = []")
+    (tmp_path / "fuse").touch()
+    assert footwork(*command).returncode == 9
+    if mishap == "renamed":
+        (tmp_path / "tasks.jsonl").rename(tmp_path / "other.jsonl")
+        command = ("eval", "other.jsonl", *command[2:])
+    elif mishap == "record lost":
+        shutil.rmtree(Path(os.environ["FOOTWORK_HOME"]) / "evals")
+    assert footwork(*command).returncode == 0
+    assert (tmp_path / "calls").read_text() == "xx"

@@ -3,6 +3,7 @@ import subprocess
 import sys
 from dataclasses import dataclass
 from datetime import date
+from decimal import Decimal
 from typing import Literal, TypedDict
 
 import pytest
@@ -199,3 +200,34 @@ def test_type_checkers_see_the_types(tmp_path):
     done = subprocess.run(words, capture_output=True, text=True)
     assert done.returncode == 0 and "list[int] | None" in done.stdout.replace("builtins.", ""), done.stdout
     assert 'bytes"' in done.stdout
+
+
+class Invoice(BaseModel):
+    total: Decimal = Decimal(0)
+    items: list[str] = []
+
+
+def test_a_typed_answer_keeps_every_digit():
+    assert typed('{"total": 1234567890.123456789}', output=Invoice).run("Sum.").output.total == Decimal(
+        "1234567890.123456789"
+    )
+
+
+def test_keys_that_the_type_lacks_are_sent_back():
+    run = typed('{"sum": 3}', '{"total": 3}', output=Invoice).run("Sum.")
+    assert run.output.total == 3 and "no field sum" in prompt(run.requests[-1])
+
+
+@pytest.mark.parametrize(("count", "status"), [(300, "done"), (3000, "failed")])
+def test_an_answer_gets_its_type_whole_or_not_at_all(count, status):
+    items = [f"item {number}" for number in range(count)]
+    model = Scripted([final(", ".join(items)), json.dumps({"items": items})], context=8192)
+    run = Agent(model, output=Invoice).run("List them.")
+    assert run.status == status
+    assert ", ".join(items) in (prompt(run.requests[-1]) if status == "done" else run.answer)
+
+
+def test_the_next_turn_is_shown_the_typed_answer():
+    agent = typed(GOOD)
+    following = agent.using(Scripted([final(), GOOD])).run("And tomorrow?", after=agent.run("Oslo?"))
+    assert '"celsius": 3' in prompt(following.requests[0])

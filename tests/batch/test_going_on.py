@@ -2,9 +2,11 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from standins.deepseek import KEY, DeepSeek, Say, error
@@ -199,3 +201,33 @@ def test_a_run_cut_off_in_another_journal_does_not_pay_again_unasked(desk):
     assert (refused.returncode, len(desk.paid())) == (2, 3)
     assert run in refused.stderr and "the journal changed" in refused.stderr
     assert desk.batch("--journal", "other.db", "--allow-repeats").returncode == 0
+
+
+@pytest.mark.parametrize("new_name", ["renamed.csv", "folder/tasks.csv"])
+def test_a_renamed_file_goes_on_where_it_was(desk, new_name):
+    desk.write("a", "b")
+    desk.batch("--limit", 1)
+    (desk.folder / "folder").mkdir()
+    (desk.folder / "tasks.csv").rename(desk.folder / new_name)
+    desk.words[1] = new_name
+    assert desk.batch().returncode == 0
+    assert desk.column("run") == desk.paid()
+
+
+def test_a_file_that_was_renamed_and_edited_repeats_nothing_unasked(desk):
+    desk.write("a")
+    desk.batch()
+    desk.write("a", "b")
+    (desk.folder / "tasks.csv").rename(desk.folder / "more.csv")
+    desk.words[1:4] = ["more.csv"]
+    assert "--allow-repeats" in desk.batch().stderr and len(desk.paid()) == 1
+
+
+def test_a_batch_that_lost_its_record_is_found_in_the_journal(desk):
+    desk.write("a", "b")
+    desk.batch("--limit", 1)
+    desk.batch("--fresh", "--limit", 1)
+    shutil.rmtree(Path(os.environ["FOOTWORK_HOME"]) / "batches")
+    (desk.folder / "results.csv").unlink()
+    assert desk.batch().returncode == 0
+    assert desk.column("run") == desk.paid()[1:]

@@ -101,3 +101,19 @@ def test_a_template_takes_cells_as_text(read):
         read(sheet, text="{城市} {town}")
     with pytest.raises(SetupError, match="names no column"):
         read(sheet, text="Hello")
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ('id\tprompt\n1\t"Hello\n2\tsecond\n3\tIt is 27"\n', "line 2: a quote opens a cell"),
+        ("task,question\nSummarise,Why?\n", "could each hold the task"),
+    ],
+)
+def test_a_file_that_can_be_read_in_two_ways_is_refused(read, text, told):
+    with pytest.raises(SetupError, match=told):
+        read(text)
+
+
+def test_cells_reach_the_task_as_they_were_written(read):
+    assert read('{"n": 1234567890.123456789, "v": 3.10}', "t.jsonl", text="{n} {v}") == ["1234567890.123456789 3.10"]

@@ -93,7 +93,8 @@ class Ledger:
             with contextlib.suppress(sqlite3.Error):
                 place = other.fact("place")
                 if place and Path(place).exists() and other.fact("content") != self.fact("content"):
-                    prefixes.update(run[: run.index("-", 6) + 1] for (run,) in other._db.execute("select run from runs"))
+                    runs = other._db.execute("select run from runs")
+                    prefixes.update(run[: run.index("-", 6) + 1] for (run,) in runs)
         return prefixes
 
     def has_row(self, run_id: str) -> bool:
@@ -161,7 +162,7 @@ class Ledger:
 def ledger_of(tasks: Path) -> Iterator[Ledger]:
     """The ledger of a file of tasks, for one process at a time."""
     name = identity.of_file(tasks)
-    path = paths.home() / "batches" / f"{name}.db"
+    path = _path_of(name)
     with contextlib.ExitStack() as held:
         try:
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -1,0 +1,269 @@
+"""An effect happens once, and only when it was asked for."""
+
+import asyncio
+import functools
+import subprocess
+import sys
+import threading
+
+import httpx2
+import mishaps
+import pytest
+from support import act, eventually, final
+
+from footwork import Agent, Conflict, JournalError, Model, Retry, SetupError, ToolError, events, tool
+from footwork.models import Abilities, Reply, Scripted
+
+
+def _caused_by(cause):
+    error = RuntimeError("the payment failed")
+    error.__cause__ = cause
+    return error
+
+
+def _pay_twice(error):
+    attempts = []
+
+    def pay(to: str):
+        attempts.append(to)
+        raise error
+
+    return Agent(Scripted([act("pay", to="Ann")] * 2 + [final()]), [pay]).run("Pay Ann."), len(attempts)
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        TimeoutError(),
+        httpx2.ReadTimeout("no answer"),
+        ConnectionResetError(),
+        subprocess.TimeoutExpired("deploy", 3),
+        subprocess.CalledProcessError(-2, "deploy"),
+        subprocess.CalledProcessError(130, "deploy"),
+        _caused_by(TimeoutError()),
+        ExceptionGroup("tasks", [ValueError(), TimeoutError()]),
+    ],
+    ids=repr,
+)
+def test_a_call_that_may_have_acted_waits_for_a_person(error):
+    run, attempts = _pay_twice(error)
+    assert ([call.why for call in run.pending], attempts) == (["unknown"], 1)
+
+
+@pytest.mark.parametrize(
+    "error",
+    [ValueError(), ToolError("No."), Retry("Later."), httpx2.ConnectTimeout(""), subprocess.CalledProcessError(1, "x")],
+    ids=repr,
+)
+def test_a_call_that_plainly_failed_goes_back_to_the_model(error):
+    run, attempts = _pay_twice(error)
+    assert (run.status, attempts) == ("done", 2)
+
+
+def test_no_second_copy_starts_while_the_first_is_at_work(tmp_path):
+    started, go_on = [], threading.Event()
+
+    @tool(timeout=0.2)
+    def deploy():
+        started.append(True)
+        go_on.wait()
+
+    agent = Agent(Scripted([act("deploy"), final()]), [deploy], journal=tmp_path / "runs.db")
+    run = agent.run("Deploy.")
+    elsewhere = Agent(Scripted([]), journal=tmp_path / "runs.db")
+    with pytest.raises(Conflict, match="still at work"):
+        elsewhere.decide(run.id, run.pending[0].id, "retry")
+    go_on.set()
+
+    def retry():
+        try:
+            return elsewhere.decide(run.id, run.pending[0].id, "retry")
+        except Conflict:
+            return None
+
+    eventually(retry)
+    assert (len(started), agent.resume(run.id).status, len(started)) == (1, "done", 2)
+
+
+def test_a_skipped_call_is_not_made_again_unasked():
+    def pay(to: str):
+        raise TimeoutError
+
+    agent = Agent(Scripted([act("pay", to="Ann")] * 2), [pay])
+    run = agent.run("Pay Ann.")
+    agent.decide(run.id, run.pending[0].id, "skip")
+    assert [call.why for call in agent.resume(run.id).pending] == ["repeat"]
+
+
+@tool(approval=True)
+def refund(order: str):
+    raise AssertionError("it ran unapproved")
+
+
+def logged(function):
+    @functools.wraps(function)
+    def wrapper(*arguments, **named):
+        return function(*arguments, **named)
+
+    return wrapper
+
+
+def by_closure(function):
+    def wrapper(order: str):
+        return function(order)
+
+    return wrapper
+
+
+def by_name(order: str):
+    return refund(order)
+
+
+class Holder:
+    def __init__(self, function):
+        self.function = function
+
+    def __call__(self, order: str):
+        return self.function(order)
+
+
+@pytest.mark.parametrize(
+    "wrapped",
+    [
+        logged(refund),
+        logged(logged(refund)),
+        functools.partial(refund),
+        functools.cache(refund),
+        by_closure(refund),
+        by_name,
+        Holder(refund),
+    ],
+)
+def test_approval_survives_a_wrapper(wrapped):
+    run = Agent(Scripted([act("undo", order="A7"), final()]), [tool(wrapped, name="undo")]).run("Refund A7.")
+    assert [call.why for call in run.pending] == ["approval"]
+
+
+SHOWN = 'If you confirm, I will send:\n```json\n{"name": "pay", "arguments": {"to": "Ann"}}\n```'
+
+
+class Talker(Model):
+    name = "talker"
+
+    async def open(self):
+        return Abilities(native=True)
+
+    async def reply(self, request, emit):
+        return Reply(SHOWN)
+
+
+@pytest.mark.parametrize("model", [Talker(), Scripted([SHOWN, final(SHOWN)])])
+def test_a_call_that_is_only_shown_does_not_run(model):
+    paid = []
+
+    def pay(to: str):
+        paid.append(to)
+
+    assert (Agent(model, [pay]).run("How would you pay Ann?").answer, paid) == (SHOWN, [])
+
+
+@pytest.mark.parametrize("chosen", ["user-10", "0123456789ab"])
+def test_a_chosen_id_changes_a_run_only_when_whole(chosen):
+    agent, start = Agent(Scripted([final()])), chosen[:-1]
+    agent.run("Hello", id=chosen)
+    assert agent.get(start).id == chosen
+    for change in (agent.resume, agent.cancel, agent.delete, lambda run: agent.run("And?", after=run)):
+        with pytest.raises(JournalError, match="whole"):
+            change(start)
+    assert agent.run("Hello", id=start).id == start
+
+
+def test_a_generated_id_may_be_cut_short():
+    agent = Agent(Scripted([final()]))
+    run = agent.run("Hello")
+    assert agent.resume(run.id[:6]).id == run.id
+
+
+def test_an_id_is_for_one_task():
+    agent = Agent(Scripted([final()]))
+    agent.run("Pay Ann.", id="job")
+    for start in (agent.run, agent.submit):
+        with pytest.raises(SetupError, match="another task"):
+            start("Pay Bob.", id="job")
+
+
+def test_on_off_on_waits_as_a_repeat_but_pay_email_pay_pays_once():
+    done = []
+
+    def lamp(on: bool):
+        done.append(on)
+
+    def email(text: str):
+        done.append(text)
+
+    on, off = act("lamp", on=True), act("lamp", on=False)
+    agent = Agent(Scripted([on, off, on, final()]), [lamp])
+    run = agent.run("Blink.")
+    assert run.pending[0].why == "repeat"
+    agent.decide(run.id, run.pending[0].id)
+    assert (agent.resume(run.id).status, done) == ("done", [True, False, True])
+
+    done.clear()
+    run = Agent(Scripted([on, act("email", text="Lit."), on, final()]), [lamp, email]).run("Light it.")
+    assert (run.status, done) == ("done", [True, "Lit."])
+
+
+def _two_payments(paid):
+    def pay(to: str):
+        paid.append(to)
+
+    return Agent(Scripted([act("pay", to="Ann"), act("pay", to="Bob"), final()]), [pay])
+
+
+def test_no_effect_starts_once_a_streams_reader_has_left():
+    paid = []
+    agent = _two_payments(paid)
+
+    async def leave_and_go_on():
+        stream = agent.astream("Pay them.", id="first")
+        async for event in stream:
+            if isinstance(event, events.Finished):
+                break
+        await asyncio.sleep(0.3)  # The variable still holds the stream, so nothing has closed it.
+        assert paid == ["Ann"]
+        return await agent.using(Scripted([final("Stopped.")])).arun("Stop!", after="first")
+
+    assert asyncio.run(leave_and_go_on()).answer == "Stopped."
+    assert (agent.get("first").status, paid) == ("cancelled", ["Ann"])
+
+
+def test_the_next_turn_is_told_what_a_stopped_child_had_done():
+    def pay(to: str):
+        return "Paid."
+
+    clerk = Agent(Scripted([act("pay", to="Ann"), act("refund", order="A7")]), [pay, refund])
+    desk = Agent(Scripted([act("clerk", task="Settle up."), final()]), [clerk.as_tool("clerk", "Pays.")])
+    run = desk.cancel(desk.run("Settle up.").id)
+    following = desk.using(Scripted([final()])).run("Where are we?", after=run)
+    assert 'pay(to="Ann")' in str([message.text for message in following.requests[0].messages])
+
+
+def test_a_trace_that_nobody_reads_fails_no_call(tmp_path):
+    program = """
+import os
+from footwork import Agent
+from footwork.models import Scripted
+
+def pay():
+    os.close(2)
+
+run = Agent(Scripted(["Action: pay\\nAction Input: {}", "Final Answer: ok"]), [pay], verbose=True).run("Pay.")
+print(run.status, run.calls[0].status)
+"""
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "done ok\n"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs fork and SIGKILL")
+def test_no_mix_of_mishaps_doubles_an_effect_or_skips_an_approval():
+    seen = subprocess.run([sys.executable, mishaps.__file__, "100"], capture_output=True, text=True)
+    assert seen.returncode == 0, seen.stderr
