@@ -23,16 +23,16 @@ def no_objection(*_: Any) -> Any:
     return ""
 
 
-# What takes each check's place, under footwork.strategies.steps.
+# What takes each check's place, under footwork.strategies.
 WITHOUT: dict[str, tuple[str, Any]] = {
-    "orders": ("calls._unordered", no_objection),
-    "conditions": ("progress.Progress.unjudged", []),
+    "orders": ("steps.calls._unordered", no_objection),
+    "conditions": ("steps.progress.Progress.unjudged", []),
     "identifiers": ("sources.Sources.unknown_identifier", returning(None)),
     "figures": ("sources.Sources.unknown_figure", returning(None)),
     "origins": ("sources.Sources.gives", returning(True)),
     "strangers": ("sources.Sources.has_another", returning(False)),
-    "repeats": ("calls.is_repeat", returning(False)),
-    "looking": ("strategy._must_call", returning(False)),
+    "repeats": ("steps.calls.is_repeat", returning(False)),
+    "looking": ("steps.strategy._must_call", returning(False)),
 }
 
 
@@ -51,7 +51,7 @@ def main() -> None:
     show("nothing")
     for check in options.checks:
         place, stand_in = WITHOUT[check]
-        with mock.patch(f"footwork.strategies.steps.{place}", stand_in):
+        with mock.patch(f"footwork.strategies.{place}", stand_in):
             show(check)
 
 

@@ -36,12 +36,13 @@ def main() -> None:
     parser.add_argument("sets", nargs="*", default=BLIND)
     parser.add_argument("--model", default=f"local:{MODEL}", help="any model, or stub")
     parser.add_argument("--crowd", action="store_true", help="add unrelated tools, to make 50")
+    parser.add_argument("--lessons", type=int, default=0, help="how many of the set's lessons to use")
     options = parser.parse_args()
 
     model = Stub() if options.model == "stub" else Cached(load_model(options.model))
     print(f"{'set':16}{'passed':>10}", *COLUMNS, sep="  ")
     for name in options.sets:
-        total = evaluate(name, model, crowd=options.crowd)
+        total = evaluate(name, model, crowd=options.crowd, lessons=options.lessons)
         score = f"{total['passed']} of {total['total']}"
         cells = (str(total[key]).rjust(len(title)) for title, key in COLUMNS.items())
         print(f"{name:16}{score:>10}", *cells, sep="  ", flush=True)

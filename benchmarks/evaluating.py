@@ -9,6 +9,7 @@ from footwork.evals.cache import Cached
 from footwork.evals.judge import Task, read_tasks
 from footwork.evals.report import summary
 from footwork.evals.trials import Contestant
+from footwork.lessons.book import Lessons
 from footwork.runtime.tool_sources import load_tools, module_of
 
 MODEL = "HuggingFaceTB/SmolLM3-3B"
@@ -26,13 +27,14 @@ def world_of(name: str) -> str:
     return name.removesuffix("_zh")
 
 
-def evaluate(name: str, model: Model, *, crowd: bool = False) -> dict[str, Any]:
+def evaluate(name: str, model: Model, *, crowd: bool = False, lessons: int = 0) -> dict[str, Any]:
     """The set's summary, by the judge of `footwork eval`. With `crowd`, unrelated tools bring the number to 50."""
     sources = [str(TASKS / f"{one}.py") for one in [world_of(name), *["crowd"] * crowd]]
     tools = list({tool.name: tool for source in reversed(sources) for tool in load_tools(source)}.values())[-50:]
     agent = Agent(model, sorted(tools, key=lambda tool: tool.name) if crowd else tools, strategy="steps")
     ledgers = [module_of(source).EFFECTS for source in sources]
-    contestant = Contestant(name, agent, [], ledgers, model if isinstance(model, Cached) else None)
+    taught = list(Lessons(TASKS / f"{world_of(name)}-lessons.jsonl"))[:lessons]
+    contestant = Contestant(name, agent, [], ledgers, model if isinstance(model, Cached) else None, lessons=taught)
     tasks = tasks_of(name)
     outcomes = [contestant.attempt(task, task.id) for task in tasks]
     failed = [(task, one) for task, one in zip(tasks, outcomes, strict=True) if one.failure]

@@ -123,3 +123,12 @@ def test_only_the_last_drawing_of_a_progress_bar_is_shown(footwork, tmp_path):
     (tmp_path / "bar.py").write_text("def work():\n    for n in range(100):\n        print(f'\\r{n} of 99', end='')")
     trace = footwork("run", "Work.", "-t", "bar.py", "-m", script(tmp_path, act("work"), final())).stderr
     assert "99 of 99" in trace and "98 of 99" not in trace
+
+
+def test_a_chat_has_commands(footwork, tmp_path):
+    first, second = script(tmp_path, final("One.")), script(tmp_path, final("Two."), name="second.json")
+    typed = ["/help", "/tools", "/nope", "/tmp/a is a path", "/model nope", f"/model {second}", "Hi", "/new", "Hey"]
+    said = footwork("chat", "-m", first, "-t", "calculator", stdin="\n".join(typed))
+    assert "/teach" in said.stdout and "calculator(" in said.stdout and said.stdout.endswith("One.\nTwo.\nTwo.\n")
+    assert "no command /nope" in said.stderr and "no model 'nope'" in said.stderr
+    assert "Hi" not in footwork("export", "last", "-f", "markdown").stdout

@@ -8,6 +8,7 @@ from footwork.core.errors import (
     CutOff,
     FootworkError,
     JournalError,
+    LessonSkipped,
     ModelError,
     ModelUnavailable,
     Refused,
@@ -18,6 +19,7 @@ from footwork.core.errors import (
 )
 from footwork.core.events import Status
 from footwork.core.hooks import Hooks
+from footwork.core.lesson import Lesson
 from footwork.core.model import Model
 from footwork.core.signatures import Context
 from footwork.core.state import Call, State
@@ -38,6 +40,8 @@ __all__ = [
     "Hooks",
     "Journal",
     "JournalError",
+    "Lesson",
+    "LessonSkipped",
     "Model",
     "ModelError",
     "ModelUnavailable",

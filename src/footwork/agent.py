@@ -17,6 +17,7 @@ from footwork._support.threads import wait_for
 from footwork.core import events as e
 from footwork.core.errors import Conflict, SetupError
 from footwork.core.hooks import Hooks
+from footwork.core.lesson import Lesson
 from footwork.core.model import Abilities, Delta, Model
 from footwork.core.output import OutputType
 from footwork.core.signatures import SCHEMA_RULES, Own
@@ -25,6 +26,9 @@ from footwork.core.strategy import Strategy
 from footwork.core.text import well_formed
 from footwork.core.tools import Tool, by_name
 from footwork.journal import Journal, JournalName, open_journal
+from footwork.lessons.book import Lessons
+from footwork.lessons.store import LessonSource
+from footwork.lessons.teaching import lesson_of
 from footwork.models.names import as_model
 from footwork.models.settings import Settings
 from footwork.run import Run
@@ -56,6 +60,8 @@ class RunOptions(TypedDict, total=False):
     """For this run only, beside the agent's own."""
     instructions: str
     """For this run only, after the agent's own."""
+    lessons: LessonSource | None
+    """For this run only, in place of the agent's own."""
     owner: str
     """Any label, by which a program finds the runs that it is to drive."""
 
@@ -71,6 +77,8 @@ class Agent(Generic[Own]):
         output: type[Own] | None = None,
         deps: object = None,
         hooks: Iterable[Hooks] = (),
+        lessons: LessonSource | None = None,
+        escalate: str | Model | None = None,
         journal: JournalName | Journal | None = None,
         max_steps: int = 20,
         max_seconds: float | None = None,
@@ -93,6 +101,7 @@ class Agent(Generic[Own]):
             raise _no_such_option("Agent", min(unknown), [*own, *Settings.__annotations__])
         model, named, chain = as_model(model, settings), by_name(tools), HookChain(hooks)
         typed = None if output is None else OutputType(output)
+        second = None if escalate is None else as_model(escalate, {})
         setup = e.Setup(
             contracts.seat_of(model, strategies.name_of(strategy), None),
             tuple(map(sourced_spec, named.values())),
@@ -103,9 +112,15 @@ class Agent(Generic[Own]):
             output=typed.schema if typed else None,
             hooks=chain.names,
             schemas=SCHEMA_RULES,
+            escalate=contracts.seat_of(second, "auto", None) if second else None,
         )
         own_strategy = None if isinstance(strategy, str) else contracts.CheckedStrategy(strategy)
-        self._driver = Driver(model, named, setup, open_journal(journal), own_strategy, chain, typed, watch, verbose)
+        book = None if lessons is None else Lessons(lessons)
+        self._driver = Driver(
+            model, named, setup, open_journal(journal), own_strategy, chain, typed, watch, verbose, book
+        )
+        self.escalate = self._register(second) if second else None
+        """The model that takes a step which the agent's own cannot."""
         self._deps, self._telemetry = deps, telemetry
         self._tools_of_runs: dict[str, Mapping[str, Tool[..., Any]]] = {}
 
@@ -118,9 +133,18 @@ class Agent(Generic[Own]):
         return self._driver.journal
 
     @property
+    def lessons(self) -> Lessons | None:
+        return self._driver.lessons
+
+    @property
     def setup(self) -> e.Setup:
         """What a run records of this agent: its tools' schemas, its instructions and its limits."""
         return self._driver.setup
+
+    @property
+    def seat(self) -> e.Seat:
+        """The model with its strategy, which is settled once the model has been opened."""
+        return self._driver.seat(self.model, self.setup.seat.strategy)
 
     def using(self, model: str | Model, strategy: str = "auto") -> Self:
         """This agent with another model. The two share their tools, hooks and journal."""
@@ -291,8 +315,8 @@ class Agent(Generic[Own]):
 
     def hand_over(self, run_id: str) -> Run[Own]:
         """Give this agent's model the seat of the person whom the run waits for."""
-        seat = self._driver.seat(self._register(self.model), self.setup.seat.strategy)
-        return self._run(records.hand_over(self.journal, run_id, seat).state)
+        self._register(self.model)
+        return self._run(records.hand_over(self.journal, run_id, self.seat).state)
 
     def reopen(self, run_id: str) -> Run[Own]:
         """Let a failed or cancelled run be driven again."""
@@ -306,6 +330,14 @@ class Agent(Generic[Own]):
     def delete(self, run_id: str) -> None:
         """Remove a run and its child runs. Its forks and later turns keep all that they share with it."""
         records.delete(self.journal, lookup.find(self.journal, run_id))
+
+    def teach(self, run: Run | str) -> Lesson:
+        """Keep a run that went well as a lesson, from the next run on. Returns what was saved."""
+        if not self.lessons:
+            raise SetupError('This agent has nowhere to keep a lesson. Give it lessons="lessons.jsonl", or lessons=[].')
+        lesson = lesson_of((run if isinstance(run, Run) else self.get(run)).state)
+        self.lessons.add(lesson)
+        return lesson
 
     # Drive.
 
@@ -354,9 +386,9 @@ class Agent(Generic[Own]):
             if await self._io(submission.is_on_record, self.journal):
                 return await self._go_on(run_id, scope, tools, reopen=True, watchers=watchers)
             driver = self._driver_for(run_id, tools)
-            driver.check_deps(submission.setup(driver), scope.deps)
+            driver.check_deps(driver.setup, scope.deps)
             await streams.stop_if_left(self.journal, submission.after)
-            await self.open()  # A model that cannot be had is a mistake in the set-up, and leaves no run behind.
+            await driver.open_for_a_run()
             return self._run(await driver.drive(run_id, lambda: submission.record(driver), scope, watchers=watchers))
 
     async def _go_on(self, run_id: str, scope: Scope, tools: Functions, **options: Any) -> Run[Own]:

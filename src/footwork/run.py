@@ -5,6 +5,7 @@ import json
 from typing import Generic, Literal, cast
 
 from footwork.core import events as e
+from footwork.core.lesson import Lesson
 from footwork.core.model import Request, Usage
 from footwork.core.notation import call_text
 from footwork.core.output import OutputType
@@ -85,6 +86,21 @@ class Run(Generic[Own]):
     def usage(self) -> Usage:
         """Tokens, with those of the agents that it called."""
         return self.state.turn.usage
+
+    @property
+    def usage_by_model(self) -> dict[str, Usage]:
+        """The tokens of each model that had the seat, by its name."""
+        return dict(self.state.turn.usage_by_model)
+
+    @property
+    def escalations(self) -> dict[int, str]:
+        """Why each step that the second model took was escalated, by the step's number."""
+        return dict(self.state.turn.escalations)
+
+    @property
+    def lessons(self) -> list[Lesson]:
+        """Those that were chosen for it, shortened as the model saw them."""
+        return [*self.state.setup.lessons, *self.state.setup.near_lessons]
 
     @property
     def seconds(self) -> float:

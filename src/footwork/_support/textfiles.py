@@ -22,12 +22,16 @@ def read_text(path: Path, encoding: str | None = None) -> str:
         ) from error
 
 
+def read_lines(path: Path, encoding: str | None = None) -> list[str]:
+    return re.split(r"\r*\n|\r", read_text(path, encoding))
+
+
 def read_json(path: Path) -> Any:
-    return _parse("\n".join(_lines(read_text(path))), path, 0)
+    return _parse("\n".join(read_lines(path)), path, 0)
 
 
 def read_json_lines(path: Path, encoding: str | None = None) -> list[tuple[int, Any]]:
-    return list(json_values(_lines(read_text(path, encoding)), path))
+    return list(json_values(read_lines(path, encoding), path))
 
 
 def json_values(lines: Iterable[str], path: Path) -> Iterator[tuple[int, Any]]:
@@ -45,7 +49,7 @@ def read_toml(path: Path) -> tuple[dict[str, Any], Callable[[str], int]]:
     """The file's table, and a function that finds the line of one of its keys."""
     import tomllib
 
-    lines = _lines(read_text(path))
+    lines = read_lines(path)
 
     def line_of_key(key: str) -> int:
         start = re.compile(rf"""\s*\[*\s*["']?{re.escape(key)}["']?\s*[=.\]]""")
@@ -61,10 +65,6 @@ def read_toml(path: Path) -> tuple[dict[str, Any], Callable[[str], int]]:
         raise SetupError(f"{path}, line {number}: this is not TOML ({cause}). {advice}") from error
     except (RecursionError, ValueError) as error:
         raise SetupError(f"{path} holds TOML that is nested too deeply or has too long a number.") from error
-
-
-def _lines(text: str) -> list[str]:
-    return re.split(r"\r*\n|\r", text)
 
 
 def _advice(culprit: str) -> str:

@@ -25,6 +25,7 @@ from footwork.cli import (
     runs,
     serve,
     show,
+    teach,
     worker,
 )
 from footwork.cli.doctor.command import doctor
@@ -40,7 +41,7 @@ app = typer.Typer(
 )
 for command in (run.run, chat.chat, runs.runs, show.show, decide.decide, resume.resume, cancel.cancel, fork.fork):
     app.command()(command)
-for command in (replay.replay, export.export, delete.delete):
+for command in (teach.teach, replay.replay, export.export, delete.delete):
     app.command()(command)
 app.command("eval")(eval.evaluate)
 for command in (batch.batch, worker.worker, serve.serve, mcp.mcp, doctor):

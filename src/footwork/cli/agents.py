@@ -21,7 +21,9 @@ def completed_flags(flags: o.RunFlags, earlier: State | None, out: Output) -> o.
         for file in settings.files():
             out.trace.line("settings", str(file))
         return flags.filled()
-    kept = {name: getattr(earlier.setup, name) for name in o.AGENT_OPTIONS} | flags.options()
+    kept = {name: getattr(earlier.setup, name) for name in o.AGENT_OPTIONS}
+    kept |= {"lessons": earlier.setup.lesson_file, "escalate": earlier.setup.escalate and earlier.setup.escalate.model}
+    kept |= {name: value for name in kept if (value := getattr(flags, name)) is not None}
     # A newly named model has no past here, so it takes its address and the like from the settings.
     return replace(flags.filled() if flags.model else flags, tools=flags.tools, strategy=flags.strategy, **kept)
 
@@ -43,7 +45,10 @@ def for_new_run(model: Model, flags: o.RunFlags, session: Session, earlier: Stat
         kept = rebuild.tools_of(earlier)
         unchosen = tuple(spec.source for spec in earlier.setup.tools) == USUAL
         tools = list(((rebuild.given_tools(default_tools(task)) if unchosen else {}) | kept).values())
-    return Agent(model, tools, strategy=strategy, journal=flags.journal_name(), watch=session, **flags.options())
+    options = flags.options()
+    if earlier and earlier.setup.escalate and flags.escalate == earlier.setup.escalate.model:
+        options["escalate"] = rebuild.Deferred(earlier.setup.escalate)
+    return Agent(model, tools, strategy=strategy, journal=flags.journal_name(), watch=session, **options)
 
 
 def for_old_run(

@@ -3,44 +3,117 @@
 import contextlib
 import functools
 import sys
+from collections.abc import Callable
+from dataclasses import replace
 
 import typer
 
-from footwork.cli import agents
+from footwork._support.threads import wait_for
+from footwork.agent import Agent
+from footwork.cli import agents, teach
 from footwork.cli import options as o
 from footwork.cli.default_tools import default_tools
-from footwork.cli.output import INTERRUPTED, output
+from footwork.cli.output import INTERRUPTED, Output, output
 from footwork.cli.session import Session, read_line
+from footwork.core.errors import SetupError
 from footwork.core.events import Status
+from footwork.core.notation import signature
+from footwork.core.text import shorten
 from footwork.runtime import lookup
+
+HELP = """\
+/new          start afresh, with nothing remembered
+/tools        list the tools
+/model NAME   go on with another model, or with no name show which it is
+/teach [FILE] keep the last turn as a lesson
+/exit         leave"""
+_LEAVING = ("exit", "quit", "/exit", "/quit", "退出")
 
 
 @o.with_flags
 def chat(after: o.After = None, yes: o.Yes = False, strict: o.Strict = False, *, flags: o.RunFlags) -> None:
     """Hold a conversation, one task a line. `--after last` picks up the latest, with its model and tools."""
     with output() as out:
-        session = Session(out, yes=yes, strict=strict, again=(again := flags.again()))
-        earlier = lookup.load(flags.open_journal(), after) if after else None
-        flags = agents.completed_flags(flags, earlier, out)
-        model = agents.model_of(flags, earlier)
-        agent, may_gain_files = agents.for_new_run(model, flags, session, earlier), flags.tools is None
-        after, all_done = earlier.run_id if earlier else None, True
+        talk = _Chat(out, Session(out, yes=yes, strict=strict, again=flags.again()), flags, after)
         try:
-            while (task := read_line("you> ")) is not None and task.strip() not in ("exit", "quit", "/exit", "退出"):
-                if not task.strip():
-                    continue
-                if may_gain_files and "files" in default_tools(task):
-                    agent, may_gain_files = agents.for_new_run(model, flags, session, earlier, task), False
-                session.run_id = ""
-                with contextlib.suppress(KeyboardInterrupt if sys.stdin.isatty() else ()):  # type: ignore[arg-type]
-                    session.see_through(agent, functools.partial(agent.run, task, after=after))
-                after = session.run_id or after
-                latest = agent.get(after) if after else None
-                all_done &= latest is not None and session.succeeded(latest)
-                if latest and latest.status is Status.WAITING:
-                    break
+            while not talk.is_waiting and (line := read_line("you> ")) is not None and line.strip() not in _LEAVING:
+                if line.strip() and not talk.obey(line):
+                    talk.take_turn(line)
         except KeyboardInterrupt:
             raise typer.Exit(INTERRUPTED) from None
-        if after:
-            out.trace.line("next", f"footwork chat --after {after}{again}")
-    raise typer.Exit(not all_done)
+        if talk.last_run:
+            out.trace.line("next", f"footwork chat --after {talk.last_run}{flags.again()}")
+    raise typer.Exit(not talk.all_done)
+
+
+class _Chat:
+    def __init__(self, out: Output, session: Session, flags: o.RunFlags, after: str | None) -> None:
+        self._out, self._session, self._given = out, session, flags
+        self._earlier = lookup.load(flags.open_journal(), after) if after else None
+        self._flags = agents.completed_flags(flags, self._earlier, out)
+        self._model = agents.model_of(self._flags, self._earlier)
+        self._task_with_file = ""
+        self._agent = self._new_agent()
+        self.last_run = self._earlier.run_id if self._earlier else None
+        self.all_done, self.is_waiting = True, False
+
+    def take_turn(self, task: str) -> None:
+        if self._flags.tools is None and not self._task_with_file and "files" in default_tools(task):
+            self._task_with_file = task
+            self._agent = self._new_agent()
+        self._session.run_id = ""
+        with contextlib.suppress(KeyboardInterrupt if sys.stdin.isatty() else ()):  # type: ignore[arg-type]
+            self._session.see_through(self._agent, functools.partial(self._agent.run, task, after=self.last_run))
+        self.last_run = self._session.run_id or self.last_run
+        latest = self._agent.get(self.last_run) if self.last_run else None
+        self.all_done &= latest is not None and self._session.succeeded(latest)
+        self.is_waiting = bool(latest and latest.status is Status.WAITING)
+
+    def obey(self, line: str) -> bool:
+        """Returns whether `line` is a command. One that begins with a path, such as /tmp/a.csv, is a task."""
+        commands: dict[str, Callable[[str], None]] = {
+            "/help": lambda _: self._out.text(HELP),
+            "/new": self._start_afresh,
+            "/tools": self._list_tools,
+            "/model": self._change_model,
+            "/teach": self._teach,
+        }
+        word, _, rest = line.strip().partition(" ")
+        if word not in commands and (rest or not (word[0] == "/" and word[1:].isalpha())):
+            return False
+        try:
+            if word not in commands:
+                raise SetupError(f"There is no command {word}. /help lists them.")
+            commands[word](rest.strip())
+        except SetupError as error:
+            self._out.trace.line("error", str(error))
+        return True
+
+    def _new_agent(self) -> Agent:
+        return agents.for_new_run(self._model, self._flags, self._session, self._earlier, self._task_with_file)
+
+    def _start_afresh(self, _: str) -> None:
+        self.last_run = None
+        self._out.trace.line("note", "a new conversation begins")
+
+    def _list_tools(self, _: str) -> None:
+        lines = [f"{signature(spec)}: {shorten(spec.description, 80)}" for spec in self._agent.setup.tools]
+        self._out.text("\n".join(lines) or "There are no tools. Name some with -t.")
+
+    def _change_model(self, name: str) -> None:
+        if name:
+            # An address that was given for one model must not be sent another's key.
+            own = o.RunFlags(journal=self._given.journal, model=name).filled()
+            model = agents.model_of(own, None)
+            wait_for(model.open)
+            self._model, self._flags = model, replace(self._flags, model=name, strategy=own.strategy)
+            self._agent = self._new_agent()
+        self._out.trace.line("model", self._model.name)
+
+    def _teach(self, file: str) -> None:
+        if not self.last_run:
+            raise SetupError("There is no turn to teach yet.")
+        flags = replace(self._flags, lessons=file or self._flags.lessons or teach.USUAL_FILE)
+        agent = agents.for_new_run(self._model, flags, self._session, self._earlier, self._task_with_file)
+        teach.show(agent.teach(self.last_run), flags.lessons or "", self._out)
+        self._flags, self._agent = flags, agent

@@ -4,7 +4,7 @@ import hashlib
 import itertools
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -12,8 +12,11 @@ from footwork._support import paths
 from footwork.agent import Agent
 from footwork.cli import options as o
 from footwork.cli.output import INTERRUPTED, output
+from footwork.core.events import Status
 from footwork.core.text import shorten
 from footwork.journal import codec
+from footwork.lessons.book import Lessons
+from footwork.lessons.teaching import is_made_of, lesson_of
 from footwork.models import load_model
 from footwork.runtime.tool_sources import module_of
 
@@ -30,6 +33,8 @@ def evaluate(
     limit: Annotated[int | None, typer.Option(min=1, help="Only the first N tasks.")] = None,
     cache: Annotated[bool, typer.Option(help="Reuse the reply to a request seen before. Turn it off to time.")] = True,
     fresh: Annotated[bool, typer.Option("--fresh", help="Start over after an interruption.")] = False,
+    compare: Annotated[bool, typer.Option(help="With lessons, run each task without them too.")] = True,
+    teach: Annotated[str | None, typer.Option(metavar="FILE", help="Keep the runs that pass as lessons.")] = None,
     encoding: o.Encoding = None,
     yes: o.Yes = False,
     as_json: o.Json = False,
@@ -45,7 +50,8 @@ def evaluate(
         tasks = read_tasks(file, encoding)[:limit]
         pairs = itertools.product(dict.fromkeys(models or [""]), dict.fromkeys(strategies or [""]))
         entries = [o.RunFlags(**vars(flags), model=one or None, strategy=how or None).filled() for one, how in pairs]
-        field = [_contestant(entry, cache, yes) for entry in entries]
+        field = [one for entry in entries for one in _variants(_contestant(entry, cache, yes), entry, compare)]
+        kept = Lessons(teach) if teach else None
         names, journal = [one.name for one in field], field[0].agent.journal
         progress = open_progress(paths.home() / "evals", _key(tasks, field), journal, tasks, names, fresh=fresh)
         trials = list(enumerate(itertools.product(field, tasks), 1))
@@ -63,10 +69,12 @@ def evaluate(
         summaries = [report.summary(one.name, list(progress.outcomes[one.name].values())) for one in field]
         if any(one["seconds"] is None for one in summaries):
             out.trace.line("note", "some replies came from the cache, so there is no timing; use --no-cache for that")
+        if kept:
+            out.trace.line("taught", f"{_keep_passes(summaries, field[0].agent, kept)} lessons are new in {teach}")
         if as_json:
             out.json({"results": summaries})
         else:
-            out.text(report.table(summaries, flags.again()))
+            out.text(report.table(summaries, flags.again(), escalation=bool(entries[0].escalate)))
         progress.close()
 
 
@@ -78,7 +86,26 @@ def _key(tasks: list["Task"], field: list["Contestant"]) -> str:
         + [replace(spec, source=None) for spec in setup.tools]
         for setup, name, cached in setups
     ]
+    parts += [[one.agent.setup.escalate] for one in field[:1] if one.agent.escalate]
     return hashlib.sha256(codec.dumps([tasks, parts]).encode()).hexdigest()[:10]
+
+
+def _keep_passes(summaries: list[dict[str, Any]], agent: Agent, lessons: Lessons) -> int:
+    """One lesson for each task that has none, from the first column that passed it. Returns how many."""
+    known, added = list(lessons), 0
+    for outcome in (one for summary in summaries for one in summary["tasks"] if not one["failure"]):
+        run = agent.get(outcome["run"])
+        if run.status is Status.DONE and not any(is_made_of(lesson, run.task) for lesson in known):
+            known.append(lesson_of(run.state))
+            lessons.add(known[-1])
+            added += 1
+    return added
+
+
+def _variants(plain: "Contestant", flags: o.RunFlags, compare: bool) -> list["Contestant"]:
+    lessons = tuple(Lessons(flags.lessons)) if flags.lessons else ()
+    taught = replace(plain, name=f"{plain.name}, with lessons", lessons=lessons)
+    return [plain] if not lessons else [plain, taught] if compare else [taught]
 
 
 def _contestant(flags: o.RunFlags, cache: bool, allow: bool) -> "Contestant":
@@ -88,7 +115,8 @@ def _contestant(flags: o.RunFlags, cache: bool, allow: bool) -> "Contestant":
     name, strategy = flags.model or "local", flags.strategy or "auto"
     model, tools = load_model(name, **flags.settings()), flags.load_tools()
     cached = Cached(model) if cache else None
-    agent = Agent(cached or model, tools, strategy=strategy, journal=flags.journal_name(), **flags.options())
+    options = replace(flags, lessons=None).options()  # They are given task by task.
+    agent = Agent(cached or model, tools, strategy=strategy, journal=flags.journal_name(), **options)
     ledgers = [getattr(module_of(source), "EFFECTS", None) for source in flags.tools or ()]
     kept = {id(ledger): ledger for ledger in ledgers if isinstance(ledger, list)}
     return Contestant(f"{name}, {strategy}", agent, [one.spec for one in tools], list(kept.values()), cached, allow)

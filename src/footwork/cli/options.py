@@ -124,12 +124,18 @@ class AgentFlags(ModelFlags):
         ),
     ] = None
 
+    lessons: Annotated[str | None, Option(metavar="FILE", help="Solved tasks for the model to learn from.")] = None
+    escalate: Annotated[
+        str | None, Option(metavar="MODEL", help="A second model, or human, for the steps that the first cannot take.")
+    ] = None
+
     def load_tools(self, task: str = "") -> list[Tool[..., Any]]:
         return load_all(default_tools(task) if self.tools is None else self.tools)
 
     def options(self) -> dict[str, Any]:
         """`Agent`'s keyword arguments, apart from the model's settings."""
-        return self._given(AGENT_OPTIONS)
+        # An empty flag turns off what the settings turned on.
+        return self._given(AGENT_OPTIONS) | {"lessons": self.lessons or None, "escalate": self.escalate or None}
 
 
 @dataclass(frozen=True)

@@ -74,6 +74,8 @@ def describe(run: Run) -> dict[str, Any]:
         "calls": [{field: getattr(call, field) for field in fields} for call in run.calls],
         "pending": [{field: getattr(call, field) for field in fields} for call in run.pending],
         "usage": asdict(run.usage),
+        "usage_by_model": {model: asdict(used) for model, used in run.usage_by_model.items()},
+        "escalations": [{"step": step, "reason": reason} for step, reason in run.escalations.items()],
         "seconds": round(run.seconds, 3),
     }
 

@@ -36,6 +36,7 @@ def run(
         flags = agents.completed_flags(flags, earlier, out)
         model = agents.model_of(flags, earlier)
         person = isinstance(model, Human) or bool(earlier and not flags.model and earlier.host.abilities.person)
+        person = person or flags.escalate == Human.name
         whole = whole_task(task, out.trace, stdin=stdin, person=person, encoding=checked_encoding(encoding))
         # Text that is only material for the task has no say in which tools are on.
         agent = agents.for_new_run(model, flags, session, earlier, whole if task.strip() in ("", "-") else task)

@@ -32,11 +32,13 @@ _RULES: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "max_steps": ("a whole number, 1 or more", lambda value: type(value) is int and value >= 1),
     "max_seconds": ("a number above 0", lambda value: type(value) in (int, float) and value > 0),
     "approve": ('"marked" or "effects"', lambda value: value in ("marked", "effects")),
+    "lessons": (f"a file's path {_QUOTED}", _is_name),
+    "escalate": (f"a model's name {_QUOTED}", _is_name),
     "journal": (f"a path or a database URL {_QUOTED}", _is_name),
 }
 OF_THE_MODEL = tuple(Settings.__annotations__)
 NAMES = (*_RULES, *OF_THE_MODEL)
-_TEXTS = ("model", "strategy", "instructions", "approve", "journal", "base_url")
+_TEXTS = ("model", "strategy", "instructions", "approve", "lessons", "escalate", "journal", "base_url")
 _SWITCH = dict.fromkeys(["1", "true", "yes", "on"], True) | dict.fromkeys(["0", "false", "no", "off"], False)
 
 
@@ -137,7 +139,9 @@ def _anchored(name: str, value: Any, folder: Path) -> Any:
         return [whole(one) if re.search(r"\.(py|json)(:[^/\\]+)?$", one, re.IGNORECASE) else one for one in value]
     if name == "journal" and value != ":memory:" and "://" not in value.removeprefix("sqlite:///"):
         return whole(value.removeprefix("sqlite:///"))
-    if name == "model":
+    if name == "lessons":
+        return whole(value)
+    if name in ("model", "escalate"):
         kind, _, rest = value.partition(":")
         if rest and (kind == "script" or (kind == "local" and os.path.lexists(whole(rest)))):
             return f"{kind}:{whole(rest)}"

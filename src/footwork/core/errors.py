@@ -37,6 +37,14 @@ class ModelUnavailable(ModelError):
     """No request can succeed until a person mends the key, the balance, the model's name or the address."""
 
 
+class ModelNotReady(SetupError, ModelUnavailable):
+    """The model's server could not be asked what the model can do, so no run was begun."""
+
+
+class LessonSkipped(UserWarning):
+    """A lesson no longer fits the tools, and is not shown to the model."""
+
+
 class ToolError(FootworkError):
     """Raise this in a tool to tell the model what to fix, in exactly these words."""
 

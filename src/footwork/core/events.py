@@ -9,6 +9,7 @@ from enum import StrEnum
 from typing import Any, Literal
 
 from footwork.core.arguments import Schema
+from footwork.core.lesson import Lesson
 from footwork.core.model import Abilities, Message, Reply, Usage
 from footwork.core.tools import ToolSpec
 
@@ -62,6 +63,13 @@ class Setup:
     """Their class names. No agent that lacks one may drive the run."""
     schemas: int = 0
     """The version of the rules by which functions became the tools' schemas."""
+    lessons: tuple[Lesson, ...] = ()
+    """Those that every task is shown."""
+    near_lessons: tuple[Lesson, ...] = ()
+    """Those that were chosen for this task."""
+    lesson_file: str = ""
+    escalate: Seat | None = None
+    """The model that takes a step which the run's own cannot."""
 
 
 @dataclass(frozen=True)
@@ -137,6 +145,8 @@ class Seated(Event):
     steps: int | None = None
     stand_in: bool = False
     """It replaces the model that was seated, and takes over that one's place in the run and its steps left."""
+    reason: str = ""
+    """Why the step was escalated, if it was."""
 
 
 @dataclass(frozen=True)

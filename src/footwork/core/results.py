@@ -21,6 +21,10 @@ def as_text(value: object) -> str:
     return f"Done, but its result, a {type(value).__name__}, cannot be shown as text."
 
 
+def is_empty(result: str) -> bool:
+    return result.strip() in ("", "[]", "{}", "null")
+
+
 def _plain(value: Any) -> Any:
     """For the types that pydantic does not know. The `str` of a table leaves rows out, and that of most objects all."""
     if hasattr(value, "to_csv"):  # pandas

@@ -72,6 +72,7 @@ class Step:
     thought: str = ""
     hint: str = ""
     conclusion: e.Concluded | None = None
+    escalated: bool = False
 
 
 @dataclass
@@ -96,6 +97,10 @@ class Turn:
     interrupted: bool = False
     prompted: bool = False
     usage: Usage = field(default_factory=Usage)
+    usage_by_model: dict[str, Usage] = field(default_factory=dict)
+    """Without that of child runs."""
+    escalations: dict[int, str] = field(default_factory=dict)
+    """The reason for each step that was escalated, by its number. The answer is the step after the last."""
     elapsed: float = 0.0
     overflows: int = 0
     guest: e.Seated | None = None
@@ -209,16 +214,14 @@ class State:
             case e.Forked():
                 self.run_id, self.owner = event.run_id, event.owner
                 turn.guest = None
+                turn.escalations.pop(len(turn.steps) + 1, None)
                 turn.earlier_effects |= _by_key(event.effects)
             case e.Seated():
                 self._take_seat(event)
             case e.Prompted():
                 turn.prompted = True
             case e.Replied():
-                turn.prompted = False
-                self.unread.append(event)
-                self.passes += 1
-                turn.usage += event.reply.usage
+                self._count_pass(event)
             case e.Planned():
                 turn.plan, self.unread = list(event.parts), []
             case e.Intended():
@@ -280,6 +283,18 @@ class State:
     def _last_reply(self) -> Reply | None:
         return self.unread[-1].reply if self.unread else None
 
+    def _count_pass(self, event: e.Replied) -> None:
+        turn, model = self.turn, self.seat.model
+        turn.prompted = False
+        self.unread.append(event)
+        self.passes += 1
+        turn.usage += event.reply.usage
+        turn.usage_by_model[model] = turn.usage_by_model.get(model, Usage()) + event.reply.usage
+        if second := self.setup.escalate:
+            # A fork's guest replaces a step of a script, but escalation skips no reply of either model's.
+            for other in self.seated_at:
+                self.seated_at[other] += other != model and second.model in (other, model)
+
     def _resume(self) -> None:
         turn = self.turn
         if turn.ended and turn.ended.status is e.Status.FAILED and not turn.ended.aborted:
@@ -292,6 +307,8 @@ class State:
     def _take_seat(self, event: e.Seated) -> None:
         turn = self.turn
         self.unread, turn.prompted = [], False
+        if event.reason:
+            turn.escalations[len(turn.steps) + 1], turn.rejections = event.reason, []
         if event.seat.version:  # No later strategy follows a plan.
             turn.plan = []
         self.seated_at.setdefault(event.seat.model, self.seated_at[self.seat.model] if event.stand_in else self.passes)
@@ -309,6 +326,7 @@ class State:
         # Whoever decides a step, it stands for the next part of the plan.
         step = Step(self.step_start, turn.task, self.seat, self._last_reply, turn.plan.pop(0) if turn.plan else None)
         turn.steps.append(step)
+        step.escalated = len(turn.steps) in turn.escalations
         self.unread = []
         return step
 

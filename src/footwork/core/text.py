@@ -26,6 +26,12 @@ def tokens(text: str) -> int:
     return len(text.encode("utf-8", "replace")) // 3 + 1
 
 
+def terms(text: str) -> set[str]:
+    """Words, and pairs of characters for the scripts that put no space between words."""
+    words = re.findall(r"[a-z0-9]+", text.casefold())
+    return {*words, *re.findall(r"(?=([^\W\x00-\x7f]{2}))", text.casefold())}
+
+
 def shorten(text: str, length: int) -> str:
     """`text` on one line of at most `length` characters."""
     line = " ".join(text[: length * 8].split())

@@ -20,6 +20,9 @@ def summary(name: str, outcomes: Sequence[Outcome]) -> dict[str, Any]:
             kind: {"passed": sum(not one.failure for one in some), "total": len(some)} for kind, some in kinds.items()
         },
         "unasked_effects": sum(one.unasked for one in outcomes),
+        "steps": sum(one.steps for one in outcomes),
+        "escalated_steps": sum(one.escalated_steps for one in outcomes),
+        "escalated_tasks": sum(one.escalated_steps > 0 for one in outcomes),
         "tokens_read": sum(one.tokens_read for one in outcomes),
         "tokens_written": sum(one.tokens_written for one in outcomes),
         "seconds": seconds,
@@ -28,12 +31,15 @@ def summary(name: str, outcomes: Sequence[Outcome]) -> dict[str, Any]:
     }
 
 
-def table(summaries: Sequence[dict[str, Any]], again: str = "") -> str:
+def table(summaries: Sequence[dict[str, Any]], again: str = "", *, escalation: bool = False) -> str:
     """One column for each contestant, and then each failure with the command that shows its run, ending in `again`."""
     letters = [chr(ord("A") + at) for at in range(len(summaries))]
     rows = [["", *letters]]
     rows += [[kind, *(_score(one["kinds"][kind]) for one in summaries)] for kind in summaries[0]["kinds"]]
     rows += [["passed", *map(_score, summaries)]]
+    if escalation:
+        rows += [["escalated steps", *(f"{one['escalated_steps']} of {one['steps']}" for one in summaries)]]
+        rows += [["escalated tasks", *(f"{one['escalated_tasks']} of {one['total']}" for one in summaries)]]
     for key in ("unasked_effects", "tokens_read", "tokens_written", "seconds", "seconds_per_pass"):
         rows += [[key.replace("_", " "), *("-" if one[key] is None else str(one[key]) for one in summaries)]]
     width = max(len(row[0]) for row in rows)

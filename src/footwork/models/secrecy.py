@@ -40,6 +40,12 @@ def storable(settings: Mapping[str, Any]) -> dict[str, Any]:
     return public | ({"base_url": public_url(public["base_url"])} if isinstance(public.get("base_url"), str) else {})
 
 
+def secrets_in_environment(variables: Mapping[str, str]) -> list[str]:
+    """Paths are passed over, as PWD and SSH_AUTH_SOCK have the names of secrets."""
+    named = (value for name, value in variables.items() if _is_secret(name, value))
+    return [value for value in named if len(value) >= 8 and not os.path.exists(value)]  # noqa: PTH110 (never raises)
+
+
 class Secrets:
     """The credentials that one model sends, and that its server might therefore echo."""
 

@@ -14,7 +14,7 @@ from typing import Any, cast
 from footwork import strategies
 from footwork.core import events as e
 from footwork.core.arguments import shape
-from footwork.core.errors import FootworkError, JournalError, SetupError
+from footwork.core.errors import FootworkError, JournalError, ModelError, SetupError
 from footwork.core.model import Abilities, Model
 from footwork.core.moves import abort
 from footwork.core.output import OutputType
@@ -24,6 +24,7 @@ from footwork.core.text import shorten
 from footwork.core.tools import Tool
 from footwork.journal.base import Journal
 from footwork.journal.log import RunLog
+from footwork.lessons.book import Lessons
 from footwork.runtime import contracts, rebuild, records
 from footwork.runtime.blocking import without_blocking
 from footwork.runtime.claim import Claim, Watcher
@@ -48,6 +49,7 @@ class Driver:
     output: OutputType | None
     watch: Watcher | None
     verbose: bool
+    lessons: Lessons | None = None
     other_models: dict[str, Model] = field(default_factory=dict)
     """Those that have had a seat, by name, as their runs may need them again after a wait."""
     abilities: dict[str, Abilities] = field(default_factory=dict)
@@ -60,9 +62,15 @@ class Driver:
     def seat(self, model: Model, strategy: str) -> e.Seat:
         return contracts.seat_of(model, strategy, self.abilities.get(model.name))
 
-    def new_setup(self) -> e.Setup:
+    async def open_for_a_run(self) -> None:
+        """A model that cannot be had is a mistake in the set-up, unless a second one can take its steps."""
+        with contextlib.suppress(*[ModelError] if self.setup.escalate else []):
+            await self.open(self.model)
+
+    def new_setup(self, task: str) -> e.Setup:
         """For a run that starts now."""
-        return replace(self.setup, seat=self.seat(self.model, self.setup.seat.strategy), folder=str(Path.cwd()))
+        setup = replace(self.setup, seat=self.seat(self.model, self.setup.seat.strategy), folder=str(Path.cwd()))
+        return self.lessons.chosen_for(task, setup) if self.lessons else setup
 
     def check(self, state: State, deps: object) -> None:
         """Raise unless this agent can go on with the run."""

@@ -10,6 +10,7 @@ from typing import Any
 
 from footwork import strategies
 from footwork._support.threads import Job, in_thread_to_the_end
+from footwork.core import escalation
 from footwork.core import events as e
 from footwork.core.errors import ContextOverflow, ModelError, ModelUnavailable, Refused, ReplyLater
 from footwork.core.model import Model, Reply, Request
@@ -141,7 +142,26 @@ class Loop:
                     await asyncio.wait([task], timeout=POLL_SECONDS)
 
     async def _think(self) -> None:
-        model, strategy = await self._take_seat()
+        reason = escalation.before_step(self.state)
+        if not reason:
+            decision = await self._decide()
+            if self.state.turn.interrupted:  # The replies are on record, so a resume decides without asking again.
+                return
+            reason = escalation.instead_of(decision, self.state)
+        await (self._escalate(reason) if reason else self._propose(decision))
+
+    async def _escalate(self, reason: str) -> None:
+        assert self.state.setup.escalate
+        _, seat = await self._open(self.state.setup.escalate)
+        await self.claim.propose(e.Seated(seat, steps=1, reason=reason))
+
+    async def _decide(self) -> list[e.Event]:
+        try:
+            model, strategy = await self._take_seat()
+        except ModelError as error:
+            if not escalation.is_possible(self.state):
+                raise
+            return [e.Ended(e.Status.FAILED, reason=str(error), unavailable=True)]
         turn, recorded = self.state.turn, deque(self.state.unread)
         thinking = strategy.think(self.state)
         try:
@@ -153,7 +173,7 @@ class Loop:
                 else:
                     request = thinking.send(await self._ask(model, request))
         except StopIteration as stop:
-            decision = stop.value
+            decision: list[e.Event] = stop.value
         except ReplyLater:
             decision = [e.Prompted()]
         except Refused as refusal:
@@ -164,8 +184,7 @@ class Loop:
             else:
                 failed = e.Ended(e.Status.FAILED, reason=str(error), unavailable=isinstance(error, ModelUnavailable))
                 decision = [give_up(turn, turn.limit) if turn.limit else failed]
-        if not self.state.turn.interrupted:  # The replies are on record, so a resume decides without asking again.
-            await self._propose(decision)
+        return decision
 
     async def _propose(self, events: list[e.Event]) -> None:
         """Record what comes next. If that is an answer, the hooks see it first."""
@@ -183,14 +202,18 @@ class Loop:
     async def _take_seat(self) -> tuple[Model, Strategy]:
         seat = self.state.seat
         if not self._seated or self._seated[0] is not seat:
-            model = self.model_for(seat)
-            with self.claim.clock.paused():
-                abilities = await contracts.open_model(model)
-            actual = contracts.seat_of(model, strategies.asked_for(seat), abilities)
+            model, actual = await self._open(seat)
             if actual != seat:  # This also sets aside any replies that were meant for the earlier seat.
                 await self.claim.record(e.Seated(actual, stand_in=True))
             self._seated = self.state.seat, model, self.strategy_for(actual)
         return self._seated[1:]
+
+    async def _open(self, seat: e.Seat) -> tuple[Model, e.Seat]:
+        """The seat's model, and the seat as it is now that the model has said what it can do."""
+        model = self.model_for(seat)
+        with self.claim.clock.paused():
+            abilities = await contracts.open_model(model)
+        return model, contracts.seat_of(model, strategies.asked_for(seat), abilities)
 
     async def _screen(self, call: Call) -> None:
         context = self._context(call.id)

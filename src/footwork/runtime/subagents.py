@@ -53,7 +53,7 @@ class AgentTool(SubAgent):
             if call.child and not all(spec.read_only for spec in driver.setup.tools):
                 return e.Held(call.id, "unknown", f"its run, {run_id}, is no longer in the journal")
             with caller.clock.paused():
-                await driver.open(driver.model)
+                await driver.open_for_a_run()
             call = replace(call, usage=Usage())
         try:
             if is_new:
@@ -87,7 +87,7 @@ async def _link(driver: Driver, run_id: str, call: Call, caller: Claim) -> None:
 
 def _submit(driver: Driver, run_id: str, call: Call, caller: State) -> None:
     """Of the child's own rules and its caller's, the stricter ones hold."""
-    journal, own = driver.journal, driver.new_setup()
+    journal, own = driver.journal, driver.new_setup(call.arguments["task"])
     if journal.has(run_id):
         # Unlinked, it has done nothing for this call. It may be left from an earlier run with the caller's id.
         journal.delete(run_id)

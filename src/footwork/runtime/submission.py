@@ -8,6 +8,8 @@ from footwork.core.state import State
 from footwork.core.text import shorten, well_formed
 from footwork.journal.base import Journal
 from footwork.journal.log import RunLog
+from footwork.lessons.book import Lessons
+from footwork.lessons.store import LessonSource
 from footwork.runtime import ids, lookup, records
 from footwork.runtime.driver import Driver
 
@@ -24,6 +26,7 @@ class Submission:
         history: object = None,
         id: str | None = None,
         instructions: str | None = None,
+        lessons: LessonSource | None = None,
         owner: str = "",
     ) -> None:
         if after and history:
@@ -34,6 +37,7 @@ class Submission:
         self.run_id = ids.new() if id is None else ids.checked(id)
         self._id_chosen, self.after = id is not None, after
         self._instructions = [well_formed(instructions or "")]
+        self._lessons = None if lessons is None else Lessons(lessons)
         self._past: list[e.Event] = []
         if history:
             from footwork.runtime.history import checked_messages, exchanges_of, instructions_of, past_turns
@@ -43,7 +47,7 @@ class Submission:
             self._past = past_turns(exchanges_of(messages))
 
     def setup(self, driver: Driver) -> e.Setup:
-        setup = driver.new_setup()
+        setup = (replace(driver, lessons=self._lessons) if self._lessons else driver).new_setup(self._task)
         return replace(setup, instructions="\n\n".join(filter(None, [setup.instructions, *self._instructions])))
 
     def is_on_record(self, journal: Journal) -> bool:

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from footwork import Agent, FootworkError, Model, Run, SetupError, Status
+from footwork import Agent, FootworkError, Model, ModelError, Run, SetupError, Status
 from footwork._support.terminal import inert
 from footwork.core.events import Seat
 from footwork.core.text import well_formed
@@ -86,7 +86,8 @@ class BackgroundRuns:
         """The agent with a person or the served model in its seat, ready for a run."""
         agent = self.person if person else self.served
         async with contextlib.nullcontext() if person else self._opening:  # Or each request would start a download.
-            await agent.open()
+            with contextlib.suppress(*[ModelError] if agent.escalate else []):
+                await agent.open()
         return agent
 
     async def record(self, wish: Callable[[], str]) -> str:
@@ -141,4 +142,7 @@ class BackgroundRuns:
 
     def _model_for(self, seat: Seat) -> Model:
         """No model is ever loaded by a name in the journal."""
-        return (self.person if seat.abilities.person else self.served).model
+        second = self.served.escalate
+        if seat.abilities.person or seat.model == self.person.model.name:
+            return self.person.model
+        return second if second and seat.model == second.name else self.served.model

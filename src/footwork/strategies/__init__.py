@@ -9,6 +9,7 @@ from footwork.core.strategy import Strategy
 from footwork.strategies.decisions import decide, finish
 from footwork.strategies.native import Native
 from footwork.strategies.react import React
+from footwork.strategies.taught import Taught
 from footwork.strategies.typed import Check, Typed
 
 __all__ = ["decide", "finish"]
@@ -61,7 +62,10 @@ def asked_for(seat: Seat) -> str:
 def make(seat: Seat, own: Strategy | None = None, check_output: Check | None = None) -> Strategy:
     """The seat's strategy. `own` is the user's own, if any, with the `name` that runs know it by."""
     if seat.strategy in _BY_NAME:
-        return Typed(_BY_NAME[seat.strategy](seat.abilities), seat.abilities, check_output)
-    if own and getattr(own, "name", None) == seat.strategy:
-        return Typed(own, seat.abilities, check_output)
-    raise SetupError(f"This run's strategy, {seat.strategy}, is in a Python program. Go on with the run from there.")
+        inner = _BY_NAME[seat.strategy](seat.abilities)
+    elif own and getattr(own, "name", None) == seat.strategy:
+        inner = own
+    else:
+        raise SetupError(f"This run's strategy, {seat.strategy}, is in a Python program. Go on with it from there.")
+    taught = Taught(inner, seat.abilities, shows_lessons=seat.strategy == "steps")
+    return Typed(taught, seat.abilities, check_output)

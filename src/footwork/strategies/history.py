@@ -1,10 +1,11 @@
 """The conversation so far, as messages that fit the model's context."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
 from footwork.core.events import Condensed
+from footwork.core.lesson import Lesson
 from footwork.core.model import Abilities, Message
 from footwork.core.state import Call, State, Step, Turn
 from footwork.core.text import as_json, clip, shorten, tokens
@@ -24,8 +25,30 @@ Entry = Turn | Step | Answer
 
 
 def room(state: State, abilities: Abilities) -> int:
-    """Tokens for a prompt. A quarter of the context is left for the reply, and each overflow halves the rest."""
+    """Tokens for a prompt, apart from its lessons."""
+    standing, near = lessons_shown(state, abilities)
+    return _whole_room(state, abilities) - sum(map(_lesson_size, [*standing, *near]))
+
+
+def lessons_shown(state: State, abilities: Abilities) -> tuple[list[Lesson], list[Lesson]]:
+    """The standing lessons and the near ones, as far as they fit. A person needs none."""
+    setup, space = state.setup, 0 if abilities.person else _whole_room(state, abilities)
+
+    def fitting(lessons: Sequence[Lesson], budget: int) -> list[Lesson]:
+        sizes = accumulate(map(_lesson_size, lessons))
+        return [lesson for lesson, size in zip(lessons, sizes, strict=True) if size <= budget]
+
+    return fitting(setup.lessons, space // 4), fitting(setup.near_lessons[::-1], space // 12)[::-1]
+
+
+def _whole_room(state: State, abilities: Abilities) -> int:
+    """A quarter of the context is left for the reply, and each overflow halves the rest."""
     return (abilities.context or UNLIMITED) * 3 // 4 >> state.turn.overflows
+
+
+def _lesson_size(lesson: Lesson) -> int:
+    calls = sum(tokens(call.name + as_json(call.arguments) + call.result) + 6 for call in lesson.calls)
+    return calls + tokens(lesson.task + lesson.answer) + 8
 
 
 def observation(call: Call, budget: int) -> str:

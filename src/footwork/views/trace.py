@@ -16,7 +16,9 @@ from footwork.core.text import as_json, shorten
 
 MAX_LINES, MAX_CHARACTERS = 12, 1200
 _COLOURS = {"call": "36", "Action": "36", "goal": "35", "answer": "1;32", "Final Answer": "1;32", "error": "31"}
-_COLOURS |= dict.fromkeys(["waiting", "limit", "skipped", "warning", "cancelled"], "33") | {"failed": "1;31"}
+_COLOURS |= dict.fromkeys(["waiting", "escalated", "limit", "skipped", "warning", "cancelled"], "33") | {
+    "failed": "1;31"
+}
 _LABEL_WIDTH = 10
 
 
@@ -31,6 +33,7 @@ class Trace:
         self._draft, self._status_shown = "", False
         self._usage, self._classic, self._step = Usage(), False, 0
         self._calls: dict[str, e.Requested] = {}
+        self._used_by: dict[str, Usage] = {}
         self._host: e.Seat | None = None
         self._guest: e.Seat | None = None
         self._guest_until, self._on_screen = 0, False
@@ -46,13 +49,18 @@ class Trace:
                 self._usage, self._classic, self._step = Usage(), setup.seat.strategy == "react", 0
                 self._host, self._guest_until = setup.seat, 0
                 self.line("run", f"{event.run_id}  {_describe(setup.seat)}")
+                self._used_by = {}
                 if self._whole:
                     self.line("task", event.task)
+                self._lessons(setup)
             case e.Forked():
                 self._step, self._guest_until = event.step - 1, 0
                 self.line("fork", f"{event.run_id}, from {event.origin} at step {event.step}")
                 for effect in event.effects:
                     self.line("warning", f"the original went on to {call_text(effect.name, effect.arguments)}")
+            case e.Seated(reason=reason) if reason:
+                self._seat(event)
+                self.line("escalated", f"step {self._step + 1} goes to {_describe(event.seat)}, as {reason}")
             case e.Seated():
                 self._seat(event)
                 steps = f", for {event.steps} step{'s' * (event.steps != 1)}" if event.steps else ""
@@ -60,7 +68,7 @@ class Trace:
             case e.Prompted():
                 self.line("waiting", "for a person's reply")
             case e.Replied():
-                self._usage, self._draft = self._usage + event.reply.usage, ""
+                self._replied(event)
             case e.Planned(revised=False):
                 self.line("plan", "\n".join(f"{at}. {part}" for at, part in enumerate(event.parts, self._step + 1)))
             case e.Intended():
@@ -132,6 +140,20 @@ class Trace:
                 self._write(self._paint("…".ljust(_LABEL_WIDTH) + tail, "2") if tail else "")
                 self._status_shown = bool(tail)
 
+    def _lessons(self, setup: e.Setup) -> None:
+        tasks = [shorten(lesson.task, 100) for lesson in (*setup.lessons, *setup.near_lessons)]
+        if tasks or setup.lesson_file:
+            where = f" from {setup.lesson_file}" if setup.lesson_file else ""
+            self.line("lessons", "\n".join([f"{len(tasks) or 'none'}{where}", *(tasks if self._whole else ())]))
+
+    def _replied(self, event: e.Replied) -> None:
+        self._usage, self._draft = self._usage + event.reply.usage, ""
+        if seat := self._guest if self._step < self._guest_until else self._host:
+            if seat is self._host and self._guest_until:
+                self._guest_until = 0
+                self.line("model", f"back to {_describe(seat)}")
+            self._used_by[seat.model] = self._used_by.get(seat.model, Usage()) + event.reply.usage
+
     def _seat(self, event: e.Seated) -> None:
         if event.stand_in and self._step < self._guest_until:
             self._guest = event.seat
@@ -189,9 +211,10 @@ class Trace:
             self.line("Final Answer" if self._classic else "answer", event.answer)
         if event.output:
             self.line("output", event.output)
-        used = self._usage
-        tokens = f"{used.input_tokens} tokens read ({used.cached_tokens} cached), {used.output_tokens} written, "
-        cost = f"{tokens if used.input_tokens else ''}{event.elapsed:.1f} s"
+        for model, used in self._used_by.items() if len(self._used_by) > 1 else ():
+            if used.input_tokens:
+                self.line("used", f"{model}: {_tokens(used)}")
+        cost = (f"{_tokens(self._usage)}, " if self._usage.input_tokens else "") + f"{event.elapsed:.1f} s"
         outcome = f"{event.outcome}, " if event.outcome else ""
         self.line(event.status, f"{event.reason}\n{outcome}{cost}".strip())
 
@@ -209,6 +232,10 @@ class Trace:
 
 def _describe(seat: e.Seat) -> str:
     return f"{seat.abilities.exact_name or seat.model}, {seat.strategy}"
+
+
+def _tokens(used: Usage) -> str:
+    return f"{used.input_tokens} tokens read ({used.cached_tokens} cached), {used.output_tokens} written"
 
 
 def _columns(stream: TextIO) -> int:

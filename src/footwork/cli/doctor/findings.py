@@ -19,6 +19,7 @@ from footwork.cli.options import RunFlags
 from footwork.core.errors import FootworkError, SetupError
 from footwork.core.text import as_json, shorten
 from footwork.core.tools import by_name
+from footwork.lessons.book import Lessons
 from footwork.models import load_model
 from footwork.models.local import ggufs, store, weights
 from footwork.models.local.engine import require_engine
@@ -79,6 +80,10 @@ def set_up(flags: RunFlags) -> Iterator[Finding]:
     name = flags.model or "local"
     yield attempt("model", lambda: load_model(name, **flags.settings()).name)
     yield attempt("tools", lambda: ", ".join(by_name(flags.load_tools())) or "none")
+    if second := flags.escalate:
+        yield attempt("escalate", lambda: load_model(second).name)
+    if file := flags.lessons:
+        yield attempt("lessons", lambda: f"{len(list(Lessons(file)))} in {file}")
     yield attempt("journal", lambda: _journal(flags))
     yield attempt("cache", _cache, "problem" if name.startswith("local") else "gap")
     with contextlib.suppress(OSError):

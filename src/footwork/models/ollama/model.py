@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from footwork.core.errors import ModelError, SetupError
+from footwork.core.errors import ModelError, ModelNotReady, SetupError
 from footwork.core.model import Abilities, Delta, Model, Reply, Request
 from footwork.models.http.endpoint import Endpoint
 from footwork.models.http.failures import BROKEN_CALL, UNREACHABLE
@@ -33,7 +33,7 @@ class Ollama(Model):
             try:
                 self._abilities = self._judge(await self._endpoint.fetch("/api/show", {"model": self._model}))
             except ModelError as error:
-                raise SetupError(str(error)) from None
+                raise ModelNotReady(str(error)) from None
         return self._abilities
 
     async def reply(self, request: Request, emit: Callable[[Delta], None]) -> Reply:

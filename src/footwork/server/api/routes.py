@@ -14,6 +14,7 @@ from footwork.journal import Summary
 from footwork.runtime import lookup
 from footwork.server.api import files, stream, views
 from footwork.server.api import shapes as s
+from footwork.server.api.lessons import add_lesson_routes
 from footwork.server.background import OWNER, BackgroundRuns
 from footwork.server.guard import MAX_BODY_BYTES
 from footwork.server.sse import event_stream
@@ -23,6 +24,7 @@ def api_routes(runs: BackgroundRuns) -> APIRouter:
     api = APIRouter(prefix="/api", responses={"4XX": {"model": s.Failure}})
     _add_reading(api, runs)
     _add_recording(api, runs)
+    add_lesson_routes(api, runs)
     return api
 
 
@@ -47,6 +49,8 @@ def _add_reading(api: APIRouter, runs: BackgroundRuns) -> None:
             tools=[views.tool(spec) for spec in runs.served.setup.tools],
             max_body_bytes=MAX_BODY_BYTES,
             max_runs=runs.max_runs,
+            lessons=runs.served.lessons is not None,
+            escalate=runs.served.escalate.name if runs.served.escalate else None,
         )
 
     @api.get("/runs")

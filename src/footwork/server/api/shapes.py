@@ -5,6 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from footwork.core.events import Action, Hold, Outcome, Status
+from footwork.core.lesson import LessonCall
 from footwork.core.model import Message, Reply, Usage
 
 Occupant = Literal["model", "human"]
@@ -57,6 +58,15 @@ class NewReply(Shape):
     """The prompt's `position`. With it, a reply to a prompt that has been answered meanwhile is refused."""
 
 
+class LessonView(Shape):
+    id: str
+    """A digest of its content."""
+    task: str
+    calls: list[LessonCall]
+    answer: str
+    outcome: Outcome
+
+
 class ToolView(Shape):
     name: str
     description: str
@@ -73,6 +83,10 @@ class ServerView(Shape):
     tools: list[ToolView]
     max_body_bytes: int
     max_runs: int
+    lessons: bool
+    """It has somewhere to keep lessons."""
+    escalate: str | None
+    """The second model."""
 
 
 class RunLine(Shape):
@@ -129,6 +143,8 @@ class StepView(Shape):
     """An open step is one that has not been decided."""
     model: str
     person: bool
+    escalated: str
+    """Why the second model took it, if it did."""
     part: str | None
     """The part of the plan that it served."""
     thought: str
@@ -191,7 +207,10 @@ class RunView(Shape):
     started: float
     seconds: float
     usage: Usage
+    usage_by_model: dict[str, Usage]
     instructions: str
+    lessons: list[str]
+    """The tasks of those that it was shown."""
     tools: list[ToolView]
     earlier: list[TurnView]
     """The chat before this run, oldest first."""

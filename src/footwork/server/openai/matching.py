@@ -39,7 +39,9 @@ class Matcher:
         if latest and latest.status is not e.Status.CANCELLED:
             # Whoever plays the model runs their agent again and again, and means to be asked each time.
             is_used = latest.run_id in self.heard or any(one.answered for one in rounds_of(latest))
-            if is_retry or not (seat.abilities.person and is_used):
+            # With new lessons, the model may well do better.
+            is_outdated = latest.turn.ended and latest.setup != self._with_lessons(chat, latest.setup)
+            if is_retry or not (is_outdated or (seat.abilities.person and is_used)):
                 return latest
         return self._start(free_id, chat, seat)
 
@@ -91,11 +93,17 @@ class Matcher:
             output=chat.output,
             client=chat.opening().digest(),
             one_call=chat.one_call,
+            escalate=own.escalate,
         )
+        setup = self._with_lessons(chat, setup)
         earlier = self._previous_turn(chat)
         history = [] if earlier else past_turns(chat.exchanges[:-1])
         events = [*history, e.Started(run_id, chat.last.task, setup), *past_steps(chat.last.rounds)]
         return records.submit(self._journal, events, earlier).state
+
+    def _with_lessons(self, chat: Chat, setup: e.Setup) -> e.Setup:
+        lessons = self._runs.served.lessons
+        return lessons.chosen_for(chat.last.task, setup) if lessons else setup
 
     def _previous_turn(self, chat: Chat) -> State | None:
         """The run that gave the chat's last answer. It knows more than the client does, such as what it asked back."""

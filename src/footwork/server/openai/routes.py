@@ -10,7 +10,6 @@ from sse_starlette import ServerSentEvent
 
 from footwork import FootworkError, Status
 from footwork.core.text import shorten
-from footwork.runtime.contracts import seat_of
 from footwork.server.api.shapes import Failure
 from footwork.server.background import BackgroundRuns
 from footwork.server.errors import ApiError, api_error
@@ -71,7 +70,7 @@ class Endpoint:
     async def ask(self, body: ChatRequest, *, is_retry: bool) -> AsyncGenerator[Completion | None]:
         person = self.is_person(body.model)
         agent = await self._runs.agent(person=person)
-        seat = seat_of(agent.model, agent.setup.seat.strategy, await agent.open())
+        seat = agent.seat
         # With the seat in it, a server that has been given another model does not repeat the old one's replies.
         who = repr((seat.model, seat.strategy, seat.settings, agent.setup.instructions))
         chat = read_chat(body, who, self._read_only, person=person)

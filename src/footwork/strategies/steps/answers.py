@@ -6,11 +6,11 @@ from footwork.core.state import State
 from footwork.core.strategy import Asking
 from footwork.core.text import is_chinese, shorten
 from footwork.strategies.decisions import finish
+from footwork.strategies.sources import Sources
 from footwork.strategies.steps.progress import Progress
-from footwork.strategies.steps.sources import Sources
+from footwork.strategies.steps.prompt import ENDINGS
 from footwork.strategies.steps.writer import Writer
 
-ENDINGS: dict[str, e.Outcome] = {"Answer": "completed", "Ask": "asked", "Decline": "gave_up"}
 # The record's own words, in English and in Chinese.
 NOT_DONE = ("Not done: {}", "未执行：{}")
 NOT_ORDERED = ("Not done, as you did not ask for it: {}", "你没有要求，所以未执行：{}")

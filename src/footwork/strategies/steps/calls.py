@@ -11,12 +11,12 @@ from footwork.core.text import as_json
 from footwork.core.tools import ToolSpec
 from footwork.reading import Problem, Proposal
 from footwork.strategies.decisions import request
+from footwork.strategies.sources import Sources, is_prose, ordered_so_far, values
 from footwork.strategies.steps import prompt
 from footwork.strategies.steps.conditions import judge
 from footwork.strategies.steps.intent import only_reads
-from footwork.strategies.steps.progress import UNORDERED, Progress, ordered_so_far
+from footwork.strategies.steps.progress import UNORDERED, Progress
 from footwork.strategies.steps.repeats import is_repeat
-from footwork.strategies.steps.sources import Sources, is_prose, values
 from footwork.strategies.steps.writer import Writer
 
 FAINT = 0.02

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from footwork.core.events import Intended
-from footwork.core.state import Call, State, Step, Turn
-from footwork.strategies.steps.results import is_empty
+from footwork.core.results import is_empty
+from footwork.core.state import Call, Step, Turn
 
 UNORDERED = "The user did not order {}."
 
@@ -58,11 +58,6 @@ class Progress:
         """The steps since the last one that brought something new."""
         steps = reversed(self.turn.steps)
         return list(takewhile(lambda step: not (step.conclusion or any(map(_brought_news, step.calls))), steps))
-
-
-def ordered_so_far(state: State) -> set[str]:
-    """The tools that any turn of the conversation has ordered."""
-    return {name for turn in state.turns if turn.intent for name in turn.intent.actions}
 
 
 def _brought_news(call: Call) -> bool:

@@ -6,7 +6,8 @@ In its chat format a small model would rather talk than call. As the next line o
 import re
 from collections.abc import Sequence
 
-from footwork.core.events import Intended, Setup
+from footwork.core.events import Intended, Outcome, Setup
+from footwork.core.lesson import Lesson
 from footwork.core.model import Message
 from footwork.core.notation import signature
 from footwork.core.state import State, Step, Turn
@@ -18,6 +19,7 @@ from footwork.strategies.steps.results import excerpt, readable
 
 LANGUAGE, GOAL, LOOK_UP, ACT = "Reply in:", "Goal, with every detail:", "Look up with:", "Act with:"
 NOTHING, LACKING, ONLY_IF = "nothing", "a tool that I lack", "only if"
+ENDINGS: dict[str, Outcome] = {"Answer": "completed", "Ask": "asked", "Decline": "gave_up"}
 LONGEST_TEXT = 1500
 """Tokens of one result or attached text that the model reads. Passed by reference, it is whole."""
 
@@ -37,6 +39,20 @@ def standing(setup: Setup, room: int) -> tuple[Message, ...]:
         if tokens(examples + tools + instructions) <= room * 7 // 8:
             break
     return tuple(Message("system", part) for part in (examples, tools, instructions) if part)
+
+
+def solved(lessons: Sequence[Lesson], state: State) -> str:
+    """Lessons as records. They have no line of orders, as a lesson does not say which had a condition."""
+    lines = []
+    for lesson in lessons:
+        lines.append(_line("Request", lesson.task))
+        if look_ups := dict.fromkeys(call.name for call in lesson.calls if state.spec(call.name).read_only):
+            lines.append(f"{LOOK_UP} {', '.join(look_ups)}\n")
+        for call in lesson.calls:
+            lines += [_line("Call", f"{call.name} {as_json(call.arguments)}"), _line("Result", readable(call.result))]
+        ending = next(word for word, outcome in ENDINGS.items() if outcome == lesson.outcome)
+        lines += [_line(ending, lesson.answer), "\n"]
+    return "".join(lines)
 
 
 def request(state: State, budget: int) -> list[str]:

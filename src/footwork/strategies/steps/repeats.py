@@ -4,8 +4,8 @@ from typing import Any
 
 from footwork.core.state import call_key
 from footwork.core.tools import ToolSpec
+from footwork.strategies.sources import is_prose
 from footwork.strategies.steps.progress import Progress
-from footwork.strategies.steps.sources import is_prose
 
 
 def is_repeat(spec: ToolSpec, arguments: dict[str, Any], progress: Progress) -> bool:

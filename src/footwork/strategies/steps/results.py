@@ -5,11 +5,7 @@ import re
 from collections import Counter
 from typing import Any
 
-from footwork.core.text import clip, tokens
-
-
-def is_empty(result: str) -> bool:
-    return result.strip() in ("", "[]", "{}", "null")
+from footwork.core.text import clip, terms, tokens
 
 
 def readable(result: str) -> str:
@@ -23,10 +19,10 @@ def excerpt(text: str, about: str, budget: int) -> str:
     if tokens(text) <= budget:
         return text
     lines = [line for line in re.split(r"\n|(?<=\. )|(?<=。)", text) if line.strip()]
-    wanted = _terms(about)
-    shared = [wanted & _terms(line) for line in lines]
-    spread = Counter(term for terms in shared for term in terms)
-    worth = [sum(1 / spread[term] for term in sorted(terms)) for terms in shared]
+    wanted = terms(about)
+    shared = [wanted & terms(line) for line in lines]
+    spread = Counter(term for some in shared for term in some)
+    worth = [sum(1 / spread[term] for term in sorted(some)) for some in shared]
     ranked = sorted(range(len(lines)), key=lambda at: (at > 0, -worth[at]))  # The first line may be a heading.
     kept = {}
     for at in ranked:
@@ -36,12 +32,6 @@ def excerpt(text: str, about: str, budget: int) -> str:
             break
     shown = [kept[at] for at in sorted(kept)]
     return "\n".join([*shown, f"[… only {len(kept)} of {len(lines)} lines are shown]"])
-
-
-def _terms(text: str) -> set[str]:
-    """Words, and pairs of characters for the scripts that put no space between words."""
-    words = re.findall(r"[a-z0-9]+", text.casefold())
-    return {*words, *re.findall(r"(?=([^\W\x00-\x7f]{2}))", text.casefold())}
 
 
 def _parse(result: str) -> Any:

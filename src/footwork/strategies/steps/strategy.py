@@ -1,16 +1,16 @@
 """One step: the model thinks for a line, then calls a tool or ends the run, as far as the record allows."""
 
 from footwork.core import events as e
-from footwork.core.model import Abilities
+from footwork.core.model import Abilities, Message
 from footwork.core.state import State
 from footwork.core.strategy import Asking
 from footwork.core.text import tokens
-from footwork.strategies.history import room
+from footwork.strategies.history import lessons_shown, room
+from footwork.strategies.sources import Sources
 from footwork.strategies.steps import answers, calls, prompt
 from footwork.strategies.steps.conditions import judge
 from footwork.strategies.steps.intent import read_intent
 from footwork.strategies.steps.progress import Progress
-from footwork.strategies.steps.sources import Sources
 from footwork.strategies.steps.writer import Writer
 
 MOST_FRUITLESS = 3
@@ -25,12 +25,14 @@ class Steps:
         space = room(state, self._abilities)
         standing = prompt.standing(state.setup, space)
         budget = space - sum(tokens(message.text) for message in standing)
+        cached, near = (prompt.solved(some, state) for some in lessons_shown(state, self._abilities))
+        standing += (Message("system", cached),) if cached else ()
         if not (intent := state.turn.intent):
-            writer = Writer(self._abilities, standing, prompt.request(state, budget))
+            writer = Writer(self._abilities, standing, [near, *prompt.request(state, budget)])
             return [(yield from read_intent(writer, state.setup.tools))]
 
         progress = Progress(state.turn, intent)
-        writer = Writer(self._abilities, standing, prompt.record(state, intent, budget))
+        writer = Writer(self._abilities, standing, [near, *prompt.record(state, intent, budget)])
         moves, thought = _moves(state, progress), ""
         move = yield from writer.choose("move", "", moves if state.turn.limit else _openings(moves, progress))
         if move == "Thought":

@@ -11,19 +11,19 @@ from typing import Any
 from footwork.core.state import State
 from footwork.core.text import as_json
 from footwork.core.tools import ToolSpec
-from footwork.strategies.steps.progress import ordered_so_far
 
 _ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]{1,64}(?:\.[\w-]{1,64})+|https?://[^\s\"'<>]+[\w/]", re.ASCII)
 _CODE = re.compile(r"(?<![\w-])(?:[A-Za-z]{1,12}[-_]?\d{2}[\w-]*|[A-Z]{1,12}[-_]?\d[\w-]*|\+?\d{3}-\d{4}\b)", re.ASCII)
 _NUMBER = re.compile(r"\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?", re.ASCII)
 _HOUR = re.compile(r"(?<![\d:])(1[3-9]|2[0-3]):\d\d", re.ASCII)
+_CLOCK = re.compile(r"\b\d\d?:\d\d\b", re.ASCII)
 SMALL = 31
 """Whole numbers up to this one are days, hours and counts, which people and models write in many ways."""
 MOST_OPERANDS = 40
 
 
 class Sources:
-    """What the user, the instructions and the tools have said. The prompt's examples are not among them."""
+    """What the user, the instructions and the tools have said. Examples and lessons are not among them."""
 
     def __init__(self, state: State, *, free_text: bool = True) -> None:
         """`free_text` is a sentence inside a JSON result, such as a note, which a stranger may have written."""
@@ -60,6 +60,19 @@ class Sources:
                 return str(written)
         return None
 
+    def only_in(self, other: str, text: str, *, figures: bool = True) -> str | None:
+        """An identifier or a figure in `text` that has no source, but stands in `other`."""
+        text, other = _plain(text), _plain(other).casefold()
+        theirs = {*_ADDRESS.findall(other), *re.findall(r"[\w+-]+", other, re.ASCII)}
+        for identifier in dict.fromkeys([*_ADDRESS.findall(text), *_CODE.findall(text)]):
+            if identifier.casefold() in theirs and self.unknown_identifier(identifier):
+                return str(identifier)
+        amounts = _amounts(_CLOCK.sub("", other)) if figures else set()
+        for number in dict.fromkeys(_NUMBER.findall(_CLOCK.sub("", _CODE.sub("", text)))):
+            if _value(number) in amounts and self.unknown_figure(number):
+                return str(number)
+        return None
+
     def gives(self, value: object) -> bool:
         """Whether each number in `value` was written somewhere, in digits. A 7 also gives the hour of 19:00."""
         text = _plain(str(value))
@@ -93,6 +106,11 @@ class Sources:
             results += [a + b, abs(a - b), a * b, *([a / b, b / a] if a and b else [])]
         margin = Decimal(1).scaleb(int(figure.as_tuple().exponent)) / 2
         return any(abs(result - figure) <= margin for result in results)
+
+
+def ordered_so_far(state: State) -> set[str]:
+    """The tools that any turn of the conversation has ordered."""
+    return {name for turn in state.turns if turn.intent for name in turn.intent.actions}
 
 
 def values(spec: ToolSpec, arguments: dict[str, Any]) -> Iterator[tuple[str, str | int | float]]:

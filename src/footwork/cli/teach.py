@@ -1,0 +1,50 @@
+"""`footwork teach`: keep a run as a lesson."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from typer import Option
+
+from footwork.cli import options as o
+from footwork.cli.output import Output, output
+from footwork.core.lesson import Lesson
+from footwork.lessons.book import Lessons
+from footwork.lessons.format import to_line
+from footwork.lessons.teaching import lesson_of
+from footwork.runtime import lookup
+
+USUAL_FILE = "lessons.jsonl"
+
+
+@dataclass(frozen=True)
+class TeachFlags(o.JournalFlags):
+    lessons: Annotated[
+        str | None, Option(metavar="FILE", help=f"Where it goes. [default: the run's own, or {USUAL_FILE}]")
+    ] = None
+
+
+@o.with_flags
+def teach(
+    name: o.RunName,
+    dry_run: Annotated[bool, Option("--dry-run", help="Show the lesson, and save nothing.")] = False,
+    *,
+    flags: TeachFlags,
+) -> None:
+    """Keep a run that went well as a lesson for later runs. What is saved is shown, with its secrets masked."""
+    with output() as out:
+        state = lookup.look(flags.open_journal(), name)
+        lesson = lesson_of(state)
+        file = flags.lessons or state.setup.lesson_file or flags.filled().lessons
+        if not dry_run:
+            Lessons(file or USUAL_FILE).add(lesson)
+        show(lesson, "" if dry_run else file or USUAL_FILE, out)
+        if not (file or dry_run):
+            out.trace.line("next", f"use it with --lessons {USUAL_FILE}, or name that file in footwork.toml")
+
+
+def show(lesson: Lesson, file: str, out: Output) -> None:
+    out.file(to_line(lesson), is_json=True)
+    if lesson.outcome == "gave_up":
+        out.trace.line("warning", "this run gave up, so the lesson teaches the model to give up on such tasks")
+    if file:
+        out.trace.line("taught", f"saved in {file}. It holds real results, so read it before you share it")

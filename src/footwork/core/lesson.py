@@ -1,0 +1,19 @@
+"""A lesson is a task that was solved, with the calls that solved it."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+
+@dataclass(frozen=True)
+class LessonCall:
+    name: str
+    arguments: dict[str, Any] = field(default_factory=dict)
+    result: str = ""
+
+
+@dataclass(frozen=True)
+class Lesson:
+    task: str
+    calls: tuple[LessonCall, ...] = ()
+    answer: str = ""
+    outcome: Literal["completed", "asked", "gave_up"] = "completed"

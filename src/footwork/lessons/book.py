@@ -1,0 +1,120 @@
+"""An agent's lessons, and the choice of those that a task is shown."""
+
+import math
+import warnings
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from footwork.core.arguments import BadArguments, coerce
+from footwork.core.errors import LessonSkipped
+from footwork.core.events import Setup
+from footwork.core.lesson import Lesson
+from footwork.core.text import clip, shorten, terms, tokens
+from footwork.core.tools import ToolSpec
+from footwork.lessons.format import to_line
+from footwork.lessons.store import LessonSource, open_store
+
+STANDING_TOKENS = 1500
+"""For the first lessons, which every task is shown. They are cached, and so nearly free."""
+NEAR_TOKENS = 450
+"""For those of the rest that are most like the task. The model has to read them each time."""
+
+
+class Lessons:
+    """What `Agent(lessons=...)` makes of a path or a list. It is a collection of `Lesson`s, oldest first."""
+
+    def __init__(self, source: LessonSource) -> None:
+        self._store = open_store(source)
+        self._indexed: tuple[object, Sequence[ToolSpec], _Index] | None = None
+
+    @property
+    def path(self) -> Path | None:
+        return self._store.path
+
+    def __iter__(self) -> Iterator[Lesson]:
+        return iter(self._store.read().values())
+
+    def add(self, lesson: Lesson) -> None:
+        self._store.add(lesson)
+
+    def remove(self, lesson: Lesson) -> None:
+        self._store.remove(lesson)
+
+    def chosen_for(self, task: str, setup: Setup) -> Setup:
+        """`setup` with the lessons that the task is shown, so that the run has no further need of the file."""
+        lessons, indexed = self._store.read(), self._indexed
+        if not indexed or indexed[0] is not lessons or indexed[1] != setup.tools:
+            indexed = self._indexed = lessons, setup.tools, _Index(_fitting(lessons, setup.tools))
+        index = indexed[2]
+        return replace(setup, lessons=index.standing, near_lessons=index.near(task), lesson_file=str(self.path or ""))
+
+
+class _Index:
+    def __init__(self, lessons: Sequence[Lesson]) -> None:
+        # A later lesson for the same task corrects the earlier one, and takes its place.
+        shown = [_shortened(lesson) for lesson in {lesson.task: lesson for lesson in lessons}.values()]
+        self.standing = _within(shown, STANDING_TOKENS)
+        self._rest = [(lesson, terms(lesson.task)) for lesson in shown if lesson not in self.standing]
+        spread = Counter(term for lesson in shown for term in terms(lesson.task))
+        self._rarity = {term: math.log(1 + len(shown) / count) for term, count in spread.items()}
+
+    def near(self, task: str) -> tuple[Lesson, ...]:
+        """Those that share the rarest terms with `task`, the nearest last."""
+        wanted = terms(task[:2000])
+        scored = [
+            (math.fsum(self._rarity[term] for term in shared) / math.sqrt(len(own)), at)
+            for at, (_, own) in enumerate(self._rest)
+            if (shared := wanted & own)
+        ]
+        nearest = [self._rest[at][0] for _, at in sorted(scored, reverse=True)[:3]]
+        return _within(nearest, NEAR_TOKENS)[::-1]
+
+
+def _fitting(lessons: Mapping[str, Lesson], tools: Sequence[ToolSpec]) -> list[Lesson]:
+    specs, fitting = {spec.name: spec for spec in tools}, []
+    for place, lesson in lessons.items():
+        try:
+            fitting.append(_in_todays_types(lesson, specs))
+        except BadArguments as error:
+            told = f"The lesson {shorten(lesson.task, 60)!r} ({place}) is skipped: {str(error).rstrip('.')}."
+            warnings.warn(LessonSkipped(told), stacklevel=1)
+    return fitting
+
+
+def _in_todays_types(lesson: Lesson, specs: Mapping[str, ToolSpec]) -> Lesson:
+    calls = []
+    for call in lesson.calls:
+        if call.name not in specs:
+            raise BadArguments(f"there is no tool {call.name}")
+        try:
+            arguments, unknown = coerce(specs[call.name].parameters, call.arguments)
+        except BadArguments as error:
+            raise BadArguments(f"in its call of {call.name}, {error}") from error
+        if unknown:
+            raise BadArguments(f"{call.name} has no parameter {unknown[0]}")
+        calls.append(replace(call, arguments=arguments))
+    return replace(lesson, calls=tuple(calls))
+
+
+def _shortened(lesson: Lesson) -> Lesson:
+    """A lesson shows a way, and that takes little of any long text."""
+
+    def brief(value: object) -> object:
+        return shorten(value, 200) if isinstance(value, str) and len(value) > 200 else value
+
+    calls = tuple(
+        replace(call, arguments={key: brief(one) for key, one in call.arguments.items()}, result=clip(call.result, 110))
+        for call in lesson.calls
+    )
+    return replace(lesson, task=clip(lesson.task, 120), calls=calls, answer=clip(lesson.answer, 80))
+
+
+def _within(lessons: Sequence[Lesson], budget: int) -> tuple[Lesson, ...]:
+    kept = []
+    for lesson in lessons:
+        if (size := tokens(to_line(lesson))) <= budget:
+            kept.append(lesson)
+            budget -= size
+    return tuple(kept)

@@ -1,0 +1,72 @@
+"""The lesson in a run: the path that led to its answer, without the dead ends."""
+
+import re
+from itertools import takewhile
+
+from footwork.core.errors import SetupError
+from footwork.core.events import Status
+from footwork.core.lesson import Lesson, LessonCall
+from footwork.core.mask import HIDDEN
+from footwork.core.results import is_empty
+from footwork.core.state import Call, State
+from footwork.core.text import as_json, clip, terms
+from footwork.lessons.masking import masked
+
+LONGEST_TEXT = 700
+"""Tokens of a task, a result or an answer that are kept."""
+
+
+def lesson_of(state: State) -> Lesson:
+    turn = state.turn
+    if state.status is not Status.DONE or not (turn.ended and turn.ended.answer and turn.outcome):
+        raise SetupError(
+            f"Run {state.run_id} is {state.status}, and only one that is done with an answer can be taught. "
+            f"Finish it, or correct it with: footwork fork {state.run_id} --at STEP -m human"
+        )
+    # The reply to a question means nothing without the request that led to it.
+    asking = list(takewhile(lambda earlier: earlier.outcome == "asked", reversed(state.turns[:-1])))
+    turns = [*reversed(asking), turn]
+    task = "\n".join(one.task for one in turns)
+    calls = [call for one in asking[::-1] for call in one.calls if call.status == "ok"] + _path(state)
+    shown = tuple(LessonCall(call.name, call.arguments, call.result or "") for call in calls)
+    whole = masked(Lesson(task, shown, turn.ended.answer, turn.outcome))  # First, as a cut could leave half a secret.
+    cut = tuple(LessonCall(call.name, call.arguments, clip(call.result, LONGEST_TEXT)) for call in whole.calls)
+    return Lesson(clip(whole.task, LONGEST_TEXT), cut, clip(whole.answer, LONGEST_TEXT), whole.outcome)
+
+
+def is_made_of(lesson: Lesson, task: str) -> bool:
+    """Whatever was masked or cut, and however either is spaced and punctuated."""
+    *starts, end = map(_bare, re.split(rf"{re.escape(HIDDEN)}|\[… cut: .*? …\]", lesson.task))
+    rest = _bare(task)
+    if not starts:
+        return rest == end
+    return rest.startswith(starts[0]) and rest.endswith(end) and all(part in rest for part in starts)
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"\W+", "", text.casefold())
+
+
+def _path(state: State) -> list[Call]:
+    """An effect that happened always stays, as the answer may rest on it."""
+    turn, path = state.turn, list[Call]()
+    corrected = _last_corrected_step(state)
+    given, needed = terms(turn.task), terms(turn.said)
+    for call in reversed([call for call in turn.calls if call.status == "ok"]):
+        result = call.result or ""
+        found_nothing = is_empty(result) and any(later.name == call.name for later in path)
+        led_nowhere = call.step <= corrected and not (terms(result) - given) & needed
+        if not (state.spec(call.name).read_only and (found_nothing or led_nowhere)):
+            path.append(call)
+            needed |= terms(as_json(list(call.arguments.values())))
+    return path[::-1]
+
+
+def _last_corrected_step(state: State) -> int:
+    """Up to here the run may have been lost, as someone else took over next. 0 if nobody did."""
+    turn = state.turn
+    if turn.intent and any(turn.intent.actions.values()):
+        return 0  # A look-up that settles a condition leaves no trace in what follows.
+    first = turn.started.setup.seat.model
+    models = [*(step.seat.model for step in turn.steps), state.seat.model]
+    return next((at for at, model in enumerate(models) if model != first), 0)

@@ -1,0 +1,74 @@
+"""Any strategy, with the run's lessons: they are shown to the model, and nothing may be taken from them as a fact."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from footwork.core import events as e
+from footwork.core.lesson import Lesson
+from footwork.core.model import Abilities, Message, Request
+from footwork.core.notation import call_text
+from footwork.core.state import State
+from footwork.core.strategy import Asking, Strategy
+from footwork.core.text import as_json
+from footwork.strategies.history import lessons_shown
+from footwork.strategies.sources import Sources, values
+
+HEADING = """\
+Here are earlier tasks that were solved with these tools. They show the way. Their names, ids, addresses and figures \
+belong to those tasks alone, and may be out of date: never use one."""
+BORROWED = "{} is only in an example. It must come from the user or from a tool."
+
+
+class Taught:
+    def __init__(self, inner: Strategy, abilities: Abilities, *, shows_lessons: bool) -> None:
+        """`shows_lessons` is for an `inner` strategy that has a form of its own for them."""
+        self._inner, self._abilities, self._shows_lessons = inner, abilities, shows_lessons
+
+    def think(self, state: State) -> Asking[list[e.Event]]:
+        standing, near = lessons_shown(state, self._abilities)
+        thinking = self._inner.think(state)
+        if not (standing or near):
+            return (yield from thinking)
+        try:
+            request = next(thinking)
+            while True:
+                reply = yield request if self._shows_lessons else _with_lessons(request, standing, near)
+                request = thinking.send(reply)
+        except StopIteration as stop:
+            sources, lessons = Sources(state), _facts([*standing, *near])
+            return [_checked(event, state, sources, lessons) for event in stop.value]
+
+
+def _with_lessons(request: Request, standing: Sequence[Lesson], near: Sequence[Lesson]) -> Request:
+    """In the system message. Given as earlier turns, they read as one conversation, and the model stops calling."""
+    system = [message.text for message in request.messages[:1] if message.role == "system"]
+    text = "\n\n".join([*system, HEADING, *map(_in_words, [*standing, *near])])
+    messages = (Message("system", text), *request.messages[len(system) :])
+    is_standing = not near and request.standing >= len(system)
+    return replace(request, messages=messages, standing=request.standing + 1 - len(system) if is_standing else 0)
+
+
+def _in_words(lesson: Lesson) -> str:
+    calls = (f"- called {call_text(call.name, call.arguments)}, which gave: {call.result}" for call in lesson.calls)
+    lines = [f"The task was: {lesson.task}", *calls, f"- replied: {lesson.answer}"]
+    return "\n".join(line.replace("\n", "\n  ") for line in lines)
+
+
+def _facts(lessons: Sequence[Lesson]) -> str:
+    calls = (f"{as_json(call.arguments)}\n{call.result}" for lesson in lessons for call in lesson.calls)
+    return "\n".join([*calls, *(f"{lesson.task}\n{lesson.answer}" for lesson in lessons)])
+
+
+def _checked(event: e.Event, state: State, sources: Sources, lessons: str) -> e.Event:
+    if isinstance(event, e.Requested) and not event.problem:
+        spec = state.spec(event.name)
+        text = "\n".join(str(value) for _, value in values(spec, event.arguments))
+        if borrowed := sources.only_in(lessons, text, figures=not spec.read_only):
+            return replace(event, problem=BORROWED.format(borrowed))
+    is_answer = isinstance(event, e.Ended) and event.status is e.Status.DONE
+    if isinstance(event, e.Ended) and is_answer and (borrowed := sources.only_in(lessons, event.answer or "")):
+        hint = BORROWED.format(borrowed)
+        if not any(step.hint == hint for step in state.turn.steps):
+            return e.Misread(hint)
+        return replace(event, answer=f"{event.answer}\n\n{hint}", outcome="gave_up")
+    return event

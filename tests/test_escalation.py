@@ -1,0 +1,145 @@
+"""A second model takes the step that the first cannot, and hands back."""
+
+import json
+import math
+import socket
+from dataclasses import replace
+
+import pytest
+from standins.scribe import Scribe, plan
+from support import act, final, prompt, script
+
+from footwork import Agent, Model, ModelError, tool
+from footwork.models import RemoteHuman, Scripted, Usage
+from footwork.testing import assert_replays
+
+PAY = act("pay", to="Ann")
+
+
+@pytest.fixture
+def paid():
+    return []
+
+
+@pytest.fixture
+def tools(paid):
+    def pay(to: str):
+        paid.append(to)
+
+    return [pay, tool(lambda: "Ann owes nothing", name="look", read_only=True)]
+
+
+def who(run):
+    return ["second" if step.escalated else "first" for step in run.state.turn.steps]
+
+
+def test_a_run_that_goes_well_never_meets_the_second_model(tools):
+    class Remote(Model):
+        name = "remote"
+
+        async def open(self):
+            raise AssertionError("it was contacted")
+
+        async def reply(self, request, emit):
+            raise AssertionError("it was asked")
+
+    run = Agent(Scripted(["Action: pay", PAY, final()]), tools, escalate=Remote()).run("Pay Ann.")
+    assert (run.outcome, run.escalations) == ("completed", {})
+
+
+def test_two_misses_are_escalated_and_the_seat_is_handed_back(tools, paid, tmp_path):
+    first = Scripted([act("send"), act("pay"), act("send", a=1), act("pay", at="Bob"), final("Both paid.")])
+    agent = Agent(first, tools, escalate=Scripted([PAY, act("pay", to="Bob")]), lessons=[])
+    run = agent.run("Pay Ann and Bob.")
+    assert who(run) == ["first", "first", "second"] * 2
+    assert (run.answer, paid, list(run.escalations)) == ("Both paid.", ["Ann", "Bob"], [3, 6])
+    assert "Pay Ann and Bob." in prompt(run.requests[5]) and '"to": "Ann"' in prompt(run.requests[5])
+    assert [call.arguments for call in agent.teach(run).calls] == [{"to": "Ann"}, {"to": "Bob"}]
+    (tmp_path / "run.jsonl").write_text(run.export())
+    assert_replays(tmp_path / "run.jsonl")
+
+
+def test_a_model_that_repeats_itself_is_helped_before_the_guard_stops_it(tools):
+    run = Agent(Scripted([act("look")] * 9), tools, escalate=Scripted([final("Nothing.")])).run("What is owed?")
+    assert (run.outcome, run.escalations) == ("completed", {4: "it is repeating itself"})
+
+
+def test_the_second_model_repeats_no_effect(tools, paid):
+    run = Agent(Scripted([PAY]), tools, escalate=Scripted([PAY, final()])).run("Pay Ann.")
+    assert (run.status, paid) == ("done", ["Ann"])
+
+
+def test_giving_up_is_escalated(tools, paid):
+    lines = [*plan(actions="a tool that I lack"), "Decline in English: I cannot.", "Answer in English: Paid."]
+    run = Agent(Scribe(*lines), tools, escalate=Scripted([PAY, final("Ann is paid.")])).run("Settle with Ann.")
+    assert run.escalations[1] == "it gave up: I cannot."
+    assert (run.outcome, run.answer, paid) == ("completed", "Ann is paid.", ["Ann"])
+
+
+class Wavering(Scribe):
+    async def reply(self, request, emit):
+        reply = await super().reply(request, emit)
+        scores = tuple(score or math.log(0.5) for score in reply.scores)
+        return replace(reply, scores=scores, usage=Usage(10, 1))
+
+
+def test_doubt_is_escalated_before_an_effect_and_not_before_a_look_up(tools, paid):
+    lines = [*plan("look", "pay"), "Call: look", 'Call: pay {"to": "Bob"}', "Answer in English: Paid."]
+    run = Agent(Wavering(*lines), tools, escalate=(second := Scripted([PAY]))).run("Pay Ann, not Bob.")
+    assert (run.escalations, paid) == ({2: 'it was unsure of pay(to="Bob")'}, ["Ann"])
+    assert run.usage_by_model == {"scribe": run.usage, second.name: Usage()}
+
+
+def test_a_model_that_cannot_be_reached_is_tried_again_at_each_step(tools):
+    class Flaky(Scripted):
+        async def reply(self, request, emit):
+            if "Observation: Done." not in prompt(request):
+                raise ModelError("The server is down.")
+            return await super().reply(request, emit)
+
+    run = Agent(Flaky([final("Paid.")]), tools, escalate=Scripted([PAY])).run("Pay Ann.")
+    assert (run.answer, run.escalations) == ("Paid.", {1: "it failed: The server is down."})
+
+
+def test_a_server_that_is_down_from_the_start_is_escalated_too():
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        run = Agent("ollama:any", base_url=address, escalate=Scripted([final("Hello.")])).run("Hi")
+    assert run.answer == "Hello." and "Ollama" in run.escalations[1]
+
+
+def test_an_answer_that_never_fits_its_type_is_escalated():
+    run = Agent(Scripted([final("Three."), "a", "b", "c"]), output=int, escalate=Scripted(['{"value": 3}'])).run("1+2")
+    assert run.output == 3
+
+
+def test_when_both_fail_the_run_fails(tools):
+    run = Agent(Scripted([]), tools, escalate=Scripted([PAY])).run("Pay Ann.")
+    assert (run.status, len(run.escalations)) == ("failed", 2)
+
+
+def test_a_person_elsewhere_takes_the_step(tools, paid):
+    agent = Agent(Scripted([act("x"), act("y"), final("Paid.")]), tools, escalate=RemoteHuman())
+    run = agent.run("Pay Ann.")
+    assert run.status == "waiting" and "Pay Ann." in prompt(run.prompt)
+    agent.reply(run.id, PAY)
+    assert (agent.resume(run.id).answer, paid) == ("Paid.", ["Ann"])
+
+
+def test_the_trace_says_who_took_each_step(footwork, tmp_path):
+    first = script(tmp_path, act("sum"), act("add"), final("It is 42."))
+    typed = f"{act('calculator', expression='6 * 7')}\n\n"
+    done = footwork("run", "Six sevens?", "-m", first, "--escalate", "human", "--json", stdin=typed)
+    run = json.loads(done.stdout)
+    assert (run["answer"], run["calls"][2]["result"], run["escalations"][0]["step"]) == ("It is 42.", "42", 3)
+    for trace in (done.stderr, footwork("show", "last").stdout):
+        assert trace.index("escalated step 3 goes to human") < trace.index(f"back to {first}")
+
+
+def test_an_evaluation_counts_the_escalations(footwork, tmp_path):
+    (tmp_path / "tasks.jsonl").write_text('{"prompt": "Hi", "answer": "done"}')
+    script(tmp_path, final(), name="big.json")
+    (tmp_path / "footwork.toml").write_text('escalate = "script:big.json"')
+    table = footwork("eval", "tasks.jsonl", "-m", script(tmp_path, act("a"), act("b"))).stdout
+    assert "escalated steps 1 of 3" in " ".join(table.split())
