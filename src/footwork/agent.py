@@ -6,6 +6,7 @@ Some methods only record a wish, and `drive` carries it out. `run`, `resume` and
 import asyncio
 import contextlib
 import copy
+import functools
 import inspect
 import sys
 from collections.abc import AsyncGenerator, Callable, Generator, Iterable, Mapping, Sequence
@@ -13,7 +14,7 @@ from dataclasses import replace
 from typing import Any, Generic, Literal, Self, TypedDict, TypeVar, Unpack
 
 from footwork import strategies
-from footwork._support.threads import wait_for
+from footwork._support.threads import in_thread, wait_for
 from footwork.core import events as e
 from footwork.core.errors import Conflict, SetupError
 from footwork.core.hooks import Hooks
@@ -389,7 +390,9 @@ class Agent(Generic[Own]):
             driver.check_deps(driver.setup, scope.deps)
             await streams.stop_if_left(self.journal, submission.after)
             await driver.open_for_a_run()
-            return self._run(await driver.drive(run_id, lambda: submission.record(driver), scope, watchers=watchers))
+            setup = await in_thread(lambda: submission.setup(driver)) if driver.reads_for_setup else None
+            record = functools.partial(submission.record, driver, setup)
+            return self._run(await driver.drive(run_id, record, scope, watchers=watchers))
 
     async def _go_on(self, run_id: str, scope: Scope, tools: Functions, **options: Any) -> Run[Own]:
         state = await self._io(lookup.load, self.journal, run_id)

@@ -75,7 +75,7 @@ def test_empty_text_is_refused(folder):
         ("me:hunter2@db.invalid", "cannot be read"),
         ("mysql://me:x@hunter2@db.invalid/a", "%40"),
         ("nothing://me:hunter2@db.invalid/a", "knows no database"),
-        ("mysql+pymysql://me:hunter2@db.invalid/a", "pip install pymysql"),
+        ("mysql+pymysql://me:hunter2@db.invalid/a", r"footwork\[mysql\]"),
         ("postgresql+psycopg2://me:hunter2@db.invalid/a", "pip install psycopg2-binary"),
         ("sqlite+aiosqlite:///a.db", "async driver"),
         ("sqlite://", "in memory"),

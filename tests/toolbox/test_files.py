@@ -1,3 +1,4 @@
+import json
 import os
 import sys
 from pathlib import Path
@@ -7,7 +8,7 @@ import pytest
 from footwork import ToolError
 from footwork.core.errors import SetupError
 from footwork.toolbox import files, files_tool
-from footwork.toolbox.files import paths, search
+from footwork.toolbox.files import answers, index, paths
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs symbolic links and named pipes")
 
@@ -120,9 +121,9 @@ def test_search_names_file_and_page():
     write("a.txt", "filler line\n" * 400 + "The Late\nfee is 5%.")
     write("sub/b.md", "违约\n金为合同总额的５％", "gbk")
     write("broken.pdf", "not one")
-    assert "a.txt, page 2: …" in files(search="late fee") and "The Late fee is 5%." in files(search="FEE late")
+    assert "a.txt, page 2: " in files(search="late fee") and "The Late fee is 5%." in files(search="FEE late")
     assert "sub/b.md, page 1: 违约金为" in files("sub", search="违约金")
-    assert files(search="a.*").startswith('Nothing matches "a.*".\nNot searched: broken.pdf is damaged')
+    assert files(search="x.* OR(").startswith('Nothing matches "x.* OR(".\nNot searched: broken.pdf is damaged')
 
 
 def test_a_needless_search_still_reads_the_file():
@@ -134,8 +135,10 @@ def test_a_needless_search_still_reads_the_file():
 def test_limits_are_stated(monkeypatch):
     for number in range(4):
         write(f"{number}.txt")
-    monkeypatch.setattr(search, "MOST_MATCHES", 2)
-    assert "The search stopped at 2.txt, page 1." in files(search="owls")
+    with monkeypatch.context() as hurried:
+        hurried.setattr(index, "INDEXING_SECONDS", 0)
+        assert "4 files have yet to be indexed" in files(search="owls")
+    assert files(search="owls").count("page 1: owls") == 4
     monkeypatch.setattr(paths, "MOST_ENTRIES", 3)
     with pytest.raises(ToolError, match="over 3 files"):
         files()
@@ -164,3 +167,49 @@ def test_which_folder_is_read(monkeypatch):
 def test_line_endings_keep_blank_lines(ending):
     write("a.txt", f"one{ending * 2}two")
     assert files("a.txt").endswith(":\none\n\ntwo")
+
+
+@pytest.mark.parametrize(
+    ("question", "best"),
+    [
+        ("How long is the notice period for terminating the lease?", "lease.md"),
+        ("押金什么时候退？", "合同.txt"),
+        ("猫", "合同.txt"),
+        ("cafe", "menu.html"),
+        ("北京", "people.json"),
+        ("termin", "lease.md"),
+    ],
+)
+def test_the_best_passage_comes_first_though_it_lacks_some_words(question, best):
+    for number in range(9):
+        write(f"{number}.txt", "How is the garden? It is long, and the time for it is now. 什么时候都可以。")
+    write("lease.md", "Either party may terminate with 60 days' notice.")
+    write("合同.txt", "退租后七日内退还押金。不得养猫")
+    write("menu.html", "<script>lease</script><p>Café <b>Luna</b></p>")
+    write("people.json", json.dumps({"city": "北京"}))
+    assert files(search=question).split("\n")[1].startswith(f"{best}, page 1: ")
+
+
+def test_the_index_follows_the_files_and_reads_none_twice(monkeypatch):
+    write("a.txt", "owls")
+    write("sub/b.txt", "owls")
+    write("sub/c.txt", "owls")
+    files(search="owls")
+    write("a.txt", "bats")
+    Path("sub/c.txt").unlink()
+    opened, open_document = [], answers.open_document
+    monkeypatch.setattr(
+        answers, "open_document", lambda file, *rest: opened.append(file.name) or open_document(file, *rest)
+    )
+    assert files("sub", search="owls bats").split("\n")[1:] == ["sub/b.txt, page 1: owls"]
+    assert files(search="bats").split("\n")[1:] == ["a.txt, page 1: bats"]
+    assert opened == ["a.txt"]
+
+
+def test_html_is_read_as_a_reader_sees_it():
+    page = "<title>Prices</title><nav>Home</nav><p hidden>old</p><p>10<sup>6</sup> for <del>5</del> 4 &amp; a_b</p>"
+    write("a.html", page + "<table><tr><td>tea<td>2<tr><td>jam<td>3</table>")
+    assert files("a.html").split("\n")[1:] == [
+        *("Prices", "", "10^6 for [struck out: 5] 4 & a_b", ""),
+        *("| tea | 2 |", "| --- | --- |", "| jam | 3 |"),
+    ]

@@ -1,3 +1,4 @@
+import re
 import zipfile
 import zlib
 from pathlib import Path
@@ -9,6 +10,7 @@ from docx.oxml.ns import nsdecls
 from PIL import Image
 from pypdf import PdfReader, PdfWriter
 from pypdf.generic import NameObject, StreamObject
+from reportlab.pdfgen.canvas import Canvas
 from support import act, final, script
 
 from footwork import ToolError
@@ -131,7 +133,7 @@ def test_a_pdf_has_its_own_pages():
     pdf("第一页\n\n" + "filler\n" * 60 + "\n违约金三万元", "a")
     assert files("a.pdf").startswith("a.pdf, page 1 of 2:\n第一页")
     assert files("a.pdf", page=2).endswith("违约金三万元")
-    assert "a.pdf, page 2: …" in files(search="违约金")
+    assert "a.pdf, page 2: " in files(search="违约金")
 
 
 @pytest.mark.parametrize("algorithm", ["RC4-128", "AES-256"])
@@ -150,7 +152,7 @@ def test_an_encrypted_pdf_is_read_only_if_it_opens_with_no_password(algorithm):
 def test_a_scan_says_that_it_is_one():
     Image.new("L", (50, 50)).save("scan.pdf")
     assert "needs OCR" in files("scan.pdf")
-    assert "scan.pdf has no text on 1 of 1 pages" in files(search="owls")
+    assert "scan.pdf has no text on 1 of its pages" in files(search="owls")
 
 
 def test_a_pdf_bomb():
@@ -179,3 +181,68 @@ def test_a_text_box_is_read_once():
     both = f"<mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback>"
     word_file(f'{run("甲方")}<w:r><mc:AlternateContent xmlns:mc="urn:mc">{both}</mc:AlternateContent></w:r>')
     assert lines() == ["甲方", "盖章"]
+
+
+def formatted(text, properties):
+    return f"<w:r><w:rPr>{properties}</w:rPr><w:t>{text}</w:t></w:r>"
+
+
+def formula(xml):
+    runs = re.sub(r"{(.*?)}", r"<m:r><m:t>\1</m:t></m:r>", xml)
+    return f"<m:oMath {nsdecls('m')}>{runs}</m:oMath>"
+
+
+RAISED = '<w:vertAlign w:val="superscript"/>'
+
+
+@pytest.mark.parametrize(
+    ("xml", "text"),
+    [
+        (run("10") + formatted("6", RAISED), "10^6"),
+        (run("10") + formatted("-", RAISED) + formatted("12", RAISED) + run("5"), "10^(-12)5"),
+        (run("5") + formatted("th", RAISED), "5th"),
+        (run("101") + formatted("2", '<w:vertAlign w:val="subscript"/>'), "101_2"),
+        (formatted("30", "<w:strike/>") + run("45 days"), "[struck out: 30]45 days"),
+        (formatted("30", '<w:strike w:val="0"/>') + formatted("draft", "<w:vanish/>"), "30"),
+        (run("2") + formula("<m:f><m:num>{1}</m:num><m:den>{2}</m:den></m:f>"), "2(1/2)"),
+        (formula("<m:sSup><m:e>{x}</m:e><m:sup>{n+1}</m:sup></m:sSup>"), "x^(n+1)"),
+        (formula("{3}<m:rad><m:deg/><m:e>{2}</m:e></m:rad><m:d><m:e>{a+b}</m:e></m:d>"), "3√(2)(a+b)"),
+        (run("5") + '<w:r><w:sym w:font="Symbol" w:char="F0B1"/></w:r>' + run("2"), "5±2"),
+    ],
+)
+def test_formatting_that_changes_the_meaning_is_written_out(xml, text):
+    word_file(xml)
+    assert lines() == [text]
+
+
+def test_a_pdfs_form_and_raised_digits_are_read():
+    page = Canvas("a.pdf")
+    text = page.beginText(72, 720)
+    text.textOut("Up to 10")
+    text.setFont("Helvetica", 7)
+    text.setRise(4)
+    text.textOut("6")
+    page.drawText(text)
+    page.acroForm.textfield(name="amount", value="1873.40", x=72, y=600)
+    page.acroForm.checkbox(name="paid", checked=True, x=72, y=500)
+    page.acroForm.checkbox(name="late", x=72, y=400)
+    page.showPage()
+    page.save()
+    assert [line for line in lines("a.pdf") if line] == [
+        *("Up to 10^6", "[form] amount: 1873.40"),
+        *("[form] paid: Yes", "[form] late: not ticked"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Copy C:\Users\_temp\*.txt to \\server\share\.git",
+        "Edit __init__.py and obj.__class__, then f(*args, **kwargs)",
+        r"Remove *.log and *.tmp from src/**/*.py by \d+\.\d+",
+        "3. Paris\n7. Rome\n12. Oslo",
+    ],
+)
+def test_the_pdf_tool_keeps_the_text_that_it_is_given(text):
+    pdf(text, "a")
+    assert " ".join(lines("a.pdf")).split() == text.split()

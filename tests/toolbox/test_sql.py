@@ -4,9 +4,11 @@ from contextlib import closing
 
 import postgres
 import pytest
+from support import final, prompt
 
-from footwork import ToolError
+from footwork import Agent, ToolError
 from footwork.core.errors import SetupError
+from footwork.models import Scripted
 from footwork.toolbox import database, sql, sql_tool
 
 postgres_url = postgres.postgres_url
@@ -46,10 +48,10 @@ def test_the_schema(url):
     assert sql_tool(url)("客户") == sql_tool(url)("describe 客户") == lines[3]
 
 
-def test_a_large_schema_is_given_as_names(url):
+def test_of_a_large_schema_some_tables_are_only_named(url):
     run(url, "".join(f"create table t{n} ({', '.join(f'column_{c} text' for c in range(30))});" for n in range(12)))
     overview = sql_tool(url)()
-    assert "t11" in overview and "column_0" not in overview
+    assert "t9" in overview and "t9(" not in overview
     assert "column_29" in sql_tool(url)("T11")
 
 
@@ -153,8 +155,8 @@ def test_mistakes_in_the_set_up(folder, monkeypatch):
     (folder / "responses.db").write_text("These are only words, and enough of them to fill a header. " * 9)
     with pytest.raises(ToolError, match="not a database"):
         sql()
-    with pytest.raises(ToolError, match="cannot keep mysql read-only"):
-        sql_tool("mysql://me@db.invalid/a")()
+    with pytest.raises(ToolError, match="cannot keep oracle read-only"):
+        sql_tool("oracle://me@db.invalid/a")()
     monkeypatch.setitem(sys.modules, "psycopg", None)
     with pytest.raises(ToolError, match=r"footwork\[postgres\]"):
         sql_tool("postgresql://me@db.invalid/a")()
@@ -166,3 +168,55 @@ def test_mistakes_in_the_set_up(folder, monkeypatch):
 def test_a_query_with_no_spaces_is_not_taken_for_a_tables_name(tmp_path):
     (tmp_path / "empty.db").touch()
     assert sql_tool(f"sqlite:///{tmp_path / 'empty.db'}")("SELECT(6*7)").endswith("\n42")
+
+
+def told_before_the_task(url, task):
+    return prompt(Agent(Scripted([final()]), [sql_tool(url)]).run(task).requests[0])
+
+
+def test_the_model_is_told_the_tables_keys_and_some_values(url):
+    run(url, "create table shifts (nurse text, day text, password text, primary key (nurse, day))")
+    run(url, "insert into shifts values ('Ann', 'Mon', 'hunter2')")
+    told = told_before_the_task(url, "Who works when?")
+    assert "shifts(nurse TEXT /* 'Ann' */, day TEXT /* 'Mon' */, password TEXT, PRIMARY KEY (nurse, day))" in told
+    assert 'customer INTEGER REFERENCES "客户"(id)' in told
+
+
+def test_of_many_tables_the_model_is_told_those_that_the_task_needs(url):
+    run(url, "".join(f"create table a{n} ({', '.join(f'column_{c} text' for c in range(30))});" for n in range(40)))
+    told = told_before_the_task(url, "Who placed the most orders?")
+    assert "orders(id" in told and '"客户"(id INTEGER' in told and "a39(" not in told
+
+
+def test_a_database_that_is_not_there_stops_no_other_task():
+    assert "Tables" not in told_before_the_task("sqlite:///absent.db", "Hello")
+
+
+@pytest.mark.parametrize("name", ['"Stock Moves"', "`stock moves`", "[Stock Moves]", "describe Stock Moves"])
+def test_a_tables_name_may_have_a_space(name):
+    run("sqlite:///a.db", 'create table "Stock Moves" (quantity integer)')
+    assert sql_tool("sqlite:///a.db")(name) == '"Stock Moves"(quantity INTEGER)'
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        'select "notes" from orders',
+        'select sum("amount") from orders',
+        'select id from orders where "remark" is not null',
+        'select id from orders where id = "custommer"',
+        'select count(*) from orders group by "kind"',
+        'select * from (select id, "remark" from orders)',
+    ],
+)
+def test_a_misspelt_column_in_double_quotes_gives_no_rows(query):
+    run("sqlite:///a.db", SHOP)
+    with pytest.raises(ToolError, match=r"(?s)no such column.*orders\(id"):
+        sql_tool("sqlite:///a.db")(query)
+
+
+def test_text_in_double_quotes_still_works():
+    run("sqlite:///a.db", SHOP)
+    query = """select coalesce("note", "none") "it" from orders where note is null or "note" in ("a", "b")
+        or note like "x%" or strftime("%Y", "now") = "1999" order by "it" """
+    assert sql_tool("sqlite:///a.db")(query) == "it\nnone"

@@ -16,7 +16,7 @@ def client_for(url: str, **options: Any) -> httpx2.AsyncClient:
     """A client for `url`'s host. It honours the proxy variables, except for this machine's own addresses."""
     local = is_loopback(url)
     # Loading the certificate store is slow, and plain HTTP on loopback never needs it.
-    verify = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if local and url.startswith("http:") else _certificates()
+    verify = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if local and url.startswith("http:") else certificates()
     try:
         return httpx2.AsyncClient(trust_env=not local, verify=verify, **options)
     except (ImportError, ValueError, httpx2.InvalidURL) as error:
@@ -46,5 +46,5 @@ def is_loopback(url: str) -> bool:
 
 
 @functools.cache
-def _certificates() -> ssl.SSLContext:
+def certificates() -> ssl.SSLContext:
     return httpx2.create_ssl_context()

@@ -52,14 +52,14 @@ class _Chat:
         self._earlier = lookup.load(flags.open_journal(), after) if after else None
         self._flags = agents.completed_flags(flags, self._earlier, out)
         self._model = agents.model_of(self._flags, self._earlier)
-        self._task_with_file = ""
+        self._tasks_with_files = ""
         self._agent = self._new_agent()
         self.last_run = self._earlier.run_id if self._earlier else None
         self.all_done, self.is_waiting = True, False
 
     def take_turn(self, task: str) -> None:
-        if self._flags.tools is None and not self._task_with_file and "files" in default_tools(task):
-            self._task_with_file = task
+        if self._flags.tools is None and set(default_tools(task)) - set(default_tools(self._tasks_with_files)):
+            self._tasks_with_files += f"\n{task}"
             self._agent = self._new_agent()
         self._session.run_id = ""
         with contextlib.suppress(KeyboardInterrupt if sys.stdin.isatty() else ()):  # type: ignore[arg-type]
@@ -90,7 +90,7 @@ class _Chat:
         return True
 
     def _new_agent(self) -> Agent:
-        return agents.for_new_run(self._model, self._flags, self._session, self._earlier, self._task_with_file)
+        return agents.for_new_run(self._model, self._flags, self._session, self._earlier, self._tasks_with_files)
 
     def _start_afresh(self, _: str) -> None:
         self.last_run = None
@@ -114,6 +114,6 @@ class _Chat:
         if not self.last_run:
             raise SetupError("There is no turn to teach yet.")
         flags = replace(self._flags, lessons=file or self._flags.lessons or teach.USUAL_FILE)
-        agent = agents.for_new_run(self._model, flags, self._session, self._earlier, self._task_with_file)
+        agent = agents.for_new_run(self._model, flags, self._session, self._earlier, self._tasks_with_files)
         teach.show(agent.teach(self.last_run), flags.lessons or "", self._out)
         self._flags, self._agent = flags, agent

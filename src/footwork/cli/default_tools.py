@@ -3,31 +3,39 @@
 import os
 import re
 import unicodedata
+from collections.abc import Iterator
 from pathlib import Path
 
 USUAL = ("calculator", "pdf", "database", "wikipedia")
+ON_DEMAND = ("files", "tables", "sql")
 
 
 def default_tools(task: str) -> list[str]:
-    """`files` is on only for a task that names one: each tool costs a small model accuracy, and this one privacy."""
-    return [*USUAL, "files"] if _names_a_file(_plain(task), Path()) else list(USUAL)
+    """Those that read files are on only for a task that names one: each tool costs accuracy, and these privacy."""
+    from footwork.toolbox.tables.sheets import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
+
+    named = list(_files_named(_plain(task), Path()))
+    extra = {
+        "files": bool(named),
+        "tables": any(name.lower().endswith((*TEXT_SUFFIXES, *WORKBOOK_SUFFIXES)) for name in named),
+        "sql": bool(os.environ.get("FOOTWORK_SQL_URL")),
+    }
+    return [*USUAL, *(name for name, is_on in extra.items() if is_on)]
 
 
-def _names_a_file(task: str, folder: Path, lead: str = "") -> bool:
+def _files_named(task: str, folder: Path, lead: str = "") -> Iterator[str]:
     # Names are sought in the task, and not the other way, as nothing sets a name apart in 总结合同.docx并保存.
     try:
         entries = list(os.scandir(folder))
     except OSError:
-        return False
+        return
     for entry in entries:
         if (name := lead + _plain(entry.name)) not in task:
             continue
         if entry.is_dir(follow_symlinks=False):
-            if f"{name}/" in task and _names_a_file(task, Path(entry), f"{name}/"):
-                return True
+            yield from _files_named(task, Path(entry), f"{name}/") if f"{name}/" in task else ()
         elif len(name) > 2 and re.search(rf"(?<![\w.]){re.escape(name)}(?!\.?\w)", task, re.ASCII):
-            return True
-    return False
+            yield name
 
 
 def _plain(text: str) -> str:

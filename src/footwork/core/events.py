@@ -70,6 +70,14 @@ class Setup:
     lesson_file: str = ""
     escalate: Seat | None = None
     """The model that takes a step which the run's own cannot."""
+    briefs: dict[str, str] = field(default_factory=dict)
+    """What tools had to say about this task, by their names."""
+
+    @property
+    def guidance(self) -> str:
+        """The instructions, and then the briefs."""
+        briefs = (f"About the tool {name}. {text}" for name, text in self.briefs.items())
+        return "\n\n".join(filter(None, [self.instructions, *briefs]))
 
 
 @dataclass(frozen=True)

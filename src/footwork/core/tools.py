@@ -63,6 +63,8 @@ class ToolOptions(TypedDict, total=False):
     """It has effects, and a model may rightly make the very same call twice in one task."""
     timeout: float
     """Seconds until a call is cut off."""
+    brief: Callable[[str], str]
+    """Given a task, it says what the model should know before it calls the tool, such as a database's schema."""
     retries: int
     """For a read-only tool, how often a call that raises or times out is made again before the model is told."""
 
@@ -231,6 +233,7 @@ def tool(function: Any = None, /, **options: Unpack[ToolOptions]) -> Any:
 def overrides_of(made: Tool[..., Any], original: Tool[..., Any]) -> dict[str, Any]:
     """What `with_overrides` needs to turn `original` into `made`."""
     options = {key: value for key, value in made.options.items() if value != original.options.get(key)}
+    options.pop("brief", None)  # What it said is in the run's set-up.
     if callable(options.get("approval")):  # A function cannot be stored, so elsewhere every call waits.
         options["approval"] = True
     return options if made._schema == original._schema else options | {"parameters": made._schema}

@@ -27,6 +27,7 @@ from footwork.journal.log import RunLog
 from footwork.lessons.book import Lessons
 from footwork.runtime import contracts, rebuild, records
 from footwork.runtime.blocking import without_blocking
+from footwork.runtime.briefs import briefs_for
 from footwork.runtime.claim import Claim, Watcher
 from footwork.runtime.hooks import HookChain
 from footwork.runtime.loop import Loop, Scope, SubAgent
@@ -67,9 +68,18 @@ class Driver:
         with contextlib.suppress(*[ModelError] if self.setup.escalate else []):
             await self.open(self.model)
 
-    def new_setup(self, task: str) -> e.Setup:
-        """For a run that starts now."""
-        setup = replace(self.setup, seat=self.seat(self.model, self.setup.seat.strategy), folder=str(Path.cwd()))
+    @property
+    def reads_for_setup(self) -> bool:
+        """Whether `new_setup` may have to wait for a file or a database."""
+        return bool(self.lessons) or any("brief" in tool.options for tool in self.tools.values())
+
+    def new_setup(self, task: str, earlier: Sequence[str] = ()) -> e.Setup:
+        """For a run that starts now, after the `earlier` tasks of its conversation."""
+        seat, briefs = (
+            self.seat(self.model, self.setup.seat.strategy),
+            briefs_for("\n".join([task, *earlier]), self.tools),
+        )
+        setup = replace(self.setup, seat=seat, folder=str(Path.cwd()), briefs=briefs)
         return self.lessons.chosen_for(task, setup) if self.lessons else setup
 
     def check(self, state: State, deps: object) -> None:

@@ -47,7 +47,10 @@ class Submission:
             self._past = past_turns(exchanges_of(messages))
 
     def setup(self, driver: Driver) -> e.Setup:
-        setup = (replace(driver, lessons=self._lessons) if self._lessons else driver).new_setup(self._task)
+        if self.after and isinstance(self.after, str):
+            self.after = records.settled(driver.journal, self.after).state
+        earlier = [turn.task for turn in reversed(self.after.turns[-3:])] if isinstance(self.after, State) else []
+        setup = (replace(driver, lessons=self._lessons) if self._lessons else driver).new_setup(self._task, earlier)
         return replace(setup, instructions="\n\n".join(filter(None, [setup.instructions, *self._instructions])))
 
     def is_on_record(self, journal: Journal) -> bool:
@@ -59,14 +62,15 @@ class Submission:
             raise SetupError(f"Run {self.run_id} is for another task: {shorten(task, 80)!r}. Give this one its own id.")
         return True
 
-    def record(self, driver: Driver) -> RunLog:
-        started = e.Started(self.run_id, self._task, self.setup(driver), owner=self._owner, id_chosen=self._id_chosen)
+    def record(self, driver: Driver, setup: e.Setup | None = None) -> RunLog:
+        setup = setup or self.setup(driver)
+        started = e.Started(self.run_id, self._task, setup, owner=self._owner, id_chosen=self._id_chosen)
         return records.submit(driver.journal, [*self._past, started], self._earlier(driver.journal))
 
     def _earlier(self, journal: Journal) -> State | None:
         after = self.after
         if not isinstance(after, State):
-            return records.settled(journal, after).state if after else None
+            return None
         if not journal.has(after.run_id):  # It was forgotten, or is another agent's, but we have all its events.
             RunLog(journal, State(after.events)).commit(after.events)
         # A long conversation is not read again for each turn, if the journal ends just as the object does.

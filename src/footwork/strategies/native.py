@@ -33,8 +33,8 @@ class Native:
     def think(self, state: State) -> Asking[list[Event]]:
         setup, native = state.setup, self._abilities.native
         if self._standing_size is None:
-            with_tools = _describe(setup.tools, setup.instructions)
-            text = setup.instructions if native else with_tools
+            with_tools = _describe(setup.tools, setup.guidance)
+            text = setup.guidance if native else with_tools
             self._system, self._standing_size = (Message("system", text),) if text else (), tokens(with_tools)
         messages = self._history.messages(state, max(room(state, self._abilities) - self._standing_size, 64))
         if isinstance(messages, Condensed):

@@ -33,7 +33,7 @@ class React:
 
     def think(self, state: State) -> Asking[list[Event]]:
         setup = state.setup
-        system = self._system = self._system or Message("system", describe(setup.tools, setup.instructions))
+        system = self._system = self._system or Message("system", describe(setup.tools, setup.guidance))
         messages = self._history.messages(state, max(room(state, self._abilities) - tokens(system.text), 64))
         if isinstance(messages, Condensed):
             return [messages]

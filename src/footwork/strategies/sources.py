@@ -29,7 +29,7 @@ class Sources:
         """`free_text` is a sentence inside a JSON result, such as a note, which a stranger may have written."""
         calls = [call for turn in state.turns for call in turn.calls if not call.problem]
         actions = ordered_so_far(state)
-        texts = [state.setup.instructions, state.turn.started.today, *(turn.task for turn in state.turns)]
+        texts = [state.setup.guidance, state.turn.started.today, *(turn.task for turn in state.turns)]
         texts += [call.result or "" if free_text else _fields(call.result or "") for call in calls]
         texts += [as_json(call.arguments) for call in calls if call.status == "ok" and call.name in actions]
         texts += [turn.said for turn in state.turns]

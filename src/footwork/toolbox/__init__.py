@@ -9,6 +9,8 @@ from footwork.toolbox.files.tool import files_tool
 from footwork.toolbox.pdf.tool import pdf_tool
 from footwork.toolbox.sql.save_tool import database_tool
 from footwork.toolbox.sql.tool import sql_tool
+from footwork.toolbox.tables.tool import tables_tool
+from footwork.toolbox.web.tool import web_tool
 from footwork.toolbox.wikipedia.tool import wikipedia_tool
 
 __all__ = [
@@ -23,6 +25,10 @@ __all__ = [
     "pdf_tool",
     "sql",
     "sql_tool",
+    "tables",
+    "tables_tool",
+    "web",
+    "web_tool",
     "wikipedia",
     "wikipedia_tool",
 ]
@@ -32,5 +38,9 @@ database = database_tool()
 wikipedia = wikipedia_tool()
 sql = sql_tool()
 files = files_tool()
+tables = tables_tool()
+web = web_tool()
 
-BUILT_IN: dict[str, Tool[..., Any]] = {tool.name: tool for tool in (calculator, pdf, database, wikipedia, sql, files)}
+BUILT_IN: dict[str, Tool[..., Any]] = {
+    tool.name: tool for tool in (calculator, pdf, database, wikipedia, sql, files, tables, web)
+}

@@ -78,7 +78,7 @@ def _chat(state: State) -> str:
     if state.status is not e.Status.DONE:
         raise SetupError(f"Run {state.run_id} is {state.status}. Only a run that is done makes a training example.")
     setup = state.setup
-    messages: list[dict[str, Any]] = [{"role": "system", "content": setup.instructions}] * bool(setup.instructions)
+    messages: list[dict[str, Any]] = [{"role": "system", "content": setup.guidance}] * bool(setup.guidance)
     for entry in entries(state):
         if isinstance(entry, Step) and not entry.calls:
             continue  # A slip is nothing to learn from, and text written on the way is in a later call or the answer.

@@ -32,7 +32,7 @@ def split_task(task: str) -> tuple[str, str]:
 
 def standing(setup: Setup, room: int) -> tuple[Message, ...]:
     """What is the same in every run, and so is cached. With many tools or little room, it says less."""
-    instructions = f"# Instructions\n{setup.instructions}\n\n" if setup.instructions else ""
+    instructions = f"# Instructions\n{setup.guidance}\n\n" if setup.guidance else ""
     opening = EXAMPLES.partition("# Tools")[0]
     for examples, brief in ((EXAMPLES, False), (EXAMPLES, True), (opening, True)):
         tools = _tool_list(setup.tools, brief)

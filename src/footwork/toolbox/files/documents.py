@@ -1,26 +1,39 @@
 """Open a file as pages of text, whatever its kind."""
 
+import json
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from footwork._support.encoding import decode, line_of
+from footwork.core.text import well_formed
 from footwork.toolbox.files.pages import Pages, Unreadable, paginate
+from footwork.toolbox.tables.sheets import WORKBOOK_SUFFIXES, workbook
 
-SUFFIXES = (".txt", ".text", ".md", ".markdown", ".rst", ".csv", ".tsv", ".log", ".pdf", ".docx")
+SUFFIXES: tuple[str, ...] = (".txt", ".text", ".md", ".markdown", ".rst", ".csv", ".tsv", ".log", ".pdf", ".docx")
+SUFFIXES += (".html", ".htm", ".json", ".jsonl", *WORKBOOK_SUFFIXES)
 MOST_MEGABYTES = 50
+_ESCAPE = re.compile(r"\\\\|((?:\\u(?!00[01]|0022|005[cC])[0-9a-fA-F]{4})+)")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
 def open_document(file: Path, page_tokens: int, encoding: str | None) -> Pages:
     suffix = file.suffix.lower()
     if suffix not in SUFFIXES or not file.is_file():
-        raise Unreadable("is not a kind of file that can be read. Save it as .txt, .md, .csv, .pdf or .docx.")
+        raise Unreadable(
+            "is not a kind of file that can be read. Save it as .txt, .md, .csv, .xlsx, .html, .pdf or .docx."
+        )
     try:
         if file.stat().st_size > MOST_MEGABYTES * 1_000_000:
             raise Unreadable(f"is over {MOST_MEGABYTES} MB. Split it into smaller files.")
         data = file.read_bytes()
     except OSError as error:
         raise Unreadable(f"cannot be opened: {error.strerror}. Check that it may be read.") from error
+    return pages_of(data, suffix, page_tokens, encoding)
+
+
+def pages_of(data: bytes, suffix: str, page_tokens: int, encoding: str | None, address: str = "") -> Pages:
+    """`address` is that of a web page."""
     if not data:
         return paginate("", page_tokens)
     if suffix == ".pdf":
@@ -33,7 +46,27 @@ def open_document(file: Path, page_tokens: int, encoding: str | None) -> Pages:
         if data.startswith(_OLD_OFFICE):
             raise Unreadable("has a password, or is an old .doc file. Save it as .docx with no password.")
         return paginate(docx_text(data), page_tokens)
-    return paginate(re.sub(r"\r{1,2}\n|\r", "\n", _decoded(data, encoding)), page_tokens)
+    if suffix in WORKBOOK_SUFFIXES:
+        return paginate("\n".join(_sheet_lines(data)), page_tokens)
+    text = re.sub(r"\r{1,2}\n|\r", "\n", _decoded(data, encoding))
+    if suffix in (".html", ".htm"):
+        from footwork.toolbox.files.html import html_text
+
+        text = html_text(text, address)
+    elif suffix in (".json", ".jsonl"):
+        text = _ESCAPE.sub(_unescaped, text)
+    return paginate(text, page_tokens)
+
+
+def _sheet_lines(data: bytes) -> Iterator[str]:
+    for sheet in workbook(data):
+        yield f"Sheet {sheet.name}:"
+        yield from (" | ".join(row) for row in sheet.rows() if any(row))
+
+
+def _unescaped(escapes: re.Match[str]) -> str:
+    """Most programs write Chinese in JSON as escapes, which nobody would search for."""
+    return well_formed(json.loads(f'"{escapes[1]}"')) if escapes[1] else escapes[0]
 
 
 def _decoded(data: bytes, encoding: str | None) -> str:

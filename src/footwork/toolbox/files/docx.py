@@ -3,9 +3,12 @@
 import io
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import groupby
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
+from footwork.toolbox.files import marks
+from footwork.toolbox.files.formulas import FORMULAS, Formula, symbol
 from footwork.toolbox.files.numbering import Numbering
 from footwork.toolbox.files.pages import Unreadable
 
@@ -21,7 +24,7 @@ def docx_text(data: bytes) -> str:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             package = _Package(archive)
-            body, reader = package.body(), _Reader(Numbering(package.part("numbering"), package.part("styles")))
+            body, reader = package.body(), _Reader(package.part("numbering"), package.part("styles"))
             lines = list(reader.lines(body))
             for kind in ("footnote", "endnote"):
                 notes = (note for note in package.part(f"{kind}s") if note.get("type", "normal") == "normal")
@@ -78,8 +81,9 @@ def _local(name: str) -> str:
 
 
 class _Reader:
-    def __init__(self, numbering: Numbering) -> None:
-        self._numbering = numbering
+    def __init__(self, numbering: Element, styles: Element) -> None:
+        self._numbering = Numbering(numbering, styles)
+        self._styles = {style.get("styleId"): style for style in styles}
 
     def lines(self, parent: Element) -> Iterator[str]:
         """A line for each paragraph and each table row."""
@@ -113,4 +117,29 @@ class _Reader:
             return "\n".join(["", *self.lines(element), ""])
         if element.tag in _UNSEEN:
             return ""
-        return _CHARACTERS.get(element.tag) or "".join(map(self._text, element))
+        if element.tag in FORMULAS:
+            return FORMULAS[element.tag](Formula(element, self._text))
+        if element.tag == "sym":
+            return symbol(element)
+        # Word may split one raised number into several runs.
+        groups = groupby(element, self._mark)
+        return _CHARACTERS.get(element.tag) or "".join(mark("".join(map(self._text, runs))) for mark, runs in groups)
+
+    def _mark(self, run: Element) -> Callable[[str], str]:
+        """What its formatting does to the meaning of a run's text."""
+        if run.tag != "r" or run.find("t") is None or (own := run.find("rPr")) is None:
+            return str
+        named = own.find("rStyle")
+        style = self._styles.get(named.get("val")) if named is not None else None
+        inherited = style.findall("rPr/*") if style is not None else []
+        values = {one.tag: one.get("val", "true") for one in [*inherited, *own]}
+        switched_on = {tag for tag, value in values.items() if value not in ("0", "false", "off")}
+        if "vanish" in switched_on:
+            return _nothing
+        if switched_on & {"strike", "dstrike"}:
+            return marks.struck
+        return {"superscript": marks.raised, "subscript": marks.lowered}.get(values.get("vertAlign", ""), str)
+
+
+def _nothing(_: str) -> str:
+    return ""

@@ -3,6 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from footwork.core.errors import ToolError
+
+_NO_TEXT = "This page has no text. If it is a scan, the file needs OCR first."
+
 
 class Unreadable(Exception):
     """Why a file or a page cannot be read, in words that follow its name."""
@@ -12,6 +16,13 @@ class Pages(NamedTuple):
     total: int
     text: Callable[[int], str]
     """The text of a page, counting from 1."""
+
+
+def page_of(title: str, pages: Pages, number: int) -> str:
+    if not 1 <= number <= pages.total:
+        raise ToolError(f"{title} has no page {number}. Ask for a page from 1 to {pages.total}.")
+    onward = f"\n(Continues on page {number + 1}.)" if number < pages.total else ""
+    return f"{title}, page {number} of {pages.total}:\n{pages.text(number) or _NO_TEXT}{onward}"
 
 
 def paginate(text: str, page_tokens: int) -> Pages:

@@ -37,7 +37,7 @@ class Folder:
         return path if os.path.exists(path) else self._meant(self.name(path))  # noqa: PTH110
 
     def documents(self, under: Path) -> list[Path]:
-        return sorted(filter(self._is_document, self._entries(under)), key=lambda path: (len(path.parts), path))
+        return sorted(filter(self.is_document, self._entries(under)), key=lambda path: (len(path.parts), path))
 
     def name(self, path: Path) -> str:
         return "/".join(map(_legible, path.relative_to(self.root).parts))
@@ -49,7 +49,7 @@ class Folder:
     def _is_inside(self, path: Path) -> bool:
         return path.is_relative_to(self.root) and not any(map(_is_hidden, path.relative_to(self.root).parts))
 
-    def _is_document(self, path: Path) -> bool:
+    def is_document(self, path: Path) -> bool:
         return path.suffix.lower() in SUFFIXES and self._allows(path) and os.path.isfile(path)  # noqa: PTH113
 
     def _entries(self, under: Path) -> Iterator[Path]:

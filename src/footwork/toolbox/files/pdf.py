@@ -4,6 +4,8 @@ import io
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import pairwise
+from typing import Any
 
 import pypdf
 
@@ -27,9 +29,44 @@ def pdf_pages(data: bytes) -> Pages:
 
     def text(number: int) -> str:
         with _guarded():
-            return well_formed(reader.pages[number - 1].extract_text()).strip()
+            page = reader.pages[number - 1]
+            return well_formed("\n".join([_printed_text(page), *dict.fromkeys(_entries(page))])).strip()
 
     return Pages(total, text)
+
+
+def _printed_text(page: pypdf.PageObject) -> str:
+    """pypdf would join 10 and a raised 6. It hands over a new piece wherever the font's size changes."""
+    pieces: list[tuple[str, float, float]] = []
+
+    def note(text: str, outer: list[float], inner: list[float], _: object, size: float) -> None:
+        if text.strip():
+            pieces.append((text, size * inner[3] * outer[3], inner[5] * outer[3] + outer[5]))
+
+    text, marked, at = page.extract_text(visitor_text=note), [], 0
+    for (before, large, base), (piece, small, height) in pairwise(pieces):
+        is_raised = small < 0.9 * large and 0 <= height - base < large
+        joined = text.find(before + piece, at) if is_raised and before[-1].isdigit() and piece[0].isdigit() else -1
+        if joined >= 0:
+            marked += [text[at : joined + len(before)], "^"]
+            at = joined + len(before)
+    return "".join([*marked, text[at:]])
+
+
+def _entries(page: pypdf.PageObject) -> Iterator[str]:
+    """What was typed into the page's form, or onto the page. It is kept apart from the printed text."""
+    for reference in page.annotations or ():
+        entry: Any = reference.get_object()
+        if not isinstance(entry, pypdf.generic.DictionaryObject):
+            continue
+        if entry.get("/Subtype") == "/FreeText" and entry.get("/Contents"):
+            yield f"[typed on the page] {entry['/Contents']}"
+        value = entry.get_inherited("/V") if entry.get("/Subtype") == "/Widget" else None
+        name = entry.get_inherited("/TU") or entry.get_inherited("/T")
+        if isinstance(value, pypdf.generic.NameObject):
+            yield f"[form] {name}: {'not ticked' if value == '/Off' else value[1:]}"
+        elif isinstance(value, str | list) and value:
+            yield f"[form] {name}: {value if isinstance(value, str) else ', '.join(map(str, value))}"
 
 
 @contextmanager

@@ -1,40 +1,34 @@
 """The files tool: list, search and read the documents of one folder, a page at a time."""
 
-import os
 from pathlib import Path
 
-from footwork._support.encoding import checked_encoding
-from footwork.core.errors import SetupError, ToolError
+from footwork.core.errors import SetupError
 from footwork.core.text import well_formed
 from footwork.core.tools import Tool
+from footwork.toolbox.files.place import Place
+
+BRIEF = "With only search, it looks through every file. An answer from a document names the file and the page."
 
 
 def files_tool(
     folder: str | Path | None = None, page_tokens: int = 1000, encoding: str | None = None
 ) -> Tool[..., str]:
-    """A tool that reads text, Markdown, PDF and docx files in `folder` and below it, and nowhere else.
+    """A tool that reads the documents in `folder` and below it, and nowhere else.
 
     Without `folder` it uses FOOTWORK_FILES_FOLDER, or else the working folder, both as they are at the time of
     the call. A PDF has its own pages; other files are cut into pages of about `page_tokens`. `encoding`, or
     FOOTWORK_FILES_ENCODING, is that of the text files, for when the guess is wrong.
     """
-    if folder is not None and not (folder and Path(folder).expanduser().is_dir()):
-        raise SetupError(f"There is no folder at {str(folder)!r}. Give the folder that holds the documents.")
     if not (isinstance(page_tokens, int) and page_tokens >= 50):
         raise SetupError(f"page_tokens must be a whole number of at least 50, not {page_tokens!r}.")
-    checked_encoding(encoding)
-    named = Path(folder).expanduser().absolute() if folder else None
+    place = Place(folder, encoding)
 
     def files(path: str = "", search: str = "", page: int = 1) -> str:
         """Read a document or file by its name, or list or search the user's files."""
-        from footwork.toolbox.files.answers import answer
-        from footwork.toolbox.files.paths import Folder
+        from footwork.toolbox.files.answers import Reader
 
-        root = named or Path(os.environ.get("FOOTWORK_FILES_FOLDER") or ".").expanduser().absolute()
-        if not root.is_dir():
-            raise ToolError(f"There is no folder at {root}. The user can name one in FOOTWORK_FILES_FOLDER.")
-        known = encoding or checked_encoding(os.environ.get("FOOTWORK_FILES_ENCODING"))
+        reader = Reader(place.folder(), page_tokens, place.encoding())
         # A model that counts from 0 means the first page.
-        return well_formed(answer(Folder(root), well_formed(path), search.strip(), page or 1, page_tokens, known))
+        return well_formed(reader.answer(well_formed(path), well_formed(search).strip(), page or 1))
 
-    return Tool(files, read_only=True, timeout=60)
+    return Tool(files, read_only=True, timeout=90, brief=lambda _: BRIEF)

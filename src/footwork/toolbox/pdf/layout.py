@@ -94,7 +94,10 @@ class Layout:
         return _boxed(padded, Box(left, self._right - left, _SHADE))
 
     def _list(self, node: Node, left: float) -> Iterator[Line]:
-        numbers = enumerate(node.children, int(node.attrs.get("start", 1)))
+        written = [item.info for item in node.children]
+        # In Markdown, items that all have one number are counted from it. Other numbers may mean something.
+        counted = range(start := int(node.attrs.get("start", 1)), start + len(written))
+        numbers = zip(counted if len(set(written)) == 1 else written, node.children, strict=True)
         labels = [f"{number}{item.markup} " if node.type == "ordered_list" else "• " for number, item in numbers]
         markers = [wrap(measure([Span(label, _BODY)], self._fonts), self._right)[0] for label in labels]
         inner = self._indented(left, max(_INDENT, *map(width_of, markers)))

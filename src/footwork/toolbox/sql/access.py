@@ -16,6 +16,7 @@ from footwork.core.text import shorten
 
 _PACKAGES = {
     "psycopg": "'footwork[postgres]'",
+    "pymysql": "'footwork[mysql]'",
     "psycopg2": "psycopg2-binary",
     "mysqldb": "mysqlclient",
     "mysqlconnector": "mysql-connector-python",

@@ -1,9 +1,10 @@
-"""Connections on which the database itself refuses to write or to run long. No query is judged by its words."""
+"""Connections on which the database itself refuses to write or to run long."""
 
 import math
+import re
 import sqlite3
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,7 +13,10 @@ import sqlalchemy as sa
 
 from footwork.core.errors import ToolError
 from footwork.toolbox.sql.access import engine_for
+from footwork.toolbox.sql.quotes import with_strict_names
+from footwork.toolbox.sql.rows import Refused, Rows, TooSlow
 
+_MYSQL_TIMEOUTS = (1969, 3024, 2013)
 _LONGEST_VALUE = 20_000_000
 # Other pragmas can change settings of the whole process.
 _READING_PRAGMAS = {
@@ -21,23 +25,10 @@ _READING_PRAGMAS = {
 }
 
 
-class Rows(NamedTuple):
-    columns: list[str]
-    values: Sequence[Sequence[Any]]
-
-
 class Reader(NamedTuple):
     connection: sa.Connection
     fetch: Callable[[str, int], Rows]
     """The first so many rows of one statement."""
-
-
-class Refused(Exception):
-    """The database would not run the statement."""
-
-
-class TooSlow(Exception):
-    """The database stopped the statement at the time limit."""
 
 
 def reader(url: sa.URL, seconds: float) -> AbstractContextManager[Reader]:
@@ -47,8 +38,10 @@ def reader(url: sa.URL, seconds: float) -> AbstractContextManager[Reader]:
             return _sqlite(Path(str(url.database).removeprefix("file:")).expanduser().absolute(), seconds)
         case "postgresql":
             return _postgresql(url, seconds)
+        case "mysql" | "mariadb":
+            return _mysql(url, seconds)
         case other:
-            raise ToolError(f"The sql tool cannot keep {other} read-only. Give it a SQLite or PostgreSQL URL.")
+            raise ToolError(f"The sql tool cannot keep {other} read-only. Give it SQLite, PostgreSQL or MySQL.")
 
 
 @contextmanager
@@ -69,6 +62,8 @@ def _sqlite(file: Path, seconds: float) -> Iterator[Reader]:
     def fetch(statement: str, count: int) -> Rows:
         try:
             with closing(connection.connection.cursor()) as cursor:
+                if '"' in statement and not statement.lower().startswith("explain"):
+                    cursor.execute(f"explain {with_strict_names(statement, _columns(cursor))}")
                 cursor.execute(statement)
                 return Rows([column[0] for column in cursor.description or ()], cursor.fetchmany(count))
         except sqlite3.Error as error:
@@ -77,6 +72,13 @@ def _sqlite(file: Path, seconds: float) -> Iterator[Reader]:
 
     with sa.create_engine("sqlite://", creator=connect, poolclass=sa.NullPool).connect() as connection:
         yield Reader(connection, fetch)
+
+
+def _columns(cursor: Any) -> set[str]:
+    names = (
+        "select lower(c.name) from sqlite_master t, pragma_table_info(t.name) c where t.type = 'table' and t.rootpage"
+    )
+    return {name for (name,) in cursor.execute(names)}
 
 
 def _authorize(action: int, subject: str | None, *_: str | None) -> int:
@@ -109,4 +111,39 @@ def _postgresql(url: sa.URL, seconds: float) -> Iterator[Reader]:
     with engine.connect() as connection:
         connection.exec_driver_sql("SET TRANSACTION READ ONLY")
         connection.exec_driver_sql(f"SET LOCAL statement_timeout = {math.ceil(seconds * 1000)}")
+        yield Reader(connection, fetch)
+
+
+@contextmanager
+def _mysql(url: sa.URL, seconds: float) -> Iterator[Reader]:
+    # Always PyMySQL, and none of the URL's flags: they could allow a second statement, or the reading of local files.
+    options = {key: value for key, value in url.query.items() if key.startswith("ssl") or key == "unix_socket"}
+    timeouts = {"connect_timeout": "10", "read_timeout": str(math.ceil(seconds) + 5)}
+    engine = engine_for(url.set(drivername="mysql+pymysql", query={"charset": "utf8mb4", **timeouts, **options}))
+    import pymysql
+
+    def fetch(statement: str, count: int) -> Rows:
+        try:
+            with closing(connection.connection.cursor()) as cursor:
+                # A read-only transaction does not stop SELECT INTO OUTFILE or SET GLOBAL. A subquery can be neither,
+                # and is only parsed. Some comments are run as code, or lift the time limit.
+                if re.search(r"/\*M?[!+]", statement):
+                    raise Refused("a comment that the server would run is not allowed")
+                cursor.execute("prepare probe from %s", (f"select exists ({statement}\n) is null",))
+                cursor.execute(f"set sql_select_limit = {count}")
+                try:
+                    cursor.execute(statement)
+                    return Rows([column[0] for column in cursor.description or ()], cursor.fetchmany(count))
+                finally:
+                    if connection.connection.driver_connection.open:  # type: ignore[union-attr]
+                        cursor.execute("set sql_select_limit = default")
+        except pymysql.Error as error:
+            raise (TooSlow if error.args[0] in _MYSQL_TIMEOUTS else Refused)(str(error.args[-1])) from None
+
+    with engine.connect() as connection:
+        is_mariadb = getattr(connection.dialect, "is_mariadb", False)
+        limit = f"max_statement_time = {seconds}" if is_mariadb else f"max_execution_time = {math.ceil(seconds * 1000)}"
+        connection.exec_driver_sql(f"SET SESSION {limit}")
+        connection.exec_driver_sql("SET SESSION TRANSACTION READ ONLY")
+        connection.rollback()
         yield Reader(connection, fetch)

@@ -1,35 +1,50 @@
 """Describe tables and views in a line each, with names quoted as a query must write them."""
 
 import functools
+import re
 
 import sqlalchemy as sa
 
-from footwork.core.text import tokens
+from footwork.toolbox.sql.overview import described, likeness
+from footwork.toolbox.sql.read_only import Reader
+from footwork.toolbox.sql.rows import Refused, TooSlow
+from footwork.toolbox.sql.samples import as_comment
 
-OVERVIEW_TOKENS = 1000
+SAMPLED_ROWS = 200
+MOST_COMPARED = 300
+"""In a database with more tables, they are compared with a task by their names alone."""
+_PRIVATE = re.compile("pass|pwd|secret|token|key|hash|salt|密", re.IGNORECASE)
 
 
 class Schema:
-    def __init__(self, connection: sa.Connection) -> None:
-        self._inspector = sa.inspect(connection)
-        self._dialect = connection.dialect
-        self._quote = connection.dialect.identifier_preparer.quote
+    def __init__(self, database: Reader) -> None:
+        self._fetch, self._inspector = database.fetch, sa.inspect(database.connection)
+        self._dialect = database.connection.dialect
+        self._quote = self._dialect.identifier_preparer.quote
 
-    def overview(self) -> str:
-        """Every table with its columns, or only the names where that would be long."""
+    def overview(self, about: str = "", *, samples: bool = False) -> str:
+        """Every table with its columns. Where that would be long, those that have most to do with `about`."""
         if not self._tables:
             return "The database has no tables."
-        text = f"Tables ({self._dialect.name}):"
-        for name in self._tables:
-            text += f"\n{self._line(name)}"
-            if tokens(text) > OVERVIEW_TOKENS:
-                names = ", ".join(self._tables)
-                return f"Tables ({self._dialect.name}; send one's name as the query to see its columns): {names}"
-        return text
+        names = self._ranked(about) if about else self._tables
+        return described(f"Tables ({self._dialect.name})", names, lambda name: self._line(name, samples=samples))
 
     def of_table(self, written: str) -> str | None:
-        wanted = written.replace('"', "").casefold()
-        return "\n".join(self._line(one) for one in self._tables if one.replace('"', "").casefold() == wanted) or None
+        return "\n".join(self._line(one) for one in self._tables if _bare(one) == _bare(written)) or None
+
+    def _ranked(self, about: str) -> list[str]:
+        """A join needs the tables on the way too, so each passes some of its score to those that it is linked with."""
+        if len(self._tables) > MOST_COMPARED:
+            scores = likeness({name: name for name in self._tables}, about)
+            return sorted(scores, key=lambda name: -scores[name])
+        lines = {name: self._line(name) for name in self._tables}
+        own = likeness({name: re.sub(r"REFERENCES \S+|\b[A-Z]{3,}\b", "", line) for name, line in lines.items()}, about)
+        scores = dict(own)
+        for name, line in lines.items():
+            for other in {*re.findall(r"REFERENCES (.+?)\(", line)} & own.keys() - {name}:
+                scores[name] += own[other] / 4
+                scores[other] += own[name] / 4
+        return sorted(scores, key=lambda name: -scores[name])
 
     @functools.cached_property
     def _tables(self) -> dict[str, tuple[str, str | None]]:
@@ -38,16 +53,16 @@ class Schema:
         listers = [inspector.get_table_names, inspector.get_view_names]
         if self._dialect.name == "postgresql":
             listers.append(inspector.get_materialized_view_names)
-        others = sorted(
-            set(inspector.get_schema_names()) - {inspector.default_schema_name, "information_schema", "main"}
-        )
+        # What MySQL calls schemas are the server's other databases.
+        schemas = inspector.get_schema_names() if self._dialect.name == "postgresql" else []
+        others = sorted(set(schemas) - {inspector.default_schema_name, "information_schema"})
         return {
             self._name(table, schema): (table, schema)
             for schema in (None, *others)
             for table in sorted(table for lister in listers for table in lister(schema))
         }
 
-    def _line(self, name: str) -> str:
+    def _line(self, name: str, *, samples: bool = False) -> str:
         place = self._tables[name]
         try:
             columns = self._inspector.get_columns(*place)
@@ -59,22 +74,38 @@ class Schema:
             for key in self._inspector.get_foreign_keys(*place)
             for column, target in zip(key["constrained_columns"], key["referred_columns"], strict=False)
         }
-        described = []
+        values = self._samples(name, [column["name"] for column in columns]) if samples else {}
+        parts = []
         for column in columns:
             own = column["name"]
             key = "PRIMARY KEY" if primary == [own] else ""
-            comment = f"/* {column['comment']} */" if column.get("comment") else ""
+            comment = f"/* {column['comment']} */" if column.get("comment") else values.get(own)
             words = (self._quote(own), self._type(column["type"]), key, references.get(own), comment)
-            described.append(" ".join(filter(None, words)))
-        return f"{name}({', '.join(described)})"
+            parts.append(" ".join(filter(None, words)))
+        parts += [f"PRIMARY KEY ({', '.join(map(self._quote, primary))})"] if len(primary) > 1 else []
+        return f"{name}({', '.join(parts)})"
+
+    def _samples(self, table: str, columns: list[str]) -> dict[str, str]:
+        """Of the columns that hold text, apart from those with the name of a secret."""
+        shown = [column for column in columns if not _PRIVATE.search(column)]
+        try:
+            rows = self._fetch(f"select {', '.join(map(self._quote, shown))} from {table}", SAMPLED_ROWS).values
+        except (Refused, TooSlow):
+            return {}
+        texts = ([row[at] for row in rows if isinstance(row[at], str) and row[at]] for at in range(len(shown)))
+        return {column: as_comment(list(dict.fromkeys(some))) for column, some in zip(shown, texts, strict=True)}
 
     def _type(self, kind: sa.types.TypeEngine[object]) -> str:
         if isinstance(kind, sa.Enum):
             return f"ENUM({', '.join(map(repr, kind.enums))})"
         try:
-            return kind.compile(self._dialect)
+            return kind.compile(self._dialect).partition(" COLLATE")[0]
         except sa.exc.CompileError:  # The column has no type, or one that SQLAlchemy does not know.
             return ""
 
     def _name(self, table: str, schema: str | None) -> str:
         return ".".join(self._quote(part) for part in (schema, table) if part)
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"""["'`\[\]]""", "", name).casefold()

@@ -1,0 +1,28 @@
+"""Ask each tool that has a `brief` what the model should know for a task."""
+
+import logging
+from collections.abc import Mapping
+from typing import Any
+
+from footwork._support.terminal import inert
+from footwork.core.errors import ToolError
+from footwork.core.text import clip, well_formed
+from footwork.core.tools import Tool
+
+LONGEST = 1500
+"""Tokens."""
+_LOG = logging.getLogger("footwork")
+
+
+def briefs_for(task: str, tools: Mapping[str, Tool[..., Any]]) -> dict[str, str]:
+    """A brief that fails is left out. The task may not need that tool, and a call would meet the same fault."""
+    briefs = {}
+    for name, tool in tools.items():
+        try:
+            text = tool.options["brief"](task) if "brief" in tool.options else ""
+            briefs[name] = clip(well_formed(text or ""), LONGEST)
+        except ToolError:
+            continue
+        except Exception as error:
+            _LOG.warning(inert(f"The brief of {name} failed, and is left out: {type(error).__name__}: {error}"))
+    return {name: text for name, text in briefs.items() if text}

@@ -1,0 +1,50 @@
+"""Which tables to describe, when there is no room for all."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from footwork.core.text import clip, terms, tokens
+
+OVERVIEW_TOKENS = 1000
+_NAMES_TOKENS = 300
+
+
+def fitted(title: str, lines: Mapping[str, str], about: str, *, others: Sequence[str] = ()) -> str:
+    """Each table's line, or those that have most to do with `about`, and the names of the rest."""
+    scores = likeness(lines, about)
+    return described(title, sorted(lines, key=lambda name: -scores[name]), lambda name: lines[name], others)
+
+
+def described(title: str, names: Iterable[str], line_of: Callable[[str], str], others: Sequence[str] = ()) -> str:
+    shown, rest, room = list[str](), list[str](), OVERVIEW_TOKENS
+    for name in names:
+        line = "" if rest else clip(line_of(name), OVERVIEW_TOKENS)
+        if line and (not shown or tokens(line) <= room):
+            shown.append(line)
+            room -= tokens(line)
+        else:
+            rest.append(name)
+    if rest or others:
+        shown.append(
+            f"More, whose columns you get with a name as the query: {clip(', '.join([*rest, *others]), _NAMES_TOKENS)}"
+        )
+    return "\n".join([f"{title}:", *shown])
+
+
+def likeness(texts: Mapping[str, str], about: str) -> dict[str, float]:
+    """For each table, by the rare words that its name and its text share with `about`."""
+    wanted = _stems(about[:2000])
+    shared = {name: wanted & _stems(text) for name, text in texts.items()}
+    spread = Counter(stem for some in shared.values() for stem in some)
+    return {
+        name: math.fsum(math.log(1 + len(texts) / spread[stem]) for stem in some) + 3 * len(wanted & _stems(name))
+        for name, some in shared.items()
+    }
+
+
+def _stems(text: str) -> set[str]:
+    """InvoiceLines and "invoice line" are alike."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
+    return {term.removesuffix("s")[:6] for term in terms(spaced)}

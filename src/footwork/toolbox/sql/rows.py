@@ -1,0 +1,69 @@
+"""What the `sql` and `tables` tools share: a statement as a model writes it, and rows as a model reads them."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from footwork.core.errors import SetupError, ToolError
+from footwork.core.results import as_text
+from footwork.core.text import well_formed
+
+LONGEST_CELL = 2000
+_FENCED = re.compile(r"```(?:\w*sql\w*|postgres)?(.*)```", re.DOTALL | re.IGNORECASE)
+# How other databases' shells are asked for the schema, which models have learnt.
+_ASKS_FOR_SCHEMA = re.compile(r"(?i)(?:show tables|\.tables|\.schema|\\dt?|describe|desc)(?:\s+|$)")
+_ONLY_A_NAME = re.compile(r"""(?i)(?!select\W)(?:"[^"]*"|`[^`]*`|\[[^]]*\]|[^\s"`\[])*""")
+_ESCAPES = str.maketrans({"\n": "\\n", "\r": "\\r", "|": "\\|"})
+
+
+class Rows(NamedTuple):
+    columns: list[str]
+    values: Sequence[Sequence[Any]]
+
+
+class Refused(Exception):
+    """The database would not run the statement."""
+
+
+class TooSlow(Exception):
+    """The database stopped the statement at the time limit."""
+
+
+def check_limits(max_rows: int, seconds: float) -> None:
+    if not (isinstance(max_rows, int) and 1 <= max_rows <= 100_000):
+        raise SetupError(f"max_rows must be a whole number from 1 to 100,000, not {max_rows!r}.")
+    if not (isinstance(seconds, int | float) and 0 < seconds <= 3600):
+        raise SetupError(f"seconds must be above 0 and at most 3,600, not {seconds!r}.")
+
+
+def bare_statement(query: str) -> str:
+    if "\0" in query:
+        raise ToolError("The query holds a NUL character. Write it again without.")
+    fenced = _FENCED.fullmatch(query.strip())
+    return well_formed(fenced[1] if fenced else query).strip().rstrip(";； \n")
+
+
+def table_asked_for(statement: str) -> str | None:
+    """If it asks for the schema: the table's name, or "" for all."""
+    if asked := _ASKS_FOR_SCHEMA.match(statement):
+        return statement[asked.end() :]
+    return statement if _ONLY_A_NAME.fullmatch(statement) else None
+
+
+def as_lines(rows: Rows, max_rows: int) -> str:
+    if not rows.values:
+        return "No rows."
+    lines = [" | ".join(map(_cell, row)) for row in (rows.columns, *rows.values[:max_rows])]
+    if len(rows.values) > max_rows:
+        lines.append(f"(Only the first {max_rows} rows are shown. Use COUNT, WHERE or OFFSET for the rest.)")
+    return "\n".join(lines)
+
+
+def _cell(value: object) -> str:
+    if value is None:
+        return "NULL"
+    if isinstance(value, bytes):
+        return f"[{len(value)} bytes]"
+    text = as_text(value) if isinstance(value, list | dict) else str(value)
+    cut = f"[… {len(text) - LONGEST_CELL} more characters]" if len(text) > LONGEST_CELL else ""
+    return text[:LONGEST_CELL].translate(_ESCAPES) + cut

@@ -1,0 +1,1 @@
+"""The `tables` tool, which answers SQL about spreadsheets."""

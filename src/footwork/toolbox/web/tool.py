@@ -1,0 +1,60 @@
+"""The web tool: one page of the web, as text."""
+
+import os
+from collections.abc import Callable, Coroutine, Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from footwork._support.encoding import checked_encoding
+from footwork._support.threads import in_thread
+from footwork.core.errors import SetupError, ToolError
+from footwork.core.text import shorten, well_formed
+from footwork.core.tools import Tool
+from footwork.toolbox.files.documents import pages_of
+from footwork.toolbox.files.pages import Unreadable, page_of
+
+if TYPE_CHECKING:
+    from footwork.toolbox.web.download import Download
+
+_SUFFIXES = {"text/html": ".html", "application/xhtml+xml": ".html", "application/pdf": ".pdf"}
+
+
+def web_tool(
+    allow: Iterable[str] = (),
+    *,
+    page_tokens: int = 1000,
+    max_megabytes: float = 5,
+    seconds: float = 20,
+    resolver: Callable[[str], Sequence[str]] | None = None,
+) -> Tool[..., Coroutine[Any, Any, str]]:
+    """A tool that reads public web pages, and those of the hosts in `allow` or in FOOTWORK_WEB_ALLOW.
+
+    `resolver` gives a host's addresses, in place of the system's.
+    """
+    hosts = [allow] if isinstance(allow, str) else list(allow)
+    if not all(isinstance(one, int | float) and one > 0 for one in (max_megabytes, seconds, page_tokens - 49)):
+        raise SetupError("max_megabytes and seconds must be above 0, and page_tokens at least 50.")
+
+    async def web(url: str, page: int = 1) -> str:
+        """Read a web page by its address."""
+        from footwork.toolbox.web.download import Downloader
+
+        allowed = {host.strip().lower() for host in (*hosts, *os.environ.get("FOOTWORK_WEB_ALLOW", "").split(","))}
+        found = await Downloader(allowed, int(max_megabytes * 1e6), seconds, resolver).get(url.strip(" \n<>\"'"))
+        return well_formed(await in_thread(lambda: _as_text(found, page or 1, page_tokens)))
+
+    return Tool(web, read_only=True, timeout=seconds + 40)
+
+
+def _as_text(found: "Download", page: int, page_tokens: int) -> str:
+    is_text = found.kind.startswith("text/") or found.kind.endswith(("json", "xml"))
+    if not (suffix := _SUFFIXES.get(found.kind, ".txt" if is_text else "")):
+        raise ToolError(f"That is {shorten(found.kind, 60)}, and not a page of text. Try another address.")
+    try:
+        encoding = checked_encoding(found.encoding)
+    except SetupError:
+        encoding = None
+    try:
+        pages = pages_of(found.data, suffix, page_tokens, encoding, address=found.url)
+        return page_of(found.url, pages, page) if pages.total else f"{found.url} has no text. It may need a browser."
+    except Unreadable as reason:
+        raise ToolError(f"{found.url} {reason}") from reason

@@ -1,0 +1,177 @@
+"""A spreadsheet as people save it gives the answer of a clean one, or a message that names the doubt."""
+
+import datetime
+import json
+from pathlib import Path
+
+import openpyxl
+import pytest
+from support import act, final, script
+
+from footwork import ToolError
+from footwork.toolbox import files, tables, tables_tool
+from footwork.toolbox.tables import sheets
+
+CLEAN = "region,code,day,amount\nNorth,007,2026-03-05,1200.50\nSouth,012,2026-03-21,300\nNorth,113,2026-04-02,-20\n"
+MARCH = "select region, min(code) as c, sum(amount) as s from sales where month(day) = 3 group by 1 order by 1"
+ANSWER = "region | c | s\nNorth | 007 | 1200.50\nSouth | 012 | 300.00"
+
+
+def write(text, name="sales.csv", encoding="utf-8"):
+    Path(name).write_bytes(text.encode(encoding))
+
+
+def with_cells(days=("2026-03-05", "2026-03-21", "2026-04-02"), amounts=("1200.50", "300", "-20"), separator=","):
+    rows = zip(("North", "South", "North"), ("007", "012", "113"), days, amounts, strict=True)
+    return "\n".join(separator.join(f'"{cell}"' for cell in row) for row in [CLEAN.split()[0].split(","), *rows])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        CLEAN.replace(",", "\t").replace("\n", "\r\n"),
+        CLEAN.replace(",", ", ").replace("\n", "\n,,,\n\n"),
+        f"Sales 2026\nExported,2026-05-01\n\n{CLEAN}",
+        f"{CLEAN}Total,,,1480.50\n\nSource: the ledger\n",
+        f"{CLEAN},,,1480.50\n",
+        CLEAN.replace("South", "小计,,,1200.50\nregion,code,day,amount\nSouth"),
+        "sep=;\n" + CLEAN.replace(",", ";").replace(".50", ",50"),
+        with_cells(amounts=("1,200.50", "¥300", "(20)")),
+        with_cells(amounts=("1.200,50 €", "300 €", "20-"), separator=";"),
+        with_cells(amounts=("１２００．５０元", "0.03万", "N/A")),
+        with_cells(days=("5/3/2026", "21/03/26", "2/4/2026")),
+        with_cells(days=("3/5/2026 2:30 PM", "3/21/2026", "4/2/2026")),
+        with_cells(days=("2026年3月5日", "March 21st, 2026", "02-Apr-26")),
+        CLEAN.replace("007", '="007"'),
+    ],
+)
+def test_a_file_as_people_save_it(text):
+    write(text)
+    assert tables(MARCH).startswith(ANSWER)
+    assert tables("select count(*) as n from sales").startswith("n\n3")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gbk"])
+def test_encodings(encoding):
+    write("地区,销售额\n华东地区,3\n华北地区,4\n合计,7\n", "销售 表.csv", encoding)
+    assert tables("select sum(销售额) as s from '销售 表.csv'") == "s\n7\n(Left out, as totals or notes: row 4 (合计).)"
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        (with_cells(days=("5/3/2026", "2/3/2026", "2/4/2026")), "'5/3/2026' may have the day or the month first"),
+        (with_cells(amounts=("1.200", "300", "20"), separator=";"), "may set off decimals or thousands"),
+        (with_cells(amounts=("$5", "€3", "$2")), r"mixes \$ and €"),
+        (with_cells(amounts=("5", "about 3", "2")), "'about 3' is not a number"),
+        (CLEAN + "East,1,2026-03-01,1,200\n", "more cells"),
+        (CLEAN + '"East,1,2026-03-01,1\n', "broken cell"),
+    ],
+)
+def test_a_doubt_is_named(text, doubt):
+    write(text)
+    with pytest.raises(ToolError, match=doubt):
+        tables(MARCH)
+
+
+def test_a_query_that_runs_on_a_doubtful_column_is_told_so():
+    write(with_cells(amounts=("5", "about 3", "20")))
+    assert "amount is text" in tables("select max(amount) from sales")
+
+
+def test_a_row_that_only_looks_like_a_total_stays():
+    write("company,profit\nShell,2\nTotal,3\nBP,4\n")
+    assert tables("select sum(profit) as s from sales") == "s\n9"
+
+
+@pytest.mark.parametrize(
+    ("late_row", "expected"),
+    [
+        ("b,0012,1", "2001 | 2001 | 0012"),
+        ("b,5,0.25", "2001 | 2000.25 | 5"),
+        ('b,5,"1,000"', "2001 | 3000 | 5"),
+        ("Subtotal,,1000", "2000 | 2000 | 5"),
+        (",,", "2000 | 2000 | 5"),
+        ("b,5", "2001 | 2000 | 5"),
+    ],
+)
+def test_a_surprise_far_down_a_clean_file(late_row, expected):
+    write("\n".join(["name,code,amount", *["a,5,1"] * 1000, late_row, *["a,5,1"] * 1000]))
+    assert tables("select count(*), sum(amount), min(code) from sales").split("\n")[1] == expected
+
+
+def test_every_sheet_of_a_workbook():
+    book = openpyxl.Workbook()
+    first, second = book.active, book.create_sheet("Q2 plan")
+    book.create_sheet("Empty")
+    first.title = "Q1"
+    rows = [["Sales"], [], ["region", "code", "day", "amount"], ["North", "007", datetime.date(2026, 3, 5), 0.1 + 0.2]]
+    for row in [*rows, [None, "012", "2026/3/6", "1,200"], ["Total", None, None, 1200.3]]:
+        first.append(row)
+    first.merge_cells("A4:A5")
+    second["C3"], second["C4"] = "order", 7
+    book.save("Sales.xlsx")
+    assert tables("select * from sales_q1").split("\n")[1:3] == [
+        "North | 007 | 2026-03-05 | 0.3",
+        "North | 012 | 2026-03-06 | 1200.0",
+    ]
+    assert 'sales_q2_plan("order" BIGINT)' in tables("") and "empty" not in tables("")
+    assert "Sheet Q2 plan:\norder\n7" in files("Sales.xlsx")
+
+
+def test_files_are_joined_and_a_change_is_seen():
+    write(CLEAN)
+    write("region,boss\nnorth,Ann\n", "bosses.csv")
+    query = 'select boss, sum(amount) from sales.csv join "bosses.csv" using (region) group by 1'
+    assert tables(query).endswith("Ann | 1180.50")
+    write("region,boss\nSouth,Bobby\n", "bosses.csv")
+    assert tables(query).endswith("Bobby | 300.00")
+
+
+def test_a_wrong_name_is_answered_with_the_schema():
+    write(CLEAN)
+    with pytest.raises(ToolError, match=r"(?s)amont.*sales\(region TEXT /\* 'North', 'South' \*/"):
+        tables('select sum("amont") from sales')
+
+
+def test_a_query_reaches_no_other_file_and_changes_none(folder):
+    write(text := "name,n\n" + "a,1\n" * 1000)
+    write("hunter2", "../secret.csv")
+    write("hunter2", ".env")
+    for statement in (
+        "select * from '../secret.csv'",
+        "select * from sales, read_text('.env')",
+        "select * from sales, glob('../*')",
+        f"copy (select * from sales limit 1) to '{folder / 'sales.csv'}'",
+        "select 1 from sales; set enable_external_access = true",
+        "attach 'other.db'",
+    ):
+        with pytest.raises(ToolError):
+            tables(statement)
+    assert Path("sales.csv").read_text() == text and len(list(folder.iterdir())) == 2
+
+
+def test_the_limits(monkeypatch):
+    write(CLEAN)
+    assert "Only the first 2 rows" in tables_tool(max_rows=2)("select * from sales")
+    with pytest.raises(ToolError, match=r"stopped after 0\.2 s"):
+        tables_tool(seconds=0.2)("select sum(hash(range)) from range(1000000000000)")
+    write("not a workbook", "broken.xlsx")
+    with pytest.raises(ToolError, match=r"broken\.xlsx is damaged"):
+        tables("select * from broken")
+    write(CLEAN, "large.csv")
+    monkeypatch.setattr(sheets, "MOST_MEGABYTES", 0)
+    with pytest.raises(ToolError, match=r"large\.csv is over 0 MB"):
+        tables("select * from large")
+
+
+def test_naming_a_spreadsheet_turns_the_tool_on_and_shows_its_columns(footwork, tmp_path):
+    (tmp_path / "sales.csv").write_text(CLEAN)
+    (tmp_path / "private.csv").write_text("name,salary\nAnn,1\n")
+    model = script(tmp_path, act("tables", query=MARCH), final())
+    run = json.loads(footwork("run", "Which region sold most in sales.csv?", "-m", model, "--json").stdout)
+    assert run["calls"][0]["result"] == ANSWER
+    prompts = footwork("show", "last", "--prompts").stdout
+    assert "amount DECIMAL" in prompts and "salary" not in prompts
+    assert footwork("replay", "last").returncode == 0
