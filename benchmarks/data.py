@@ -94,7 +94,7 @@ def compare_searches(documents: int) -> None:
             path.stat()
 
     files = files_tool(folder)
-    indexing = seconds_of(lambda: [files(search="x") for _ in range(3)])
+    indexing = seconds_of(lambda: [files(search="x") for _ in range(5)])
     ours, query, walk = median_of(lambda: files(search=" ".join(SOUGHT))), median_of(bare), median_of(check)
     print(f"search of {documents:,} documents: {ours * 1000:.1f} ms; FTS5 {query * 1000:.1f} ms", end="; ")
     print(f"check for changes {walk * 1000:.1f} ms; {ours / (2 * query + walk):.2f} x (2 x FTS5 + check)", end="; ")

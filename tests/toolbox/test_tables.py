@@ -44,6 +44,8 @@ def with_cells(days=("2026-03-05", "2026-03-21", "2026-04-02"), amounts=("1200.5
         with_cells(days=("3/5/2026 2:30 PM", "3/21/2026", "4/2/2026")),
         with_cells(days=("2026年3月5日", "March 21st, 2026", "02-Apr-26")),
         CLEAN.replace("007", '="007"'),
+        f"```csv\n{CLEAN}```",
+        CLEAN.replace("North,113", '"Far\nNorth",113').replace("\nS", "\r\nS"),
     ],
 )
 def test_a_file_as_people_save_it(text):
@@ -93,6 +95,7 @@ def test_a_row_that_only_looks_like_a_total_stays():
         ('b,5,"1,000"', "2001 | 3000 | 5"),
         ("Subtotal,,1000", "2000 | 2000 | 5"),
         (",,", "2000 | 2000 | 5"),
+        ("name,code,amount", "2000 | 2000 | 5"),
         ("b,5", "2001 | 2000 | 5"),
     ],
 )

@@ -1,6 +1,7 @@
 """A folder's passages in SQLite's full-text index. It is kept in the cache, and follows the files as they change."""
 
 import contextlib
+import functools
 import hashlib
 import os
 import re
@@ -20,8 +21,10 @@ PASSAGE_TOKENS = 140
 _VERSION = 1
 """Raise it when the same file would give other passages or terms."""
 _SCHEMA = """
-create table if not exists files (id integer primary key, name unique, version, pages_done, is_whole, blank, fault);
-create table if not exists passages (id integer primary key, file, page, text);
+create table if not exists files (
+    id integer primary key, name text unique, version, pages_done, is_whole, blank, fault
+);
+create table if not exists passages (id integer primary key, file integer, page, text);
 create index if not exists passages_by_file on passages (file);
 create virtual table if not exists words using fts5 (terms, tokenize = 'porter unicode61 remove_diacritics 2');
 """
@@ -54,9 +57,9 @@ class Index:
         for name, file in files.items():
             version = _version(file)
             _, is_whole, blank, fault = known[name] if known.get(name, [None])[0] == version else (None, False, 0, "")
-            if not is_whole:
+            if not is_whole and time.monotonic() < deadline:
                 with self._writing():
-                    is_whole, blank, fault = self._add(name, version, lambda file=file: read(file), deadline)  # type: ignore[misc]
+                    is_whole, blank, fault = self._add(name, version, functools.partial(read, file), deadline)
             waiting += not is_whole
             notes += [f"Not searched: {name} {fault}"] if fault else []
             notes += [f"{name} has no text on {blank} of its pages, which may be scans."] if blank else []
@@ -89,13 +92,12 @@ class Index:
             row = self._db.execute(new, (name, version)).fetchone()
         (file, done, blank), fault, total = row, "", None
         try:
-            if time.monotonic() < deadline:
-                pages = read()
-                total = pages.total
-                while done < total and time.monotonic() < deadline:
-                    text = pages.text(done + 1)
-                    done, blank = done + 1, blank + (not text)
-                    self._add_page(file, done, text, title="" if done > 1 else name.rpartition(".")[0])
+            pages = read()
+            total = pages.total
+            while done < total and time.monotonic() < deadline:
+                text = pages.text(done + 1)
+                done, blank = done + 1, blank + (not text)
+                self._add_page(file, done, text, title="" if done > 1 else name.rpartition(".")[0])
         except Unreadable as reason:
             fault = f"{reason}" + f" Its first {done} pages were searched." * bool(done)
         state = bool(fault) or done == total, blank, fault
@@ -114,7 +116,9 @@ class Index:
 
     def _forget(self, name: str) -> None:
         own = "from passages where file = (select id from files where name = ?)"
-        self._db.execute(f"delete from words where rowid in (select id {own})", (name,))
+        self._db.executemany(
+            "delete from words where rowid = ?", self._db.execute(f"select id {own}", (name,)).fetchall()
+        )
         self._db.execute(f"delete {own}", (name,))
         self._db.execute("delete from files where name = ?", (name,))
 

@@ -1,7 +1,6 @@
 """Which files a folder offers. Every path from a model passes through here."""
 
 import difflib
-import functools
 import os
 import unicodedata
 from collections.abc import Iterator
@@ -37,10 +36,11 @@ class Folder:
         return path if os.path.exists(path) else self._meant(self.name(path))  # noqa: PTH110
 
     def documents(self, under: Path) -> list[Path]:
-        return sorted(filter(self.is_document, self._entries(under)), key=lambda path: (len(path.parts), path))
+        return [Path(path) for path in sorted(self._documents(under), key=lambda path: (path.count(os.sep), path))]
 
     def name(self, path: Path) -> str:
-        return "/".join(map(_legible, path.relative_to(self.root).parts))
+        inside = str(path).removeprefix(str(self.root)).removeprefix(os.sep).replace(os.sep, "/")
+        return inside if inside.isascii() else "/".join(map(_legible, inside.split("/")))
 
     def _allows(self, path: Path) -> bool:
         # The name is judged before links are followed: on Windows, merely resolving //host/share calls that host.
@@ -52,13 +52,22 @@ class Folder:
     def is_document(self, path: Path) -> bool:
         return path.suffix.lower() in SUFFIXES and self._allows(path) and os.path.isfile(path)  # noqa: PTH113
 
-    def _entries(self, under: Path) -> Iterator[Path]:
-        seen = 0
-        for parent, folders, names in os.walk(under):
-            folders[:] = [one for one in folders if one not in _LIBRARIES and self._allows(Path(parent, one))]
-            if (seen := seen + len(folders) + len(names)) > MOST_ENTRIES:
+    def _documents(self, under: Path) -> Iterator[str]:
+        """Every search comes here, so only a link, which may lead anywhere, is looked at closely."""
+        seen, folders = 0, [os.fspath(under)]
+        while folders:
+            try:
+                entries = list(os.scandir(folders.pop()))
+            except OSError:
+                continue
+            if (seen := seen + len(entries)) > MOST_ENTRIES:
                 raise ToolError(f"The folder has over {MOST_ENTRIES:,} files. Give a subfolder or a file's exact path.")
-            yield from map(functools.partial(Path, parent), names)
+            for entry in (entry for entry in entries if not _is_hidden(entry.name)):
+                if entry.is_dir(follow_symlinks=False):  # On Windows, this may be a junction.
+                    folders += [entry.path] * (entry.name not in _LIBRARIES and self._allows(Path(entry)))
+                elif entry.name.lower().endswith(SUFFIXES):
+                    is_plain = entry.is_file(follow_symlinks=False)
+                    yield from [entry.path] if is_plain or self.is_document(Path(entry)) else []
 
     def _meant(self, written: str) -> Path:
         wanted = _folded(written)

@@ -11,12 +11,14 @@ Notation = Callable[[str], str | None]
 MISSING = {"", "-", "--", "–", "—", "/", "n/a", "na", "#n/a", "null", "none", "nan", "无"}
 """What stands for no value among numbers or dates."""
 
-_CURRENCY = re.compile(r"(?:[A-Z]{1,2})?[$€£¥₹₩]|元|\b(?:USD|EUR|GBP|CNY|RMB|JPY|CHF|HKD|CAD|AUD)(?![A-Za-z])")
+_CURRENCY = re.compile("[A-Z]{0,2}[$€£¥₹₩]|元|USD|EUR|GBP|CNY|RMB|JPY|CHF|HKD|CAD|AUD")
+_GROUPING = str.maketrans("", "", ",. '’")
 _SCALES = {"%": -2, "万": 4, "亿": 8}
-_DIGITS = {
+_NUMBER = {
     mark: re.compile(
-        rf"(?:0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:[{group} '’]\d{{2,3}}){{0,4}}[{group} '’]\d{{3}}|(?=[{mark}]\d))"
-        rf"(?:[{mark}]\d{{1,30}})?(?:[eE][+-]\d{{1,2}})?",
+        rf"([-−+(]?) ?(?:{_CURRENCY.pattern})? ?([-−(]?)"
+        rf"(0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:[{group} '’]\d{{2,3}}){{0,4}}[{group} '’]\d{{3}}|(?=[{mark}]\d))"
+        rf"(?:[{mark}](\d{{1,30}}))?([eE][+-]\d\d?)? ?([%万亿]?) ?(?:{_CURRENCY.pattern})?([-)]?)",
         re.ASCII,
     )
     for mark, group in (".,", ",.")
@@ -39,16 +41,15 @@ def currency_of(cell: str) -> str:
 
 def number(cell: str, mark: str) -> str | None:
     """`mark` is the decimal mark. 007, +8613800138000 and sixteen digits are codes, and so no numbers."""
-    text = _CURRENCY.sub("", unicodedata.normalize("NFKC", cell)).replace("−", "-").strip()
-    parts = re.fullmatch(r"([-+(]?) ?(.*?) ?([%万亿]?)([-)]?)", text)
-    if not parts or not _DIGITS[mark].fullmatch(parts[2]):
+    if not (parts := _NUMBER[mark].fullmatch(unicodedata.normalize("NFKC", cell))):
         return None
-    before, digits, scale, after = parts.groups()
-    is_phone = before == "+" and len(digits) > 7 and mark not in digits
-    if is_phone or before + after not in ("", "+", "-", "()"):
+    early, late, whole, decimals, exponent, scale, after = parts.groups("")
+    sign = (early + late + after).replace("−", "-")
+    is_phone = sign == "+" and len(whole) > 7 and not decimals
+    if is_phone or sign not in ("", "+", "-", "()"):
         return None
-    value = Decimal(re.sub(rf"[^\d{mark}eE+-]", "", digits).replace(mark, ".")).scaleb(_SCALES.get(scale, 0))
-    return format(-value if before + after in ("-", "()") else value, "f")
+    plain = "-" * (sign in ("-", "()")) + (whole.translate(_GROUPING) or "0") + (decimals and f".{decimals}")
+    return format(Decimal(plain + exponent).scaleb(_SCALES.get(scale, 0)), "f") if exponent or scale else plain
 
 
 def date(cell: str, *, day_first: bool) -> str | None:

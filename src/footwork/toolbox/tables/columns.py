@@ -10,6 +10,7 @@ from footwork.toolbox.tables.cells import DATES, MISSING, NUMBERS, Notation, cur
 
 _NOTATIONS = NUMBERS | DATES
 _MOST_DECIMALS = 6
+_SHAPE = str.maketrans("23456789", "11111111")
 _EXAMINED = 500
 """Distinct cells of a text column, from which to tell whether it was meant to hold numbers or dates."""
 
@@ -42,11 +43,15 @@ class Survey:
         self._has_values = self._has_percent = self._has_time = False
 
     def add(self, cells: Iterable[str]) -> None:
-        for cell in dict.fromkeys(cells):
-            if cell and len(self._seen) < _EXAMINED:
-                self._seen[cell] = None
-            if self._fitting and cell.casefold() not in MISSING:
+        distinct = [cell for cell in dict.fromkeys(cells) if cell]
+        self._seen.update(dict.fromkeys(distinct[: max(_EXAMINED - len(self._seen), 0)]))
+        # Reading is slow, and numbers that differ only in their digits all read alike. Dates do not.
+        shapes = set[str]()
+        for cell in distinct if self._fitting else ():
+            shape = cell.translate(_SHAPE)
+            if shape not in shapes and cell.casefold() not in MISSING:
                 self._read(cell)
+                shapes.update([shape] if self._fitting.keys().isdisjoint(DATES) and "e" not in cell.lower() else [])
 
     @property
     def decimal_mark(self) -> str | None:

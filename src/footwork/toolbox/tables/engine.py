@@ -9,6 +9,7 @@ import duckdb
 
 from footwork.toolbox.sql.rows import Refused, Rows, TooSlow
 from footwork.toolbox.tables.columns import Column
+from footwork.toolbox.tables.layout import TOTAL
 from footwork.toolbox.tables.table import Table
 
 _MISFIT = "footwork: a cell does not fit its column"
@@ -65,18 +66,31 @@ def _keywords() -> set[str]:
 
 
 def _reading(table: Table) -> str:
-    values = ", ".join(f"{_value(f'c{at}', one)} as {_quoted(one.name)}" for at, one in enumerate(table.columns))
+    cells = [(f"c{at}", column) for at, column in enumerate(table.columns)]
+    values = ", ".join(f"{_value(cell, one, checked=table.is_sampled)} as {_quoted(one.name)}" for cell, one in cells)
     types = ", ".join(f"c{at}: 'VARCHAR'" for at in range(len(table.columns)))
     options = f"""delim = {_text(table.separator)}, header = {table.has_header}, quote = '"', escape = '"'"""
-    return f"select {values} from read_csv({_text(table.path)}, columns = {{{types}}}, auto_detect = false, {options})"
+    options += "" if table.is_sampled else r", new_line = '\n'"
+    source = f"read_csv({_text(table.path)}, columns = {{{types}}}, auto_detect = false, {options})"
+    if not table.is_sampled:
+        return f"select {values} from {source}"
+    # An empty row, a total and a repeated header all show in the first cell, whichever columns the query uses.
+    first = table.columns[0]
+    labels = _text(f"(?i){TOTAL.pattern}")
+    is_row = "ascii(c0) between ascii('-') and ascii('9')" if first.pattern else f"not regexp_full_match(c0, {labels})"
+    is_row += f" and encode(c0) != encode({_text(first.name)})"
+    return f"select {values} from {source} where {_only_if(is_row, 'true')}"
 
 
-def _value(cell: str, column: Column) -> str:
+def _value(cell: str, column: Column, *, checked: bool) -> str:
     """A bare cast would round 1.5 to a whole number, and take 007 for 7."""
-    if not column.pattern:
-        return cell
-    fits = f"{cell} is null or regexp_full_match({cell}, {_text(column.pattern)})"
-    return f"case when {fits} then {cell}::{column.type} else error({_text(_MISFIT)}) end"
+    fits = f"regexp_full_match({cell}, {_text(column.pattern)})" if column.pattern else f"{cell} = trim({cell})"
+    value = f"{cell}::{column.type}"
+    return _only_if(f"{cell} is null or {fits}", value) if checked else value
+
+
+def _only_if(condition: str, value: str) -> str:
+    return f"case when {condition} then {value} else error({_text(_MISFIT)}) end"
 
 
 def _quoted(name: str) -> str:

@@ -14,12 +14,10 @@ Row = list[str]
 MOST_COLUMNS = 1000
 _MOST_TITLE_ROWS = 30
 _MOST_FOOTNOTES = 10
-_TOTAL = re.compile(
+TOTAL = re.compile(
     r"(?P<sure>(grand|sub)[ -]?totals?|.{0,30}[合总小共] ?计|汇总)[:：]?|(.{1,30} )?(totals?|sum|summe|gesamt|总和):?",
     re.IGNORECASE,
 )
-TOTAL_MARKS = ("otal", "OTAL", "计", "汇总", "总和", "\nSum", "\nSUM", "\nsum", "esamt")
-"""A file with none of these has no labelled row of totals."""
 
 
 class Layout:
@@ -27,7 +25,7 @@ class Layout:
 
     def __init__(self, rows: Iterable[Row]) -> None:
         self._source = enumerate(rows, 1)
-        top = list(islice((one for one in self._source if any(one[1])), _MOST_TITLE_ROWS + 20))
+        top = list(islice((one for one in self._source if not _is_blank(one[1])), _MOST_TITLE_ROWS + 20))
         if not top:
             raise Unreadable("is empty.")
         at = _header_among([row for _, row in top])
@@ -46,7 +44,7 @@ class Layout:
         """Each as wide as `names`. A row that may be a total or a footnote waits until the next tells which it is."""
         width, waiting, previous, previous_line = len(self.names), list[tuple[int, Row]](), self._header, 0
         for line, row in chain(self._top, self._source):
-            if not any(row) or (self.has_header and row == self._header):
+            if _is_blank(row) or (self.has_header and row == self._header):
                 continue
             if any(row[width:]):
                 raise Unreadable(f"has more cells in row {line} than columns. Put quotes around a cell with a comma.")
@@ -70,10 +68,15 @@ class Layout:
         self.left_out.append(f"row {line} ({shorten(next(filter(None, row)), 24)})")
 
 
+def _is_blank(row: Row) -> bool:
+    """A table that was copied from a chat keeps the backticks around it."""
+    return not any(row) or (len(row) == 1 and row[0].startswith("```"))
+
+
 def _total_label(row: Row) -> re.Match[str] | None:
     """If the row has only such a label, and numbers."""
     first = row[0] or next(filter(None, row))
-    label = _TOTAL.fullmatch(first) if len(first) < 45 else None
+    label = TOTAL.fullmatch(first) if len(first) < 45 else None
     others = [cell for cell in row if cell and cell not in (first, "-", "—")] if label else []
     return label if others and all(kind_of(cell) == "number" for cell in others) else None
 

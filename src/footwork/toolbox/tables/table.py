@@ -11,7 +11,7 @@ from pathlib import Path
 
 from footwork.toolbox.files.pages import Unreadable
 from footwork.toolbox.tables.columns import Column, Survey, judged
-from footwork.toolbox.tables.layout import TOTAL_MARKS, Layout, Row
+from footwork.toolbox.tables.layout import Layout, Row
 from footwork.toolbox.tables.sheets import Sheet
 
 SAMPLE_ROWS = 500
@@ -41,12 +41,7 @@ class Table:
             return False
         self.path, self.separator, self.has_header = str(file), sheet.separator, True
         self.columns = _surveyed(layout, sample, sheet.separator)
-        is_plain = all(one.plain(cell) == cell for row in sample for one, cell in zip(self.columns, row, strict=True))
-        # The engine's checks see only the columns that a query uses, and would miss these.
-        marks = [*TOTAL_MARKS, f"\n{sheet.separator}", f"{sheet.separator} ", f" {sheet.separator}", " \n", " \r"]
-        marks.append(f"\n{layout.names[0]}{sheet.separator}")
-        body = sheet.utf8.find(b"\n")
-        return is_plain and body > 0 and all(sheet.utf8.find(mark.encode(), body) < 0 for mark in marks)
+        return all(one.plain(cell) == cell for row in sample for one, cell in zip(self.columns, row, strict=True))
 
     def _use_a_copy(self, sheet: Sheet) -> None:
         layout = Layout(sheet.rows())
@@ -59,7 +54,9 @@ class Table:
         left_out = layout.left_out
         with os.fdopen(descriptor, "w", encoding="utf-8", errors="replace", newline="") as copy:
             rows = _plain(Layout(sheet.rows()).rows(), self.columns)
-            csv.writer(copy).writerows(_without_bare_total(rows, self.columns, left_out))
+            csv.writer(copy, lineterminator="\n", quoting=csv.QUOTE_ALL).writerows(
+                _without_bare_total(rows, self.columns, left_out)
+            )
         if not layout.has_header:
             self.notes.append("It has no header, so its columns are numbered.")
         if left_out:
