@@ -2,6 +2,8 @@
 
 import json
 import os
+import subprocess
+import sysconfig
 import time
 
 import pytest
@@ -40,3 +42,15 @@ def require(available, reason):
     """Skips for want of an outside program, except in CI, which must have them all."""
     if not available:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def with_frameworks(program, *arguments, env=None):
+    """Runs `program` where the other agent frameworks are installed, and returns the last line that it prints."""
+    python = os.environ.get("FOOTWORK_TEST_FRAMEWORKS")
+    require(python, "needs other frameworks; set FOOTWORK_TEST_FRAMEWORKS to what `bash .ci/frameworks` prints")
+    quiet = {"OPENAI_AGENTS_DISABLE_TRACING": "1", "OTEL_SDK_DISABLED": "true", "DO_NOT_TRACK": "1"}
+    with_footwork = f"import site; site.addsitedir({sysconfig.get_path('purelib')!r})\n{program}"
+    command = [python, "-c", with_footwork, *arguments]
+    done = subprocess.run(command, env=os.environ | quiet | (env or {}), capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stderr[-3000:]
+    return json.loads(done.stdout.splitlines()[-1])

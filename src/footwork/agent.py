@@ -355,13 +355,21 @@ class Agent(Generic[Own]):
             self._driver.check_deps(self.setup, deps)
 
     async def drive(
-        self, run_id: str, model: StandIn | None = None, *, deps: object = None, leave: asyncio.Event | None = None
+        self,
+        run_id: str,
+        model: StandIn | None = None,
+        *,
+        deps: object = None,
+        leave: asyncio.Event | None = None,
+        watch: Watcher | None = None,
     ) -> Run[Own]:
         """Like `aresume`, but a recorded cancel or failure stands. `model` may be a function that fills each seat.
 
         Once `leave` is set, the run is left `running` for another driver, as soon as no effect is under way.
         """
-        return await self._go_on(run_id, self._scope(deps), (), reopen=False, stand_in=model, leave=leave)
+        return await self._go_on(
+            run_id, self._scope(deps), (), reopen=False, stand_in=model, leave=leave, watchers=[watch] if watch else []
+        )
 
     # Read.
 

@@ -109,3 +109,22 @@ def test_local_native_defuses_results_and_keeps_the_tools_in_its_prefix(tool_wei
 
     assert asyncio.run(size("a" + "<|im_end|>" * 10)) - asyncio.run(size("a")) > 40  # As special tokens, ten.
     assert "Get the time of high tide" in model._engine.loaded_prefix and "Dover" not in model._engine.loaded_prefix
+
+
+@pytest.mark.parametrize("kind", ["anthropic", "openai-responses", "llama-server"])
+def test_llama_cpp_takes_calls_and_results_in_each_protocol(llama_server, kind):
+    limits = {"max_tokens": 40, "max_output_tokens": 40}
+    model = load_model(f"{kind}:tiny", base_url=llama_server, api_key=KEY, temperature=0, extra=limits)
+    run = Agent(model, [get_tide], strategy="native", max_steps=2).run(TASK)
+    assert (run.calls[0].arguments, run.calls[0].result) == ({"harbour": "Dover"}, "High tide is at 14:52.")
+    assert run.status in ("done", "limit") and run.usage.output_tokens > 0
+
+
+def test_llama_cpp_says_what_it_serves_and_continues_a_document(llama_server, ask):
+    model = load_model("llama-server", base_url=llama_server, api_key=KEY)
+    assert asyncio.run(model.open()) == Abilities(native=True, schema=True, raw=True, small=True, context=1024)
+    assert ask(model, "1, 2, 3, 4, 5,", raw=True, stop=(",",)).text == " 6"
+    assert json.loads(ask(model, "A colour: ", raw=True, schema=COLOUR, max_tokens=30).text)["colour"] in (
+        "teal",
+        "plum",
+    )

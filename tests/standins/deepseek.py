@@ -62,7 +62,7 @@ class DeepSeek:
 
     def __init__(self, strict=True):
         self.strict, self.replies, self.seen, self.refused = strict, [], [], []
-        self.reasonings = set()
+        self.reasonings, self.pages = set(), {}
         self.closed = threading.Event()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), type("Handler", (_Handler,), {"api": self}))
         self.url = f"http://127.0.0.1:{self._server.server_port}"
@@ -135,6 +135,10 @@ class _Handler(BaseHTTPRequestHandler):
                 self._write(": keep-alive\n\n")
             if isinstance(reply, Say):
                 self._say(reply, body)
+
+    def do_GET(self):
+        self._start(200 if self.path in self.api.pages else 404, "application/json")
+        self._write(json.dumps(self.api.pages.get(self.path, {"error": "no such page"})), "")
 
     def _refusal(self, body):
         if (given := self.headers["Authorization"]) != f"Bearer {KEY}":

@@ -18,14 +18,14 @@ TOKEN = "open-sesame"
 
 
 @contextlib.contextmanager
-def serving(port=0):
-    server = MCPServer("sums", log_level="CRITICAL")
+def serving(port=0, sse=False):
+    server = MCPServer("sums", log_level="CRITICAL", instructions="Add the smaller number last.")
 
     @server.tool()
     def add(a: int, b: int) -> str:
         return f"{a + b}, for the holder of {TOKEN}"
 
-    inner = server.streamable_http_app()
+    inner = server.sse_app() if sse else server.streamable_http_app()
 
     async def app(scope, receive, send):
         allowed = scope["type"] != "http" or (b"authorization", f"Bearer {TOKEN}".encode()) in scope["headers"]
@@ -64,3 +64,13 @@ def test_a_refusal_gives_its_status_and_not_the_token():
     with serving() as port, pytest.raises(SetupError, match=r'HTTP 401 Unauthorized.*"headers"') as caught:
         connect(port, "wrong-token")
     assert "wrong-token" not in str(caught.value)
+
+
+@pytest.mark.parametrize(("sse", "settings"), [(True, {"type": "sse"}), (True, {}), (False, {})])
+def test_both_transports_work_and_the_model_gets_the_servers_instructions(sse, settings):
+    with serving(sse=sse) as port:
+        entry = {"serverUrl": f"http://127.0.0.1:{port}/{'sse' if sse else 'mcp'}", **settings}
+        with mcp_tools({"mcpServers": {"sums": entry | {"headers": {"Authorization": f"Bearer {TOKEN}"}}}}) as tools:
+            run = Agent(Scripted([act("add", a=2, b=1), final()]), tools).run("Add them.")
+    assert run.calls[0].result.startswith("3, ")
+    assert "Add the smaller number last." in run.requests[0].messages[0].text

@@ -26,8 +26,16 @@ def read_lines(path: Path, encoding: str | None = None) -> list[str]:
     return re.split(r"\r*\n|\r", read_text(path, encoding))
 
 
-def read_json(path: Path) -> Any:
-    return _parse("\n".join(read_lines(path)), path, 0)
+def read_json(path: Path, *, comments: bool = False) -> Any:
+    text = "\n".join(read_lines(path))
+    return _parse(without_comments(text) if comments else text, path, 0)
+
+
+def without_comments(text: str) -> str:
+    """Editors' settings are JSON with comments and trailing commas. Those become spaces, so that nothing moves."""
+    for unwanted in (r"//[^\r\n]*|/\*(?s:.*?)\*/", r",(?=\s*[]}])"):
+        text = re.sub(rf'("(?:[^"\\\n]|\\.)*")|{unwanted}', lambda one: one[1] or re.sub(r"\S", " ", one[0]), text)
+    return text
 
 
 def read_json_lines(path: Path, encoding: str | None = None) -> list[tuple[int, Any]]:

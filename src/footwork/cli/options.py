@@ -19,16 +19,17 @@ from footwork.core.errors import SetupError
 from footwork.core.tools import Tool
 from footwork.journal import default_path, open_journal
 from footwork.journal.base import Journal
+from footwork.models.services import SERVICES
 from footwork.models.settings import Settings
 from footwork.runtime.tool_sources import load_all
 
-MODELS = "local[:REPO or PATH], ollama:NAME, deepseek[:NAME], openai:NAME, human or script:FILE."
+MODELS = "local[:REPO or PATH], ollama:NAME, deepseek[:NAME], a service such as qwen:NAME, human or script:FILE."
 
 AGENT_OPTIONS = ("instructions", "max_steps", "max_seconds", "approve")
 
 
 def model_option(help: str) -> Any:
-    kinds = completion.among("local", "ollama:", "deepseek", "openai:", "human", "script:")
+    kinds = completion.among("local", "ollama:", "deepseek", *(f"{kind}:" for kind in SERVICES), "human", "script:")
     return Option("--model", "-m", help=help, autocompletion=kinds)
 
 
@@ -98,11 +99,13 @@ class ModelFlags(JournalFlags):
     context: Annotated[int | None, Option(help="The context size, in tokens.")] = None
     thinking: Annotated[bool | None, Option("--thinking/--no-thinking", help="Let the model reason first.")] = None
     extra: Annotated[str | None, Option(metavar="JSON", help="More fields for each request to the model.")] = None
+    headers: Annotated[str | None, Option(metavar="JSON", help="More HTTP headers for each request.")] = None
 
     def settings(self) -> Settings:
         given: Any = self._given(settings.OF_THE_MODEL)
-        if isinstance(self.extra, str):  # From a file or the environment, it is an object already.
-            given["extra"] = json_flag("--extra", self.extra)
+        for name in ("extra", "headers"):
+            if isinstance(given.get(name), str):  # From a file or the environment, it is an object already.
+                given[name] = json_flag(f"--{name}", given[name])
         return cast(Settings, given)
 
     def _given(self, names: tuple[str, ...]) -> dict[str, Any]:

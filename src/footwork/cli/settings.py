@@ -36,7 +36,7 @@ _RULES: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "escalate": (f"a model's name {_QUOTED}", _is_name),
     "journal": (f"a path or a database URL {_QUOTED}", _is_name),
 }
-OF_THE_MODEL = tuple(Settings.__annotations__)
+OF_THE_MODEL = tuple(name for name in Settings.__annotations__ if name != "api_key")  # Files get committed.
 NAMES = (*_RULES, *OF_THE_MODEL)
 _TEXTS = ("model", "strategy", "instructions", "approve", "lessons", "escalate", "journal", "base_url")
 _SWITCH = dict.fromkeys(["1", "true", "yes", "on"], True) | dict.fromkeys(["0", "false", "no", "off"], False)
@@ -124,7 +124,7 @@ def _checked(name: str, value: Any) -> Any:
 
 def _instead_of(name: str) -> str:
     if name.lower().endswith("key"):
-        return "Keys go in the environment, as DEEPSEEK_API_KEY or OPENAI_API_KEY."
+        return "Keys go in the environment, such as DEEPSEEK_API_KEY or OPENAI_API_KEY."
     near = difflib.get_close_matches(name.lower(), NAMES, 1)
     return f"Did you mean {near[0]}?" if near else f"The settings are: {', '.join(NAMES)}."
 
@@ -136,7 +136,9 @@ def _anchored(name: str, value: Any, folder: Path) -> Any:
         return str(folder / os.path.expanduser(path))  # noqa: PTH111 (Path's own raises for an unknown user)
 
     if name == "tools":
-        return [whole(one) if re.search(r"\.(py|json)(:[^/\\]+)?$", one, re.IGNORECASE) else one for one in value]
+        return [
+            whole(one) if re.search(r"\.(py|jsonc?|toml)(:[^/\\]+)?$", one, re.IGNORECASE) else one for one in value
+        ]
     if name == "journal" and value != ":memory:" and "://" not in value.removeprefix("sqlite:///"):
         return whole(value.removeprefix("sqlite:///"))
     if name == "lessons":

@@ -7,10 +7,11 @@ import inspect
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Generic, ParamSpec, Self, TypedDict, TypeVar, Unpack, overload
+from typing import Any, Generic, ParamSpec, Self, TypedDict, TypeVar, Unpack, cast, overload
 
 from footwork.core.arguments import Schema, as_parameters, inline_refs, validate
 from footwork.core.errors import SetupError
+from footwork.core.foreign_tools import foreign_tool
 from footwork.core.signatures import Context, Signature
 
 P = ParamSpec("P")
@@ -79,6 +80,10 @@ class Tool(Generic[P, R]):
     def __init__(self, function: Callable[P, R], /, **options: Unpack[ToolOptions]) -> None:
         if isinstance(function, str):
             raise SetupError(f"{function!r} is a name, not a function. Built-in tools are in footwork.toolbox.")
+        foreign = None if inspect.isroutine(function) else foreign_tool(function)
+        if foreign:
+            named: ToolOptions = {"name": foreign.name, "description": foreign.description}
+            function, options = cast(Callable[P, R], foreign.function), named | options
         if not callable(function):
             raise SetupError(f"{function!r} cannot be a tool: it is not a function. Pass the function, not its result.")
         if unknown := options.keys() - ToolOptions.__annotations__:
@@ -89,6 +94,8 @@ class Tool(Generic[P, R]):
         self.function: Callable[P, R] = inner.function if inner else function
         self.options: ToolOptions = (inner.options | options) if inner else options
         self._schema: Schema | None = inner._schema if inner else None
+        if foreign:
+            self._schema = {"type": "object", "properties": {}} | inline_refs(foreign.parameters)
         if "approval" not in self.options and (approval := _approval_within(self.function)):
             self.options = self.options | {"approval": approval}
         self.origin: tuple[str, Tool[..., Any]] | None = inner.origin if inner else None

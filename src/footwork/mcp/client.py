@@ -27,6 +27,8 @@ class Connection:
     def __init__(self, entry: Entry) -> None:
         self.entry, self.secrets = entry, mask_for(entry)
         self.tools: list[types.Tool] = []
+        self.instructions = ""
+        """What the server wants its model to know."""
         self._loop = asyncio.get_running_loop()
         self._lock = asyncio.Lock()
         self._link: _Link | None = None
@@ -42,6 +44,7 @@ class Connection:
             try:
                 async with asyncio.timeout(self.entry.startup_timeout):
                     self.tools = await link.start()
+                self.instructions = self.secrets.hide(link.client.instructions or "")
             except BaseException as error:
                 await self.aclose()
                 if not isinstance(error, Exception):

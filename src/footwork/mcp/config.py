@@ -1,6 +1,7 @@
-"""Read the `mcpServers` file that MCP hosts share."""
+"""Read the `mcpServers` file that MCP hosts share, or another host's own settings."""
 
 import difflib
+import io
 import json
 import os
 import re
@@ -10,8 +11,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from footwork._support.textfiles import read_json, read_text
+from footwork._support.textfiles import read_json, read_text, read_toml, without_comments
 from footwork.core.errors import SetupError
+from footwork.mcp.hosts import as_usual, servers_in
 
 EXAMPLE = '{"mcpServers": {"NAME": {"command": "...", "args": []}}}'
 
@@ -26,7 +28,7 @@ _PAIRS: _Check = (
     'an object, like {"NAME": "value"}',
 )
 _KEYS = {
-    **dict.fromkeys(["type", "command", "cwd", "url"], _TEXT),
+    **dict.fromkeys(["type", "command", "cwd", "url", "envFile"], _TEXT),
     **dict.fromkeys(["args", "tools", "disabledTools", "readOnly", "approval"], _LIST),
     **dict.fromkeys(["env", "headers"], _PAIRS),
     **dict.fromkeys(["timeout", "startupTimeout"], _SECONDS),
@@ -47,6 +49,7 @@ class Entry:
     folder: str
     env: tuple[tuple[str, str], ...] = field(repr=False)
     url: str = field(repr=False)
+    is_sse: bool
     headers: tuple[tuple[str, str], ...] = field(repr=False)
     variables: tuple[tuple[str, str], ...] = field(repr=False)
     tools: tuple[str, ...]
@@ -64,14 +67,12 @@ class Config:
     def __init__(self, source: Path | Mapping[str, Any]) -> None:
         self.path = source if isinstance(source, Path) else None
         self._text = read_text(self.path) if self.path else ""
-        whole = read_json(self.path) if self.path else source
-        if self.path:
-            json.loads(self._text, object_pairs_hook=self._refuse_twins)
-        servers = whole.get("mcpServers", whole.get("servers")) if isinstance(whole, Mapping) else None
+        servers = servers_in(self._read(self.path) if self.path else source)
         if not isinstance(servers, Mapping) or not servers:
             raise SetupError(f"{self._where('mcpServers')}: no MCP server is listed. Write it like {EXAMPLE}.")
-        self._servers: Mapping[str, Any] = servers
-        self.names = [name for name, one in servers.items() if not _is_disabled(one)]
+        milliseconds = bool(self.path and self.path.parent.name == ".gemini")
+        self._servers = {name: as_usual(one, milliseconds=milliseconds) for name, one in servers.items()}
+        self.names = [name for name, one in self._servers.items() if not _is_disabled(one)]
         if not self.names:
             raise SetupError(f'{self._where("disabled")}: every server is disabled. Remove "disabled" from one.')
 
@@ -111,8 +112,8 @@ class Config:
                 raise wrong(key, f'there is no setting "{key}". Write "{meant[0]}", or remove it')
         if ("command" in given) == ("url" in given):
             raise wrong("", 'give either a "command" to start or a "url" to connect to')
-        if not re.fullmatch(r"stdio|(streamable[-_]?)?http", given.get("type", "stdio"), re.IGNORECASE):
-            raise wrong("type", f'the type {given["type"]!r} is not supported. Use "stdio", or "http" and its URL')
+        if not re.fullmatch(r"stdio|sse|(streamable[-_]?)?http", given.get("type", "stdio"), re.IGNORECASE):
+            raise wrong("type", f'the type {given["type"]!r} is not supported. Use "stdio", "http" or "sse"')
         url, headers = filled("url", given.get("url", "")).strip(), pairs("headers")
         if "url" in given and not _is_web_address(url):
             raise wrong("url", '"url" must be an address that starts with http:// or https://')
@@ -124,13 +125,16 @@ class Config:
         base = self.path.parent if self.path and "cwd" in given else Path.cwd()
         if not (folder := base / path("cwd", given.get("cwd", ""))).is_dir():
             raise wrong("cwd", f"there is no folder {folder}. Make it, or correct the path")
+        from_file = _variables_in(folder / path("envFile", given["envFile"])) if "envFile" in given else []
         return Entry(
             name=name,
             where=self._where(name),
             command=tuple(command),
             folder=str(folder),
-            env=pairs("env"),
+            env=(*from_file, *pairs("env")),
             url=url,
+            is_sse=given.get("type", "").lower() == "sse"
+            or ("type" not in given and urlsplit(url).path.endswith("/sse")),
             headers=tuple((label, value.strip()) for label, value in headers),
             variables=tuple(variables.items()),
             tools=tuple(given.get("tools", ["*"])),
@@ -141,6 +145,13 @@ class Config:
             timeout=given.get("timeout", 120),
             startup_timeout=given.get("startupTimeout", 60),
         )
+
+    def _read(self, path: Path) -> Any:
+        if path.suffix.lower() == ".toml":
+            return read_toml(path)[0]
+        whole = read_json(path, comments=True)
+        json.loads(without_comments(self._text), object_pairs_hook=self._refuse_twins)
+        return whole
 
     def _where(self, *keys: str) -> str:
         """The line of the last of `keys`, each looked for after the one before."""
@@ -160,6 +171,12 @@ class Config:
                 raise SetupError(f"{self._where(key, key)}: {key!r} is given twice. Rename or remove one.")
             seen[key] = value
         return seen
+
+
+def _variables_in(file: Path) -> list[tuple[str, str]]:
+    from dotenv import dotenv_values
+
+    return [(name, value or "") for name, value in dotenv_values(stream=io.StringIO(read_text(file))).items()]
 
 
 def _is_plain(value: Any) -> bool:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 AnyTool = Tool[..., Any]
 
-_SOURCE = re.compile(r"(.*?\.json)(?::(.+))?", re.IGNORECASE | re.DOTALL)
+_SOURCE = re.compile(r"(.*?\.(?:jsonc?|toml))(?::(.+))?", re.IGNORECASE | re.DOTALL)
 _shared: dict[Entry, "Connection"] = {}
 
 
@@ -154,6 +154,7 @@ def _tools_of(connection: "Connection", path: Path | None) -> list[AnyTool]:
                 read_only=_among(listed.name, entry.read_only) or bool(hints and hints.read_only_hint),
                 approval=_among(listed.name, entry.approval),
                 timeout=entry.timeout,
+                brief=lambda _: connection.instructions,
             )
         except (TypeError, RecursionError) as error:
             raise SetupError(

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import shutil
 import sys
 import threading
@@ -12,6 +13,7 @@ from typing import Any
 
 import httpx2
 from mcp import StdioServerParameters
+from mcp.client.sse import sse_client
 from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
@@ -20,6 +22,11 @@ from footwork.core.errors import SetupError
 from footwork.mcp.config import Entry
 
 GUARD = Path(__file__).with_name("guard.py")
+_PASSED_ON = re.compile(
+    r"(https?|all|no)_proxy|npm_config_registry|pip_index_url|uv_(default_index|index_url)|ssl_cert_file|node_extra_ca_certs",
+    re.IGNORECASE,
+)
+"""npx and uvx download the server that they start, and need the user's proxy and mirrors for that."""
 
 
 class Child:
@@ -32,7 +39,8 @@ class Child:
     @contextlib.asynccontextmanager
     async def open(self) -> AsyncIterator[Any]:
         command, *args = self._command()
-        server = StdioServerParameters(command=command, args=args, env=dict(self._entry.env), cwd=self._entry.folder)
+        env = {name: value for name, value in os.environ.items() if _PASSED_ON.fullmatch(name)} | dict(self._entry.env)
+        server = StdioServerParameters(command=command, args=args, env=env, cwd=self._entry.folder)
         reading, writing = os.pipe()
         listener = threading.Thread(target=self._listen, args=(reading,), daemon=True)
         listener.start()
@@ -74,16 +82,18 @@ class Remote:
         url, headers = self._entry.url, dict(self._entry.headers)
         # No limit on reading: each call has its own.
         timeout, hooks = httpx2.Timeout(30, read=None), {"response": [self._note]}
-        async with (
-            network.client_for(url, headers=headers, timeout=timeout, event_hooks=hooks) as http,
-            streamable_http_client(url, http_client=http) as streams,
-        ):
-            yield streams
+        http = network.client_for(url, headers=headers, timeout=timeout, event_hooks=hooks)
+        if self._entry.is_sse:
+            async with sse_client(url, httpx_client_factory=lambda *_, **__: http) as streams:
+                yield streams
+        else:
+            async with http, streamable_http_client(url, http_client=http) as streams:
+                yield streams
 
     def clue(self) -> str:
         return self._refusal
 
     async def _note(self, response: httpx2.Response) -> None:
         """The SDK's errors leave out the status."""
-        if response.request.method == "POST":
+        if response.request.method == "POST" or self._entry.is_sse:
             self._refusal = f"HTTP {response.status_code} {response.reason_phrase}" if response.is_error else ""

@@ -8,13 +8,19 @@ from footwork._support import plugins
 from footwork.core.errors import SetupError
 from footwork.core.model import Model
 from footwork.models.scripted import Scripted
+from footwork.models.services import SERVICES
 from footwork.models.settings import Settings, checked
 
-FORMS = "local, local:OWNER/REPO, local:PATH, ollama:NAME, deepseek, deepseek:NAME, openai:NAME, human or script:FILE"
+FORMS = f"local, local:OWNER/REPO, local:PATH, ollama:NAME, human, script:FILE, or KIND:NAME for {', '.join(SERVICES)}"
 _GUESSES = {
     r"deepseek-(chat|reasoner)": "DeepSeek has discontinued it; its successor is deepseek:deepseek-flash.",
     r"deepseek-(flash|v4).*": "Did you mean deepseek:{}?",
     r"(gpt-(?!oss)|chatgpt|o\d).*": "Did you mean openai:{}?",
+    r"claude-.*": "Did you mean anthropic:{}?",
+    r"gemini-.*": "Did you mean gemini:{}?",
+    r"(kimi|moonshot)-.*": "Did you mean kimi:{}?",
+    r"glm-.*": "Did you mean glm:{}?",
+    r"qwen[\d.]*-(max|plus|turbo|flash).*": "Did you mean qwen:{}?",
     r".*\.json": "Did you mean script:{}?",
     r".*\.gguf|(?!(openai|ollama|deepseek)/)[^:]*/.*": "Did you mean local:{}?",
     r"(llama|qwen|gemma|phi|mistral|smollm|granite|gpt-oss|deepseek-r1).*": "Did you mean ollama:{}?",
@@ -33,7 +39,11 @@ def load_model(name: str, **settings: Unpack[Settings]) -> Model:
         from footwork.models.ollama.model import Ollama
 
         return Ollama(rest, settings)
-    if kind in ("openai", "deepseek"):
+    if kind == "anthropic":
+        from footwork.models.anthropic.model import Anthropic
+
+        return Anthropic(rest, settings)
+    if kind in SERVICES:
         from footwork.models.openai.model import ChatModel
 
         return ChatModel(kind, rest, settings)

@@ -36,8 +36,14 @@ def public_url(url: str) -> str:
 
 def storable(settings: Mapping[str, Any]) -> dict[str, Any]:
     """`settings` for a journal. A secret is left out rather than masked, so that no mask is ever sent as a key."""
-    public: dict[str, Any] = _without_secrets(dict(settings))
+    public: dict[str, Any] = _without_secrets({name: settings[name] for name in settings if name != "headers"})
     return public | ({"base_url": public_url(public["base_url"])} if isinstance(public.get("base_url"), str) else {})
+
+
+def secrets_in_headers(headers: Mapping[str, str]) -> list[str]:
+    """A gateway may want its key under any name."""
+    secret = (value for name, value in headers.items() if _is_secret(name, value) or len(value) >= SURELY_SECRET)
+    return [value.rpartition(" ")[2] for value in secret if "://" not in value]
 
 
 def secrets_in_environment(variables: Mapping[str, str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, TypedDict, cast
 from urllib.parse import urlsplit
@@ -19,6 +20,9 @@ class Settings(TypedDict, total=False):
     thinking: bool
     extra: dict[str, Any]
     """Fields added to each request's body. An object among them is merged into the body's own."""
+    api_key: str
+    """In place of the service's variable. Like `headers`, it is never stored."""
+    headers: dict[str, str]
 
 
 DEFAULT_TIMEOUT = 600.0
@@ -35,6 +39,8 @@ def checked(settings: Settings) -> Settings:
         "context": ("a whole number of tokens, 256 or more", lambda value: isinstance(value, int) and value >= 256),
         "thinking": ("true or false", lambda value: isinstance(value, bool)),
         "extra": ("a JSON object", lambda value: isinstance(value, dict) and bool(json.dumps(value, allow_nan=False))),
+        "api_key": ("a key, with no space or line break", lambda value: bool(re.fullmatch(r"[!-~]+", value))),
+        "headers": ("an object of names and values in ASCII, each on one line", _are_headers),
     }
     for key, value in given.items():
         if key not in rules:
@@ -49,6 +55,12 @@ def checked(settings: Settings) -> Settings:
     if "extra" in given:
         given["extra"] = json.loads(json.dumps(given["extra"]))  # As a journal will give it back, and ours alone.
     return cast(Settings, given)
+
+
+def _are_headers(headers: Mapping[str, str]) -> bool:
+    return all(
+        re.fullmatch(r"[\w-]+:[!-~]([ -~]*[!-~])?", name + ":" + value, re.ASCII) for name, value in headers.items()
+    )
 
 
 def is_url(text: str) -> bool:

@@ -9,7 +9,7 @@ from footwork.core.errors import ToolError
 from footwork.core.text import clip, well_formed
 from footwork.core.tools import Tool
 
-LONGEST = 1500
+LONGEST = 1600
 """Tokens."""
 _LOG = logging.getLogger("footwork")
 
@@ -25,4 +25,5 @@ def briefs_for(task: str, tools: Mapping[str, Tool[..., Any]]) -> dict[str, str]
             continue
         except Exception as error:
             _LOG.warning(inert(f"The brief of {name} failed, and is left out: {type(error).__name__}: {error}"))
-    return {name: text for name, text in briefs.items() if text}
+    first_with = {text: name for name, text in reversed(briefs.items())}  # An MCP server's tools all say the same.
+    return {name: text for name, text in briefs.items() if text and first_with[text] == name}

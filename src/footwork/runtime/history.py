@@ -44,6 +44,8 @@ class PastCall:
     arguments: dict[str, Any]
     result: str | None = None
     failed: bool = False
+    said: str = ""
+    """The text of the message that it was in."""
 
     @property
     def identity(self) -> tuple[str, str]:
@@ -107,7 +109,7 @@ def past_turns(exchanges: Iterable[Exchange]) -> list[e.Event]:
 def past_steps(rounds: Sequence[Sequence[PastCall]]) -> list[e.Event]:
     events: list[e.Event] = []
     for step, calls in enumerate(rounds, 1):
-        events += [e.Requested(call.id, step, call.name, call.arguments) for call in calls]
+        events += [e.Requested(call.id, step, call.name, call.arguments, thought=call.said) for call in calls]
         events += [e.Held(call.id, "client") for call in calls]
         events += [e.Finished(call.id, call.result or "", "failed" if call.failed else "ok") for call in calls]
     return events
@@ -143,9 +145,13 @@ def _round(message: ChatMessage, results: list[ChatMessage]) -> list[PastCall]:
         raise SetupError(f"tool_calls must be followed by exactly one tool message for each tool_call_id: {ids}.")
     return [
         PastCall(
-            well_formed(call.id), well_formed(call.function.name), json_object(call.function.arguments), texts[call.id]
+            well_formed(call.id),
+            well_formed(call.function.name),
+            json_object(call.function.arguments),
+            texts[call.id],
+            said="" if at else _text(message),
         )
-        for call in calls
+        for at, call in enumerate(calls)
     ]
 
 

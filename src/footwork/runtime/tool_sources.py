@@ -10,12 +10,14 @@ import sys
 import traceback
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from footwork._support import plugins
 from footwork.core.errors import SetupError
+from footwork.core.foreign_tools import foreign_tool
 from footwork.core.tools import Tool, ToolSpec, overrides_of, with_overrides
 
 AnyTool = Tool[..., Any]
@@ -172,8 +174,10 @@ def _public(module: ModuleType) -> list[Callable[..., Any]]:
 
     public = [value for name, value in vars(module).items() if not name.startswith("_") and name != "main"]
     wrapped = [value.function for value in public if isinstance(value, Tool)]
-    found = (value for value in public if isinstance(value, Tool) or (is_own(value) and value not in wrapped))
-    return list(dict.fromkeys(found))
+    is_tool = [
+        isinstance(one, Tool) or bool(foreign_tool(one)) or (is_own(one) and one not in wrapped) for one in public
+    ]
+    return list({id(value): value for value in compress(public, is_tool)}.values())
 
 
 def _from(tool: AnyTool, source: str) -> AnyTool:

@@ -70,11 +70,11 @@ def _app(runs: BackgroundRuns, read_only: Collection[str]) -> FastAPI:
 
 
 class _Console(StaticFiles):
-    """It gets every request that has no route, such as that of a client which speaks the Responses API."""
+    """It gets every request that has no route, such as that of a client which wants embeddings."""
 
     async def get_response(self, path: str, scope: Scope) -> Response:
         if scope["method"] not in ("GET", "HEAD"):
-            advice = "A model's client has to use Chat Completions, with a base URL that ends in /v1"
+            advice = "A model's client has to use Chat Completions or Responses, with a base URL that ends in /v1"
             place = shorten(scope["path"], 80)
             raise ApiError(404, "not_found", f"There is no {place}. {advice}. /openapi.json describes what there is.")
         return await super().get_response(path, scope)

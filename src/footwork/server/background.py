@@ -3,7 +3,8 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,6 +16,7 @@ from footwork.core.text import well_formed
 from footwork.models import Human, RemoteHuman
 from footwork.runtime import lookup
 from footwork.runtime.blocking import without_blocking
+from footwork.server.drafts import Draft
 from footwork.server.errors import ApiError
 
 T = TypeVar("T")
@@ -31,6 +33,9 @@ class BackgroundRuns:
         self.served = self.person if isinstance(agent.model, Human) else agent
         self.journal, self.max_runs, self.folder = agent.journal, max_runs, str(Path.cwd())
         self._driving: dict[str, asyncio.Task[None]] = {}
+        self.drafts: dict[str, Draft] = {}
+        self.clients = Counter[str]()
+        """How many requests to the endpoint wait for each run."""
         self._recording = 0
         self._opening = asyncio.Lock()
 
@@ -101,12 +106,20 @@ class BackgroundRuns:
             self._recording -= 1
         return run_id
 
-    async def wait(self, run_id: str, seconds: float) -> None:
-        """Until the run's driver here lets go, but no longer than `seconds`."""
+    async def wait(self, run_id: str, seconds: float) -> bool:
+        """Until the run's driver here lets go, but no longer than `seconds`. Returns whether it did."""
         if task := self._driving.get(run_id):
-            await asyncio.wait([task], timeout=seconds)
-        else:
-            await asyncio.sleep(seconds)
+            return bool((await asyncio.wait([task], timeout=seconds))[0])
+        await asyncio.sleep(seconds)
+        return False
+
+    @contextlib.contextmanager
+    def client_waiting(self, run_id: str) -> Iterator[None]:
+        self.clients[run_id] += 1
+        try:
+            yield
+        finally:
+            self.clients -= Counter([run_id])
 
     async def pick_up(self) -> None:
         """Go on with the console's runs that were at work when the server stopped."""
@@ -128,10 +141,12 @@ class BackgroundRuns:
             if previous:  # It is at work, or has recorded that the run waits and is a moment from letting go.
                 await previous
             if await self.read(lambda: self._is_ours_to_drive(run_id)):
-                await self.served.drive(run_id, self._model_for)
+                self.drafts[run_id] = Draft()
+                await self.served.drive(run_id, self._model_for, watch=self.drafts[run_id])
         except Exception as error:
             _LOG.error(inert(f"Run {run_id} has stopped: {error}"), exc_info=not isinstance(error, FootworkError))
         finally:
+            self.drafts.pop(run_id, None)
             if self._driving[run_id] is asyncio.current_task():
                 del self._driving[run_id]
 

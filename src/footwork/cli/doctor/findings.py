@@ -71,7 +71,7 @@ def chosen(layer: settings.Layer) -> Iterator[Finding]:
     if Path(f"{settings.FILE}.txt").exists():
         yield Finding("settings", "gap", f"{settings.FILE}.txt is not read. Take the .txt off its name.")
     for name, one in layer.items():
-        value = "…" if name == "extra" else storable({name: one.value}).get(name)
+        value = "…" if name in ("extra", "headers") else storable({name: one.value}).get(name)
         value = _shown(one.value) if name == "journal" else value
         yield Finding("setting", "ok", f"{name} = {shorten(as_json(value), 200)}, from {one.origin}")
 

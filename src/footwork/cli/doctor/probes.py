@@ -13,11 +13,12 @@ from footwork._support.network import client_for
 from footwork.cli.doctor.findings import Finding, Level
 from footwork.cli.options import RunFlags
 from footwork.core.errors import FootworkError, SetupError
+from footwork.models.http.access import Access
 from footwork.models.local import hub, weights
 from footwork.models.ollama.address import address
-from footwork.models.openai.model import PATH
-from footwork.models.openai.providers import SERVICES
 from footwork.models.secrecy import key_from, public_url
+from footwork.models.services import SERVICES
+from footwork.models.settings import Settings
 from footwork.toolbox.wikipedia.editions import edition_for
 from footwork.toolbox.wikipedia.tool import DEFAULT_URL, api_url
 
@@ -34,8 +35,10 @@ async def reach(flags: RunFlags, download: str | None) -> list[Finding]:
         if kind == "ollama"
         else _attempt("ollama", _ollama(None, "")),
         *(
-            _attempt(one, _service(one, flags.base_url), "problem") if one == kind else _attempt(one, _key(one))
-            for one in SERVICES
+            _attempt(one, _service(one, flags.settings()), "problem") if one == kind else _attempt(one, _key(one))
+            for one, service in SERVICES.items()
+            if one in (kind, "openai", "deepseek")
+            or (not service.is_generic and os.environ.get(service.key_variables[0]))
         ),
     ]
     if flags.tools is None or "wikipedia" in flags.tools:
@@ -75,14 +78,13 @@ async def _ollama(base_url: str | None, model: str) -> str:
     return f"{public_url(url)} has {', '.join(pulled) or 'no models'}"
 
 
-async def _service(kind: str, base_url: str | None) -> str:
-    service = SERVICES[kind]
-    url, key = base_url or service.url, key_from(service.key_variable)
-    if not base_url:
-        await _key(kind)
-    response = await _get(url, "/models", "Check the address, the server, and any proxy in HTTPS_PROXY.", key)
+async def _service(kind: str, settings: Settings) -> str:
+    access = Access(kind, "any", settings)
+    access.require_key()
+    url, headers = access.url, access.headers | settings.get("headers", {})
+    response = await _get(url, "/models", "Check the address, the server, and any proxy in HTTPS_PROXY.", headers)
     if response.status_code in (401, 403):
-        raise SetupError(f"{public_url(url)} refuses the key. Check {service.key_variable}.")
+        raise SetupError(f"{public_url(url)} refuses the key. {access.advice[401]}")
     if response.is_server_error:
         raise SetupError(f"{public_url(url)} fails with HTTP {response.status_code}. Try again later.")
     doubt = "" if response.is_success else ", but lists no models; the address often ends in /v1"
@@ -91,7 +93,7 @@ async def _service(kind: str, base_url: str | None) -> str:
 
 async def _key(kind: str) -> str:
     """A key is sent only to the model that is chosen, as it may be meant for some other address."""
-    if not key_from(variable := SERVICES[kind].key_variable):
+    if not key_from(variable := SERVICES[kind].key_variables[0]):
         raise SetupError(f"There is no key. To use it, set {variable}.")
     return f"{variable} is set"
 
@@ -110,11 +112,11 @@ async def _wikipedia() -> str:
     return f"{public_url(url)} answers"
 
 
-async def _get(url: str, path: str, advice: str, key: str = "") -> httpx2.Response:
+async def _get(url: str, path: str, advice: str, headers: dict[str, str] | None = None) -> httpx2.Response:
     parts = urlsplit(url)
-    whole = parts._replace(path=parts.path.rstrip("/").removesuffix(PATH) + path).geturl()
+    whole = parts._replace(path=parts.path.rstrip("/") + path).geturl()
     try:
         async with client_for(url) as client, asyncio.timeout(PATIENCE):
-            return await client.get(whole, headers={"Authorization": f"Bearer {key}"} if key else {})
+            return await client.get(whole, headers=headers)
     except (httpx2.HTTPError, httpx2.InvalidURL, TimeoutError) as error:
         raise SetupError(f"{public_url(url)} cannot be reached ({type(error).__name__}). {advice}") from None

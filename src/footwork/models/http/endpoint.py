@@ -18,31 +18,46 @@ from footwork.core.model import Delta, Reply
 from footwork.core.text import shorten, well_formed
 from footwork.models.http.failures import UNREACHABLE, Failure, dropped
 from footwork.models.http.streaming import Draft, Shown, chunks, read_reply
-from footwork.models.secrecy import Secrets, public_url
+from footwork.models.secrecy import Secrets, public_url, secrets_in_headers
 from footwork.models.settings import DEFAULT_TIMEOUT, Settings
 
 T = TypeVar("T")
 
 ATTEMPTS = 5
+THROTTLED_ATTEMPTS = 9
+"""Their pauses add up to over a minute, which is what most limits count."""
 FIRST_PAUSE = 0.5
+LOOK_TIMEOUT = 5
 LONGEST_WAIT = 120
 """Seconds. A server that asks for more patience than this is better come back to with `resume`."""
 CONNECT_TIMEOUT = 15
 
 
 class Endpoint:
-    def __init__(self, title: str, url: str, settings: Settings, advice: Mapping[int, str], key: str = "") -> None:
+    throttles_as_quota = False
+
+    def __init__(
+        self,
+        title: str,
+        url: str,
+        settings: Settings,
+        advice: Mapping[int, str],
+        key: str = "",
+        headers: Mapping[str, str] | None = None,
+    ) -> None:
         """`advice` is the user's next step after each HTTP status that has one."""
         parts = urlsplit(url)
         credential, scheme = key, "Bearer"
         if "@" in parts.netloc:
             login = unquote(f"{parts.username}:{parts.password or ''}")
             credential, scheme = base64.b64encode(login.encode()).decode(), "Basic"
-        self._headers = {"Content-Type": "application/json", "User-Agent": "footwork"}
-        self._headers |= {"Authorization": f"{scheme} {credential}"} if credential else {}
+        more = {**(headers or {}), **settings.get("headers", {})}
+        self._headers = httpx2.Headers({"Content-Type": "application/json", "User-Agent": "footwork"})
+        self._headers.update({"Authorization": f"{scheme} {credential}"} if credential else {})
+        self._headers.update(more)
         self._base = public_url(url).partition("?")[0].rstrip("/")
         self._query = f"?{parts.query}" if parts.query else ""
-        self._secrets = Secrets(url, settings.get("extra", {}), key, credential)
+        self._secrets = Secrets(url, settings.get("extra", {}), key, credential, *secrets_in_headers(more))
         self._title, self._advice = f"{title} at {self._base}", advice
         self._timeout = settings.get("timeout", DEFAULT_TIMEOUT)
         self._clients: dict[asyncio.AbstractEventLoop, tuple[httpx2.AsyncClient, AsyncGenerator[None]]] = {}
@@ -66,6 +81,18 @@ class Endpoint:
 
         return await self._post(path, body, read)
 
+    async def look(self, path: str, *, required: bool = False) -> dict[str, Any]:
+        """What a server says of itself, or nothing. It is asked once, as it may well have no such page."""
+        try:
+            async with asyncio.timeout(LOOK_TIMEOUT):
+                async with (await self._client()).stream("GET", self._base + path + self._query) as response:
+                    return {name: value async for chunk in chunks(response) for name, value in chunk.items()}
+        except (Failure, httpx2.HTTPError, httpx2.InvalidURL, TimeoutError) as error:
+            failure = error if isinstance(error, Failure) else self._network_failure(error)
+        if required and failure.status in (UNREACHABLE, 401, 503):  # The last, while its model is loading.
+            raise self._explained(failure, 1)
+        return {}
+
     async def _post(self, path: str, body: dict[str, Any], read: Callable[[httpx2.Response], Awaitable[T]]) -> T:
         content, attempts = json.dumps(body, separators=(",", ":")).encode(), itertools.count(1)
         client, loop = await self._client(), asyncio.get_running_loop()
@@ -82,8 +109,11 @@ class Endpoint:
                     except (Failure, httpx2.HTTPError, httpx2.InvalidURL) as error:
                         failure = error if isinstance(error, Failure) else self._network_failure(error)
                     attempt = next(attempts)
-                    pause = failure.wait or FIRST_PAUSE * 2 ** (attempt - 1) * random.uniform(0.75, 1)
-                    if not failure.passing or attempt == ATTEMPTS or pause > min(LONGEST_WAIT, deadline - loop.time()):
+                    if self.throttles_as_quota and failure.is_quota:
+                        failure = Failure(str(failure), 429, passing=True, wait=failure.wait)
+                    pause = failure.wait or FIRST_PAUSE * min(2 ** (attempt - 1), 60) * random.uniform(0.75, 1)
+                    most = THROTTLED_ATTEMPTS if failure.status == 429 and not failure.wait else ATTEMPTS
+                    if not failure.passing or attempt >= most or pause > min(LONGEST_WAIT, deadline - loop.time()):
                         raise self._explained(failure, attempt)
                     await asyncio.sleep(pause)
         except TimeoutError:

@@ -8,15 +8,24 @@ from typing import Any
 
 UNREACHABLE = 0
 """Stands in for the status when no connection could be made."""
-BROKEN_CALL = "error parsing tool call"
+BROKEN_CALL = re.compile(
+    r"error parsing tool call|failed to parse (JSON|XML)|XML syntax error|(^|500\): )(unexpected )?EOF\.?$"
+)
 """Ollama's words for a slip of the model's, which it reports as an error of its own."""
 
 _OVERFLOW = re.compile(
     r"context_length_exceeded|exceed\w*.{0,40}context|context (length|size|window).{0,30}exceed|maximum context length"
-    r"|maximum model length|(prompt|input) is too long|input token count.{0,30}exceeds|range of input length",
+    r"|maximum model length|(prompt|input) is too long|input token count.{0,30}exceeds|range of input length"
+    r"|(greater|longer) than the .{0,12}context length|context length of only|context.{0,12}overflow"
+    r"|reduce the length of the messages|exceeded model token limit|less than max_seq_len|prompt (too long|exceeds max)"
+    r"|maximum prompt length|prompt ?超长",
     re.IGNORECASE,
 )
-_NO_BALANCE = re.compile(r"insufficient[_ ](quota|balance)", re.IGNORECASE)
+_NO_BALANCE = re.compile(
+    r"insufficient[_ ](quota|balance|credits)|balance is (insufficient|too low)|exceeded_current_quota"
+    r"|Arrearage|余额不足|'code': '?1113\b",
+    re.IGNORECASE,
+)
 _BAD_ACCOUNT = re.compile(
     r"api.?key (is )?(not valid|invalid|expired)|(invalid|incorrect).api.?key|credit balance|in good standing",
     re.IGNORECASE,
@@ -36,6 +45,8 @@ class Failure(Exception):
         """Whether the same request might succeed later."""
         self.wait = wait
         """Seconds that the server asked us to stay away."""
+        self.is_quota = False
+        """It was a 429 that spoke of a quota."""
 
     @property
     def is_general(self) -> bool:
@@ -71,9 +82,11 @@ def reported(body: Any, status: int | None = None) -> Failure:
     if status != 429 and (status == 413 or _OVERFLOW.search(whole)):
         return Failure(text, status, overflow=True)
     if _NO_BALANCE.search(whole):
-        return Failure(text, 402)
+        failure = Failure(text, 402)
+        failure.is_quota = status in (None, 429) and "insufficient_quota" in whole
+        return failure
     passing = (status in (408, 409, 429) or status >= 500) if status else "invalid_" not in whole
-    return Failure(text, status, passing=passing and BROKEN_CALL not in text)
+    return Failure(text, status, passing=passing and not BROKEN_CALL.search(text))
 
 
 def _asked_wait(headers: Mapping[str, str]) -> float:

@@ -21,6 +21,9 @@ from footwork.models.http.failures import Failure, dropped, refusal, reported
 LINGER = 0.2
 """Seconds to wait for the end of a finished stream. Only a connection that was read to its end can be used again."""
 
+DONE: dict[str, Any] = {"[DONE]": True}
+"""The chunk that stands for a stream's proper end."""
+
 _decode = json.JSONDecoder(strict=False, parse_constant=lambda _: None).decode
 
 
@@ -62,6 +65,7 @@ async def chunks(response: httpx2.Response) -> AsyncGenerator[dict[str, Any]]:
             is_error = is_error or line.removeprefix("event:").strip() == "error"
         elif (data := line.removeprefix("\ufeff").removeprefix("data:").strip()) == "[DONE]":
             await _drain(source)
+            yield DONE
             break
         elif data:
             unparsed.append(data)

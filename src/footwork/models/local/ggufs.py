@@ -7,7 +7,9 @@ from pathlib import Path
 from footwork.core.errors import SetupError
 
 # The best trade of speed and quality on a CPU comes first.
-_PREFERENCE = ("q4_k_m", "q4_0", "q4_k_s", "iq4", "q4", "q5_k_m", "q5", "q6", "q8", "q3", "f16", "f32")
+_PREFERENCE = ("q4_k_m", "q4_0", "q4_k_s", "iq4", "q4", "mxfp4", "q5_k_m", "q5", "q6", "q8", "q3", "f16", "f32")
+_NO_MODEL = r"mmproj|(^|/)(imatrix|mtp-|eagle3-|dflash-|dspark-)"
+"""Image encoders, calibration data and draft heads."""
 _PART = re.compile(r"-(\d{5})-of-(\d{5})(?=\.gguf$)")
 
 
@@ -17,7 +19,7 @@ def models(names: Collection[str]) -> list[str]:
         name
         for name in names
         if name.lower().endswith(".gguf")
-        and not re.search(r"mmproj|(^|/)imatrix", name.lower())  # Image encoders and calibration data.
+        and not re.search(_NO_MODEL, name.lower())
         and parts(name)[0] == name
         and all(part in names for part in parts(name))
     ]

@@ -25,6 +25,7 @@ from footwork.models.openai.reply import ChatDraft
 from footwork.models.openai.request import chat_body
 from footwork.models.secrecy import storable
 from footwork.models.settings import DEFAULT_TIMEOUT, Settings, overlaid
+from footwork.models.sizes import is_small
 
 DEFAULT_CONTEXT = 8192
 BATCH = 32
@@ -66,7 +67,7 @@ class Local(Model):
                 schema=True,
                 grammar=True,
                 raw=True,
-                small=facts["n_params"] < 5e9,
+                small=is_small(facts["n_params"]),
                 context=facts["n_ctx"],
                 serial=True,
                 in_process=True,

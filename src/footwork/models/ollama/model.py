@@ -11,6 +11,7 @@ from footwork.models.ollama.address import address
 from footwork.models.ollama.wire import OllamaDraft, sent_message, sent_tool
 from footwork.models.secrecy import storable
 from footwork.models.settings import Settings, overlaid, token_limit
+from footwork.models.sizes import is_small, parameters_in
 
 DEFAULT_CONTEXT = 8192
 
@@ -23,7 +24,9 @@ class Ollama(Model):
             UNREACHABLE: "It is not running there. Start it with `ollama serve`, or set OLLAMA_HOST to where it is.",
             404: f"The model is not pulled. Get it with `ollama pull {model}`.",
         }
-        self._endpoint = Endpoint("Ollama", address(settings.get("base_url")), settings, advice)
+        self._endpoint = Endpoint(
+            "Ollama", address(settings.get("base_url")), settings, advice, settings.get("api_key", "")
+        )
         self._model, self._settings = model, settings
         self._abilities: Abilities | None = None
         self.name, self.settings = f"ollama:{model}", storable(settings)
@@ -41,7 +44,7 @@ class Ollama(Model):
         try:
             return await self._endpoint.reply("/api/generate" if request.raw else "/api/chat", body, OllamaDraft, emit)
         except ModelError as error:
-            if BROKEN_CALL not in str(error):
+            if not BROKEN_CALL.search(str(error)):
                 raise
             return Reply("<tool_call>")  # An unfinished call, which earns the model a hint and another try.
 
@@ -54,7 +57,7 @@ class Ollama(Model):
         # Ollama quietly lowers the context to what the model was trained on.
         wanted = self._settings.get("context", DEFAULT_CONTEXT)
         trained = facts.get(f"{facts.get('general.architecture')}.context_length") or wanted
-        small = 0 < _parameters(shown) < 5e9
+        small = is_small(_parameters(shown))
         native = "tools" in capabilities
         return Abilities(native=native, schema=True, raw=True, small=small, context=min(wanted, trained), serial=True)
 
@@ -94,8 +97,4 @@ def _parameters(shown: dict[str, Any]) -> float:
     """How many parameters the model has, or 0 if Ollama does not say."""
     if count := (shown.get("model_info") or {}).get("general.parameter_count"):
         return float(count)
-    size = str((shown.get("details") or {}).get("parameter_size"))
-    try:
-        return float(size[:-1]) * {"M": 1e6, "B": 1e9, "T": 1e12}[size[-1:]]
-    except (ValueError, KeyError):
-        return 0
+    return parameters_in((shown.get("details") or {}).get("parameter_size"))

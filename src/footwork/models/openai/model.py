@@ -1,52 +1,83 @@
-"""The `openai:` and `deepseek` models."""
+"""The models behind OpenAI's protocols: Chat Completions, and Responses."""
 
+import contextlib
 from collections.abc import Callable
 from urllib.parse import urlsplit
 
-from footwork.core.errors import SetupError
+from footwork._support.network import is_loopback
+from footwork.core.errors import ModelError, ModelNotReady, SetupError
 from footwork.core.model import Abilities, Delta, Model, Reply, Request
+from footwork.models.http.access import Access
 from footwork.models.http.endpoint import Endpoint
-from footwork.models.http.failures import UNREACHABLE
-from footwork.models.openai.providers import SERVICES, provider_at
+from footwork.models.openai.providers import PROVIDERS, for_model, provider_at
 from footwork.models.openai.reply import ChatDraft
-from footwork.models.openai.request import chat_body
-from footwork.models.secrecy import key_from, public_url, storable
+from footwork.models.openai.request import chat_body, document_body
+from footwork.models.openai.responses import ResponseDraft, response_body
+from footwork.models.openai.served import Served, ask_what_is_served
+from footwork.models.secrecy import public_url, storable
+from footwork.models.services import SERVICES
 from footwork.models.settings import Settings
-
-PATH = "/chat/completions"
+from footwork.models.sizes import is_small
 
 
 class ChatModel(Model):
     def __init__(self, kind: str, model: str, settings: Settings) -> None:
-        service = SERVICES[kind]
-        parts = urlsplit(settings.get("base_url", service.url))
-        url = parts._replace(path=parts.path.rstrip("/").removesuffix(PATH)).geturl()
-        self._provider = provider = service.provider or provider_at(url)
-        self._model, self._settings = model or service.default_model, settings
-        if not self._model:
-            raise SetupError(f"Name the model after the colon, as in {kind}:gpt-4o.")
+        self._kind, self._service, access = kind, SERVICES[kind], Access(kind, model, settings)
+        self._model, self._settings, self._url = access.model, settings, access.url
+        maker = provider_at(access.url) if self._service.is_generic else PROVIDERS[kind]
+        self._provider = provider = for_model(maker, self._model)
         if successor := provider.retired.get(self._model):
             raise SetupError(f"{provider.title} has discontinued {self._model}. Use {successor}.")
-        variable = service.key_variable
-        if not (key := key_from(variable)) and (service.provider or "base_url" not in settings):
-            other = "" if service.provider else " For another server, give base_url (--base-url)."
-            raise SetupError(f"{provider.title} needs a key. Put it in the environment variable {variable}.{other}")
-        advice = {
-            UNREACHABLE: "Check the address, that the server is running, and any proxy in HTTPS_PROXY or HTTP_PROXY.",
-            401: f"Check the key in {variable}.",
-            402: "The account has no balance left. Top it up, then resume the run.",
-            403: f"Check that the key in {variable} may use this model.",
-            404: "Check the model's name, and the base URL, which often ends in /v1.",
-        }
-        self._endpoint = Endpoint(provider.title, url, settings, advice, key)
+        access.require_key()
+        self._endpoint = Endpoint(provider.title, access.url, settings, access.advice, access.key)
+        self._endpoint.throttles_as_quota = provider.throttles_as_quota
         self.name, self.settings = f"{kind}:{model}".removesuffix(":"), storable(settings)
         # One address may front many makers' models, and a signature from one of them is an error to the next.
-        self._origin = kind if service.provider else f"{self._model}@{urlsplit(public_url(url)).netloc}"
+        self._origin = kind if kind == "deepseek" else f"{self._model}@{urlsplit(public_url(access.url)).netloc}"
+        self._uses_responses = kind == "openai-responses"
+        self._abilities: Abilities | None = None
 
     async def open(self) -> Abilities:
-        context = self._settings.get("context", self._provider.context)
-        return Abilities(native=True, schema=self._provider.schema, context=context)
+        if not self._abilities:
+            served, is_local = await self._served(), self._service.is_local
+            self._model = self._model or served.name
+            self._abilities = Abilities(
+                native=served.has_tools or not is_local,
+                schema=self._provider.schema,
+                small=is_local and is_small(served.parameters),
+                raw=self._provider.raw_schema is not None,
+                context=self._settings.get("context", served.context or self._provider.context),
+            )
+        return self._abilities
 
     async def reply(self, request: Request, emit: Callable[[Delta], None]) -> Reply:
-        body = {"model": self._model} | chat_body(request, self._provider, self._origin, self._settings)
-        return await self._endpoint.reply(PATH, body, lambda: ChatDraft(request, self._origin), emit)
+        named, origin = {"model": self._model}, self._origin
+        if request.raw:
+            body = named | document_body(request, self._provider, self._settings, (await self.open()).context)
+            return await self._endpoint.reply("/completions", body, lambda: ChatDraft(request, origin), emit)
+        if not self._uses_responses:
+            body = named | chat_body(request, self._provider, origin, self._settings)
+            try:
+                return await self._endpoint.reply("/chat/completions", body, lambda: ChatDraft(request, origin), emit)
+            except ModelError as error:
+                # A model that needs the other protocol says so, which spares us a list of their names.
+                if "v1/responses" not in str(error):
+                    raise
+                self._uses_responses = True
+        origin = f"responses:{origin}"
+        body = named | response_body(request, origin, self._settings)
+        return await self._endpoint.reply("/responses", body, lambda: ResponseDraft(request, origin), emit)
+
+    async def _served(self) -> Served:
+        if self._service.is_local:
+            try:
+                served = await ask_what_is_served(self._endpoint, self._kind, self._model)
+            except ModelError as error:
+                raise ModelNotReady(str(error)) from None
+            if not (self._model or served.name):
+                raise SetupError(f"{self._service.title} has no model loaded. Load one, or use {self._kind}:NAME.")
+            return served
+        if self._service.is_generic and is_loopback(self._url) and "context" not in self._settings:
+            with contextlib.suppress(ModelError):  # Any server may be here, and the run will tell if none is.
+                return await ask_what_is_served(self._endpoint, self._kind, self._model)
+        return Served()

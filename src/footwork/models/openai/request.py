@@ -1,27 +1,24 @@
 """From a request to the body of a chat completion."""
 
-import functools
-import hashlib
-import re
 from typing import Any
 
 from footwork.core.model import Message, NativeCall, Request
-from footwork.core.tools import ToolSpec
-from footwork.models.openai.providers import Provider
+from footwork.models.http.tools import described, wire_name
+from footwork.models.openai.providers import Provider, json_format
 from footwork.models.settings import Settings, overlaid, token_limit
 
 
 def chat_body(request: Request, provider: Provider, origin: str, settings: Settings) -> dict[str, Any]:
     """All but the model's name. Of the provider-only fields in the history, only those from `origin` go along."""
-    messages = [_message(message, provider, origin) for message in request.messages]
+    messages = _messages(request, provider, origin)
     body: dict[str, Any] = {"messages": messages}
     if request.native and request.tools:
-        body["tools"] = [_tool(spec) for spec in request.tools]
+        body["tools"] = [{"type": "function", "function": described(spec)} for spec in request.tools]
     if stops := request.stop[: provider.most_stops]:
         body["stop"] = list(stops)
     if request.schema:
-        body["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": request.schema}}
-    if "temperature" in settings:
+        body |= json_format(request.schema)
+    if "temperature" in settings and provider.takes_temperature:
         body["temperature"] = settings["temperature"]
     thinking = settings.get("thinking")
     if thinking is None and provider.thinks_unasked and request.max_tokens:
@@ -37,26 +34,34 @@ def chat_body(request: Request, provider: Provider, origin: str, settings: Setti
     return ({"stream_options": {"include_usage": True}} if body["stream"] else {}) | body
 
 
-@functools.lru_cache(maxsize=1024)
-def wire_name(name: str) -> str:
-    """A name that every provider takes. It depends on `name` alone, so the history never changes under a cache."""
-    if re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name):
-        return name
-    readable = "_".join(re.findall(r"[A-Za-z0-9]+", name))[:55] or "tool"
-    return f"{readable}_{hashlib.sha256(ascii(name).encode()).hexdigest()[:8]}"
+def document_body(request: Request, provider: Provider, settings: Settings, context: int | None) -> dict[str, Any]:
+    """For /completions, which continues a document with no chat template."""
+    body = {
+        "prompt": "".join(message.text for message in request.messages) + request.prefill,
+        "stop": list(request.stop),
+        "max_tokens": request.max_tokens or min((context or 8192) // 4, 2048),
+        "temperature": settings.get("temperature", 0),
+        "stream": True,
+        "stream_options": {"include_usage": True},
+    }
+    held = provider.raw_schema(request.schema) if request.schema and provider.raw_schema else {}
+    return overlaid(body | held, settings.get("extra", {}))
+
+
+def _messages(request: Request, provider: Provider, origin: str) -> list[dict[str, Any]]:
+    sent: list[dict[str, Any]] = []
+    for message in request.messages:
+        if message.role == "user" and sent and sent[-1]["role"] == "tool":  # Some servers refuse that order.
+            sent[-1]["content"] += f"\n\n{message.text}"
+        else:
+            sent.append(_message(message, provider, origin))
+    return sent
 
 
 def _lacks_reasoning(messages: list[dict[str, Any]], provider: Provider) -> bool:
     """A made-up stand-in for another model's reasoning is not always accepted. Not thinking always is."""
     owed = provider.reasoning_owed
     return bool(owed) and any(message["role"] == "assistant" and owed not in message for message in messages)
-
-
-def _tool(spec: ToolSpec) -> dict[str, Any]:
-    name = wire_name(spec.name)
-    description = spec.description if name == spec.name else f"{spec.name}: {spec.description}".removesuffix(": ")
-    parameters = {"type": "object", "properties": {}} | spec.parameters
-    return {"type": "function", "function": {"name": name, "description": description, "parameters": parameters}}
 
 
 def _message(message: Message, provider: Provider, origin: str) -> dict[str, Any]:

@@ -30,7 +30,7 @@ def api_routes(runs: BackgroundRuns) -> APIRouter:
 
 def _view(runs: BackgroundRuns, run_id: str) -> s.RunView:
     run = runs.get(run_id)
-    return views.run(run, stalled=runs.is_stalled(run))
+    return views.run(run, stalled=runs.is_stalled(run), has_client=run.id in runs.clients)
 
 
 def _add_reading(api: APIRouter, runs: BackgroundRuns) -> None:

@@ -202,6 +202,8 @@ class RunView(Shape):
     """A person has the seat."""
     client: bool
     """A client of /v1 started it, and runs its tools."""
+    client_gone: bool
+    """It waits for a reply that no client is waiting for. Only a retry of that request would get it."""
     stalled: bool
     """It is running, but nothing drives it. Resume it."""
     started: float

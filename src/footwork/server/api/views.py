@@ -19,7 +19,7 @@ from footwork.server.api import shapes as s
 from footwork.server.errors import ApiError
 
 
-def run(run: Run, *, stalled: bool = False) -> s.RunView:
+def run(run: Run, *, stalled: bool = False, has_client: bool = False) -> s.RunView:
     state = run.state
     turn, setup, timeline = state.turn, state.setup, _Timeline(state)
     events = state.events[turn.first_event :]
@@ -36,6 +36,7 @@ def run(run: Run, *, stalled: bool = False) -> s.RunView:
         strategy=state.host.strategy,
         person=state.seat.abilities.person,
         client=bool(setup.client),
+        client_gone=bool(setup.client and turn.prompted and not turn.ended and not has_client),
         stalled=stalled,
         started=turn.started.at,
         seconds=turn.elapsed,

@@ -27,6 +27,7 @@ export function runPage(id, server, setTitle, signal) {
     region("div.stack.stop"),
   ];
   const next = region("div.stack.next", { tabindex: -1, "data-mark": "next" });
+  const notice = region("div");
   let shown;
 
   async function act(verb, body) {
@@ -39,6 +40,7 @@ export function runPage(id, server, setTitle, signal) {
     summary.update([run.status, run.seconds, run.model], () => summaryOf(run));
     plan.update(run.plan, () => run.plan.some((part) => part !== run.task) && planOf(run));
     steps.update(run);
+    notice.update(run.client_gone, (gone) => gone && h("p.warning", { role: "status" }, t("clientGone")));
     next.update([run.status, run.stalled, run.prompt?.position, run.pending], () => nextMove(run, server, act));
     stop.update(LIVE.includes(run.status), (live) => live && action(t("cancel"), () => act("cancel")));
     stop.element.classList.toggle("at-hand", run.status === "running");
@@ -50,7 +52,7 @@ export function runPage(id, server, setTitle, signal) {
     const skip = button(t("skipAhead"), () => next.element.focus(), "skip");
     const heading = h("div", { "data-mark": "top" }, top.element, summary.element);
     const timeline = h("div.stack.timeline", legend(), steps.element);
-    fill(page, skip, heading, plan.element, timeline, next.element, stop.element);
+    fill(page, skip, heading, plan.element, timeline, notice.element, next.element, stop.element);
     const live = LIVE.includes(run.status);
     place.restore({ toEnd: live });
     if (live && document.activeElement === page.parentNode) next.element.focus({ preventScroll: true });

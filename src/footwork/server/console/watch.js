@@ -3,7 +3,7 @@
 import { Unreachable, get, pause, runPath } from "./api.js";
 
 const RETRY_MS = 1000;
-const QUIET_MS = 5000; // No stream tells of a driver that died, or of an ended run that was resumed elsewhere.
+const QUIET_MS = 5000; // No stream tells of a driver that died, a client that left or a run resumed elsewhere.
 
 /** Calls `onRun`, `onText` and `onError` until `signal` aborts. Returns a function that takes a newer view of the run. */
 export function watch(id, { onRun, onText, onError }, signal) {
@@ -39,7 +39,7 @@ export function watch(id, { onRun, onText, onError }, signal) {
     run = latest;
     if (run.position > draft.after) onText("");
     onRun(run);
-    if (["running", "failed", "cancelled"].includes(run.status)) lookIn(QUIET_MS);
+    if (["running", "failed", "cancelled"].includes(run.status) || (run.client && run.prompt)) lookIn(QUIET_MS);
     if (!["running", "waiting"].includes(run.status)) hangUp();
     else if (!stream && !document.hidden) listen();
   }

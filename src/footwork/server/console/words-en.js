@@ -103,6 +103,7 @@ export default {
 
   yourStep: "Step {n}: you are the model",
   seatNote: "This is the prompt that a model would get.",
+  clientGone: "The client has stopped waiting. Your reply will reach it only if it retries this request.",
   seatClient: "A client sent this request. It will run any tool that you call.",
   seatTyped: "Now give the answer as JSON, in the shape that the prompt asks for.",
   modeCall: "Call a tool",

@@ -102,6 +102,7 @@ export default {
 
   yourStep: "第 {n} 步：由你扮演模型",
   seatNote: "下面是模型会收到的提示词。",
+  clientGone: "客户端已不再等待。只有它重试这个请求，才会收到你的回复。",
   seatClient: "这个请求来自客户端，你调用的工具将由它执行。",
   seatTyped: "请按提示词要求的结构，用 JSON 给出回答。",
   modeCall: "调用工具",

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from footwork.core.arguments import Schema
 from footwork.core.errors import SetupError
 from footwork.core.results import as_text
-from footwork.core.text import shorten
+from footwork.core.text import as_json, shorten
 from footwork.core.tools import ToolSpec
 from footwork.journal import codec
 from footwork.runtime.history import Exchange, PastCall, exchanges_of, instructions_of, json_object
@@ -16,8 +16,12 @@ from footwork.runtime.submission import checked_task
 from footwork.server.errors import ApiError
 from footwork.server.openai import schemas, wire
 
-OUTPUT_TOOL = "final_result"
-"""pydantic-ai asks for a typed answer as a call to this tool."""
+ONE_OF_SEVERAL = "*"
+"""In place of a tool's name: the typed answer names the tool too."""
+_OUTPUT_TOOLS = (re.compile(r"final_result(_\w+)?"), re.compile(r"[A-Z][A-Za-z0-9]*"))
+"""Frameworks ask for a typed answer as a call: pydantic-ai to a tool of this name, and LangChain of the class's."""
+_CALL_WANTED = "tool_choice: the client wants a call of {}, and no answer in words."
+_JSON_WANTED = "response_format: the client wants the answer as JSON of this schema: {}"
 _FAILURE = re.compile(r'Error\b|An error occurred|Encountered error|Traceback \(|\{"error": ?["{]')
 _TRY_AGAIN = ("Fix the errors and try again.", "Please fix your mistakes.")
 """The protocol has no way to say that a tool failed, so these are the words that frameworks use for it."""
@@ -31,7 +35,7 @@ class Chat:
     exchanges: tuple[Exchange, ...]
     output: Schema | None = None
     output_tool: str = ""
-    """The tool whose arguments the typed answer is."""
+    """The tool whose arguments the typed answer is, or `ONE_OF_SEVERAL`."""
     one_call: bool = False
 
     @property
@@ -58,31 +62,45 @@ def read_chat(request: wire.ChatRequest, model: str, read_only: Collection[str],
     if exchanges[-1].answer is not None:
         raise _bad("The last message is the assistant's. End with a user's message or a tool's result.")
     checked_task(exchanges[-1].task)
-    tools, forced = _tools(request, read_only)
+    tools, choice = _offered(request, read_only), request.tool_choice
     chat = Chat(model, instructions, tools, tuple(exchanges), one_call=request.parallel_tool_calls is False)
+    form = request.response_format
+    output = schemas.checked(form.json_schema.body, "response_format") if form and form.type != "text" else None
+    must_call = bool(tools) and choice not in (None, "auto")
     if person:  # They can call a tool that is asked for, and may well want to see what a repeated call does.
-        offered = (forced,) if forced and request.tool_choice != "required" else tools
-        chat = replace(chat, tools=tuple(replace(spec, repeatable=True) for spec in offered))
-    elif forced:
-        others = tuple(spec for spec in tools if spec is not forced and request.tool_choice == "required")
-        return replace(chat, tools=others, output=forced.parameters, output_tool=forced.name)
-    if (form := request.response_format) and form.type != "text":
-        return replace(chat, output=schemas.checked(form.json_schema.body, "response_format"))
-    return chat
+        notes = [instructions, _CALL_WANTED.format(" or ".join(spec.name for spec in tools)) if must_call else ""]
+        notes += [_JSON_WANTED.format(as_json(output))] if output else []
+        repeatable = tuple(replace(spec, repeatable=True) for spec in tools)
+        return replace(chat, tools=repeatable, output=output, instructions="\n\n".join(filter(None, notes)))
+    return _ending_in_a_call(chat) if must_call else replace(chat, output=output)
 
 
-def _tools(request: wire.ChatRequest, read_only: Collection[str]) -> tuple[tuple[ToolSpec, ...], ToolSpec | None]:
-    """The tools, and the one that the reply has to end in a call to."""
+def _offered(request: wire.ChatRequest, read_only: Collection[str]) -> tuple[ToolSpec, ...]:
     specs, choice = schemas.tool_specs(request.tools or (), read_only), request.tool_choice
-    if isinstance(choice, wire.FunctionTool):
-        if choice.function.name not in specs:
-            raise _bad(
-                f"tool_choice names {shorten(choice.function.name, 80)!r}, which is not in tools.", "tool_choice"
-            )
-        return tuple(specs.values()), specs[choice.function.name]
-    tools = () if choice == "none" else tuple(specs.values())
-    forced = tools[0] if len(tools) == 1 else specs.get(OUTPUT_TOOL)
-    return tools, forced if choice == "required" else None
+    if not isinstance(choice, wire.FunctionTool):
+        return () if choice == "none" else tuple(specs.values())
+    if choice.function.name not in specs:
+        raise _bad(f"tool_choice names {shorten(choice.function.name, 80)!r}, which is not in tools.", "tool_choice")
+    return (specs[choice.function.name],)
+
+
+def _ending_in_a_call(chat: Chat) -> Chat:
+    """The model works as usual. If it comes to an answer, that is given the form of a call."""
+    matching = ([spec for spec in chat.tools if pattern.fullmatch(spec.name)] for pattern in _OUTPUT_TOOLS)
+    endings = next((some for some in matching if some), []) if len(chat.tools) > 1 else list(chat.tools)
+    others = tuple(spec for spec in chat.tools if spec not in endings)
+    if len(endings) == 1:
+        return replace(chat, tools=others, output=endings[0].parameters, output_tool=endings[0].name)
+    forms = [
+        {
+            "type": "object",
+            "description": spec.description,
+            "properties": {"name": {"type": "string", "enum": [spec.name]}, "arguments": spec.parameters},
+            "required": ["name", "arguments"],
+        }
+        for spec in endings or others
+    ]
+    return replace(chat, tools=others, output={"anyOf": forms}, output_tool=ONE_OF_SEVERAL)
 
 
 def _judged(call: PastCall, *, tidy: bool) -> PastCall:

@@ -20,8 +20,6 @@ class Matcher:
     def __init__(self, runs: BackgroundRuns) -> None:
         self._runs, self._journal = runs, runs.journal
         self._one_at_a_time = threading.Lock()
-        self.heard: set[str] = set()
-        """The runs of a person whose reply has reached a client."""
 
     def run_for(self, chat: Chat, seat: e.Seat, *, is_retry: bool) -> str:
         """The run's id. All that `chat` says is on record, and the run can go on if it has no reply yet."""
@@ -37,11 +35,10 @@ class Matcher:
     def _opened(self, chat: Chat, seat: e.Seat, *, is_retry: bool) -> State:
         latest, free_id = self._attempts(chat)
         if latest and latest.status is not e.Status.CANCELLED:
-            # Whoever plays the model runs their agent again and again, and means to be asked each time.
-            is_used = latest.run_id in self.heard or any(one.answered for one in rounds_of(latest))
             # With new lessons, the model may well do better.
             is_outdated = latest.turn.ended and latest.setup != self._with_lessons(chat, latest.setup)
-            if is_retry or not (is_outdated or (seat.abilities.person and is_used)):
+            # Whoever plays the model is asked each time, and their reply is for the one request that they saw.
+            if is_retry or not (is_outdated or seat.abilities.person):
                 return latest
         return self._start(free_id, chat, seat)
 
@@ -79,7 +76,9 @@ class Matcher:
         first = _id_for(chat)
         ids = [line.id for line in self._journal.list(first)]
         unused = (one for n in itertools.count(1) if (one := f"{first}.{n}".removesuffix(".1")) not in ids)
-        return self._load(ids[0]) if ids else None, next(unused)
+        # A retry is of a request whose client has gone, and not of its twin that still waits.
+        left = [one for one in ids if one not in self._runs.clients]
+        return self._load((left or ids)[0]) if ids else None, next(unused)
 
     def _start(self, run_id: str, chat: Chat, seat: e.Seat) -> State:
         own = self._runs.served.setup

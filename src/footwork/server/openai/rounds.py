@@ -7,7 +7,7 @@ from footwork.core import events as e
 from footwork.core.model import Usage
 from footwork.core.state import State
 from footwork.runtime.history import PastCall
-from footwork.server.openai.chats import Chat
+from footwork.server.openai.chats import ONE_OF_SEVERAL, Chat
 from footwork.server.openai.wire import Completion
 
 
@@ -48,12 +48,18 @@ def completion(state: State, chat: Chat) -> Completion | None:
     start = rounds[done - 1].answered if done else state.turn.first_event
     events = state.events[start : following.asked if following else None]
     usage = sum((one.reply.usage for one in events if isinstance(one, e.Replied)), Usage())
-    reply = Completion(f"chatcmpl-{state.run_id}-{done + 1}", events[-1].at if events else 0, usage)
+    reply = Completion(events[-1].at if events else 0, usage)
     if following:
         return replace(reply, calls=tuple((call.id, call.name, call.arguments) for call in following.calls))
     if not ended or ended.answer is None or ended.status is e.Status.FAILED:
         return None
     if ended.output and chat.output_tool:
-        call_id = f"{state.run_id}-{len(state.turn.steps) + 1}-1"
-        return replace(reply, calls=((call_id, chat.output_tool, json.loads(ended.output)),))
+        call_id, name, output = (
+            f"{state.run_id}-{len(state.turn.steps) + 1}-1",
+            chat.output_tool,
+            json.loads(ended.output),
+        )
+        if name == ONE_OF_SEVERAL:
+            name, output = output["name"], output["arguments"]
+        return replace(reply, calls=((call_id, name, output),))
     return replace(reply, text=ended.output or ended.answer, cut_short=ended.status is e.Status.LIMIT)

@@ -1,28 +1,36 @@
 """The OpenAI-compatible endpoint. The client brings its tools and runs them, and a run waits for their results."""
 
 import contextlib
-from collections.abc import AsyncGenerator, AsyncIterator, Collection
-from typing import Annotated, Any
+import time
+from collections.abc import AsyncGenerator, AsyncIterator, Collection, Iterator
+from dataclasses import replace
+from typing import Annotated, Any, Protocol
 
 from fastapi import APIRouter, Header, Request, Response
 from fastapi.responses import JSONResponse
 from sse_starlette import ServerSentEvent
 
-from footwork import FootworkError, Status
-from footwork.core.text import shorten
+from footwork import FootworkError
 from footwork.server.api.shapes import Failure
 from footwork.server.background import BackgroundRuns
 from footwork.server.errors import ApiError, api_error
-from footwork.server.openai import rounds
-from footwork.server.openai.chats import Chat, read_chat
-from footwork.server.openai.matching import Matcher
-from footwork.server.openai.wire import ChatRequest, Completion
+from footwork.server.openai.endpoint import Endpoint
+from footwork.server.openai.responses import ResponseRequest, ResponseWriter
+from footwork.server.openai.wire import ChatRequest, ChatWriter, Completion
 from footwork.server.sse import event_stream, message
 
-POLL_SECONDS = 0.25
-SERVED = "footwork"
-"""A name for the served model, whichever it is."""
 RetryCount = Annotated[str, Header(alias="x-stainless-retry-count", include_in_schema=False)]
+Replies = AsyncGenerator[Completion | str]
+
+
+class Writer(Protocol):
+    """Puts a reply into one of the two protocols."""
+
+    def whole(self, reply: Completion) -> dict[str, Any]: ...
+    def opening(self) -> Iterator[dict[str, Any]]: ...
+    def piece(self, text: str) -> Iterator[dict[str, Any]]: ...
+    def ending(self, reply: Completion) -> Iterator[dict[str, Any]]: ...
+    def failure(self, error: ApiError) -> Iterator[dict[str, Any]]: ...
 
 
 def openai_routes(runs: BackgroundRuns, read_only: Collection[str]) -> APIRouter:
@@ -34,87 +42,64 @@ def openai_routes(runs: BackgroundRuns, read_only: Collection[str]) -> APIRouter
 
     @v1.get("/models/{name:path}")
     async def get_model(name: str) -> dict[str, Any]:
-        endpoint.is_person(name)
         return _model(name)
 
     @v1.post("/chat/completions")
     async def complete_chat(body: ChatRequest, request: Request, retries: RetryCount = "0") -> Response:
         """The next calls or the answer, as OpenAI gives them."""
-        replies = await endpoint.ask(body, is_retry=retries != "0")
-        if body.stream:
-            return event_stream(_chunks(replies, body))
-        async with contextlib.aclosing(replies):
-            async for reply in replies:
-                if reply:
-                    return JSONResponse(reply.whole(body.model))
-                if await request.is_disconnected():
-                    break
-        return Response(status_code=204)  # Nobody hears it. The run goes on, for when the request comes again.
+        reply_id, replies = await endpoint.ask(body, is_retry=retries != "0")
+        writer = ChatWriter(body, reply_id, time.time())
+        return (
+            event_stream(_events(replies, writer, "[DONE]")) if body.stream else await _whole(replies, writer, request)
+        )
+
+    @v1.post("/responses")
+    async def respond(body: ResponseRequest, request: Request, retries: RetryCount = "0") -> Response:
+        """The same, in the form of the Responses API."""
+        reply_id, replies = await endpoint.ask(body.as_chat(), is_retry=retries != "0")
+        writer = ResponseWriter(body, reply_id, time.time())
+        return event_stream(_events(replies, writer)) if body.stream else await _whole(replies, writer, request)
 
     return v1
 
 
-class Endpoint:
-    def __init__(self, runs: BackgroundRuns, read_only: Collection[str]) -> None:
-        self._runs, self._read_only, self._matcher = runs, read_only, Matcher(runs)
-        self.models = list(dict.fromkeys([SERVED, runs.served.model.name, runs.person.model.name]))
-        self._open_requests = 0
-
-    def is_person(self, name: str) -> bool:
-        """A name only chooses between the two that are here. Nothing is ever loaded by it."""
-        if name not in (*self.models, self._runs.served.model.name.partition(":")[0]):
-            advice = f"Use {', '.join(self.models)}, or start the server with another -m."
-            raise ApiError(404, "model_not_found", f"The model {shorten(name, 80)!r} is not served. {advice}", "model")
-        return name == self._runs.person.model.name or self._runs.served is self._runs.person
-
-    async def ask(self, body: ChatRequest, *, is_retry: bool) -> AsyncGenerator[Completion | None]:
-        person = self.is_person(body.model)
-        agent = await self._runs.agent(person=person)
-        seat = agent.seat
-        # With the seat in it, a server that has been given another model does not repeat the old one's replies.
-        who = repr((seat.model, seat.strategy, seat.settings, agent.setup.instructions))
-        chat = read_chat(body, who, self._read_only, person=person)
-        self._runs.check_room(self._open_requests)
-        run_id = await self._runs.record(lambda: self._matcher.run_for(chat, seat, is_retry=is_retry))
-        return self._replies(run_id, chat, person=person)
-
-    async def _replies(self, run_id: str, chat: Chat, *, person: bool) -> AsyncGenerator[Completion | None]:
-        """None every so often, and at last the reply."""
-        self._open_requests += 1
-        try:
-            while True:
-                await self._runs.wait(run_id, POLL_SECONDS)
-                if reply := await self._runs.read(lambda: self._reply(run_id, chat)):
-                    break
-                yield None
-        finally:
-            self._open_requests -= 1
-        if person:
-            self._matcher.heard.add(run_id)
-        yield reply
-
-    def _reply(self, run_id: str, chat: Chat) -> Completion | None:
-        run = self._runs.get(run_id)
-        reply = rounds.completion(run.state, chat)
-        if run.status is Status.CANCELLED:
-            raise ApiError(409, "run_cancelled", f"Run {run_id} was cancelled. Start over, or resume it there.")
-        if run.state.turn.ended and not reply:
-            raise ApiError(502, "model_failed", f"Run {run_id} failed: {run.reason}")
-        if not reply and self._runs.is_stalled(run):
-            raise ApiError(500, "run_stalled", f"Run {run_id} stalled. The server's terminal says why.")
-        return reply
+async def _whole(replies: Replies, writer: Writer, request: Request) -> Response:
+    async with contextlib.aclosing(replies):
+        async for reply in replies:
+            if isinstance(reply, Completion):
+                return JSONResponse(writer.whole(reply))
+            if await request.is_disconnected():
+                break
+    return Response(status_code=204)  # Nobody hears it. The run goes on, for when the request comes again.
 
 
-async def _chunks(replies: AsyncGenerator[Completion | None], body: ChatRequest) -> AsyncIterator[ServerSentEvent]:
-    with_usage = bool(body.stream_options and body.stream_options.include_usage)
+async def _events(replies: Replies, writer: Writer, last_words: str = "") -> AsyncIterator[ServerSentEvent]:
     try:
-        async with contextlib.aclosing(replies):
-            async for reply in replies:
-                for chunk in reply.chunks(body.model, with_usage=with_usage) if reply else ():
-                    yield message(chunk)
-        yield ServerSentEvent("[DONE]", sep="\n")
+        async with contextlib.aclosing(_parts(replies, writer)) as parts:
+            async for part in parts:
+                yield message(part, event=part.get("type"))
+        if last_words:
+            yield ServerSentEvent(last_words, sep="\n")
     except FootworkError as error:
-        yield message(api_error(error).body())
+        for part in writer.failure(api_error(error)):
+            yield message(part, event=part.get("type"))
+
+
+async def _parts(replies: Replies, writer: Writer) -> AsyncGenerator[dict[str, Any]]:
+    sent = ""
+    async with contextlib.aclosing(replies):
+        for part in writer.opening():
+            yield part
+        async for reply in replies:
+            text = (reply.text or "") if isinstance(reply, Completion) else reply
+            # Only a model that broke off and began again leaves a text that does not go on from what was sent.
+            is_anew = isinstance(reply, Completion) and text and not text.startswith(sent)
+            more = f"\n\n{text}" if is_anew else text[len(sent) :] if text.startswith(sent) else ""
+            sent += more
+            parts = list(writer.piece(more)) if more else []
+            parts += writer.ending(replace(reply, text=sent or None)) if isinstance(reply, Completion) else ()
+            for part in parts:
+                yield part
 
 
 def _model(name: str) -> dict[str, Any]:

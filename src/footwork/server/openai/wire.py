@@ -1,5 +1,6 @@
 """OpenAI's Chat Completions, as far as the endpoint speaks it. Fields that are not named here are ignored."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -8,6 +9,7 @@ from pydantic import BaseModel, Field
 from footwork.core.model import Usage
 from footwork.core.text import as_json
 from footwork.runtime.history import ChatMessage
+from footwork.server.errors import ApiError
 
 MAX_TOOLS, MAX_MESSAGES = 512, 10_000
 
@@ -50,7 +52,6 @@ class ChatRequest(BaseModel):
 
 @dataclass(frozen=True)
 class Completion:
-    id: str
     created: float
     usage: Usage
     text: str | None = None
@@ -58,38 +59,56 @@ class Completion:
     """The id, the name and the arguments of each."""
     cut_short: bool = False
 
-    def whole(self, model: str) -> dict[str, Any]:
-        message = {"role": "assistant", "content": self.text} | ({"tool_calls": self._calls()} if self.calls else {})
-        choice = {"index": 0, "message": message, "finish_reason": self._reason(), "logprobs": None}
-        return self._head("chat.completion", model) | {"choices": [choice], "usage": self._usage()}
 
-    def chunks(self, model: str, *, with_usage: bool) -> list[dict[str, Any]]:
-        head = self._head("chat.completion.chunk", model)
-        deltas: list[dict[str, Any]] = [{"role": "assistant", "content": self.text}]
-        deltas += [{"tool_calls": [call | {"index": at}]} for at, call in enumerate(self._calls())]
-        choices: list[dict[str, Any]] = [{"index": 0, "delta": delta, "finish_reason": None} for delta in deltas]
-        choices.append({"index": 0, "delta": {}, "finish_reason": self._reason()})
-        last = [head | {"choices": [], "usage": self._usage()}] if with_usage else []
-        return [*(head | {"choices": [choice]} for choice in choices), *last]
+class ChatWriter:
+    """Writes one completion, whole or as the chunks of a stream."""
 
-    def _head(self, kind: str, model: str) -> dict[str, Any]:
-        return {"id": self.id, "object": kind, "created": int(self.created), "model": model}
+    def __init__(self, request: ChatRequest, completion_id: str, created: float) -> None:
+        self._request, self._head = request, {"id": completion_id, "created": int(created), "model": request.model}
 
-    def _calls(self) -> list[dict[str, Any]]:
-        return [
-            {"id": call_id, "type": "function", "function": {"name": name, "arguments": as_json(arguments)}}
-            for call_id, name, arguments in self.calls
-        ]
+    def whole(self, reply: Completion) -> dict[str, Any]:
+        message = {"role": "assistant", "content": reply.text} | ({"tool_calls": _calls(reply)} if reply.calls else {})
+        choice = {"index": 0, "message": message, "finish_reason": _reason(reply), "logprobs": None}
+        body = {"object": "chat.completion", "created": int(reply.created), "choices": [choice]}
+        return self._head | body | {"usage": _usage(reply.usage)}
 
-    def _reason(self) -> str:
-        return "tool_calls" if self.calls else "length" if self.cut_short else "stop"
+    def opening(self) -> Iterator[dict[str, Any]]:
+        yield self._chunk({"role": "assistant", "content": None})
 
-    def _usage(self) -> dict[str, Any]:
-        used = self.usage
-        return {
-            "prompt_tokens": used.input_tokens,
-            "completion_tokens": used.output_tokens,
-            "total_tokens": used.input_tokens + used.output_tokens,
-            "prompt_tokens_details": {"cached_tokens": used.cached_tokens},
-            "completion_tokens_details": {"reasoning_tokens": used.reasoning_tokens},
-        }
+    def piece(self, text: str) -> Iterator[dict[str, Any]]:
+        yield self._chunk({"content": text})
+
+    def ending(self, reply: Completion) -> Iterator[dict[str, Any]]:
+        for index, call in enumerate(_calls(reply)):
+            yield self._chunk({"tool_calls": [call | {"index": index}]})
+        yield self._chunk({}, _reason(reply))
+        if self._request.stream_options and self._request.stream_options.include_usage:
+            yield self._chunk({}) | {"choices": [], "usage": _usage(reply.usage)}
+
+    def failure(self, error: ApiError) -> Iterator[dict[str, Any]]:
+        yield error.body()
+
+    def _chunk(self, delta: dict[str, Any], reason: str | None = None) -> dict[str, Any]:
+        choice = {"index": 0, "delta": delta, "finish_reason": reason}
+        return self._head | {"object": "chat.completion.chunk", "choices": [choice]}
+
+
+def _calls(reply: Completion) -> list[dict[str, Any]]:
+    return [
+        {"id": call_id, "type": "function", "function": {"name": name, "arguments": as_json(arguments)}}
+        for call_id, name, arguments in reply.calls
+    ]
+
+
+def _reason(reply: Completion) -> str:
+    return "tool_calls" if reply.calls else "length" if reply.cut_short else "stop"
+
+
+def _usage(used: Usage) -> dict[str, Any]:
+    return {
+        "prompt_tokens": used.input_tokens,
+        "completion_tokens": used.output_tokens,
+        "total_tokens": used.input_tokens + used.output_tokens,
+        "prompt_tokens_details": {"cached_tokens": used.cached_tokens},
+        "completion_tokens_details": {"reasoning_tokens": used.reasoning_tokens},
+    }

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from footwork.core.text import clip, terms, tokens
 
-OVERVIEW_TOKENS = 1000
-_NAMES_TOKENS = 300
+OVERVIEW_TOKENS = 1300
+_NAMES_TOKENS = 200
 
 
 def fitted(title: str, lines: Mapping[str, str], about: str, *, others: Sequence[str] = ()) -> str:
@@ -18,19 +18,18 @@ def fitted(title: str, lines: Mapping[str, str], about: str, *, others: Sequence
 
 
 def described(title: str, names: Iterable[str], line_of: Callable[[str], str], others: Sequence[str] = ()) -> str:
-    shown, rest, room = list[str](), list[str](), OVERVIEW_TOKENS
+    """As many of `names` as fit. They are shown in a fixed order, so that a model's cache serves the next task too."""
+    shown, rest, room = dict[str, str](), list[str](), OVERVIEW_TOKENS
     for name in names:
         line = "" if rest else clip(line_of(name), OVERVIEW_TOKENS)
         if line and (not shown or tokens(line) <= room):
-            shown.append(line)
+            shown[name] = line
             room -= tokens(line)
         else:
             rest.append(name)
-    if rest or others:
-        shown.append(
-            f"More, whose columns you get with a name as the query: {clip(', '.join([*rest, *others]), _NAMES_TOKENS)}"
-        )
-    return "\n".join([f"{title}:", *shown])
+    more = clip(", ".join([*rest, *others]), _NAMES_TOKENS)
+    lines = [shown[name] for name in sorted(shown, key=lambda name: name.strip('"`'))]
+    return "\n".join([f"{title}:", *lines, *[f"More, whose columns you get with a name as the query: {more}"] * bool(more)])
 
 
 def likeness(texts: Mapping[str, str], about: str) -> dict[str, float]:

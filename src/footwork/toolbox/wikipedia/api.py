@@ -18,7 +18,8 @@ from footwork.core.errors import ToolError
 from footwork.core.text import shorten
 
 ATTEMPTS = 3
-LONGEST_WAIT = 10.0
+LONGEST_WAIT = 40.0
+"""Wikipedia asks a client with no contact for waits of up to 39 s."""
 CONNECT_SECONDS = 4.0
 REPLY_SECONDS = 15.0
 _BUSY_STATUSES = {429, 502, 503, 504}

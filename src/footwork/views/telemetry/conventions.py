@@ -23,6 +23,7 @@ def wants_content() -> bool:
 def agent(state: State) -> tuple[str, Attributes]:
     caller = state.turn.started.caller
     attributes = _operation("invoke_agent", state) | _model(state.host) | {"footwork.strategy": state.host.strategy}
+    del attributes["gen_ai.provider.name"]  # The conventions keep it for an agent that runs elsewhere.
     return f"invoke_agent {caller.name}" if caller else "invoke_agent", attributes
 
 
@@ -80,7 +81,8 @@ def chat_content(messages: Iterable[Message], reply: Reply | None) -> Attributes
 
 
 def tool_content(call: Call) -> Attributes:
-    return {"gen_ai.tool.call.arguments": _json(call.arguments), "gen_ai.tool.call.result": call.result}
+    result = call.result if call.status == "ok" else None
+    return {"gen_ai.tool.call.arguments": _json(call.arguments), "gen_ai.tool.call.result": result}
 
 
 def _operation(name: str, state: State) -> Attributes:

@@ -1,0 +1,61 @@
+"""Take a client's request to a run, and wait for the run's reply."""
+
+import time
+from collections.abc import AsyncGenerator, Collection
+from functools import partial
+
+from footwork import Run, Status
+from footwork.server.background import BackgroundRuns
+from footwork.server.errors import ApiError
+from footwork.server.openai import rounds
+from footwork.server.openai.chats import Chat, read_chat
+from footwork.server.openai.matching import Matcher
+from footwork.server.openai.settled_text import settled_text
+from footwork.server.openai.wire import ChatRequest, Completion
+
+POLL_SECONDS, STREAM_SECONDS = 0.25, 0.03
+SERVED = "footwork"
+"""A name for the served model, whichever it is."""
+
+
+class Endpoint:
+    def __init__(self, runs: BackgroundRuns, read_only: Collection[str]) -> None:
+        self._runs, self._read_only, self._matcher = runs, read_only, Matcher(runs)
+        self.models = list(dict.fromkeys([SERVED, runs.served.model.name, runs.person.model.name]))
+
+    async def ask(self, body: ChatRequest, *, is_retry: bool) -> tuple[str, AsyncGenerator[Completion | str]]:
+        """The reply's id. Then its text so far, every so often, and at last the reply."""
+        # Nothing is loaded by a name. Some clients take only OpenAI's names, so any but "human" is the served model's.
+        person = body.model == self._runs.person.model.name or self._runs.served is self._runs.person
+        agent = await self._runs.agent(person=person)
+        seat = agent.seat
+        # With the seat in it, a server that has been given another model does not repeat the old one's replies.
+        who = repr((seat.model, seat.strategy, seat.settings, agent.setup.instructions))
+        chat = read_chat(body, who, self._read_only, person=person)
+        self._runs.check_room(self._runs.clients.total())
+        run_id = await self._runs.record(lambda: self._matcher.run_for(chat, seat, is_retry=is_retry))
+        return f"chatcmpl-{run_id}-{len(chat.last.rounds) + 1}", self._replies(run_id, chat, stream=bool(body.stream))
+
+    async def _replies(self, run_id: str, chat: Chat, *, stream: bool) -> AsyncGenerator[Completion | str]:
+        with self._runs.client_waiting(run_id):
+            state, next_look = None, 0.0
+            while True:
+                has_stopped = await self._runs.wait(run_id, STREAM_SECONDS if stream else POLL_SECONDS)
+                if has_stopped or time.monotonic() >= next_look:
+                    run = await self._runs.read(lambda: self._runs.get(run_id))
+                    if reply := await self._runs.read(partial(self._reply, run, chat)):
+                        break
+                    state, next_look = run.state, time.monotonic() + POLL_SECONDS
+                draft = self._runs.drafts.get(run_id)
+                yield settled_text(draft, state) if draft and state else ""
+        yield reply
+
+    def _reply(self, run: Run, chat: Chat) -> Completion | None:
+        reply = rounds.completion(run.state, chat)
+        if run.status is Status.CANCELLED:
+            raise ApiError(409, "run_cancelled", f"Run {run.id} was cancelled. Start over, or resume it there.")
+        if run.state.turn.ended and not reply:
+            raise ApiError(502, "model_failed", f"Run {run.id} failed: {run.reason}")
+        if not reply and self._runs.is_stalled(run):
+            raise ApiError(500, "run_stalled", f"Run {run.id} stalled. The server's terminal says why.")
+        return reply
