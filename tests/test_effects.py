@@ -119,6 +119,23 @@ def by_name(order: str):
     return refund(order)
 
 
+def in_a_loop(order: str):
+    return [by_name(one) for one in order.split()]
+
+
+def apply(function, order: str):
+    return function(order)
+
+
+class Shop:
+    @tool(approval=True)
+    def refund(self, order: str):
+        raise AssertionError("it ran unapproved")
+
+    def undo(self, order: str):
+        return self.refund(order)
+
+
 class Holder:
     def __init__(self, function):
         self.function = function
@@ -137,11 +154,41 @@ class Holder:
         by_closure(refund),
         by_name,
         Holder(refund),
+        in_a_loop,
+        Shop().undo,
+        functools.partial(apply, refund),
     ],
 )
 def test_approval_survives_a_wrapper(wrapped):
     run = Agent(Scripted([act("undo", order="A7"), final()]), [tool(wrapped, name="undo")]).run("Refund A7.")
     assert [call.why for call in run.pending] == ["approval"]
+
+
+def test_a_wrapper_that_cannot_be_seen_through_is_stopped_as_it_runs():
+    table = {"undo": refund}
+
+    def undo(order: str):
+        return table["undo"](order)
+
+    call = Agent(Scripted([act("undo", order="A7"), final()]), [undo]).run("Refund A7.").calls[0]
+    assert "refund needs approval" in call.result
+
+
+def test_a_rule_is_not_applied_to_another_functions_arguments():
+    pay = tool(lambda amount: None, name="pay", approval=lambda amount: amount > 100)
+
+    def pay_many(amount: int, times: int):
+        pay(amount * times)
+
+    assert Agent(Scripted([act("pay_many", amount=90, times=50)]), [pay_many]).run("Pay.").status == "waiting"
+
+
+def test_a_default_that_is_spelt_out_makes_no_new_effect():
+    def pay(to: str, currency: str = "EUR", note: str | None = None):
+        pass
+
+    script = Scripted([act("pay", to="Ann"), act("pay", to="Ann", currency="EUR", note=None), final()])
+    assert [call.status for call in Agent(script, [pay]).run("Pay Ann.").calls] == ["ok", "refused"]
 
 
 SHOWN = 'If you confirm, I will send:\n```json\n{"name": "pay", "arguments": {"to": "Ann"}}\n```'

@@ -143,3 +143,10 @@ def test_an_evaluation_counts_the_escalations(footwork, tmp_path):
     (tmp_path / "footwork.toml").write_text('escalate = "script:big.json"')
     table = footwork("eval", "tasks.jsonl", "-m", script(tmp_path, act("a"), act("b"))).stdout
     assert "escalated steps 1 of 3" in " ".join(table.split())
+
+
+def test_a_second_model_that_is_down_does_not_trap_the_run(tools):
+    agent = Agent(Scripted([act("x"), act("y"), final()]), tools, escalate=Scripted([]))
+    run = agent.run("Hello")
+    assert (run.status, agent.resume(run.id).status) == ("failed", "done")
+    assert agent.fork(run.id, 3, Scripted([final("Hi.")])).answer == "Hi."

@@ -161,6 +161,10 @@ def test_the_reply_to_a_question_is_taught_with_its_request():
     "text",
     [
         '{"access_token": "SECRET"}',
+        '{"api_keys": ["SECRET"]}',
+        "redis://:SECRET@db",
+        "<password>SECRET</password>",
+        "secret_key_base='SECRET'",
         "password: SECRET.",
         "密码是SECRET，别告诉别人",
         "https://ann:SECRET@example.com/",
@@ -174,6 +178,23 @@ def test_a_secret_is_masked_wherever_it_recurs(text):
     agent = agent_with(act("look"), final(f"It is {secret}"), lessons=[], tools=[look])
     lesson = agent.teach(agent.run("Look."))
     assert (lesson.calls[0].result, lesson.answer) == (text.replace("SECRET", "[hidden]"), "It is [hidden]")
+
+
+def test_a_secret_argument_is_masked_and_the_mask_is_never_sent():
+    def log_in(password: str, pin_token: int):
+        pass
+
+    agent = agent_with(act("log_in", password='a"b\\c\nd e', pin_token=1234), final(), lessons=[], tools=[log_in])
+    hidden = agent.teach(agent.run("Log in.")).calls[0].arguments
+    assert hidden == {"password": "[hidden]", "pin_token": 0}
+    assert agent.using(Scripted([act("log_in", **hidden), final()])).run("Again.").calls[0].status == "failed"
+
+
+@pytest.mark.parametrize("code", ["cus_NffrFeUfNVHib", "a3f9c2e", "ORD-AB-12"])
+def test_an_id_of_any_make_is_not_taken_from_a_lesson_even_a_turn_later(code):
+    replies = [final(f"It is {code}")] * 2 + [act("refund", customer=code, amount=12), final()]
+    agent = agent_with(*replies, lessons=[plain("Who is Dana?", code)])
+    assert agent.run("Refund him 12", after=agent.run("Who is Eli?")).calls[0].status == "failed"
 
 
 def test_keys_are_masked_by_their_form_and_from_the_environment(monkeypatch):

@@ -6,6 +6,7 @@ import enum
 import inspect
 import json
 import sqlite3
+from collections import namedtuple
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Annotated, Literal, NotRequired, TypedDict, Unpack
@@ -193,6 +194,7 @@ async def _lazily():
         (lambda: _lazily(), [1]),
         (lambda: Plain(), {"total": 3}),
         (_row, [{"id": 1}]),
+        (lambda: [namedtuple("Row", "id")(1)], [{"id": 1}]),
     ],
 )
 def test_a_result_reaches_the_model_whole(make, result):

@@ -33,7 +33,7 @@ from footwork.lessons.teaching import lesson_of
 from footwork.models.names import as_model
 from footwork.models.settings import Settings
 from footwork.run import Run
-from footwork.runtime import contracts, feed, forks, ids, lookup, records, streams, subagents
+from footwork.runtime import contracts, feed, forks, ids, left_streams, lookup, records, subagents
 from footwork.runtime.blocking import without_blocking
 from footwork.runtime.claim import Watcher
 from footwork.runtime.driver import Driver, StandIn
@@ -391,12 +391,12 @@ class Agent(Generic[Own]):
         submission, tools = self._submission(task, **options), options.get("tools", ())
         run_id, scope = submission.run_id, replace(self._scope(deps), stream=stream)
         watchers = [stream.put] if stream else []
-        with streams.open_for(self.journal, run_id, stream):
+        with left_streams.open_for(self.journal, run_id, stream):
             if await self._io(submission.is_on_record, self.journal):
                 return await self._go_on(run_id, scope, tools, reopen=True, watchers=watchers)
             driver = self._driver_for(run_id, tools)
             driver.check_deps(driver.setup, scope.deps)
-            await streams.stop_if_left(self.journal, submission.after)
+            await left_streams.stop_if_left(self.journal, submission.after)
             await driver.open_for_a_run()
             setup = await in_thread(lambda: submission.setup(driver)) if driver.reads_for_setup else None
             record = functools.partial(submission.record, driver, setup)

@@ -68,6 +68,7 @@ LLAMA = {
         ("lmstudio", {"/api/v1/models": {"models": [LM_STUDIO]}}, "steps"),
         ("lmstudio:m", {"/api/v1/models": {"models": [LM_STUDIO | {"params_string": "30B-A3B"}]}}, "native"),
         ("vllm", {"/v1/models": {"data": [{"id": "m", "max_model_len": 9000}]}}, "native"),
+        ("vllm", {"/v1/models": {"data": [{"id": "m", "max_model_len": 9000, "root": "a/Qwen2.5-1.5B"}]}}, "steps"),
         ("llama-server", LLAMA, "steps"),
         ("openai:m", LLAMA, "native"),
     ],

@@ -213,3 +213,9 @@ def test_html_is_read_as_a_reader_sees_it():
         *("Prices", "", "10^6 for [struck out: 5] 4 & a_b", ""),
         *("| tea | 2 |", "| --- | --- |", "| jam | 3 |"),
     ]
+
+
+def test_html_keeps_formulas_struck_text_and_merged_cells():
+    page = "<math><mfrac><mn>1</mn><mn>2</mn></mfrac></math> <i style='text-decoration:line-through'>30</i>"
+    write("a.html", page + "<table><tr><td rowspan=2>North<td>Tea<tr><td>Milk</table>")
+    assert "(1/2) [struck out: 30]" in files("a.html") and "| North | Milk |" in files("a.html")

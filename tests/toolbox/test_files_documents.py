@@ -246,3 +246,11 @@ def test_a_pdfs_form_and_raised_digits_are_read():
 def test_the_pdf_tool_keeps_the_text_that_it_is_given(text):
     pdf(text, "a")
     assert " ".join(lines("a.pdf")).split() == text.split()
+
+
+def test_text_that_a_style_strikes_out():
+    document = docx.Document()
+    document.styles["Quote"].font.strike = True
+    document.add_paragraph("Fee is 30", "Quote")
+    document.save("a.docx")
+    assert lines() == ["[struck out: Fee is 30]"]

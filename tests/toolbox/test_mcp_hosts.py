@@ -50,3 +50,12 @@ def test_each_gives_the_same_server(name):
 def test_tools_that_another_host_excludes_stay_off():
     entry = Config({"mcpServers": {"a": {"httpUrl": "http://localhost/a//b", "excludeTools": ["wipe"]}}}).entry("a")
     assert (entry.url, entry.disabled_tools) == ("http://localhost/a//b", ("wipe",))
+
+
+@pytest.mark.parametrize(
+    "settings", [{"bearer_token_env_var": "NOTES_KEY"}, {"headers": {"Authorization": "Bearer {env:NOTES_KEY}"}}]
+)
+def test_another_hosts_way_to_name_a_key(monkeypatch, settings):
+    monkeypatch.setenv("NOTES_KEY", "sesame")
+    entry = Config({"mcp_servers": {"a": {"url": "http://localhost/"} | settings}}).entry("a")
+    assert entry.headers == (("Authorization", "Bearer sesame"),)

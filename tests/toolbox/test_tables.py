@@ -84,7 +84,43 @@ def test_a_query_that_runs_on_a_doubtful_column_is_told_so():
 
 def test_a_row_that_only_looks_like_a_total_stays():
     write("company,profit\nShell,2\nTotal,3\nBP,4\n")
-    assert tables("select sum(profit) as s from sales") == "s\n9"
+    assert tables("select sum(profit) as s from sales").startswith("s\n9\n(The row of Total is counted")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "item,amount/N,10/S,20/Total sales,30",
+        "item,amount/N,10/S,20/Total,30/Average,15",
+        "item,amount/N,10/S,20/合  计,30",
+        "item,amount/N,10/Dim Sum,20",
+        "area,item,amount/N,a,6/N,b,4/N,Subtotal,10/S,c,20/S,Subtotal,20/Total,All,30",
+        "Report,Sales/Author,Ann//item,amount/N,10/S,20",
+        "item,amount/W,-/N,10/S,20",
+        "item,kind,amount/" + "N,a,0.05/" * 600 + "All,Total ,30",
+    ],
+    ids=lambda rows: rows[-40:],
+)
+def test_totals_are_not_counted_twice(rows):
+    write(rows.replace("/", "\n"))
+    assert float(tables("select sum(amount) from sales").split("\n")[1]) == 30
+
+
+def test_two_tables_on_a_sheet_are_not_joined():
+    write("region,amount\nN,10\nS,20\n\nExpenses\nregion,amount\nN,3")
+    with pytest.raises(ToolError, match="second table, from row 5"):
+        tables("select sum(amount) from sales")
+
+
+def test_a_workbooks_own_types_are_kept_and_lost_values_are_named():
+    book = openpyxl.Workbook()
+    rows = [["", "", 2025, 2026], ["day", "rate", "Q1", "Q1"], [datetime.date(2026, 3, 1), "3,5", 1.234, "=1+1"]]
+    for row in [*rows, [None, "1,5", 2.125, 5]]:
+        book.active.append(row)
+    book.active.merge_cells("A3:A4")
+    book.save("sales.xlsx")
+    _, total, note = tables('select sum("2025 Q1") from sales where month(day) = 3').split("\n")
+    assert float(total) == 3.359 and "1 cells of this workbook are errors or formulas" in note
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,8 @@ from footwork.toolbox.web.addresses import is_public
 ARTICLE = "<title>Owls</title><nav>Menu</nav><main><h1>Owls</h1><p>They <a href='/hunt#top'>hunt</a>.</p></main>"
 PAGES = {
     "/": ("text/html", ARTICLE.encode()),
-    "/gbk": ("text/html; charset=gbk", "<p>猫头鹰</p>".encode("gbk")),
+    "/gbk": ("text/html; charset=gb2312", "<p>镕猫头鹰</p>".encode("gbk")),
+    "/meta": ("text/html", '<meta charset="windows-1251">Цена'.encode("cp1251")),
     "/long": ("text/plain; charset=nonsense", b"line\n" * 1000),
     "/photo": ("image/png", b"\x89PNG"),
 }
@@ -71,7 +72,7 @@ def read(site):
 
 def test_a_page_is_clean_text_with_whole_links(read, site):
     assert read("/to//") == "http://owls.test/, page 1 of 1:\n# Owls\n\nThey [hunt](http://owls.test/hunt)."
-    assert read("/gbk").endswith("\n猫头鹰")
+    assert read("/gbk").endswith("\n镕猫头鹰") and read("/meta").endswith("\nЦена")
     assert read("/long", 2).startswith("http://owls.test/long, page 2 of 2:\nline")
     assert len(site.resolved) == len(site.seen), "a second look-up could give another address"
 

@@ -19,8 +19,11 @@ def is_possible(state: State) -> bool:
 
 def before_step(state: State) -> str:
     """For a model whose last steps have all come to nothing."""
-    last = state.turn.steps[-MOST_MISSES:]
-    if not is_possible(state) or state.turn.limit or len(last) < MOST_MISSES or any(one.escalated for one in last):
+    turn = state.turn
+    if not is_possible(state) or turn.limit or len(turn.steps) + 1 in turn.escalations:
+        return ""
+    last = [step for step in turn.steps[-MOST_MISSES:] if step.seat.model == state.seat.model and not step.escalated]
+    if len(last) < MOST_MISSES:
         return ""
     if all(map(_has_missed, last)):
         return f"its last {MOST_MISSES} steps were sent back or failed"
@@ -36,8 +39,7 @@ def instead_of(decision: Sequence[e.Event], state: State) -> str:
             return f"it gave up: {shorten(event.answer or '', 200)}"
         if isinstance(event, e.Ended) and event.status is e.Status.FAILED and not event.aborted:
             return f"it failed: {shorten(event.reason, 300)}"
-        is_effect = isinstance(event, e.Requested) and not event.problem and not state.spec(event.name).read_only
-        if isinstance(event, e.Requested) and is_effect and _least_chance(state) < SURE:
+        if isinstance(event, e.Requested) and _is_doubtful_effect(event, state):
             return f"it was unsure of {shorten(call_text(event.name, event.arguments), 300)}"
     return ""
 
@@ -46,6 +48,7 @@ def _has_missed(step: Step) -> bool:
     return bool(step.hint) or (bool(step.calls) and all(call.status == "failed" for call in step.calls))
 
 
-def _least_chance(state: State) -> float:
+def _is_doubtful_effect(call: e.Requested, state: State) -> bool:
     """A model that gives no probabilities counts as sure."""
-    return min((math.exp(max(one.reply.scores)) for one in state.unread if one.reply.scores), default=1.0)
+    chances = (math.exp(max(one.reply.scores)) for one in state.unread if one.reply.scores)
+    return not (call.problem or state.spec(call.name).read_only) and any(chance < SURE for chance in chances)

@@ -16,13 +16,20 @@ def as_text(value: object) -> str:
     modes: tuple[Literal["utf8", "base64"], ...] = ("utf8", "base64")
     for mode in modes:
         with contextlib.suppress(Exception):  # The tool has run, so the call must finish however odd its result.
-            plain = to_jsonable_python(value, bytes_mode=mode, fallback=_plain)
+            plain = to_jsonable_python(_with_field_names(value), bytes_mode=mode, fallback=_plain)
             return well_formed(plain if isinstance(plain, str) else as_json(plain))
     return f"Done, but its result, a {type(value).__name__}, cannot be shown as text."
 
 
 def is_empty(result: str) -> bool:
     return result.strip() in ("", "[]", "{}", "null")
+
+
+def _with_field_names(value: Any) -> Any:
+    """pydantic writes a named tuple, as a row often is, as a bare list."""
+    if type(value) is list:
+        return [_with_field_names(item) for item in value]
+    return value._asdict() if hasattr(type(value), "_asdict") else value
 
 
 def _plain(value: Any) -> Any:

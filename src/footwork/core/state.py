@@ -34,10 +34,11 @@ class Call:
     screened: e.Screened | None = field(default=None, repr=False)
     made: tuple[str, ...] = field(default=(), repr=False)
     """The calls that the child run had made when it last stopped."""
+    spec: ToolSpec | None = field(default=None, repr=False, compare=False)
 
     @functools.cached_property
     def key(self) -> str:
-        return call_key(self.name, self.arguments)
+        return call_key(self.name, self.spec.without_defaults(self.arguments) if self.spec else self.arguments)
 
 
 _decode_whole = json.JSONDecoder(parse_float=lambda text: int(n) if (n := float(text)) % 1 == 0 else n).decode
@@ -47,10 +48,6 @@ _encode_sorted = json.JSONEncoder(sort_keys=True).encode
 def call_key(name: str, arguments: dict[str, Any]) -> str:
     """Equal for calls that ask for the same thing, however their keys are ordered or their numbers written."""
     return name + _encode_sorted(_decode_whole(json.dumps(arguments)))
-
-
-def _by_key(effects: Iterable[e.Effect]) -> dict[str, e.Effect]:
-    return {call_key(effect.name, effect.arguments): effect for effect in effects}
 
 
 def _innermost(call: Call) -> Call:
@@ -191,7 +188,7 @@ class State:
 
     def spec(self, tool: str) -> ToolSpec:
         """For a name that is no tool of the run, a spec that promises nothing."""
-        return next((spec for spec in self.setup.tools if spec.name == tool), ToolSpec(tool))
+        return next((spec for spec in self.setup.tools if spec.name == tool), None) or ToolSpec(tool)
 
     @property
     def pending(self) -> list[Call]:
@@ -210,12 +207,12 @@ class State:
                 self.run_id, self.owner, self.step_start = event.run_id, event.owner, len(self.events)
                 self.first_seat = event.setup.seat
                 self._take_seat(e.Seated(event.setup.seat))
-                turn.earlier_effects = _by_key(event.caller.effects if event.caller else ())
+                turn.earlier_effects = self._by_key(event.caller.effects if event.caller else ())
             case e.Forked():
                 self.run_id, self.owner = event.run_id, event.owner
                 turn.guest = None
                 turn.escalations.pop(len(turn.steps) + 1, None)
-                turn.earlier_effects |= _by_key(event.effects)
+                turn.earlier_effects |= self._by_key(event.effects)
             case e.Seated():
                 self._take_seat(event)
             case e.Prompted():
@@ -235,7 +232,7 @@ class State:
             case e.Requested():
                 step = self._new_step() if event.step > len(turn.steps) else turn.steps[-1]
                 step.thought = step.thought or event.thought
-                call = Call(event.call_id, event.step, event.name, event.arguments)
+                call = Call(event.call_id, event.step, event.name, event.arguments, spec=self.spec(event.name))
                 step.calls.append(replace(call, ignored=event.ignored, problem=event.problem))
             case e.Screened():
                 changed = {} if event.arguments is None else {"arguments": event.arguments}
@@ -283,6 +280,9 @@ class State:
     def _last_reply(self) -> Reply | None:
         return self.unread[-1].reply if self.unread else None
 
+    def _by_key(self, effects: Iterable[e.Effect]) -> dict[str, e.Effect]:
+        return {call_key(one.name, self.spec(one.name).without_defaults(one.arguments)): one for one in effects}
+
     def _count_pass(self, event: e.Replied) -> None:
         turn, model = self.turn, self.seat.model
         turn.prompted = False
@@ -299,6 +299,8 @@ class State:
         turn = self.turn
         if turn.ended and turn.ended.status is e.Status.FAILED and not turn.ended.aborted:
             turn.rejections = []
+            if turn.guest and len(turn.steps) + 1 in turn.escalations:  # The second model failed, so the first tries.
+                turn.guest, self.unread = None, []
         turn.ended, turn.interrupted, turn.prompted = None, False, False
         for call in turn.open_calls:
             if call.inner:  # Only the child knows whether it still waits.
@@ -326,7 +328,7 @@ class State:
         # Whoever decides a step, it stands for the next part of the plan.
         step = Step(self.step_start, turn.task, self.seat, self._last_reply, turn.plan.pop(0) if turn.plan else None)
         turn.steps.append(step)
-        step.escalated = len(turn.steps) in turn.escalations
+        step.escalated = len(turn.steps) in turn.escalations and step.seat is not self.host
         self.unread = []
         return step
 

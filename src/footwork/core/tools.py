@@ -1,6 +1,5 @@
 """A tool is a function with a description that a model can read."""
 
-import contextlib
 import copy
 import functools
 import inspect
@@ -10,13 +9,13 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, ParamSpec, Self, TypedDict, TypeVar, Unpack, cast, overload
 
 from footwork.core.arguments import Schema, as_parameters, inline_refs, validate
-from footwork.core.errors import SetupError
+from footwork.core.errors import SetupError, ToolError
 from footwork.core.foreign_tools import foreign_tool
 from footwork.core.signatures import Context, Signature
+from footwork.core.wrappers import Approval, approval_within, unapproved_call
 
 P = ParamSpec("P")
 R = TypeVar("R")
-_MOST_WRAPPERS = 6
 
 
 @dataclass(frozen=True)
@@ -47,6 +46,11 @@ class ToolSpec:
     @property
     def required(self) -> list[str]:
         return list(self.parameters.get("required", []))
+
+    def without_defaults(self, arguments: dict[str, Any]) -> dict[str, Any]:
+        """Those that say more than leaving them out would."""
+        known = self.parameters.get("properties", {})
+        return {name: value for name, value in arguments.items() if value != known.get(name, {}).get("default")}
 
 
 class AgentFunction:
@@ -96,7 +100,8 @@ class Tool(Generic[P, R]):
         self._schema: Schema | None = inner._schema if inner else None
         if foreign:
             self._schema = {"type": "object", "properties": {}} | inline_refs(foreign.parameters)
-        if "approval" not in self.options and (approval := _approval_within(self.function)):
+        is_ours = str(getattr(self.function, "__module__", "")).startswith("footwork.")
+        if not (inner or is_ours or "approval" in options) and (approval := approval_within(function, _approval_of)):
             self.options = self.options | {"approval": approval}
         self.origin: tuple[str, Tool[..., Any]] | None = inner.origin if inner else None
         """The source that it was loaded from, and the tool as it was there."""
@@ -122,6 +127,8 @@ class Tool(Generic[P, R]):
         return made
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        if self.options.get("approval") and (caller := unapproved_call.get()):
+            raise ToolError(f"{self.name} needs approval, so {caller} cannot call it. Give {caller} approval=True.")
         return self.function(*args, **kwargs)
 
     def __get__(self, instance: object, owner: type | None = None) -> "Tool[..., R]":
@@ -199,21 +206,8 @@ class Tool(Generic[P, R]):
         return Signature(self.function, self.name)
 
 
-def _approval_within(function: object, depth: int = 0) -> bool | Callable[..., object]:
-    """The `approval` of a tool that `function` wraps: by decorating it, holding it or calling it by name."""
-    if isinstance(function, Tool):
-        return function.options.get("approval", False)
-    held = [getattr(function, name, None) for name in ("__wrapped__", "func", "__func__")]
-    if inspect.isfunction(function):
-        for cell in function.__closure__ or ():
-            with contextlib.suppress(ValueError):  # It is still empty.
-                held.append(cell.cell_contents)
-        named = (function.__globals__.get(name) for name in function.__code__.co_names)
-        held += [one for one in named if isinstance(one, Tool)]
-    elif not inspect.isclass(function):
-        held += getattr(function, "__dict__", {}).values()
-    within = (_approval_within(one, depth + 1) for one in held if callable(one) and depth < _MOST_WRAPPERS)
-    return next(filter(None, within), False)
+def _approval_of(thing: object) -> Approval | None:
+    return thing.options.get("approval", False) if isinstance(thing, Tool) else None
 
 
 def is_same_in_release_1(then: ToolSpec, now: ToolSpec) -> bool:

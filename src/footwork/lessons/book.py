@@ -27,7 +27,7 @@ class Lessons:
 
     def __init__(self, source: LessonSource) -> None:
         self._store = open_store(source)
-        self._indexed: tuple[object, Sequence[ToolSpec], _Index] | None = None
+        self._index: _Index | None = None
 
     @property
     def path(self) -> Path | None:
@@ -44,15 +44,15 @@ class Lessons:
 
     def chosen_for(self, task: str, setup: Setup) -> Setup:
         """`setup` with the lessons that the task is shown, so that the run has no further need of the file."""
-        lessons, indexed = self._store.read(), self._indexed
-        if not indexed or indexed[0] is not lessons or indexed[1] != setup.tools:
-            indexed = self._indexed = lessons, setup.tools, _Index(_fitting(lessons, setup.tools))
-        index = indexed[2]
+        lessons, index = self._store.read(), self._index
+        if not index or index.source is not lessons or index.tools != setup.tools:
+            index = self._index = _Index(lessons, setup.tools)
         return replace(setup, lessons=index.standing, near_lessons=index.near(task), lesson_file=str(self.path or ""))
 
 
 class _Index:
-    def __init__(self, lessons: Sequence[Lesson]) -> None:
+    def __init__(self, source: Mapping[str, Lesson], tools: Sequence[ToolSpec]) -> None:
+        self.source, self.tools, lessons = source, tools, _fitting(source, tools)
         # A later lesson for the same task corrects the earlier one, and takes its place.
         shown = [_shortened(lesson) for lesson in {lesson.task: lesson for lesson in lessons}.values()]
         self.standing = _within(shown, STANDING_TOKENS)

@@ -25,9 +25,9 @@ def lesson_of(state: State) -> Lesson:
         )
     # The reply to a question means nothing without the request that led to it.
     asking = list(takewhile(lambda earlier: earlier.outcome == "asked", reversed(state.turns[:-1])))
-    turns = [*reversed(asking), turn]
-    task = "\n".join(one.task for one in turns)
-    calls = [call for one in asking[::-1] for call in one.calls if call.status == "ok"] + _path(state)
+    asking.reverse()
+    task = "\n".join(one.task for one in [*asking, turn])
+    calls = [call for one in asking for call in one.calls if call.status == "ok"] + _path(state)
     shown = tuple(LessonCall(call.name, call.arguments, call.result or "") for call in calls)
     whole = masked(Lesson(task, shown, turn.ended.answer, turn.outcome))  # First, as a cut could leave half a secret.
     cut = tuple(LessonCall(call.name, call.arguments, clip(call.result, LONGEST_TEXT)) for call in whole.calls)

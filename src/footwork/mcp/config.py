@@ -17,7 +17,7 @@ from footwork.mcp.hosts import as_usual, servers_in
 
 EXAMPLE = '{"mcpServers": {"NAME": {"command": "...", "args": []}}}'
 
-_VARIABLE = re.compile(r"\$\{(?:env:)?([^{}]+?)(?::-([^{}]*))?\}")
+_VARIABLE = re.compile(r"(?:\$\{(?:env:)?|\{env:)([^{}]+?)(?::-([^{}]*))?\}")
 _Check = tuple[Callable[[Any], bool], str]
 _TEXT: _Check = (lambda value: isinstance(value, str) and bool(value.strip()), "text in quotes")
 _FLAG: _Check = (lambda value: isinstance(value, bool), "true or false, without quotes")

@@ -36,6 +36,12 @@ def as_usual(server: Any, *, milliseconds: bool) -> Any:
     usual = {key: value for key, value in usual.items() if key not in _NAMES}
     if usual.get("enabled") is False:
         usual["disabled"] = True
+    if isinstance(variable := server.get("bearer_token_env_var"), str):  # Codex, as are the next two.
+        usual["headers"] = {"Authorization": f"Bearer ${{{variable}}}", **usual.get("headers", {})}
+    if isinstance(named := server.get("env_http_headers"), Mapping):
+        usual["headers"] = {**{header: f"${{{name}}}" for header, name in named.items()}, **usual.get("headers", {})}
+    if isinstance(names := server.get("env_vars"), list):
+        usual["env"] = {**{str(name): f"${{{name}:-}}" for name in names}, **usual.get("env", {})}
     command = usual.get("command")
     if isinstance(command, Mapping):  # Zed
         usual |= {"command": command.get("path"), "args": command.get("args"), "env": command.get("env")}

@@ -20,6 +20,7 @@ from footwork.core.signatures import Context
 from footwork.core.state import Call, State
 from footwork.core.strategy import Strategy
 from footwork.core.tools import AgentFunction, Tool
+from footwork.core.wrappers import unapproved_call
 from footwork.runtime import contracts, overruns
 from footwork.runtime.calls import call_tool, needs_approval
 from footwork.runtime.claim import Claim
@@ -260,9 +261,13 @@ class Loop:
 
     async def _call_function(self, tool: Tool[..., Any], call: Call) -> e.Finished | e.Held:
         job = None if tool.spec.read_only else Job()
+        is_asked_about = "approval" in tool.options or (job and self.state.setup.approve == "effects")
+        outer = unapproved_call.set("" if is_asked_about else call.name)
         try:
             return await call_tool(tool, call, self.state.run_id, self.scope.deps, job)
         finally:
+            with contextlib.suppress(ValueError):  # A task that was left behind is closed from elsewhere.
+                unapproved_call.reset(outer)
             if job and job.give_up():
                 await in_thread_to_the_end(lambda: overruns.hold(self.claim.journal, call.id, job))
 

@@ -16,6 +16,8 @@ _ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]{1,64}(?:\.[\w-]{1,64})+|https?://[^\
 _CODE = re.compile(r"(?<![\w-])(?:[A-Za-z]{1,12}[-_]?\d{2}[\w-]*|[A-Z]{1,12}[-_]?\d[\w-]*|\+?\d{3}-\d{4}\b)", re.ASCII)
 _NUMBER = re.compile(r"\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?", re.ASCII)
 _HOUR = re.compile(r"(?<![\d:])(1[3-9]|2[0-3]):\d\d", re.ASCII)
+_OPAQUE = re.compile(r"(?<![\w-])(?=[\w-]{5})[A-Za-z][A-Za-z_-]*(?:\d|_\w*[A-Z])[\w-]*", re.ASCII)
+"""An id of any make, such as a3f9c2e or cus_NffrFe."""
 _CLOCK = re.compile(r"\b\d\d?:\d\d\b", re.ASCII)
 SMALL = 31
 """Whole numbers up to this one are days, hours and counts, which people and models write in many ways."""
@@ -32,7 +34,8 @@ class Sources:
         texts = [state.setup.guidance, state.turn.started.today, *(turn.task for turn in state.turns)]
         texts += [call.result or "" if free_text else _fields(call.result or "") for call in calls]
         texts += [as_json(call.arguments) for call in calls if call.status == "ok" and call.name in actions]
-        texts += [turn.said for turn in state.turns]
+        # An answer that gave up may be one that kept a made-up value.
+        texts += [turn.said for turn in state.turns if turn.outcome != "gave_up"]
         self._text, self._task = _plain("\n".join(texts)), _plain(state.turn.task)
         results = [call.result or "" for call in state.turn.calls if not call.problem]
         self._recent = _plain("\n".join([state.turn.task, *results]))
@@ -67,6 +70,9 @@ class Sources:
         for identifier in dict.fromkeys([*_ADDRESS.findall(text), *_CODE.findall(text)]):
             if identifier.casefold() in theirs and self.unknown_identifier(identifier):
                 return str(identifier)
+        for token in _OPAQUE.findall(text) if figures else ():
+            if token.casefold() in theirs and token.casefold() not in self._text.casefold():
+                return str(token)
         amounts = _amounts(_CLOCK.sub("", other)) if figures else set()
         for number in dict.fromkeys(_NUMBER.findall(_CLOCK.sub("", _CODE.sub("", text)))):
             if _value(number) in amounts and self.unknown_figure(number):

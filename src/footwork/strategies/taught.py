@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from footwork.core import events as e
 from footwork.core.lesson import Lesson
+from footwork.core.mask import HIDDEN
 from footwork.core.model import Abilities, Message, Request
 from footwork.core.notation import call_text
 from footwork.core.state import State
@@ -44,8 +45,9 @@ def _with_lessons(request: Request, standing: Sequence[Lesson], near: Sequence[L
     system = [message.text for message in request.messages[:1] if message.role == "system"]
     text = "\n\n".join([*system, HEADING, *map(_in_words, [*standing, *near])])
     messages = (Message("system", text), *request.messages[len(system) :])
-    is_standing = not near and request.standing >= len(system)
-    return replace(request, messages=messages, standing=request.standing + 1 - len(system) if is_standing else 0)
+    if near or request.standing < len(system):  # It is not the same in every run, so it is not worth a cache.
+        return replace(request, messages=messages, standing=0)
+    return replace(request, messages=messages, standing=request.standing if system else request.standing + 1)
 
 
 def _in_words(lesson: Lesson) -> str:
@@ -63,12 +65,13 @@ def _checked(event: e.Event, state: State, sources: Sources, lessons: str) -> e.
     if isinstance(event, e.Requested) and not event.problem:
         spec = state.spec(event.name)
         text = "\n".join(str(value) for _, value in values(spec, event.arguments))
-        if borrowed := sources.only_in(lessons, text, figures=not spec.read_only):
-            return replace(event, problem=BORROWED.format(borrowed))
-    is_answer = isinstance(event, e.Ended) and event.status is e.Status.DONE
-    if isinstance(event, e.Ended) and is_answer and (borrowed := sources.only_in(lessons, event.answer or "")):
-        hint = BORROWED.format(borrowed)
-        if not any(step.hint == hint for step in state.turn.steps):
-            return e.Misread(hint)
-        return replace(event, answer=f"{event.answer}\n\n{hint}", outcome="gave_up")
-    return event
+        is_mask = HIDDEN in text and HIDDEN in lessons
+        borrowed = HIDDEN if is_mask else sources.only_in(lessons, text, figures=not spec.read_only)
+        return replace(event, problem=BORROWED.format(borrowed)) if borrowed else event
+    if not (isinstance(event, e.Ended) and event.status is e.Status.DONE):
+        return event
+    if not (borrowed := sources.only_in(lessons, event.answer or "")):
+        return event
+    hint = BORROWED.format(borrowed)
+    was_told = any(step.hint == hint for step in state.turn.steps)
+    return replace(event, answer=f"{event.answer}\n\n{hint}", outcome="gave_up") if was_told else e.Misread(hint)

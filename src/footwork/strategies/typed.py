@@ -149,14 +149,26 @@ def _exact(value: Any, schema: Schema, path: str = "") -> Any:
         items: Schema = next((form["items"] for form in forms if "items" in form), {})
         return [_exact(item, items, f"{path}{at}.") for at, item in enumerate(value)]
     if isinstance(value, dict):
-        form = max(forms, key=lambda one: len(value.keys() & one.get("properties", {}).keys()))
-        known, others = form.get("properties", {}), form.get("additionalProperties")
-        stray, unset = [key for key in value if key not in known], [key for key in known if key not in value]
-        if stray and unset and not others:
-            raise ValueError(f"there is no field {path}{stray[0]}. The fields are: {', '.join(known)}")
-        return {key: _exact(part, known.get(key, others or {}), f"{path}{key}.") for key, part in value.items()}
+        faults = []
+        for form in sorted(forms, key=lambda one: -len(value.keys() & one.get("properties", {}).keys())):
+            try:
+                if form.get("type", "object") == "object":
+                    return _exact_object(value, form, path)
+            except ValueError as fault:
+                faults.append(fault)
+        if faults:
+            raise faults[0]
     takes_text = any(form.get("type") == "string" for form in forms)  # As a Decimal does.
     return numbers.text_of(value) if takes_text and numbers.has_lost_digits(value) else value
+
+
+def _exact_object(value: dict[str, Any], form: Schema, path: str) -> dict[str, Any]:
+    known, others = form.get("properties", {}), form.get("additionalProperties")
+    stray, unset = [key for key in value if key not in known], [key for key in known if key not in value]
+    if stray and unset and not others:
+        raise ValueError(f"there is no field {path}{stray[0]}. The fields are: {', '.join(known)}")
+    rest = others if isinstance(others, dict) else {}
+    return {key: _exact(part, known.get(key, rest), f"{path}{key}.") for key, part in value.items()}
 
 
 def _parse(text: str) -> Any:

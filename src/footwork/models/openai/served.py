@@ -1,5 +1,6 @@
 """Ask a server of the user's own what it serves. Each kind tells some of it, in a place of its own."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,7 +30,10 @@ async def ask_what_is_served(endpoint: Endpoint, kind: str, model: str) -> Serve
         properties = await endpoint.look("/../props") if facts else {}
         context = properties.get("default_generation_settings", {}).get("n_ctx") or entry.get("max_model_len")
         has_tools = properties.get("chat_template_caps", {}).get("supports_tool_calls", True)
-        return Served(str(entry["id"]), context and int(context), float(facts.get("n_params", 0)), bool(has_tools))
+        # vLLM tells no size, but names the repository that the weights are from.
+        labels = map(parameters_in, re.split(r"[-_/]", str(entry.get("root", "")).upper()))
+        parameters = float(facts.get("n_params") or next((size for size in labels if size >= 1e8), 0))
+        return Served(str(entry["id"]), context and int(context), parameters, bool(has_tools))
     except (LookupError, TypeError, AttributeError, ValueError):
         return Served()
 

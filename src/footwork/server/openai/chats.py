@@ -18,7 +18,7 @@ from footwork.server.openai import schemas, wire
 
 ONE_OF_SEVERAL = "*"
 """In place of a tool's name: the typed answer names the tool too."""
-_OUTPUT_TOOLS = (re.compile(r"final_result(_\w+)?"), re.compile(r"[A-Z][A-Za-z0-9]*"))
+_OUTPUT_TOOLS = (re.compile(r"final_result(_\w+)?"), re.compile(r"[A-Z][a-z][A-Za-z0-9]*"))
 """Frameworks ask for a typed answer as a call: pydantic-ai to a tool of this name, and LangChain of the class's."""
 _CALL_WANTED = "tool_choice: the client wants a call of {}, and no answer in words."
 _JSON_WANTED = "response_format: the client wants the answer as JSON of this schema: {}"
@@ -88,6 +88,9 @@ def _ending_in_a_call(chat: Chat) -> Chat:
     """The model works as usual. If it comes to an answer, that is given the form of a call."""
     matching = ([spec for spec in chat.tools if pattern.fullmatch(spec.name)] for pattern in _OUTPUT_TOOLS)
     endings = next((some for some in matching if some), []) if len(chat.tools) > 1 else list(chat.tools)
+    is_a_guess = len(chat.tools) > 1 and not any(_OUTPUT_TOOLS[0].fullmatch(spec.name) for spec in endings)
+    if is_a_guess and (len(endings) == len(chat.tools) or chat.tools[-1] not in endings):
+        endings = []  # LangChain puts its own last, so these are ordinary tools with capitals.
     others = tuple(spec for spec in chat.tools if spec not in endings)
     if len(endings) == 1:
         return replace(chat, tools=others, output=endings[0].parameters, output_tool=endings[0].name)

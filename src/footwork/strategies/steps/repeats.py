@@ -10,10 +10,10 @@ from footwork.strategies.steps.progress import Progress
 
 def is_repeat(spec: ToolSpec, arguments: dict[str, Any], progress: Progress) -> bool:
     """A look-up may be made again after an action, which may have changed its result."""
-    actions, new = progress.intent.actions, _without_defaults(spec, arguments)
+    actions, new = progress.intent.actions, spec.without_defaults(arguments)
     for earlier in reversed(progress.made):
         if earlier.name == spec.name:
-            old = _without_defaults(spec, earlier.arguments)
+            old = spec.without_defaults(earlier.arguments)
             had_effect = spec.name in actions and earlier.status == "ok"
             if old == new or (had_effect and _does_again(old, new, progress.turn.task)):
                 return not (had_effect and spec.repeatable)
@@ -39,7 +39,3 @@ def _items(arguments: dict[str, Any]) -> set[str]:
     """Each value with its parameter, and each item of a list by itself."""
     lists = {name: value if isinstance(value, list) else [value] for name, value in arguments.items()}
     return {call_key("", {name: item}) for name, items in lists.items() for item in items}
-
-
-def _without_defaults(spec: ToolSpec, arguments: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in arguments.items() if value != spec.properties.get(name, {}).get("default")}

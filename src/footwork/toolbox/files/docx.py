@@ -14,6 +14,7 @@ from footwork.toolbox.files.pages import Unreadable
 
 MOST_UNPACKED_MEGABYTES = 20
 _MOST_COLUMNS = 63
+_MOST_BASE_STYLES = 10
 # Deleted text, a text box's second copy for old readers, phonetic guides, and formatting (which has its own tabs).
 _UNSEEN = {"del", "moveFrom", "Fallback", "rt", "pPr"}
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -84,11 +85,13 @@ class _Reader:
     def __init__(self, numbering: Element, styles: Element) -> None:
         self._numbering = Numbering(numbering, styles)
         self._styles = {style.get("styleId"): style for style in styles}
+        self._paragraph_formats: list[Element] = []
 
     def lines(self, parent: Element) -> Iterator[str]:
         """A line for each paragraph and each table row."""
         for element in parent:
             if element.tag == "p":
+                self._paragraph_formats = self._formats_of(element.find("pPr/pStyle"))
                 text = self._text(element).strip()
                 if text or element.find("pPr/rPr/del") is None:
                     label = self._numbering.label(element)
@@ -127,18 +130,25 @@ class _Reader:
 
     def _mark(self, run: Element) -> Callable[[str], str]:
         """What its formatting does to the meaning of a run's text."""
-        if run.tag != "r" or run.find("t") is None or (own := run.find("rPr")) is None:
+        if run.tag != "r" or run.find("t") is None:
             return str
-        named = own.find("rStyle")
-        style = self._styles.get(named.get("val")) if named is not None else None
-        inherited = style.findall("rPr/*") if style is not None else []
-        values = {one.tag: one.get("val", "true") for one in [*inherited, *own]}
+        formats = [*self._paragraph_formats, *self._formats_of(run.find("rPr/rStyle")), *run.findall("rPr/*")]
+        values = {one.tag: one.get("val", "true") for one in formats}
         switched_on = {tag for tag, value in values.items() if value not in ("0", "false", "off")}
         if "vanish" in switched_on:
             return _nothing
         if switched_on & {"strike", "dstrike"}:
             return marks.struck
         return {"superscript": marks.raised, "subscript": marks.lowered}.get(values.get("vertAlign", ""), str)
+
+    def _formats_of(self, named: Element | None) -> list[Element]:
+        """Those of the style that is `named`, after those of the styles that it is based on."""
+        formats: list[Element] = []
+        for _ in range(_MOST_BASE_STYLES):
+            if named is None or (style := self._styles.get(named.get("val"))) is None:
+                break
+            formats, named = style.findall("rPr/*") + formats, style.find("basedOn")
+        return formats
 
 
 def _nothing(_: str) -> str:

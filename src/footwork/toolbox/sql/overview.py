@@ -29,7 +29,9 @@ def described(title: str, names: Iterable[str], line_of: Callable[[str], str], o
             rest.append(name)
     more = clip(", ".join([*rest, *others]), _NAMES_TOKENS)
     lines = [shown[name] for name in sorted(shown, key=lambda name: name.strip('"`'))]
-    return "\n".join([f"{title}:", *lines, *[f"More, whose columns you get with a name as the query: {more}"] * bool(more)])
+    return "\n".join(
+        [f"{title}:", *lines, *[f"More, whose columns you get with a name as the query: {more}"] * bool(more)]
+    )
 
 
 def likeness(texts: Mapping[str, str], about: str) -> dict[str, float]:

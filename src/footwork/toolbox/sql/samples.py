@@ -10,6 +10,6 @@ MOST_CHOICES = 6
 
 def as_comment(values: Sequence[str]) -> str:
     """They are kept too short to hold an order, as the model sees them before it plans."""
-    shown = values if len(values) <= MOST_CHOICES else values[:2]
+    shown = values if len(values) <= MOST_CHOICES else values[:1]
     quoted = ["'" + shorten(value, 24).replace("'", "''").replace("*/", "* /") + "'" for value in shown]
     return f"/* {', '.join(quoted)}{', …' * (len(shown) < len(values))} */" if values else ""

@@ -20,7 +20,6 @@ class Schema:
     def __init__(self, database: Reader) -> None:
         self._fetch, self._inspector = database.fetch, sa.inspect(database.connection)
         self._dialect = database.connection.dialect
-        self._quote = self._dialect.identifier_preparer.quote
 
     def overview(self, about: str = "", *, samples: bool = False) -> str:
         """Every table with its columns. Where that would be long, those that have most to do with `about`."""
@@ -80,7 +79,9 @@ class Schema:
             own = column["name"]
             key = "PRIMARY KEY" if primary == [own] else ""
             comment = f"/* {column['comment']} */" if column.get("comment") else values.get(own)
-            words = (self._quote(own), self._type(column["type"]), key, references.get(own), comment)
+            kind = self._type(column["type"])
+            kind = re.sub(r"^N?(VAR)?CHAR\(\d+\)", "TEXT", kind) if samples else kind
+            words = (self._quote(own), kind, key, references.get(own), comment)
             parts.append(" ".join(filter(None, words)))
         parts += [f"PRIMARY KEY ({', '.join(map(self._quote, primary))})"] if len(primary) > 1 else []
         return f"{name}({', '.join(parts)})"
@@ -102,6 +103,11 @@ class Schema:
             return kind.compile(self._dialect).partition(" COLLATE")[0]
         except sa.exc.CompileError:  # The column has no type, or one that SQLAlchemy does not know.
             return ""
+
+    def _quote(self, name: str) -> str:
+        """Only PostgreSQL needs quotes to keep capitals, and they cost a model tokens to read and to write."""
+        quote = self._dialect.identifier_preparer.quote
+        return name if self._dialect.name != "postgresql" and quote(name.lower()) == name.lower() else quote(name)
 
     def _name(self, table: str, schema: str | None) -> str:
         return ".".join(self._quote(part) for part in (schema, table) if part)

@@ -68,6 +68,9 @@ def _line(name: str, table: Table) -> str:
 def _remarks(statement: str, tables: Mapping[str, Table]) -> list[str]:
     """What was left out of the tables that it uses, and the doubts about its columns."""
     text = statement.casefold()
+    has_all = bool(re.search(r"(select|,|\.)\s*\*", text))
     used = [table for name, table in tables.items() if name in text]
-    doubts = [one.doubt for table in used for one in table.columns if one.doubt and one.name.casefold() in text]
+    doubts = [
+        one.doubt for table in used for one in table.columns if one.doubt and (has_all or one.name.casefold() in text)
+    ]
     return [f"({remark})" for remark in [*doubts, *(note for table in used for note in table.notes)]]

@@ -102,11 +102,11 @@ class Survey:
             self._has_percent |= cell.endswith(("%", "％"))
 
     def _misfit(self) -> str:
-        """Why it is text, if most of it is numbers or dates. Codes such as 007 are text as a matter of course."""
+        """Why it is text, if much of it is numbers or dates. Codes such as 007 are text as a matter of course."""
         filled = [cell for cell in self._seen if cell.casefold() not in MISSING]
         for word, notations in (("number", NUMBERS), ("date", DATES)):
             fitting = sum(any(notation(cell) for notation in notations.values()) for cell in filled)
-            if filled and fitting * 2 >= len(filled) and not self._odd.lstrip("+").isdigit():
+            if filled and fitting * 3 >= len(filled) and not self._odd.lstrip("+").isdigit():
                 return f"{shorten(self._odd, 24)!r} is not a {word} like the others"
         return ""
 

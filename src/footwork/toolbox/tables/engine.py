@@ -9,7 +9,7 @@ import duckdb
 
 from footwork.toolbox.sql.rows import Refused, Rows, TooSlow
 from footwork.toolbox.tables.columns import Column
-from footwork.toolbox.tables.layout import TOTAL
+from footwork.toolbox.tables.layout import MAY_BE_TOTAL
 from footwork.toolbox.tables.table import Table
 
 _MISFIT = "footwork: a cell does not fit its column"
@@ -76,8 +76,11 @@ def _reading(table: Table) -> str:
         return f"select {values} from {source}"
     # An empty row, a total and a repeated header all show in the first cell, whichever columns the query uses.
     first = table.columns[0]
-    labels = _text(f"(?i){TOTAL.pattern}")
-    is_row = "ascii(c0) between ascii('-') and ascii('9')" if first.pattern else f"not regexp_full_match(c0, {labels})"
+    is_row = (
+        "ascii(c0) between ascii('-') and ascii('9')"
+        if first.pattern
+        else f"not regexp_matches(c0, {_text(MAY_BE_TOTAL)})"
+    )
     is_row += f" and encode(c0) != encode({_text(first.name)})"
     return f"select {values} from {source} where {_only_if(is_row, 'true')}"
 

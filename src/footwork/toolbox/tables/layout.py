@@ -14,10 +14,13 @@ Row = list[str]
 MOST_COLUMNS = 1000
 _MOST_TITLE_ROWS = 30
 _MOST_FOOTNOTES = 10
-TOTAL = re.compile(
-    r"(?P<sure>(grand|sub)[ -]?totals?|.{0,30}[合总小共] ?计|汇总)[:：]?|(.{1,30} )?(totals?|sum|summe|gesamt|总和):?",
+_TOTAL = re.compile(
+    r"(?P<sure>(grand|sub)[ -]?totals?|.{0,30}[合总小共] *计|汇总)[:：]?"
+    r"|(totals?|sum|summe|gesamt|总和|average|mean|平均值?):?",
     re.IGNORECASE,
 )
+MAY_BE_TOTAL = r"(?i)total|\bsum\b|[合总小共] *计|汇总"
+"""A row with such a word anywhere is a total if it adds up."""
 
 
 class Layout:
@@ -28,7 +31,7 @@ class Layout:
         top = list(islice((one for one in self._source if not _is_blank(one[1])), _MOST_TITLE_ROWS + 20))
         if not top:
             raise Unreadable("is empty.")
-        at = _header_among([row for _, row in top])
+        at = _header_among([row for _, row in top], [line for line, _ in top])
         self.has_header = not _is_data([row for _, row in top[at : at + 2]])
         self._header, self._top = top[at][1], top[at + self.has_header :]
         self.header_line = top[at][0]
@@ -44,6 +47,8 @@ class Layout:
         """Each as wide as `names`. A row that may be a total or a footnote waits until the next tells which it is."""
         width, waiting, previous, previous_line = len(self.names), list[tuple[int, Row]](), self._header, 0
         for line, row in chain(self._top, self._source):
+            if self.has_header and row == self._header and waiting and not _total_label(waiting[-1][1]):
+                raise Unreadable(f"has a second table, from row {waiting[-1][0]}. Give each table a sheet of its own.")
             if _is_blank(row) or (self.has_header and row == self._header):
                 continue
             if any(row[width:]):
@@ -76,19 +81,24 @@ def _is_blank(row: Row) -> bool:
 def _total_label(row: Row) -> re.Match[str] | None:
     """If the row has only such a label, and numbers."""
     first = row[0] or next(filter(None, row))
-    label = TOTAL.fullmatch(first) if len(first) < 45 else None
+    label = _TOTAL.fullmatch(first) if len(first) < 45 else None
     others = [cell for cell in row if cell and cell not in (first, "-", "—")] if label else []
     return label if others and all(kind_of(cell) == "number" for cell in others) else None
 
 
-def _header_among(rows: list[Row]) -> int:
+def _header_among(rows: list[Row], lines: list[int]) -> int:
     """The first row that is as full as most. An index column may have no name, and a title may hold a date."""
     usual = statistics.median_high(sum(map(bool, row)) for row in rows)
     full = [at for at, row in enumerate(rows[:_MOST_TITLE_ROWS]) if sum(map(bool, row[1:])) >= usual - 1]
     full = [at for at in full if usual > 1 or _extent(rows[at]) == max(map(_extent, rows))] or [0]
     worded = [at for at in full if all(kind_of(cell) in ("text", "") for cell in rows[at])]
-    is_rare = len(worded) * 2 <= len(full)
-    return worded[0] if worded and is_rare and full.index(worded[0]) < 3 else full[0]
+    # Rows of words may stand above it too, so it is the last before the first that has figures.
+    figured = next((at for at in full if worded and at > worded[0] and at not in worded), None)
+    last = max((at for at in worded if figured and at < figured), default=None)
+    if last is None or full.index(last) >= 3:
+        return full[0]
+    # A first row of data may happen to have no figures. A header has a gap above it, or is the first with words.
+    return last if last and lines[last] > lines[last - 1] + 1 else worded[0]
 
 
 def _is_data(rows: list[Row]) -> bool:
@@ -105,8 +115,11 @@ def _extent(row: Row) -> int:
 def _names(header: Row, above: Row, width: int) -> list[str]:
     names, used = [], Counter[str]()
     upper = above if sum(map(bool, above)) > 1 else []  # A header of two rows, and not a title.
+    group = ""
     for at in range(width):
-        name = shorten("".join(header[at : at + 1]) or "".join(upper[at : at + 1]), 60) or f"column{at + 1}"
+        own, over = "".join(header[at : at + 1]), "".join(upper[at : at + 1])
+        group = over or group  # It is merged across the columns that it heads.
+        name = shorten(f"{group} {own}" if own and header.count(own) > 1 else own or over, 60) or f"column{at + 1}"
         while used[name.casefold()]:
             used[name.casefold()] += 1
             name = f"{name}_{used[name.casefold()]}"

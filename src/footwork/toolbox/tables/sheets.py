@@ -5,9 +5,10 @@ import datetime
 import io
 import re
 import zipfile
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import islice
 from pathlib import Path
@@ -22,6 +23,7 @@ TEXT_SUFFIXES, WORKBOOK_SUFFIXES = (".csv", ".tsv"), (".xlsx", ".xlsm", ".xls", 
 MOST_MEGABYTES = 200
 """Of a CSV file, or of a workbook once it is unpacked."""
 MOST_CELLS = 20_000_000
+_DAY = datetime.datetime.min
 _SEPARATORS = ",;\t|，"
 
 
@@ -33,6 +35,7 @@ class Sheet:
     separator: str = ""
     utf8: bytes = b""
     """The file's content, if it is CSV in that encoding."""
+    note: str = ""
 
 
 def sheets_of(file: Path, encoding: str | None) -> list[Sheet]:
@@ -87,17 +90,24 @@ def workbook(data: bytes) -> list[Sheet]:
     import python_calamine as calamine
 
     try:
-        if zipfile.is_zipfile(io.BytesIO(data)):
-            unpacked = sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist())
-            if unpacked > MOST_MEGABYTES * 1_000_000:
-                raise Unreadable(f"unpacks to over {MOST_MEGABYTES} MB. Save each sheet as CSV.")
+        note = _lost_values(zipfile.ZipFile(io.BytesIO(data))) if zipfile.is_zipfile(io.BytesIO(data)) else ""
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [one.name for one in book.sheets_metadata if one.typ == calamine.SheetTypeEnum.WorkSheet]
-        return [_worksheet(sheet) for sheet in map(book.get_sheet_by_name, names) if sheet.end]
+        return [replace(_worksheet(sheet), note=note) for sheet in map(book.get_sheet_by_name, names) if sheet.end]
     except calamine.PasswordError as error:
         raise Unreadable("needs a password. Save a copy without one.") from error
-    except (calamine.CalamineError, zipfile.BadZipFile) as error:
+    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise Unreadable(f"is damaged or is not a workbook ({shorten(str(error), 80)}). Save it again.") from error
+
+
+def _lost_values(archive: zipfile.ZipFile) -> str:
+    """The library reads an error, and a formula that was never worked out, as an empty cell."""
+    if sum(entry.file_size for entry in archive.infolist()) > MOST_MEGABYTES * 1_000_000:
+        raise Unreadable(f"unpacks to over {MOST_MEGABYTES} MB. Save each sheet as CSV.")
+    parts = (archive.read(name) for name in archive.namelist() if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name))
+    count = sum(len(re.findall(rb' t="e"|</f>(?:<v ?/>|<v></v>)?</c>', part)) for part in parts)
+    told = f"{count} cells of this workbook are errors or formulas with no saved value, and count as empty."
+    return f"{told} Open it in Excel, mend them and save it." if count else ""
 
 
 def _worksheet(sheet: Any) -> Sheet:
@@ -105,10 +115,10 @@ def _worksheet(sheet: Any) -> Sheet:
         raise Unreadable(f"has over {MOST_CELLS:,} cells in the sheet {sheet.name}. Save that as CSV.")
     first_row, first_column = sheet.start
     cells = sheet.to_python()
-    # A label that is merged down several rows belongs to each. A number would then be counted several times.
+    # A label or a date that is merged down several rows belongs to each. A number would be counted several times.
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
         rows, column = cells[max(top - first_row, 0) : max(bottom - first_row + 1, 0)], left - first_column
-        if rows and 0 <= column < sheet.width and isinstance(rows[0][column], str):
+        if rows and 0 <= column < sheet.width and not isinstance(rows[0][column], int | float):
             for row in rows:
                 row[column] = rows[0][column]
     cells[:0] = [[]] * first_row  # So that rows have the numbers that Excel shows.
@@ -116,8 +126,13 @@ def _worksheet(sheet: Any) -> Sheet:
 
 
 def _as_text(value: object) -> str:
+    if isinstance(value, datetime.timedelta | datetime.time):  # Excel has one type for both, and it must sort.
+        since = value if isinstance(value, datetime.timedelta) else datetime.datetime.combine(_DAY, value) - _DAY
+        minutes, seconds = divmod(round(since.total_seconds()), 60)
+        return f"{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
     if isinstance(value, float):
-        return format(Decimal(f"{value:.15g}"), "f")  # Excel shows no more digits than these.
+        text = format(Decimal(f"{value:.15g}"), "f")  # Excel shows no more digits than these.
+        return f"{text}0" if text[-4:-3] == "." else text  # So that 1.234 cannot be taken for thousands.
     if isinstance(value, datetime.datetime):
         return value.isoformat(" ", "seconds")
     return tidy(str(value))

@@ -1,17 +1,20 @@
 """A sheet as a table that the engine can read: the file itself if it is clean, or else a clean copy."""
 
 import csv
+import functools
 import os
+import re
 import tempfile
 import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
-from itertools import islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 
+from footwork.core.text import shorten
 from footwork.toolbox.files.pages import Unreadable
 from footwork.toolbox.tables.columns import Column, Survey, judged
-from footwork.toolbox.tables.layout import Layout, Row
+from footwork.toolbox.tables.layout import MAY_BE_TOTAL, Layout, Row
 from footwork.toolbox.tables.sheets import Sheet
 
 SAMPLE_ROWS = 500
@@ -21,7 +24,7 @@ _CHUNK = 20_000
 
 class Table:
     def __init__(self, file: Path, sheet: Sheet, *, may_sample: bool) -> None:
-        self.sheet, self.notes = sheet.name, list[str]()
+        self.sheet, self.notes = sheet.name, [sheet.note] if sheet.note else []
         self.is_sampled = may_sample and self._use_as_it_is(file, sheet)
         if not self.is_sampled:
             self._use_a_copy(sheet)
@@ -39,6 +42,10 @@ class Table:
         sample = list(islice(layout.rows(), SAMPLE_ROWS))
         if len(sample) < SAMPLE_ROWS or not layout.has_header or layout.header_line > 1:
             return False
+        last_line = sheet.utf8[-1000:].rstrip().rpartition(b"\n")[2].decode(errors="replace")
+        cells = [*last_line.split(sheet.separator), *(cell for row in sample for cell in row)]
+        if layout.left_out or last_line.endswith(sheet.separator) or any(map(_may_be_total, cells)):
+            return False
         self.path, self.separator, self.has_header = str(file), sheet.separator, True
         self.columns = _surveyed(layout, sample, sheet.separator)
         return all(one.plain(cell) == cell for row in sample for one, cell in zip(self.columns, row, strict=True))
@@ -51,14 +58,15 @@ class Table:
         descriptor, self.path = tempfile.mkstemp(".csv", "footwork-")
         weakref.finalize(self, os.remove, self.path)
         self.separator, self.has_header = ",", False
-        left_out = layout.left_out
+        left_out, doubtful = layout.left_out, list[str]()
         with os.fdopen(descriptor, "w", encoding="utf-8", errors="replace", newline="") as copy:
             rows = _plain(Layout(sheet.rows()).rows(), self.columns)
             csv.writer(copy, lineterminator="\n", quoting=csv.QUOTE_ALL).writerows(
-                _without_bare_total(rows, self.columns, left_out)
+                _without_totals(rows, self.columns, left_out, doubtful)
             )
         if not layout.has_header:
             self.notes.append("It has no header, so its columns are numbered.")
+        self.notes += [f"The row of {label} is counted, as it is not the sum of those above it." for label in doubtful]
         if left_out:
             more = f" and {len(left_out) - 3} more" if len(left_out) > 3 else ""
             self.notes.append(f"Left out, as totals or notes: {', '.join(left_out[:3])}{more}.")
@@ -81,23 +89,31 @@ def _plain(rows: Iterable[Row], columns: Sequence[Column]) -> Iterator[Sequence[
         yield from zip(*converted, strict=True)
 
 
-def _without_bare_total(
-    rows: Iterator[Sequence[str]], columns: Sequence[Column], left_out: list[str]
+def _without_totals(
+    rows: Iterator[Sequence[str]], columns: Sequence[Column], left_out: list[str], doubtful: list[str]
 ) -> Iterator[Sequence[str]]:
-    """A last row with no label is a total if it has only numbers, and each is the sum of those above it."""
-    sums = {at: Decimal(0) for at, one in enumerate(columns) if one.notation and one.type not in ("DATE", "TIMESTAMP")}
-    last, count = next(rows, None), 0
-    for row in rows:
-        assert last
-        yield last
-        for at in sums:
-            sums[at] += Decimal(last[at] or 0)
-        last, count = row, count + 1
-    filled = [(at, cell) for at, cell in enumerate(last or ()) if cell]
-    if last and count > 1 and not last[0] and all(at in sums and sums[at] == Decimal(cell) for at, cell in filled):
-        left_out.append("the last row")
-    elif last:
-        yield last
+    """A row that may be a total is one if a number in it is the sum of those above it, or of those since the last."""
+    numeric = [at for at, one in enumerate(columns) if one.notation and one.type not in ("DATE", "TIMESTAMP")]
+    whole, recent = dict.fromkeys(numeric, Decimal(0)), dict.fromkeys(numeric, Decimal(0))
+    for count, (row, following) in enumerate(pairwise(chain(rows, [None]))):
+        assert row is not None
+        values = {at: Decimal(row[at]) for at in numeric if row[at]}
+        label = next(filter(_may_be_total, row), "")
+        is_bare = following is None and count > 1 and not row[0] and len(values) == sum(map(bool, row))
+        if (label or is_bare) and any(value and value in (whole[at], recent[at]) for at, value in values.items()):
+            left_out.append(f"the row of {shorten(label, 24)}" if label else "the last row")
+            recent = dict.fromkeys(numeric, Decimal(0))
+            continue
+        doubtful += [shorten(label, 24)] if label and values and not doubtful else []
+        for at, value in values.items():
+            whole[at] += value
+            recent[at] += value
+        yield row
+
+
+@functools.lru_cache(4096)
+def _may_be_total(cell: str) -> bool:
+    return len(cell) < 45 and bool(re.search(MAY_BE_TOTAL, cell))
 
 
 def _chunks(rows: Iterable[Row]) -> Iterator[list[Row]]:

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Coroutine, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from footwork._support.encoding import checked_encoding
 from footwork._support.threads import in_thread
 from footwork.core.errors import SetupError, ToolError
 from footwork.core.text import shorten, well_formed
@@ -46,13 +45,15 @@ def web_tool(
 
 
 def _as_text(found: "Download", page: int, page_tokens: int) -> str:
+    import webencodings
+    from bs4.dammit import EncodingDetector
+
     is_text = found.kind.startswith("text/") or found.kind.endswith(("json", "xml"))
     if not (suffix := _SUFFIXES.get(found.kind, ".txt" if is_text else "")):
         raise ToolError(f"That is {shorten(found.kind, 60)}, and not a page of text. Try another address.")
-    try:
-        encoding = checked_encoding(found.encoding)
-    except SetupError:
-        encoding = None
+    label = found.encoding or EncodingDetector.find_declared_encoding(found.data, is_html=True)
+    known = webencodings.lookup(label or "")  # As a browser reads it: "gb2312" means more than Python's does.
+    encoding = known and ("gb18030" if known.name == "gbk" else known.codec_info.name)
     try:
         pages = pages_of(found.data, suffix, page_tokens, encoding, address=found.url)
         return page_of(found.url, pages, page) if pages.total else f"{found.url} has no text. It may need a browser."
