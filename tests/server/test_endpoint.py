@@ -5,7 +5,7 @@ import httpx2
 import openai
 import pydantic
 import pytest
-from support import act, eventually, final
+from support import act, eventually, final, script
 
 
 def function(name, description="", **properties):
@@ -134,7 +134,7 @@ def test_a_person_plays_the_model(serve):
         run = prompted(server)
         server.restart()
         server.act(run, "replies", call={"name": "get_weather", "arguments": {"city": "Oslo"}})
-        first = ask(server, opening, model="human")
+        first = ask(server, opening, model="human", extra_headers={"x-stainless-retry-count": "1"})
         assert calls(first) == [("get_weather", {"city": "Oslo"})]
 
         asking = pool.submit(ask, server, answered(opening, first, "5°"), model="human")
@@ -189,22 +189,24 @@ def test_a_client_of_another_api_or_base_url_is_told_what_to_change(serve):
     server = serve()
     with client_of(server) as client:
         with pytest.raises(openai.NotFoundError, match=r"no /v1/responses\..* use Chat Completions"):
-            client.responses.create(model="footwork", input="Hi.")
+            client.embeddings.create(model="footwork", input="Hi.")
         with pytest.raises(openai.NotFoundError, match="ends in /v1"):
             client.with_options(base_url=server.url).chat.completions.create(model="footwork", messages=[user("Hi.")])
 
 
-def test_errors_are_the_clients_own(serve, tmp_path):
+def test_no_model_is_ever_loaded_by_its_name(serve, tmp_path):
+    server = serve(final("Served."))
+    for name in ("gpt-4o", script(tmp_path, final("Other."), name="other.json"), "local:model.gguf"):
+        assert text(ask(server, [user("Hi.")], model=name)) == "Served."
+
+
+def test_errors_are_the_clients_own(serve):
     server = serve(flags=["--max-runs", 1])
     with client_of(server) as client, client_of(server, api_key="wrong") as stranger:
         assert {"footwork", "human"} < {model.id for model in client.models.list()}
         assert client.models.retrieve("human").id == "human"
         with pytest.raises(openai.AuthenticationError, match="token is wrong"):
             stranger.models.list()
-    for name in ("gpt-4o", f"script:{tmp_path / 'other.json'}", "local:model.gguf"):
-        with pytest.raises(openai.NotFoundError) as raised:
-            ask(server, [user("Hi.")], model=name)
-        assert (raised.value.code, raised.value.param) == ("model_not_found", "model")
 
     def with_schema(**schema):
         return {"tools": [{"type": "function", "function": {"name": "f", "parameters": schema}}]}

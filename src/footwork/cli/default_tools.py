@@ -16,7 +16,7 @@ def default_tools(task: str) -> list[str]:
 
     named = list(_files_named(_plain(task), Path()))
     extra = {
-        "files": bool(named),
+        "files": any(not name.lower().endswith(WORKBOOK_SUFFIXES) for name in named),
         "tables": any(name.lower().endswith((*TEXT_SUFFIXES, *WORKBOOK_SUFFIXES)) for name in named),
         "sql": bool(os.environ.get("FOOTWORK_SQL_URL")),
     }

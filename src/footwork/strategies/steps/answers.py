@@ -31,7 +31,8 @@ def end(ending: str, state: State, progress: Progress, writer: Writer) -> Asking
         notes += [NOT_DONE[zh].format(_failure(name, progress)) for name in progress.undone]
     notes += [NOT_ORDERED[zh].format(name) for name in progress.unordered if ending == "Answer"]
     nothing_worked = state.turn.calls and all(call.status != "ok" for call in state.turn.calls)
-    if outcome == "completed" and (notes or nothing_worked or progress.intent.impossible):
+    ends_in_an_error = any(call.status == "failed" for call in progress.made[-1:])
+    if outcome == "completed" and (notes or nothing_worked or ends_in_an_error or progress.intent.impossible):
         outcome = "gave_up"
     answer = "\n\n".join(filter(None, [reply.text, "\n".join(notes)]))
     return finish(state, answer, cut_off=reply.cut_off, outcome=outcome)

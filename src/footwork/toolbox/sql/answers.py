@@ -11,6 +11,10 @@ from footwork.toolbox.sql.read_only import reader
 from footwork.toolbox.sql.rows import Refused, TooSlow, as_lines, table_asked_for
 from footwork.toolbox.sql.schema import Schema
 
+ADVICE = (
+    "Use it for every question about these tables, with one SELECT that gives the answer. JOIN on the keys, and for "
+    "a ranking use COUNT or SUM with GROUP BY, ORDER BY and LIMIT."
+)
 BRIEF_SECONDS = 2
 """For each query that samples a table."""
 _UNKNOWN_NAME = re.compile("no such (table|column)|does not exist|doesn't exist|Unknown column")
@@ -35,4 +39,4 @@ def answer(url: sa.URL, statement: str, max_rows: int, seconds: float) -> str:
 
 def brief(url: sa.URL, task: str) -> str:
     with explained("read", url), reader(url, BRIEF_SECONDS) as database:
-        return Schema(database).overview(task, samples=True)
+        return f"{ADVICE}\n{Schema(database).overview(task, samples=True)}"

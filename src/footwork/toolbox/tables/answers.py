@@ -1,10 +1,10 @@
 """Answer a query about spreadsheets, or say which tables there are."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from footwork.core.errors import ToolError
-from footwork.core.text import shorten
+from footwork.core.text import as_json, shorten
 from footwork.toolbox.sql.overview import fitted
 from footwork.toolbox.sql.rows import Refused, TooSlow, as_lines, table_asked_for
 from footwork.toolbox.tables import engine
@@ -36,9 +36,36 @@ def answer(catalog: Catalog, statement: str, max_rows: int, seconds: float) -> s
     except TooSlow:
         raise ToolError(f"The query was stopped after {seconds:g} s. Ask for less, with WHERE or LIMIT.") from None
     except Refused as refusal:
-        told = faults[0] if faults else f"{shorten(str(refusal), 250).rstrip('.')}."
+        # The engine's own advice is to use ANY_VALUE, which gives a wrong answer and no error.
+        reason = re.sub(r"(?s)Either add it to the GROUP BY.*", "Add a GROUP BY", str(refusal))
+        told = faults[0] if faults else f"{shorten(reason, 250).rstrip('.')}."
         raise ToolError("\n".join([told, *_remarks(statement, tables), overview(catalog, statement)])) from None
     return "\n".join([as_lines(rows, max_rows), *_remarks(statement, tables)])
+
+
+def brief(catalog: Catalog, task: str) -> str:
+    """A small model writes far better SQL after an example or two on the very table."""
+    names = (catalog.named_in(task) or list(catalog.files))[:1]
+    tables, _ = _opened(catalog, names, may_sample=True)
+    queries = [query for name, table in list(tables.items())[:1] for query in _examples(name, table)]
+    lead = "Use it for every question about a CSV or Excel file, with one SELECT that gives the answer."
+    examples = (f"tables {as_json({'query': query})}" for query in queries)
+    return "\n".join([lead, overview(catalog, task), *["For example:"] * bool(queries), *examples])
+
+
+def _examples(name: str, table: Table) -> Iterator[str]:
+    source, usable = engine.identifier(name), [one for one in table.columns if not one.doubt]
+    texts = [
+        engine.identifier(one.name) for one in sorted(usable, key=lambda one: "…" in one.remark) if not one.notation
+    ]
+    dates = [engine.identifier(one.name) for one in usable if one.is_date]
+    numbers = [engine.identifier(one.name) for one in usable if one.notation and not one.is_date]
+    measure = f"SUM({numbers[-1]})" if numbers else "COUNT(*)"
+    if texts:
+        yield f"SELECT {texts[0]}, {measure} FROM {source} GROUP BY {texts[0]} ORDER BY 2 DESC LIMIT 3"
+        yield f"SELECT COUNT(*) FROM {source} WHERE {texts[-1]} ILIKE '%name%'"
+    if dates:
+        yield f"SELECT {measure} FROM {source} WHERE month({dates[0]}) = 7"
 
 
 def overview(catalog: Catalog, about: str) -> str:

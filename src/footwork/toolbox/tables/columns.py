@@ -25,6 +25,10 @@ class Column:
     remark: str = ""
     doubt: str = ""
 
+    @property
+    def is_date(self) -> bool:
+        return self.type in ("DATE", "TIMESTAMP")
+
     def plain(self, cell: str) -> str:
         return (self.notation(cell) or "") if self.notation else cell
 

@@ -93,7 +93,7 @@ def _without_totals(
     rows: Iterator[Sequence[str]], columns: Sequence[Column], left_out: list[str], doubtful: list[str]
 ) -> Iterator[Sequence[str]]:
     """A row that may be a total is one if a number in it is the sum of those above it, or of those since the last."""
-    numeric = [at for at, one in enumerate(columns) if one.notation and one.type not in ("DATE", "TIMESTAMP")]
+    numeric = [at for at, one in enumerate(columns) if one.notation and not one.is_date]
     whole, recent = dict.fromkeys(numeric, Decimal(0)), dict.fromkeys(numeric, Decimal(0))
     for count, (row, following) in enumerate(pairwise(chain(rows, [None]))):
         assert row is not None

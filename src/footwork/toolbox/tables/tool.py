@@ -34,9 +34,9 @@ def tables_tool(
         return well_formed(answer(catalog(), bare_statement(query), max_rows, seconds))
 
     def brief(task: str) -> str:
-        from footwork.toolbox.tables.answers import overview
+        from footwork.toolbox.tables import answers
 
         found = catalog()
-        return overview(found, task) if found.files else ""
+        return answers.brief(found, task) if found.files else ""
 
     return Tool(tables, read_only=True, timeout=seconds + 180, brief=brief)
