@@ -17,7 +17,7 @@ from footwork.runtime.replies import prompt_of
 
 
 class Run(Generic[Own]):
-    """What had happened in a run when it was returned. It does not change afterwards."""
+    """A snapshot of one run: its status, answer, calls and events. For a newer one, call `agent.get(run.id)`."""
 
     def __init__(self, state: State, output: OutputType | None = None, strategy: Strategy | None = None) -> None:
         self.state = state
@@ -26,14 +26,17 @@ class Run(Generic[Own]):
 
     @property
     def id(self) -> str:
+        """The run's name in the journal."""
         return self.state.run_id
 
     @property
     def task(self) -> str:
+        """What it was asked to do."""
         return self.state.turn.task
 
     @property
     def status(self) -> e.Status:
+        """Whether it is running, waits for a person, or has ended, and how."""
         return self.state.status
 
     @property
@@ -60,6 +63,7 @@ class Run(Generic[Own]):
 
     @property
     def calls(self) -> list[Call]:
+        """Every tool call that the model asked for, in order, including those that failed or were refused."""
         return self.state.turn.calls
 
     @property
@@ -74,17 +78,17 @@ class Run(Generic[Own]):
 
     @property
     def owner(self) -> str:
-        """The label that it was submitted with."""
+        """The `owner` label that it was submitted with, if any."""
         return self.state.owner
 
     @property
     def position(self) -> int:
-        """How many events it had, with those of the conversation before it."""
+        """How many events it has, counting earlier turns. `agent.follow` and `agent.reply` take this number."""
         return len(self.state.events)
 
     @property
     def usage(self) -> Usage:
-        """Tokens, with those of the agents that it called."""
+        """The tokens that it used, including those of the agents that it called."""
         return self.state.turn.usage
 
     @property
@@ -99,7 +103,7 @@ class Run(Generic[Own]):
 
     @property
     def lessons(self) -> list[Lesson]:
-        """Those that were chosen for it, shortened as the model saw them."""
+        """The lessons that the model was shown, shortened as it saw them."""
         return [*self.state.setup.lessons, *self.state.setup.near_lessons]
 
     @property

@@ -15,12 +15,20 @@ from footwork.core.tools import ToolSpec
 
 
 class Status(StrEnum):
+    """Where a run stands. Each member is equal to its name in lower case, as in `run.status == "done"`."""
+
     RUNNING = "running"
+    """It is being worked on, or is ready to be."""
     WAITING = "waiting"
+    """It needs a person's decision or reply, or a result from outside."""
     DONE = "done"
+    """It ended with an answer."""
     LIMIT = "limit"
+    """It reached a step or time limit, or kept repeating itself."""
     FAILED = "failed"
+    """An error stopped it. It can be resumed."""
     CANCELLED = "cancelled"
+    """Someone stopped it. It can be resumed."""
 
 
 Hold = Literal["approval", "repeat", "unknown", "client"]
@@ -111,6 +119,8 @@ class Inner:
 
 @dataclass(frozen=True, kw_only=True)
 class Event:
+    """The base class of all events. An event is an immutable record of one thing that happened in a run."""
+
     at: float = field(default=0.0, compare=False)
     """When it was recorded, in seconds since 1970."""
     elapsed: float = field(default=0.0, compare=False)
@@ -135,19 +145,19 @@ class Started(Event):
 
 @dataclass(frozen=True)
 class Forked(Event):
-    """The run leaves `origin` here. The events before this one are shared with it."""
+    """This run was forked from the run `origin`, at `step`. The events before this one are shared with it."""
 
     run_id: str
     origin: str
     step: int
     effects: tuple[Effect, ...] = ()
-    """What the origin went on to do. Doing one again needs approval."""
+    """The calls with effects that `origin` made from that step on. Making one again needs approval."""
     owner: str = ""
 
 
 @dataclass(frozen=True)
 class Seated(Event):
-    """Another model takes the seat: for good, or for `steps` steps before it hands back."""
+    """Another model, or a person, decides from here on: for the rest of the run, or for `steps` steps."""
 
     seat: Seat
     steps: int | None = None
@@ -164,7 +174,11 @@ class Prompted(Event):
 
 @dataclass(frozen=True)
 class Replied(Event):
-    """One pass of the model. Its request is stored as a change to the last request with the same purpose."""
+    """The model replied to one request. `run.requests` has each request in full.
+
+    To save space, the request is stored as its difference from the last one with the same `purpose`: the number of
+    messages `kept`, the messages `added`, and the options `changed`.
+    """
 
     purpose: str
     reply: Reply
@@ -183,7 +197,7 @@ class Planned(Event):
 
 @dataclass(frozen=True)
 class Intended(Event):
-    """What the model takes the task to be, from the user's words alone."""
+    """The `steps` strategy's plan: what the model takes the task to be, before it has seen any result."""
 
     goal: str
     language: str = ""
@@ -198,7 +212,7 @@ class Intended(Event):
 
 @dataclass(frozen=True)
 class Concluded(Event):
-    """A step that was settled with no call."""
+    """A step ended with no call, as when the model judged whether the condition for an action holds."""
 
     text: str
     kind: Literal["written", "skipped", "question"] = "written"
@@ -207,19 +221,21 @@ class Concluded(Event):
 
     @property
     def in_words(self) -> str:
+        """The text, followed by the verdict on the condition if there was one."""
         verdict = "does not hold" if self.kind == "skipped" else "holds"
         return f"{self.text} So the condition for {self.action} {verdict}." if self.action else self.text
 
 
 @dataclass(frozen=True)
 class Requested(Event):
-    """The model wants a call. The calls of one step are recorded together."""
+    """The model asked for a tool call, which has not run yet. The calls of one step are recorded together."""
 
     call_id: str
     step: int
     name: str
     arguments: dict[str, Any]
     ignored: tuple[str, ...] = ()
+    """Arguments that the model wrote but that the tool does not take."""
     problem: str = ""
     """Why the call cannot run as it was written."""
     thought: str = ""
@@ -227,7 +243,7 @@ class Requested(Event):
 
 @dataclass(frozen=True)
 class Misread(Event):
-    """A step's reply was neither a call nor an answer."""
+    """The model's reply was neither a call nor an answer. It is sent `hint`, and tries again."""
 
     hint: str
 
@@ -254,10 +270,11 @@ class Screened(Event):
 
 @dataclass(frozen=True)
 class Held(Event):
-    """A call waits: to be approved, to repeat a fork's effect, as its outcome is unknown, or for an external result."""
+    """A call has to wait, and the run with it."""
 
     call_id: str
     why: Hold
+    """"approval", "repeat" (it would repeat an effect), "unknown" (it was cut off) or "client" (an external tool)."""
     detail: str = ""
     inner: Inner | None = None
     """For a call to an agent: the call that needs the decision."""
@@ -265,6 +282,8 @@ class Held(Event):
 
 @dataclass(frozen=True)
 class Decided(Event):
+    """A waiting call was allowed, edited, denied, retried, skipped, or supplied with its result."""
+
     call_id: str
     action: Action
     arguments: dict[str, Any] | None = None
@@ -274,7 +293,7 @@ class Decided(Event):
 
 @dataclass(frozen=True)
 class Begun(Event):
-    """Recorded before the tool runs. With no `Finished` after it, nobody knows what the tool did."""
+    """A tool is about to run. If no `Finished` follows, nobody knows whether the call took effect."""
 
     call_id: str
 
@@ -296,7 +315,7 @@ class Delegated(Event):
 
 @dataclass(frozen=True)
 class Spent(Event):
-    """A call's child run has used these tokens since it was last heard of."""
+    """An agent that was called as a tool has used these tokens since its last `Spent`."""
 
     call_id: str
     usage: Usage
@@ -306,6 +325,8 @@ class Spent(Event):
 
 @dataclass(frozen=True)
 class Finished(Event):
+    """A call has its result, which may be an error or a refusal."""
+
     call_id: str
     result: str
     outcome: Literal["ok", "failed", "refused"] = "ok"
@@ -315,7 +336,7 @@ class Finished(Event):
 
 @dataclass(frozen=True)
 class Drafted(Event):
-    """The answer is there in words, and has yet to be given its type."""
+    """The model answered in words, and the answer has yet to be converted to the agent's `output` type."""
 
     answer: str
     outcome: Outcome | None = None
@@ -323,7 +344,7 @@ class Drafted(Event):
 
 @dataclass(frozen=True)
 class Rejected(Event):
-    """The last reply did not fit the answer's type."""
+    """The last reply did not fit the agent's `output` type, for this `reason`."""
 
     reason: str
 
@@ -337,14 +358,14 @@ class Condensed(Event):
 
 @dataclass(frozen=True)
 class Overflowed(Event):
-    """The model could not take a request, so later ones get less room."""
+    """A request was too long for the model's context, so later ones are made shorter."""
 
     detail: str
 
 
 @dataclass(frozen=True)
 class Limited(Event):
-    """A guard tripped. The model has one more step, to answer with what there is."""
+    """The run reached its step limit, or kept repeating itself. The model has one more step, in which to answer."""
 
     reason: str
 
@@ -364,6 +385,8 @@ class Resumed(Event):
 
 @dataclass(frozen=True)
 class Ended(Event):
+    """The run ended, with this `status`. One that failed or was cancelled may later be `Resumed`."""
+
     status: Status
     answer: str | None = None
     reason: str = ""
@@ -372,6 +395,6 @@ class Ended(Event):
     unavailable: bool = False
     """The run failed through no fault of its task, and any other would too."""
     outcome: Outcome | None = None
-    """From a strategy that can tell."""
+    """Whether the task was done, if the strategy can tell. `run.outcome` fills in the other cases."""
     aborted: bool = False
     """The run failed for a cause outside its events, such as an exception or the death of its driver."""

@@ -8,7 +8,7 @@ from footwork.core.state import Call
 
 
 class Hooks:
-    """Override any of these, with `def` or `async def`.
+    """Your own checks on a run. Subclass this, and override any method with `def` or `async def`.
 
     Each returns None to leave things as they are, returns a replacement, or raises `Refused`.
     """

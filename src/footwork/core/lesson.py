@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 @dataclass(frozen=True)
 class LessonCall:
+    """One call in a lesson, with its result."""
+
     name: str
     arguments: dict[str, Any] = field(default_factory=dict)
     result: str = ""
@@ -13,6 +15,8 @@ class LessonCall:
 
 @dataclass(frozen=True)
 class Lesson:
+    """A solved task, with the calls that solved it and the answer. Later runs show it to the model as an example."""
+
     task: str
     calls: tuple[LessonCall, ...] = ()
     answer: str = ""

@@ -23,6 +23,8 @@ class NativeCall:
 
 @dataclass(frozen=True)
 class Message:
+    """One message of a prompt."""
+
     role: Literal["system", "user", "assistant", "tool"]
     text: str
     calls: tuple[NativeCall, ...] = ()
@@ -33,7 +35,7 @@ class Message:
 
 @dataclass(frozen=True)
 class Request:
-    """One pass of a model."""
+    """What a model is sent in one pass: the messages, and any constraints on its reply."""
 
     purpose: str
     """What the pass is for, such as "plan" or "answer". Passes with one purpose tend to share a prefix."""
@@ -77,6 +79,8 @@ class Usage:
 
 @dataclass(frozen=True)
 class Reply:
+    """What a model sends back in one pass: text, function calls, or both."""
+
     text: str = ""
     calls: tuple[NativeCall, ...] = ()
     reasoning: str = ""
@@ -100,11 +104,14 @@ class Delta:
 
 @dataclass(frozen=True)
 class Abilities:
-    """What a model says of itself. Strategies go by this alone."""
+    """What a model can do, as `Model.open` reports it. This alone decides which strategy "auto" picks."""
 
     native: bool = False
+    """It supports function calling."""
     schema: bool = False
+    """It can constrain its reply to a JSON schema."""
     grammar: bool = False
+    """It can constrain its reply to a grammar, continue a prefill, and score continuations."""
     compare: bool = False
     """Only in runs of release 1."""
     small: bool = False
@@ -112,6 +119,7 @@ class Abilities:
     weak_in_chinese: bool = False
     """Only in runs of release 1."""
     person: bool = False
+    """It is a person."""
     context: int | None = None
     """Tokens of prompt and reply together, if there is a limit."""
     exact_name: str = ""
@@ -128,7 +136,10 @@ class Abilities:
 
 
 class Model(Protocol):
-    """Whatever sits in the model's seat. A subclass needs only a `name` and `reply`."""
+    """Anything that can reply to a request: a language model, a person or a script.
+
+    A subclass needs only a `name` and `reply`.
+    """
 
     name: str
     """The string that names this model, such as "ollama:llama3.2"."""

@@ -58,8 +58,12 @@ class AgentFunction:
 
 
 class ToolOptions(TypedDict, total=False):
+    """The keyword arguments of `tool` and `Tool`."""
+
     name: str
+    """In place of the function's name."""
     description: str
+    """In place of the function's docstring."""
     read_only: bool
     """It changes nothing, so it may be repeated, retried and run in parallel."""
     approval: bool | Callable[..., object]
@@ -144,11 +148,13 @@ class Tool(Generic[P, R]):
 
     @property
     def name(self) -> str:
+        """The name that the model calls it by."""
         function = getattr(self.function, "func", self.function)
         return self.options.get("name") or str(getattr(function, "__name__", type(function).__name__))
 
     @functools.cached_property
     def spec(self) -> ToolSpec:
+        """Its description, its parameters' JSON schema and its options. Raises `SetupError` if they are unfit."""
         if not re.fullmatch(r"[\w-]{1,64}", self.name):
             raise SetupError(
                 f"{self.name!r} cannot be a tool's name: use up to 64 letters, digits, _ and -. "
@@ -199,6 +205,7 @@ class Tool(Generic[P, R]):
 
     @functools.cached_property
     def needs_deps(self) -> bool:
+        """Whether it takes a `Context` whose `deps` must be given."""
         return not self._schema and self._signature.needs_deps
 
     @functools.cached_property

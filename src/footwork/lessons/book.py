@@ -23,7 +23,7 @@ NEAR_TOKENS = 450
 
 
 class Lessons:
-    """What `Agent(lessons=...)` makes of a path or a list. It is a collection of `Lesson`s, oldest first."""
+    """The collection in `agent.lessons`. Iterating over it gives each `Lesson`, oldest first."""
 
     def __init__(self, source: LessonSource) -> None:
         self._store = open_store(source)
@@ -31,15 +31,18 @@ class Lessons:
 
     @property
     def path(self) -> Path | None:
+        """The file that holds them, or None if they were given as a list."""
         return self._store.path
 
     def __iter__(self) -> Iterator[Lesson]:
         return iter(self._store.read().values())
 
     def add(self, lesson: Lesson) -> None:
+        """Save a lesson, unless it is already the latest one for its task."""
         self._store.add(lesson)
 
     def remove(self, lesson: Lesson) -> None:
+        """Delete a lesson."""
         self._store.remove(lesson)
 
     def chosen_for(self, task: str, setup: Setup) -> Setup:
