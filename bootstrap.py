@@ -2,7 +2,8 @@
 
 python bootstrap.py run "What is 2 ** 100?"     any footwork command
 python bootstrap.py test                        the tests; further words go to pytest
-python bootstrap.py lint                        ruff, mypy and import-linter
+python bootstrap.py lint                        ruff, mypy and import-linter, and a strict build of the manual
+python bootstrap.py docs                        the manual, as a site in site/
 """
 
 import os
@@ -17,7 +18,9 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(PROGRAMS / "python")
-LINTERS = [["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"], ["lint-imports"]]
+MANUAL = ["mkdocs", "build", "--strict"]
+LINTERS = [["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"], ["lint-imports"], MANUAL]
+EXTRAS = {"test": "[dev]", "lint": "[dev]", "docs": "[docs]"}
 
 
 def install(extras):
@@ -46,11 +49,12 @@ def call(command, **options):
 def main(words):
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Footwork needs Python 3.11 or newer.")
-    install("[dev]" if words[:1] in (["test"], ["lint"]) else "")
+    install(EXTRAS.get(words[0], "") if words else "")
     if words[:1] == ["test"]:
         return call([PYTHON, "-m", "pytest", *words[1:]], cwd=ROOT)
-    if words[:1] == ["lint"]:
-        return max(call([str(PROGRAMS / name), *rest], cwd=ROOT) for name, *rest in LINTERS)
+    if words[:1] in (["lint"], ["docs"]):
+        commands = LINTERS if words[0] == "lint" else [MANUAL]
+        return max(call([str(PROGRAMS / name), *rest], cwd=ROOT) for name, *rest in commands)
     return call([str(PROGRAMS / "footwork"), *words])
 
 

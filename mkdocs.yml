@@ -1,0 +1,91 @@
+# python3 bootstrap.py docs builds this into site/. The pages load nothing from the internet, and open from disk.
+site_name: Footwork
+strict: true
+use_directory_urls: false
+hooks: [docs/site_hooks.py]
+exclude_docs: |
+  site_hooks.py
+  __pycache__/
+
+validation:
+  omitted_files: warn
+  absolute_links: warn
+  unrecognized_links: warn
+  anchors: warn
+
+theme:
+  name: readthedocs
+  highlightjs: false # It would come from a CDN. Pygments colours the code instead.
+extra_css: [site.css]
+
+markdown_extensions:
+  - pymdownx.highlight:
+      noclasses: true
+  - pymdownx.superfences
+  - toc:
+      permalink: true
+      toc_depth: 3
+      # The same anchors as on GitHub, also for Chinese headings.
+      slugify: !!python/object/apply:pymdownx.slugs.slugify {kwds: {case: lower}}
+
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [src]
+          options:
+            filters: ["!^_"]
+            heading_level: 3
+            members_order: source
+            merge_init_into_class: true
+            separate_signature: true
+            show_if_no_docstring: true
+            show_root_heading: true
+            show_signature_annotations: true
+            show_source: false
+
+nav:
+  - Footwork: index.md
+  - 中文简介: index.zh.md
+  - Learn:
+      - tutorial.md
+      - tutorial.zh.md
+      - agents.md
+      - tools.md
+      - lasting-runs.md
+      - learning.md
+      - small-models.md
+      - migrating.md
+      - examples.md
+  - Use:
+      - models.md
+      - local-model.md
+      - human.md
+      - console.md
+      - serving.md
+      - built-in-tools.md
+      - documents-and-databases.md
+      - mcp.md
+      - hooks.md
+      - evaluating.md
+      - batches.md
+      - cluster.md
+      - telemetry.md
+      - life-cycle.md
+      - extending.md
+  - Look up:
+      - glossary.md
+      - command-line.md
+      - settings.md
+      - replies.md
+      - architecture.md
+      - Python reference:
+          - Overview: reference/index.md
+          - reference/footwork.md
+          - reference/events.md
+          - reference/models.md
+          - reference/toolbox.md
+          - reference/journal.md
+          - reference/strategies.md
+          - reference/testing.md
