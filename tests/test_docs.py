@@ -107,7 +107,6 @@ def test_the_anchors_name_headings(page):
 
 
 PUBLIC = ["", ".events", ".journal", ".models", ".reading", ".strategies", ".testing", ".toolbox"]
-AWAITED = ("agent", "core.state", "journal.", "models.", "toolbox")
 
 
 @functools.cache
@@ -140,5 +139,4 @@ def test_each_public_name_is_in_the_reference_with_a_docstring(module):
             assert f"{module}.{name}" in listed
             thing = source().modules_collection[f"{module}.{name}"]
             missing += undocumented(thing.final_target if thing.is_alias else thing)
-    missing = [path for path in missing if not path.removeprefix("footwork.").startswith(AWAITED)]
     assert missing == []
