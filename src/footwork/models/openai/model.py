@@ -1,6 +1,7 @@
 """The models behind OpenAI's protocols: Chat Completions, and Responses."""
 
 import contextlib
+import functools
 from collections.abc import Callable
 from urllib.parse import urlsplit
 
@@ -52,13 +53,14 @@ class ChatModel(Model):
 
     async def reply(self, request: Request, emit: Callable[[Delta], None]) -> Reply:
         named, origin = {"model": self._model}, self._origin
+        draft = functools.partial(ChatDraft, request, origin, needs_reason=self._provider.says_why_it_stops)
         if request.raw:
             body = named | document_body(request, self._provider, self._settings, (await self.open()).context)
-            return await self._endpoint.reply("/completions", body, lambda: ChatDraft(request, origin), emit)
+            return await self._endpoint.reply("/completions", body, draft, emit)
         if not self._uses_responses:
             body = named | chat_body(request, self._provider, origin, self._settings)
             try:
-                return await self._endpoint.reply("/chat/completions", body, lambda: ChatDraft(request, origin), emit)
+                return await self._endpoint.reply("/chat/completions", body, draft, emit)
             except ModelError as error:
                 # A model that needs the other protocol says so, which spares us a list of their names.
                 if "v1/responses" not in str(error):

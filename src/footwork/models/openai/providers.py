@@ -28,6 +28,8 @@ class Provider:
     """Fields that vouch for a call which another model made."""
     throttles_as_quota: bool = False
     """Its limit for a minute is reported in the words that others use for an empty balance."""
+    says_why_it_stops: bool = False
+    """So a stream that ends with no finish reason was cut short on its way, whatever its last line says."""
     raw_schema: Callable[[Fields], Fields] | None = None
     """If it can continue a document: the fields that hold what it writes there to a schema."""
     retired: dict[str, str] = field(default_factory=dict)
@@ -56,7 +58,12 @@ COMPATIBLE = Provider("The server", lambda on: {"chat_template_kwargs": _flag(on
 PROVIDERS = {
     # Its reasoning models refuse both `max_tokens` and `stop`.
     "openai": Provider(
-        "OpenAI", _effort("medium", "none"), ("api.openai.com",), limit_field="max_completion_tokens", most_stops=0
+        "OpenAI",
+        _effort("medium", "none"),
+        ("api.openai.com",),
+        limit_field="max_completion_tokens",
+        most_stops=0,
+        says_why_it_stops=True,
     ),
     "deepseek": Provider(
         "DeepSeek",
@@ -71,6 +78,7 @@ PROVIDERS = {
             "deepseek-chat": "deepseek:deepseek-flash, with thinking=False (--no-thinking) to have it answer at once",
             "deepseek-reasoner": "deepseek:deepseek-flash, which thinks by default",
         },
+        says_why_it_stops=True,
     ),
     "gemini": Provider(
         "Gemini",

@@ -17,8 +17,8 @@ _INTERRUPTED = ("insufficient_system_resource", "aborted", "abort", "error", "ne
 
 
 class ChatDraft:
-    def __init__(self, request: Request, origin: str) -> None:
-        self._request, self._origin = request, origin
+    def __init__(self, request: Request, origin: str, *, needs_reason: bool = False) -> None:
+        self._request, self._origin, self._needs_reason = request, origin, needs_reason
         self._text: list[str] = []
         self._reasoning: dict[str, list[str]] = {}
         self._thinking_parts: list[str] = []
@@ -27,7 +27,7 @@ class ChatDraft:
         self._usage, self._finish = Usage(), ""
 
     def add(self, chunk: dict[str, Any]) -> list[Delta]:
-        if chunk is DONE and (self._calls or any(self._text)):  # Some servers never give a reason.
+        if chunk is DONE and not self._needs_reason and (self._calls or any(self._text)):  # Some servers give none.
             self._finish = self._finish or "stop"
         if usage := chunk.get("usage"):
             self._usage = _usage(usage)
