@@ -239,8 +239,15 @@ def test_a_traceback_starts_in_the_tool(error):
     def broken() -> str:
         raise error
 
-    made = call(broken)
+    made = call(tool(broken, read_only=True))
     assert made.status == "failed" and "in broken" in made.traceback and "calling.py" not in made.traceback
+
+
+def test_an_effect_that_was_interrupted_waits_for_a_person():
+    def pay() -> str:
+        raise KeyboardInterrupt
+
+    assert [call.why for call in Agent(Scripted([act("pay"), final()]), [pay]).run("go").pending] == ["unknown"]
 
 
 @pytest.mark.parametrize("timeout", ["5", 0])

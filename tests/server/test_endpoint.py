@@ -188,7 +188,7 @@ def test_an_answer_that_misses_its_type_is_an_error_and_is_tried_again(serve):
 def test_a_client_of_another_api_or_base_url_is_told_what_to_change(serve):
     server = serve()
     with client_of(server) as client:
-        with pytest.raises(openai.NotFoundError, match=r"no /v1/responses\..* use Chat Completions"):
+        with pytest.raises(openai.NotFoundError, match=r"no /v1/embeddings\..* use Chat Completions"):
             client.embeddings.create(model="footwork", input="Hi.")
         with pytest.raises(openai.NotFoundError, match="ends in /v1"):
             client.with_options(base_url=server.url).chat.completions.create(model="footwork", messages=[user("Hi.")])
