@@ -1,4 +1,8 @@
-"""The built-in tools. Each loads its libraries when it is first called, not when it is imported."""
+"""The built-in tools. Each loads its libraries when it is first called, not when it is imported.
+
+`calculator`, `database`, `files`, `pdf`, `sql`, `tables`, `web` and `wikipedia` are ready to use. All but the first are
+what the function of the same name, such as `pdf_tool`, makes with its defaults.
+"""
 
 from typing import Any
 
@@ -44,3 +48,4 @@ web = web_tool()
 BUILT_IN: dict[str, Tool[..., Any]] = {
     tool.name: tool for tool in (calculator, pdf, database, wikipedia, sql, files, tables, web)
 }
+"""The ready-made tools, by name."""

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from markdown_it.tree import SyntaxTreeNode as Node
 
+from footwork._support.markdown import cells_in, parse
 from footwork.toolbox.pdf.fonts import Fonts
-from footwork.toolbox.pdf.markdown import cells_in, parse, spans
+from footwork.toolbox.pdf.markdown import spans
 from footwork.toolbox.pdf.text import Run, Span, Style, measure, width_of, words, wrap
 
 _BODY, _CODE, _CELL = Style(), Style(9, code=True), Style(9.5)

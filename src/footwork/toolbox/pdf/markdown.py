@@ -1,50 +1,12 @@
-"""Read Markdown so that none of the text is lost: what is not plain formatting is shown as written."""
+"""From parsed Markdown to pieces of text, each with its style."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from markdown_it import MarkdownIt
-from markdown_it.rules_inline import StateInline
 from markdown_it.tree import SyntaxTreeNode as Node
 
+from footwork._support.markdown import CHINESE_BOLD, is_arithmetic
 from footwork.toolbox.pdf.text import Span, Style
-
-_MAX_NESTING = 40
-_LONGEST_WORD = 100
-_LITERAL = re.compile(
-    r"""(?:\b[A-Za-z]:|\\|[\w.%~]|(?<!\S))\\[^\W_](?:[^\s*`]|\*(?=\.))*  # a Windows path, or a pattern such as \d+
-    | \b[A-Za-z]:\\(?:[^\s*`]|\*(?=\.))*
-    | \b__[a-z_]+__(?=[.(]\S) | (?<=\.)__[a-z_]+__ | \b__(?:init|main|name|all|file|str|repr|dict|future|pycache)__\b
-    | (?<![\w*])\*\.\w+ | (?<=/)\*{1,2}(?=[/.]) | \*\*kwargs\b(?!\*) | (?<!\*)\*args\b(?!\*)""",
-    re.VERBOSE,
-)
-# CommonMark does not see bold that has punctuation inside and no space outside, as Chinese does: **注意：**这样
-_CHINESE_BOLD = re.compile(r"\*\*((?=[^*]*[\u3000-\u9fff\uff00-\uffef])[^*\s][^*]*)(?<!\s)\*\*")
-
-
-def parse(text: str) -> Node | None:
-    """The document's tree, or None if it nests so deeply that the parser would drop some of it."""
-    parser = MarkdownIt("js-default", {"maxNesting": _MAX_NESTING}).disable(["entity", "reference"])
-    parser.normalizeLink = lambda url: url  # type: ignore[method-assign]
-    parser.inline.ruler.before("escape", "literal", _literal)
-    tokens = parser.parse(text)
-    inline = (child for token in tokens for child in token.children or ())
-    return None if any(token.level >= _MAX_NESTING - 1 for token in (*tokens, *inline)) else Node(tokens)
-
-
-def _literal(state: StateInline, silent: bool) -> bool:
-    """Keeps the backslashes, underscores and asterisks of a path, a pattern or a Python name."""
-    if state.src[state.pos] not in "\\_*":
-        return False
-    start = max(state.pos - _LONGEST_WORD, 0)
-    around = _LITERAL.finditer(state.src, start, min(state.pos + _LONGEST_WORD, state.posMax))
-    end = next((found.end() for found in around if found.start() <= state.pos < found.end()), None)
-    if end is None:
-        return False
-    state.pending += "" if silent else state.src[state.pos : end]
-    state.pos = end
-    return True
 
 
 def spans(node: Node, style: Style) -> Iterator[Span]:
@@ -52,13 +14,13 @@ def spans(node: Node, style: Style) -> Iterator[Span]:
     for child in node.children:
         match child.type:
             case "text":
-                for index, part in enumerate(_CHINESE_BOLD.split(child.content)):
+                for index, part in enumerate(CHINESE_BOLD.split(child.content)):
                     yield Span(part, replace(style, bold=True) if index % 2 else style)
             case "softbreak" | "hardbreak":
                 yield Span("\n", style)
             case "code_inline":
                 yield Span(child.content, replace(style, code=True))
-            case "em" | "strong" if _is_arithmetic(child):
+            case "em" | "strong" if is_arithmetic(child):
                 yield from (Span(child.markup, style), *spans(child, style), Span(child.markup, style))
             case "em":
                 yield from spans(child, replace(style, italic=True))
@@ -70,19 +32,6 @@ def spans(node: Node, style: Style) -> Iterator[Span]:
                 yield from _reference(child, style)
             case _:
                 yield from spans(child, style)
-
-
-def cells_in(row: str) -> int:
-    """How many cells a table row has in the source. The parser drops those that the header has no column for."""
-    return len(re.split(r"(?<!\\)\|", row.lstrip("> \t").rstrip().removeprefix("|").removesuffix("|")))
-
-
-def _is_arithmetic(emphasis: Node) -> bool:
-    """Whether the asterisks are those of 2*3*4 or (a+b)*c*d."""
-    before, after = emphasis.previous_sibling, emphasis.next_sibling
-    if not (before and after and before.type == after.type == "text"):
-        return False
-    return re.fullmatch(r"[\w)][\w(]", before.content[-1:] + after.content[:1], re.ASCII) is not None
 
 
 def _reference(node: Node, style: Style) -> Iterator[Span]:
