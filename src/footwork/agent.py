@@ -9,7 +9,7 @@ import copy
 import functools
 import inspect
 import sys
-from collections.abc import AsyncGenerator, Callable, Generator, Iterable, Mapping, Sequence
+from collections.abc import AsyncGenerator, Callable, Collection, Generator, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Generic, Literal, Self, TypedDict, TypeVar, Unpack
 
@@ -68,6 +68,12 @@ class RunOptions(TypedDict, total=False):
 
 
 class Agent(Generic[Own]):
+    """A model and its tools. Each task that it is given becomes a `Run`.
+
+    `run` is all that most programs need. A mistake in the set-up raises `SetupError` at once, but a run that goes
+    badly is returned, with its `status` and `reason`.
+    """
+
     def __init__(
         self,
         model: str | Model = "local",
@@ -89,7 +95,27 @@ class Agent(Generic[Own]):
         telemetry: object = None,
         **settings: Unpack[Settings],
     ) -> None:
-        """Mistakes in the set-up raise `SetupError` here. A run that goes badly is returned, not raised."""
+        """No model is loaded or contacted until the first run.
+
+        Args:
+            model: A name such as "local", "ollama:llama3.2" or "human", or a `Model`.
+            tools: The functions that the model may call.
+            strategy: "auto", "steps", "react", "native", or a `Strategy`.
+            instructions: Text that the model is given with every task.
+            output: A type for the answer. `run.output` is then an instance of it.
+            deps: Any object of yours, which tools and hooks find in their `Context`.
+            hooks: Checks that may change or refuse requests, calls, results and answers.
+            lessons: Solved tasks to show to the model: a JSON Lines file, or a list.
+            escalate: A second model, which takes the steps that the first cannot.
+            journal: Where runs are kept: a SQLite file, a PostgreSQL URL or a `Journal`. By default, in memory.
+            max_steps: How many steps the model may take before it has to answer.
+            max_seconds: How long a run may work. Waiting for a person does not count.
+            approve: "marked" asks before the calls of tools with `approval`, and "effects" before all with effects.
+            verbose: Print each step to standard error.
+            watch: A function that is called with each event, once it is recorded.
+            telemetry: True, False or an OpenTelemetry `TracerProvider`. By default, as the process is set up.
+            **settings: For a model that is given by name, such as `base_url` or `temperature`.
+        """
         if not isinstance(max_steps, int) or max_steps < 1:
             raise SetupError("max_steps must be a whole number, 1 or more.")
         if max_seconds is not None and not (isinstance(max_seconds, int | float) and max_seconds > 0):
@@ -127,14 +153,17 @@ class Agent(Generic[Own]):
 
     @property
     def model(self) -> Model:
+        """The agent's own model."""
         return self._driver.model
 
     @property
     def journal(self) -> Journal:
+        """Where its runs are kept."""
         return self._driver.journal
 
     @property
     def lessons(self) -> Lessons | None:
+        """Its lessons, to list, add to or remove from. None if it was made without `lessons`."""
         return self._driver.lessons
 
     @property
@@ -169,6 +198,7 @@ class Agent(Generic[Own]):
         return wait_for(lambda: self.arun(task, deps=deps, **options))
 
     async def arun(self, task: str, *, deps: object = None, **options: Unpack[RunOptions]) -> Run[Own]:
+        """The async form of `run`."""
         return await self._start(task, deps, options)
 
     def stream(self, task: str, *, deps: object = None, **options: Unpack[RunOptions]) -> Generator[e.Event | Delta]:
@@ -184,6 +214,7 @@ class Agent(Generic[Own]):
     async def astream(
         self, task: str, *, deps: object = None, **options: Unpack[RunOptions]
     ) -> AsyncGenerator[e.Event | Delta]:
+        """The async form of `stream`."""
         stream = Stream()
         async with contextlib.aclosing(stream.read(self._start(task, deps, options, stream))) as events:
             async for event in events:
@@ -201,6 +232,7 @@ class Agent(Generic[Own]):
     async def aresume(
         self, run_id: str, model: str | Model | None = None, *, deps: object = None, tools: Functions = ()
     ) -> Run[Own]:
+        """The async form of `resume`."""
         stand_in = None if model is None else self._register(model)
         try:
             return await self._go_on(run_id, self._scope(deps), tools, reopen=True, stand_in=stand_in)
@@ -241,6 +273,7 @@ class Agent(Generic[Own]):
         deps: object = None,
         tools: Functions = (),
     ) -> Run[Own]:
+        """The async form of `fork`."""
         origin, fork_id, scope = await self._io(lookup.load, self.journal, run_id), ids.new(), self._scope(deps)
         driver = self._driver_for(fork_id, tools, like=origin.run_id)
         driver.check(forks.prefix(origin, at), scope.deps)
@@ -291,14 +324,16 @@ class Agent(Generic[Own]):
         arguments: dict[str, Any] | None = None,
         reason: str = "",
         result: object = None,
+        leave_out: Collection[str] = (),
     ) -> Run[Own]:
         """Settle a call in `run.pending`. `resume` then goes on.
 
         One that waits for approval takes "allow", "edit" with `arguments`, or "deny" with a `reason`. One that was
-        cut off takes "retry", "skip", or "supply" with its `result`.
+        cut off takes "retry", "skip", or "supply" with its `result`. An edit keeps the arguments that it does not
+        name, but for those in `leave_out`, which go back to their defaults.
         """
-        log = records.decide(self.journal, run_id, call_id, action, arguments=arguments, reason=reason, result=result)
-        return self._run(log.state)
+        details = {"arguments": arguments, "reason": reason, "result": result, "leave_out": leave_out}
+        return self._run(records.decide(self.journal, run_id, call_id, action, **details).state)
 
     def supply(self, run_id: str, results: Mapping[str, object]) -> Run[Own]:
         """Give calls to external tools their results, by call id. A `ToolError` stands for a call that failed."""

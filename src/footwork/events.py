@@ -28,6 +28,7 @@ from footwork.core.events import (
     Seated,
     Spent,
     Started,
+    Unanswered,
     Withdrawn,
 )
 from footwork.core.model import Delta
@@ -61,5 +62,6 @@ __all__ = [
     "Seated",
     "Spent",
     "Started",
+    "Unanswered",
     "Withdrawn",
 ]

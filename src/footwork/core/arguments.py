@@ -37,6 +37,11 @@ _SIZES: dict[type, tuple[str, str, str]] = {
 class BadArguments(ToolError):
     """The message says which argument is wrong and what it should be."""
 
+    def __init__(self, message: str, path: str = "") -> None:
+        super().__init__(message)
+        self.path = path
+        """The first wrong argument, such as `guests[0].name`."""
+
 
 def coerce(schema: Schema, arguments: Mapping[str, Any]) -> tuple[dict[str, Any], tuple[str, ...]]:
     """Return the arguments in the schema's types, and the names of those that the tool does not take."""
@@ -178,7 +183,7 @@ def _value(schema: Schema, value: Any, path: str, ignored: list[str], depth: int
 
 def _one_form(schema: Schema, given: Any, path: str, ignored: list[str], depth: int) -> Any:
     def wrong(wanted: str) -> BadArguments:
-        return BadArguments(f"{path} must be {wanted}, not {shorten(repr(given), 60)}")
+        return BadArguments(f"{path} must be {wanted}, not {shorten(repr(given), 60)}", path)
 
     kind = schema.get("type")
     value = _convert(kind, given)
@@ -235,10 +240,10 @@ def _object(schema: Schema, given: Mapping[str, Any], path: str, ignored: list[s
             result[well_formed(str(name))] = _value(known.get(name, others), value, f"{path}{name}", ignored, depth + 1)
         except BadArguments as error:
             if value is not None or name in required:  # Models write null for "use the default".
-                faults.append(str(error))
-    faults += [f"{path}{name} is missing" for name in required if name not in given]
+                faults.append(error)
+    faults += [BadArguments(f"{path}{name} is missing", f"{path}{name}") for name in required if name not in given]
     if faults:
-        raise BadArguments("; ".join(faults[:5]))
+        raise BadArguments("; ".join(map(str, faults[:5])), faults[0].path)
     return result
 
 

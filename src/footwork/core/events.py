@@ -188,6 +188,17 @@ class Replied(Event):
 
 
 @dataclass(frozen=True)
+class Unanswered(Event):
+    """A request went to the model, and `error` came back in place of a reply. It is stored as in `Replied`."""
+
+    purpose: str
+    error: str
+    kept: int = 0
+    added: tuple[Message, ...] = ()
+    changed: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Planned(Event):
     """The parts of the task that were still to do. Only release 1 records it, and nothing carries it out."""
 

@@ -56,7 +56,7 @@ def next_move(state: State, *, hooked: bool = False) -> Think | Screen | Perform
                 return Screen(call)
         first, *rest = together
         return _obstacle(state, first) or Perform((first, *takewhile(lambda call: not _obstacle(state, call), rest)))
-    if not turn.limit and turn.idle_steps >= MAX_IDLE_STEPS:
+    if not turn.limit and turn.idle_steps >= MAX_IDLE_STEPS and not state.seat.abilities.person:
         return e.Limited("The model kept repeating itself.")
     if not turn.limit and len(turn.steps) >= setup.max_steps:
         return e.Limited(f"The step limit of {setup.max_steps} was reached.")

@@ -111,6 +111,10 @@ class Signature:
         defaults = {name: one.default for name, one in self._parameters.items() if one.default is not one.empty}
         return defaults | dict(zip(self._parameters, ready.args, strict=False)) | ready.keywords
 
+    def defaults(self) -> dict[str, Any]:
+        found = {name: self._default(name) for name in self._parameters}
+        return {name: value for name, value in found.items() if value is not inspect.Parameter.empty}
+
     @property
     def needs_deps(self) -> bool:
         """Whether a parameter is a `Context[T]` for a T that cannot be None."""

@@ -13,6 +13,8 @@ from footwork.core.tools import ToolSpec
 
 @dataclass(frozen=True)
 class Call:
+    """One use of a tool in a run: its arguments, how far it has got, and its result."""
+
     id: str
     step: int
     name: str
@@ -38,6 +40,7 @@ class Call:
 
     @functools.cached_property
     def key(self) -> str:
+        """Equal for two calls of one tool with the same arguments, defaults apart."""
         return call_key(self.name, self.spec.without_defaults(self.arguments) if self.spec else self.arguments)
 
 
@@ -140,6 +143,8 @@ class Turn:
 
 
 class State:
+    """All that is known of a run and the conversation before it, worked out from their events alone."""
+
     run_id: str
     host: e.Seat
     """The run's own model, which has the seat whenever no guest does."""
@@ -162,19 +167,23 @@ class State:
 
     @property
     def turn(self) -> Turn:
+        """The latest turn of the conversation, which is this run: its `task`, `steps` and `calls`."""
         return self.turns[-1]
 
     @property
     def setup(self) -> e.Setup:
+        """The run's tools, instructions and limits."""
         return self.turn.started.setup
 
     @property
     def seat(self) -> e.Seat:
+        """The model that decides the next step, with its strategy."""
         guest = self.turn.guest
         return guest.seat if guest and len(self.turn.steps) < self.turn.guest_until else self.host
 
     @property
     def status(self) -> e.Status:
+        """Where the run stands."""
         if self.turn.ended:
             return self.turn.ended.status
         held = any(call.status == "held" for call in self.turn.open_calls)
@@ -197,6 +206,7 @@ class State:
         return [_innermost(call) for call in held]
 
     def apply(self, event: e.Event) -> None:
+        """Bring the state up to date with one more event."""
         if isinstance(event, e.Started):
             self.turns.append(Turn(event, len(self.events)))
         self.events.append(event)
@@ -309,6 +319,8 @@ class State:
     def _take_seat(self, event: e.Seated) -> None:
         turn = self.turn
         self.unread, turn.prompted = [], False
+        if turn.rejections and self.seat.abilities.person:  # Their slips cost the next model no attempt.
+            turn.rejections = []
         if event.reason:
             turn.escalations[len(turn.steps) + 1], turn.rejections = event.reason, []
         if event.seat.version:  # No later strategy follows a plan.
@@ -334,7 +346,9 @@ class State:
 
     def _close_step(self, outcomes: list[tuple[str, str | None]]) -> None:
         turn = self.turn
-        turn.idle_steps = turn.idle_steps + 1 if turn.seen.issuperset(outcomes) else 0
+        # A person may well ask the same thing again, as when they wait for something to change.
+        is_idle = turn.seen.issuperset(outcomes) and not turn.steps[-1].seat.abilities.person
+        turn.idle_steps = turn.idle_steps + 1 if is_idle else 0
         turn.seen.update(outcomes)
         self.step_start = len(self.events)
 

@@ -203,6 +203,10 @@ class Tool(Generic[P, R]):
             values = {name: value for name, value in values.items() if name in wanted}
         return functools.partial(rule, **values)
 
+    def defaults(self) -> dict[str, Any]:
+        """What the function gets for each argument that a call leaves out. The schema holds only the simple ones."""
+        return {name: value for name, value in self._signature.defaults().items() if name in self.spec.properties}
+
     @functools.cached_property
     def needs_deps(self) -> bool:
         """Whether it takes a `Context` whose `deps` must be given."""

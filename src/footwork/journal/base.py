@@ -59,6 +59,10 @@ class Journal(Protocol):
     def list(self, prefix: str = "", limit: int | None = None, status: Status | None = None) -> Sequence[Summary]:
         """The runs whose ids start with `prefix` and that have `status`, if one is given, newest first."""
 
+    def children(self, run_id: str) -> Sequence[Summary]:
+        """The runs that were appended with this `parent`, newest first: its forks and next turns. Optional."""
+        return []
+
     @abstractmethod
     def search(self, text: str) -> set[str]:
         """The ids of the runs with an event of their own that `mentions` the text."""
@@ -70,12 +74,16 @@ class Journal(Protocol):
 
 def mentions(event: Event, text: str) -> bool:
     """Whether a task, a call, a result or an answer has `text` in it, in either case."""
+    return any(text.lower() in said.lower() for said in searched_texts(event))
+
+
+def searched_texts(event: Event) -> list[str]:
     match event:
         case Started(task=said) | Finished(result=said) | Ended(answer=str(said)):
-            return text.lower() in said.lower()
+            return [said]
         case Requested():
-            return any(text.lower() in str(part).lower() for part in (event.name, *event.arguments.values()))
-    return False
+            return [str(part) for part in (event.name, *event.arguments.values())]
+    return []
 
 
 def like(text: str) -> str:

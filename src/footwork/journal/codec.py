@@ -17,10 +17,12 @@ _KINDS = {kind.__name__: kind for kind in e.Event.__subclasses__()}
 
 
 def encode(event: e.Event) -> str:
+    """An event as JSON, in the form that journals and exports store."""
     return dumps({"type": type(event).__name__} | _fields(event))
 
 
 def decode(text: str) -> e.Event:
+    """The event that `encode` wrote. Raises `JournalError` if it is damaged, or from a newer version."""
     try:
         data = json.loads(text)
         kind = data.pop("type")

@@ -11,9 +11,12 @@ from footwork.journal.base import Journal, Summary, mentions, missing
 
 
 class MemoryJournal(Journal):
+    """A journal in memory. It keeps the latest `keep` runs, and all that are running or waiting."""
+
     def __init__(self, keep: int = 100) -> None:
         self._keep = keep
         self._runs: dict[str, tuple[Summary, list[Event]]] = {}
+        self._parents: dict[str, str | None] = {}
         self._claimed: set[str] = set()
         self._lock = threading.RLock()
 
@@ -26,6 +29,7 @@ class MemoryJournal(Journal):
             log += events
             self._runs[summary.id] = summary, log
             if new:
+                self._parents[summary.id] = parent
                 self._forget_oldest()
 
     def read(self, run_id: str, start: int = 0) -> list[Event]:
@@ -62,13 +66,18 @@ class MemoryJournal(Journal):
         with self.claim(run_id), self._lock:
             if not self._runs.pop(run_id, None):
                 raise missing(run_id)
+            del self._parents[run_id]
+
+    def children(self, run_id: str) -> Sequence[Summary]:
+        with self._lock:
+            return [line for line in self.list() if self._parents[line.id] == run_id]
 
     def _forget_oldest(self) -> None:
         # A run that is being driven, or that waits for a person, is never forgotten.
         live = (Status.RUNNING, Status.WAITING)
         ended = (run_id for run_id, (summary, _) in self._runs.items() if summary.status not in live)
         for run_id in [*islice(ended, max(len(self._runs) - self._keep, 0))]:
-            del self._runs[run_id]
+            del self._runs[run_id], self._parents[run_id]
 
     def list(self, prefix: str = "", limit: int | None = None, status: Status | None = None) -> Sequence[Summary]:
         with self._lock:

@@ -207,6 +207,12 @@ class SqliteJournal(Journal):
         where, bounds = ("id >= ? and id < ?", [prefix, f"{prefix}\U0010ffff"]) if prefix else ("1", [])
         if status:
             where, bounds = f"{where} and status = ?", [*bounds, status.value]
+        return self._summaries(where, bounds, limit)
+
+    def children(self, run_id: str) -> Sequence[Summary]:
+        return self._summaries("parent = ?", [run_id], None)
+
+    def _summaries(self, where: str, bounds: Sequence[str], limit: int | None) -> Sequence[Summary]:
         sql = f"select id, task, model, status, started, answer from runs where {where} order by number desc limit ?"
         with self._transaction("deferred") as db:
             rows = db.execute(sql, (*bounds, -1 if limit is None else limit)).fetchall()

@@ -7,7 +7,7 @@ from footwork.core.model import Abilities, Delta, Model, Reply, Request
 
 
 class RemoteHuman(Model):
-    """The run waits with a `prompt`, and holds nothing open, until `agent.reply` records the person's reply."""
+    """A person who replies later, from elsewhere. The run waits with a `prompt` until `agent.reply` is called."""
 
     name = "human"  # As at the terminal, so that a run can move between the two.
 

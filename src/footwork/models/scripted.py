@@ -11,7 +11,10 @@ from footwork.core.model import Abilities, Delta, Model, Reply, Request
 
 
 class Scripted(Model):
-    """Gives `replies` in order. Its place comes from the run, so it survives a resume, and each new run starts over."""
+    """A stand-in for a model that gives `replies` in order, for tests and demonstrations.
+
+    Each new conversation starts at the first reply, and a resumed run goes on where it was.
+    """
 
     def __init__(self, replies: Iterable[str], *, context: int | None = None) -> None:
         self._replies, self._context = list(replies), context
@@ -22,6 +25,7 @@ class Scripted(Model):
 
     @classmethod
     def from_file(cls, path: Path, *, context: int | None = None) -> Self:
+        """A script from a file that holds a JSON array of strings."""
         replies = read_json(path)
         if not isinstance(replies, list) or not all(isinstance(reply, str) for reply in replies):
             raise SetupError(f'{path} must hold a JSON array of strings, such as ["Final Answer: done"].')

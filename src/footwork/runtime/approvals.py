@@ -1,5 +1,6 @@
 """Which decisions a person can make for a held call."""
 
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from footwork.core import events as e
@@ -16,6 +17,19 @@ ACTIONS: dict[e.Hold, tuple[e.Action, ...]] = {
     "unknown": ("retry", "skip", "supply"),
     "client": (),
 }
+_CAME_OF: dict[e.Action, str] = {
+    "allow": "it was approved, so it ran or is about to",
+    "edit": "it was approved with other arguments, so it ran or is about to",
+    "retry": "it was retried, so it ran or is about to",
+    "deny": "it was denied, so it did not run",
+    "skip": "it was skipped",
+    "supply": "it was given a result",
+}
+
+
+def decisions(events: Iterable[e.Event]) -> dict[str, e.Action]:
+    """The latest decision for each call, by its id."""
+    return {event.call_id: event.action for event in events if isinstance(event, e.Decided)}
 
 
 def held_call(state: State, call_id: str | None) -> Call:
@@ -24,8 +38,8 @@ def held_call(state: State, call_id: str | None) -> Call:
         return call
     if not call_id and isinstance(last := state.events[-1], e.Decided):
         call_id = last.call_id
-    if any(isinstance(event, e.Decided) and event.call_id == call_id for event in state.events):
-        raise Conflict(f"Call {call_id} was already decided, and the first decision stands.")
+    if action := decisions(state.events).get(call_id or ""):
+        raise Conflict(f"Call {call_id} was already decided, and the first decision stands: {_CAME_OF[action]}.")
     if state.status is e.Status.CANCELLED:
         raise Conflict(f"Run {state.run_id} was cancelled, so it waits for no decision. Resume it first.")
     if held:
@@ -40,6 +54,7 @@ def checked(
     arguments: dict[str, Any] | None = None,
     reason: str = "",
     result: object = None,
+    leave_out: Collection[str] = (),
 ) -> e.Decided:
     """The event for a decision, or a `SetupError` that says why it does not suit the call."""
     assert call.why
@@ -50,12 +65,17 @@ def checked(
     if action not in ACTIONS[call.why]:
         trouble = "was cut off, so its outcome is unknown" if call.why == "unknown" else "waits for approval"
         raise SetupError(f"Call {call.id} {trouble}. Choose one of: {', '.join(ACTIONS[call.why])}.")
+    if leave_out and arguments is None:
+        arguments = {}
     if (action == "edit") != (arguments is not None) or (action == "supply") != (result is not None):
         raise SetupError('Give arguments with "edit" and a result with "supply", and neither with any other decision.')
     if arguments is not None:
         if not isinstance(arguments, dict):
             raise SetupError('Give the arguments to change as an object, such as {"name": "value"}.')
-        arguments = checked_arguments(state.spec(call.name), call.arguments | arguments)
+        if absent := [name for name in leave_out if name not in call.arguments]:
+            raise SetupError(f"Call {call.id} has no argument {absent[0]!r} to leave out. Give a list of their names.")
+        kept = {name: value for name, value in call.arguments.items() if name not in leave_out}
+        arguments = checked_arguments(state.spec(call.name), kept | arguments)
     return e.Decided(call.id, action, arguments, well_formed(reason) if result is None else as_text(result))
 
 
@@ -64,7 +84,7 @@ def checked_arguments(spec: ToolSpec, given: dict[str, Any]) -> dict[str, Any]:
     try:
         arguments, unknown = coerce(spec.parameters, given)
     except BadArguments as error:
-        raise SetupError(f"These arguments do not fit {spec.name}: {error}.") from None
+        raise SetupError(f"These arguments do not fit {spec.name}: {error}.") from error
     if unknown:
         raise SetupError(f"{spec.name} has no parameter {unknown[0]!r}. It has: {', '.join(spec.properties)}.")
     return arguments

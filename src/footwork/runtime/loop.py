@@ -195,8 +195,12 @@ class Loop:
         request, changes = await self.hooks.before_request(request, self._context())
         seat = self.state.seat
         position = self.state.passes - self.state.seated_at[seat.model]
-        with self.claim.clock.paused() if seat.abilities.person else contextlib.nullcontext():
-            reply = await contracts.ask(model, replace(request, position=position), self.claim.show)
+        try:
+            with self.claim.clock.paused() if seat.abilities.person else contextlib.nullcontext():
+                reply = await contracts.ask(model, replace(request, position=position), self.claim.show)
+        except ModelError as error:
+            await self.claim.record(*changes, self._requests.record_failure(request, str(error)))
+            raise
         await self.claim.record(*changes, self._requests.record(request, reply))
         return reply
 

@@ -30,11 +30,15 @@ def hold(journal: Journal, call_id: str, job: Job) -> None:
     taken.wait()
 
 
+def is_at_work(journal: Journal, call: Call) -> bool:
+    return lookup.is_claimed(journal, _name(call.id))
+
+
 def refuse_second_copy(journal: Journal, state: State, call: Call) -> None:
     origins = [event.origin for event in state.events if isinstance(event, Forked) and journal.has(event.origin)]
     relatives = [state, *(State(journal.read(origin)) for origin in origins)]
     for twin in (twin for relative in relatives for twin in relative.turn.calls):
-        if twin.key == call.key and lookup.is_claimed(journal, _name(twin.id)):
+        if twin.key == call.key and is_at_work(journal, twin):
             raise Conflict(
                 f"Call {twin.id} is still at work. Wait until it has ended, see what it did, and decide then."
             )

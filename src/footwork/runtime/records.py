@@ -91,10 +91,9 @@ def reply(
     """Reply as the model to the prompt that the run waits with."""
     log = RunLog(journal, lookup.load(journal, run))
     state = log.state
-    request = replies.prompt_of(state, strategy)
-    if not request or position not in (None, len(state.events)):
+    if not state.turn.prompted or state.turn.ended or position not in (None, len(state.events)):
         raise Conflict(f"Run {state.run_id} is {state.status}, and waits for no reply to that prompt. Look again.")
-    log.append(*replies.events_for(state, request, text, is_answer=is_answer))
+    log.append(*replies.events_for(state, strategy, text, is_answer=is_answer))
     return announce(log)
 
 

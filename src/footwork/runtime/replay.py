@@ -19,7 +19,7 @@ from footwork.journal import codec
 # These came from outside, so no code could have made them differently.
 _GIVEN = (e.Forked, e.Seated, e.Decided, e.Interrupted, e.Resumed, e.Overflowed, e.Prompted, e.Replied, e.Begun)
 _OF_CHILDREN = (e.Delegated, e.Spent)
-_OF_THE_PROGRAM = (e.Hooked, e.Screened, e.Withdrawn)
+_OF_THE_PROGRAM = (e.Hooked, e.Screened, e.Withdrawn, e.Unanswered)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from footwork.core.errors import BadReply
 from footwork.core.model import Reply, Request
 from footwork.core.requests import RequestLog
 from footwork.core.state import State
-from footwork.core.strategy import Strategy
+from footwork.core.strategy import Asking, Strategy
 from footwork.core.text import well_formed
 from footwork.reading import read
 
@@ -17,30 +17,46 @@ def prompt_of(state: State, strategy: Strategy | None = None) -> Request | None:
     """What the run waits for a reply to. It is not stored, as the same state always leads to the same request."""
     if not state.turn.prompted or state.turn.ended:
         return None
+    return _waiting(state, strategy)[1]
+
+
+def _waiting(state: State, strategy: Strategy | None) -> tuple[Asking[list[e.Event]], Request]:
+    """The strategy at the point where it needs the reply, and its request."""
     thinking = strategies.make(state.seat, strategy).think(state)
     request = next(thinking)
     for earlier in state.unread:
         request = thinking.send(earlier.reply)
-    return request
+    return thinking, request
 
 
-def events_for(state: State, request: Request, text: str, *, is_answer: bool) -> list[e.Event]:
+def events_for(state: State, strategy: Strategy | None, text: str, *, is_answer: bool) -> list[e.Event]:
     """Slips are refused here, so that the run never hears of them."""
     text = well_formed(text).replace("\r\n", "\n").strip()
     if not text:
         raise BadReply("The reply is empty. Call a tool, or write an answer.")
+    thinking, request = _waiting(state, strategy)
     decision: list[e.Event] = []
-    is_decision = state.turn.draft is None  # If not, only the answer's type is left, and the strategy judges that.
-    if is_decision and is_answer:
+    if state.turn.draft is not None:  # Only the answer's type is left.
+        _check_typed(thinking, text)
+    elif is_answer:
         answer, text = text, f"Final Answer: {text}"
         if read(text, state.setup.tools).answer != answer and state.setup.output is None:
             if state.setup.hooks:  # Only the driver can show them the answer, and it would read it otherwise.
                 raise BadReply("That answer could be read as something else. Write it without labels or call markup.")
             # Labels inside it are meant as text, as for a client's own ReAct.
             decision = [strategies.finish(state, answer)]
-    elif is_decision and (hint := _slip(text, state)):
+    elif hint := _slip(text, state):
         raise BadReply(hint)
     return [RequestLog(state.events).record(request, Reply(text)), *decision]
+
+
+def _check_typed(thinking: Asking[list[e.Event]], text: str) -> None:
+    """Against the recorded schema. The type's own validators are the driver's, which asks again if they object."""
+    try:
+        thinking.send(Reply(text))
+    except StopIteration as decided:
+        if isinstance(verdict := decided.value[0], e.Rejected):
+            raise BadReply(f"That does not fit: {verdict.reason}") from None
 
 
 def _slip(text: str, state: State) -> str | None:

@@ -36,7 +36,7 @@ class Typed:
             return (yield from self._strategy.think(state))
         if turn.draft is None:
             return [self._draft(event, state, schema) for event in (yield from self._strategy.think(state))]
-        if len(turn.rejections) >= MAX_ATTEMPTS:
+        if len(turn.rejections) >= MAX_ATTEMPTS and not self._abilities.person:
             reason = f"The answer did not fit its type in {MAX_ATTEMPTS} attempts. The last: {turn.rejections[-1][1]}"
             return [e.Ended(e.Status.FAILED, turn.draft, reason)]
         if tokens(turn.draft) > room(state, self._abilities) // 2:  # Its JSON has to fit beside it.

@@ -177,12 +177,17 @@ class PostgresJournal(Journal):
             return {name for (name,) in db.execute(_TABLES)}
 
     def list(self, prefix: str = "", limit: int | None = None, status: Status | None = None) -> Sequence[Summary]:
-        rows = self._db.ask(
-            """select id, task, model, status, started, answer from footwork.runs
-            where (%(prefix)s = '' or id >= %(prefix)s and id < %(prefix)s || chr(1114111))
+        return self._summaries(
+            """(%(prefix)s = '' or id >= %(prefix)s and id < %(prefix)s || chr(1114111))
             and (%(status)s::text is null or status = %(status)s) order by number desc limit %(limit)s""",
             {"prefix": _storable(prefix), "status": status and status.value, "limit": limit},
         )
+
+    def children(self, run_id: str) -> Sequence[Summary]:
+        return self._summaries("parent = %(id)s order by number desc", {"id": _storable(run_id)})
+
+    def _summaries(self, where: str, values: dict[str, object]) -> Sequence[Summary]:
+        rows = self._db.ask(f"select id, task, model, status, started, answer from footwork.runs where {where}", values)
         return [Summary(id, task, model, Status(status), *rest) for id, task, model, status, *rest in rows]
 
 

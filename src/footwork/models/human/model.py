@@ -24,7 +24,10 @@ _YES, _NO = {"y", "yes", "是", "是的", "对"}, {"n", "no", "否", "不", "不
 
 
 class Human(Model):
-    """`input` and `output` stand in for the terminal. They are called like the built-in `input` and `print`."""
+    """A person at the terminal, who reads each prompt and types the model's reply.
+
+    `input` and `output` replace the terminal. They are called like the built-in `input` and `print`.
+    """
 
     name = "human"
 

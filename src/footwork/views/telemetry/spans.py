@@ -26,7 +26,7 @@ class Spans:
 
     def __call__(self, event: e.Event | Delta) -> None:
         match event:
-            case Delta():
+            case Delta() | e.Unanswered():  # The event after a failed request ends its span.
                 return
             case e.Replied(reply=reply):
                 [(request, _)] = self._requests.recover([event])
