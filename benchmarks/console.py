@@ -6,6 +6,7 @@ python -m benchmarks.console
 import asyncio
 import contextlib
 import json
+import shutil
 import statistics
 import tempfile
 import time
@@ -13,6 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import httpx2
+from playwright.sync_api import sync_playwright
 
 from benchmarks.peers.server import Server, serve_footwork
 
@@ -28,6 +30,13 @@ def begin() -> str:
 def note(n: int) -> str:
     return f"noted {n}"
 """
+OPEN_THE_RUN = """async () => {
+    const start = performance.now();
+    document.querySelector("nav .item").click();
+    while (!document.querySelector(".answer")) await new Promise(requestAnimationFrame);
+    await new Promise((painted) => setTimeout(painted));
+    return performance.now() - start;
+}"""
 
 
 @contextlib.contextmanager
@@ -94,7 +103,25 @@ def long_run(server: Server) -> bool:
     steps = len(server.client.get(path := f"/api/runs/{run_id}").json()["steps"])
     opening, prompt = median_seconds(path), median_seconds(f"{path}/passes/{steps}")
     print(f"A run of {steps:,} steps opens in {opening:.2f} s, and its last prompt in {prompt:.2f} s (API, median)")
-    return steps == LONG_STEPS and opening < 1
+    ratio = page_to_api(server, run_id)
+    return steps == LONG_STEPS and opening < 1 and ratio <= 2
+
+
+def page_to_api(server: Server, run_id: str) -> float:
+    """From a click on the run to the frame that shows its answer, against the bare request. They take turns."""
+    api, shown = [], []
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        for _ in range(OPENINGS):
+            page.goto(f"{server.url}/?token={server.key}")
+            page.locator("nav .item").wait_for()
+            start = time.perf_counter()
+            server.client.get(f"/api/runs/{run_id}").raise_for_status().json()
+            api.append(time.perf_counter() - start)
+            shown.append(page.evaluate(OPEN_THE_RUN) / 1000)
+    ratio = statistics.median(shown) / statistics.median(api)
+    print(f"  In Chromium it opens in {statistics.median(shown):.2f} s, which is {ratio:.2f} times the API's time")
+    return ratio
 
 
 def main() -> None:

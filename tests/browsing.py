@@ -2,9 +2,12 @@
 
 import shutil
 
+import postgres
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from support import require
+
+from footwork.journal import open_journal
 
 expect.set_options(timeout=30_000)
 
@@ -30,6 +33,12 @@ def refund(order: str, amount: int, note: str = "none") -> str:
     return f"Refunded {amount} on {order}, note {note}."
 
 
+@tool(approval=True)
+def notify(text: str, cc: list[str] = ["boss"], sign: str | None = "Ann", tag: str | int = "", meta: dict = {}) -> str:
+    """Send a notice."""
+    return repr((text, cc, sign, tag, meta))
+
+
 def wait_for(name: str) -> str:
     """Wait until a file is there."""
     while not Path(name).exists():
@@ -52,7 +61,7 @@ def book(room: Literal["single", "double"], nights: int, guests: list[Guest], br
     return f"{room} {nights} {[(guest.name, guest.age) for guest in guests]} {breakfast}"
 
 
-TOOLS = [echo, refund, wait_for, book]
+TOOLS = [echo, refund, notify, wait_for, book]
 '''
 
 
@@ -62,6 +71,22 @@ def chromium():
     require(path, "needs Chromium; on Debian, run .ci/chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def serve(serve, request):
+    """A module that takes this fixture runs each of its tests on both journals."""
+    journal = []
+    if request.param == "postgres":
+        url = request.getfixturevalue("postgres_url")
+        open_journal(url)
+        postgres.execute(url, "update footwork.journal set lease_seconds = 5")  # For which a killed server keeps a run.
+        journal = ["--journal", url]
+
+    def start(*replies, flags=(), **options):
+        return serve(*replies, flags=[*flags, *journal], **options)
+
+    return start
 
 
 @pytest.fixture
@@ -77,7 +102,7 @@ def console(chromium):
         page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
         page.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
         page.goto(server.link + (f"#/runs/{run['id']}" if run else ""))
-        expect(page.locator("h1")).to_be_visible()
+        expect(page.locator("main h1")).to_be_visible()
         return page
 
     yield open_page

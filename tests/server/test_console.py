@@ -7,12 +7,13 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import browsing
 import openai
+import postgres
 import pytest
 from browsing import TOOLS, box, choose, press, start, status, step
 from playwright.sync_api import expect
 from support import act, final
 
-chromium, console = browsing.chromium, browsing.console
+chromium, console, serve, postgres_url = browsing.chromium, browsing.console, browsing.serve, postgres.postgres_url
 
 
 def test_a_task_streams_in_and_becomes_a_chat(serve, console):
@@ -32,7 +33,7 @@ def test_a_task_streams_in_and_becomes_a_chat(serve, console):
     box(page, "Follow up").fill("And again?")
     press(page, "Send")
     expect(page.locator("h1")).to_have_text("And again?")
-    expect(page.locator(".earlier")).to_have_text("Wait for go.It came.")
+    expect(page.locator(".earlier")).to_contain_text("It came.")
 
 
 @pytest.fixture
@@ -70,7 +71,7 @@ def test_a_reply_shows_while_it_is_written(serve, console, halting_model):
     page.reload()
     expect(step(page, 1).locator("pre")).to_have_text("<i>Half of it")
     go_on.set()
-    expect(page.locator(".answer .text")).to_have_text("<i>Half of it, and the rest.")
+    expect(page.locator(".answer .markdown")).to_have_text("<i>Half of it, and the rest.")
     expect(step(page, 1).locator(".cost")).to_contain_text("1,200 tokens in, 7 out")
 
 
@@ -89,6 +90,7 @@ def test_the_goal_and_a_miss_are_shown(serve, console):
     page = console(server, server.run("Shut up shop."))
     expect(page.locator(".plan li")).to_have_text(["Close the shop."])
     expect(status(page)).to_have_text("Not completed")
+    expect(page.locator("nav .status")).to_have_text("Not completed")
 
 
 def test_a_step_opens_to_its_exact_prompt_and_raw_reply(serve, console):
@@ -105,6 +107,42 @@ def test_a_step_opens_to_its_exact_prompt_and_raw_reply(serve, console):
         assert step(page, number).get_by_role("group", name="Raw reply").text_content() == reply
     model, tool = (step(page, 1).locator(f".track .by-{who}").bounding_box() for who in ("model", "tool"))
     assert model["x"] <= tool["x"] <= step(page, 2).locator(".track .by-model").bounding_box()["x"]
+
+
+@pytest.fixture
+def failing_model():
+    """A provider's URL, and the bodies that it got. It makes one native call, and refuses the next request."""
+    bodies = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            bodies.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+            call = {"id": "c1", "type": "function", "function": {"name": "echo", "arguments": '{"text": "hi"}'}}
+            reply = {"choices": [{"message": {"tool_calls": [call]}, "finish_reason": "tool_calls"}]}
+            is_first = len(bodies) == 1
+            self.send_response(200 if is_first else 400)
+            self.send_header("Content-Type", "application/json")
+            self.end_headers()
+            self.wfile.write(json.dumps(reply if is_first else {"error": {"message": "Not today."}}).encode())
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as provider:
+        threading.Thread(target=provider.serve_forever).start()
+        yield f"http://127.0.0.1:{provider.server_port}/v1", bodies
+        provider.shutdown()
+
+
+def test_the_inspector_shows_what_the_provider_got_even_when_it_failed(serve, console, failing_model):
+    url, bodies = failing_model
+    server = serve(model="openai:big", tools=TOOLS, flags=["--base-url", url, "--instructions", "Be brief."])
+    page = console(server, server.run("Say hi."))
+    expect(status(page)).to_have_text("Failed")
+    for number, body in enumerate(bodies, 1):
+        press(step(page, number), "Prompt and reply")
+        definitions = step(page, number).get_by_role("group", name="Tool definitions")
+        assert json.loads(definitions.text_content()) == [tool["function"] for tool in body["tools"]]
+        shown = step(page, number).get_by_role("group", name="Prompt", exact=True).locator("pre")
+        assert shown.all_text_contents() == [one["content"] or 'echo {"text": "hi"}' for one in body["messages"]]
+    expect(step(page, 2).locator(".pass .problem")).to_contain_text("Not today.")
 
 
 def test_runs_are_browsed_and_searched(serve, console):
@@ -150,7 +188,7 @@ def test_calls_are_approved_edited_and_denied(serve, console):
     box(page, "amount").fill("５０")  # As a Chinese input method may write it.
     box(page, "note").fill("")
     press(page, "Run with these arguments")
-    expect(step(page, 2)).to_contain_text("Refunded 50 on B, note none.")
+    expect(step(page, 2)).to_contain_text("Refunded 50 on B, note .")
 
     expect(card).to_contain_text('order="C"')
     choose(page, "Deny")

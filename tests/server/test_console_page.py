@@ -2,14 +2,19 @@
 
 import re
 from importlib.resources import files
+from pathlib import Path
 
 import browsing
+import postgres
 import pytest
 from browsing import TOOLS, box, choose, press, start, status, step
 from playwright.sync_api import expect
 from support import act, final
 
-chromium, console = browsing.chromium, browsing.console
+import footwork
+from footwork._support import paths
+
+chromium, console, serve, postgres_url = browsing.chromium, browsing.console, browsing.serve, postgres.postgres_url
 
 MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script><b class=mine>&amp;</b>"
 
@@ -173,6 +178,57 @@ def test_a_narrow_dark_screen_in_chinese(serve, console):
     press(page, "English")
     expect(page.get_by_role("button", name="Run with these arguments")).to_be_visible()
     assert fits()
+
+
+def test_the_list_keeps_its_place_on_a_phone(serve, console):
+    server = serve(final("ok"))
+    for n in range(30):
+        server.run(f"Chore {n}")
+    page = console(server, width=375, height=667)
+    press(page, "Runs")
+    page.get_by_role("link", name="Chore 3 ").click()
+    expect(page.locator("h1")).to_have_text("Chore 3")
+    press(page, "Runs")
+    expect(page.get_by_role("link", name="Chore 3 ")).to_be_in_viewport()
+
+
+def test_an_expired_sign_in_says_what_to_do_and_keeps_what_was_typed(serve, console):
+    server = serve(final(), env={"FOOTWORK_TOKEN": ""})
+    page = console(server)
+    assert ("token" not in page.url, page.context.cookies()) == (True, [])
+    box(page, "What should be done?").fill("Half a ta")
+    old = server.link
+    (paths.home() / "token").unlink()
+    server.restart()
+    expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
+    page.goto(old)
+    expect(page.get_by_text("Open the link that footwork serve printed")).to_be_visible()
+    page.get_by_label("Link or token").fill(old)
+    press(page, "Sign in")
+    expect(page.get_by_role("alert")).to_contain_text("does not take that token")
+    page.get_by_label("Link or token").fill(server.link)
+    press(page, "Sign in")
+    expect(box(page, "What should be done?")).to_have_value("Half a ta")
+
+
+def test_the_servers_words_are_translated(serve, console):
+    server = serve(act("refund", order="A", amount=1), final("好"), tools=TOOLS, flags=["--max-steps", 1])
+    page = console(server, server.run(), locale="zh-CN")
+    choose(page, "拒绝")
+    box(page, "理由").fill("太多")
+    press(page, "拒绝调用")
+    expect(step(page, 1).locator(".result")).to_have_text("未执行：用户拒绝了这次调用。理由：太多")
+    expect(page.locator(".next")).to_contain_text("已达到 1 步的步数上限。")
+    page.goto(server.url + "/#/runs/nothing")
+    expect(page.get_by_role("alert")).to_have_text("没有编号为 'nothing' 的运行记录。")
+
+
+def test_each_translated_message_is_one_that_the_source_has():
+    package = Path(footwork.__file__).parent
+    source = "".join(path.read_text("utf-8") for path in package.rglob("*.py"))
+    wordings = re.findall(r'\[\s*"(.*?)",', (package / "server/console/server-zh.js").read_text("utf-8"))
+    assert len(wordings) > 50
+    assert [part for wording in wordings for part in wording.split("{}") if part.strip(" .") not in source] == []
 
 
 def test_both_languages_have_every_word():

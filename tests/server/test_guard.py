@@ -13,14 +13,14 @@ def test_every_route_needs_the_token(serve):
     routes = [(method, path) for path, methods in described.items() for method in methods]
     assert {("post", "/api/runs"), ("post", "/v1/chat/completions")} < set(routes)
     with httpx2.Client(base_url=server.url, trust_env=False) as browser:
-        for method, path in [*routes, ("get", "/"), ("get", "/openapi.json"), ("get", "/?token=猫")]:
+        for method, path in [*routes, ("post", "/"), ("get", "/openapi.json"), ("get", "/nothing")]:
             for headers in ({}, {"Authorization": "Bearer wrong"}):
                 assert browser.request(method, path, headers=headers).status_code == 401
-        signed_in = browser.get(server.link)
-        assert "httponly" in signed_in.headers["set-cookie"].lower()
-        page = browser.get(signed_in.headers["location"])
+        page = browser.get(server.link)
         assert "script-src 'self'" in page.headers["content-security-policy"]
-        assert browser.get("/api/runs").json()["runs"] == []
+        # A cookie would go to every port of the host, so none is set, and none is taken.
+        assert "set-cookie" not in page.headers
+        assert browser.get("/api/runs", headers={"Cookie": f"footwork-{server.port}={server.token}"}).status_code == 401
     assert [server.http.get(path).status_code for path in ("/docs", "/redoc", "/%2e%2e/app.py")] == [404] * 3
 
 

@@ -41,8 +41,9 @@ def serve(
 
     flags, token, listener = flags.filled(), _token(), _listen(host, port)
     model, strategy = load_model(flags.model or "local", **flags.settings()), flags.strategy or "auto"
-    agent = Agent(model, flags.load_tools(), strategy=strategy, journal=flags.journal_name(), **flags.options())
-    runs = BackgroundRuns(agent, max_runs)
+    tools = flags.load_tools()
+    agent = Agent(model, tools, strategy=strategy, journal=flags.journal_name(), **flags.options())
+    runs = BackgroundRuns(agent, max_runs, tools)
     name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     url = f"http://{name}:{listener.getsockname()[1]}"
 

@@ -37,7 +37,7 @@ async def serve(
     ready: Callable[[], None],
 ) -> None:
     config = uvicorn.Config(
-        Guard(_app(runs, read_only), token, hosts),
+        Guard(_app(runs, read_only), token, hosts, {"/", *(f"/{file.name}" for file in CONSOLE.iterdir())}),
         lifespan="off",
         ws="none",
         log_level="warning",

@@ -4,12 +4,12 @@ import asyncio
 import contextlib
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from footwork import Agent, FootworkError, Model, ModelError, Run, SetupError, Status
+from footwork import Agent, FootworkError, Model, ModelError, Run, SetupError, Status, Tool
 from footwork._support.terminal import inert
 from footwork.core.events import Seat
 from footwork.core.text import well_formed
@@ -28,7 +28,9 @@ _LOG = logging.getLogger("footwork")
 class BackgroundRuns:
     """Its plain methods wait for the journal, so async code calls them through `read`."""
 
-    def __init__(self, agent: Agent[Any], max_runs: int) -> None:
+    def __init__(self, agent: Agent[Any], max_runs: int, tools: Sequence[Tool[..., Any]]) -> None:
+        """`tools` are the agent's."""
+        self.tools = tools
         self.person = agent.using(RemoteHuman())
         self.served = self.person if isinstance(agent.model, Human) else agent
         self.journal, self.max_runs, self.folder = agent.journal, max_runs, str(Path.cwd())

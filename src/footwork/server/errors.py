@@ -4,6 +4,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
+from footwork.core.arguments import BadArguments
 from footwork.core.errors import BadReply, Conflict, FootworkError, SetupError
 from footwork.core.text import shorten, well_formed
 
@@ -34,6 +35,8 @@ def api_error(error: Exception) -> ApiError:
             return ApiError(409, "conflict", str(error))
         case BadReply():
             return ApiError(422, "slip", str(error))
+        case SetupError(__cause__=BadArguments(path=path)) if path:
+            return ApiError(400, "invalid_request", str(error), well_formed(f"arguments.{path}"))
         case SetupError():
             return ApiError(400, "invalid_request", str(error))
         case RequestValidationError():

@@ -6,7 +6,6 @@ from collections.abc import Collection
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from footwork.server.errors import ApiError
@@ -24,7 +23,9 @@ HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, token: str, hosts: Collection[str] = ()) -> None:
+    def __init__(self, app: ASGIApp, token: str, hosts: Collection[str], public: Collection[str]) -> None:
+        """The `public` paths need no token. They are the console's own files, which can say how to sign in."""
+        self._public = public
         self._app, self._token, self._hosts = app, token, {*LOOPBACK, *map(_name, hosts)}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -39,9 +40,8 @@ class Guard:
         request = Request(scope, receive)
         try:
             self._check_place(request)
-            if request.method == "GET" and scope["path"] == "/" and "token" in request.query_params:
-                return await self._sign_in(request)(scope, receive, send_guarded)
-            self._check_token(request)
+            if not (request.method in ("GET", "HEAD") and scope["path"] in self._public):
+                self._check_token(request)
             unread: list[Message] = [{"type": "http.request", "body": await _body(request)}]
         except ApiError as error:
             return await error.response()(scope, receive, send_guarded)
@@ -62,29 +62,16 @@ class Guard:
             raise ApiError(403, "wrong_origin", "Pages of other sites cannot use this server. Use its own console.")
 
     def _check_token(self, request: Request) -> None:
+        """No cookie stands in for the token, as a browser sends a host's cookies to every port of it."""
         scheme, _, key = request.headers.get("authorization", "").partition(" ")
-        self._compare(key.strip() if scheme.lower() == "bearer" else request.cookies.get(_cookie(request), ""))
-
-    def _compare(self, given: str) -> None:
+        given = key.strip() if scheme.lower() == "bearer" else ""
         if not secrets.compare_digest(given.encode(errors="replace"), self._token.encode()):
             advice = "Open the link that `footwork serve` printed, or send its token as the API key."
             raise ApiError(401, "invalid_api_key", f"The token is {'wrong' if given else 'missing'}. {advice}")
 
-    def _sign_in(self, request: Request) -> Response:
-        """Move the token from the address bar to a cookie that no script can read."""
-        self._compare(request.query_params["token"])
-        response = RedirectResponse("/", 303)
-        response.set_cookie(_cookie(request), self._token, httponly=True, samesite="strict")
-        return response
-
 
 def _name(host: str) -> str:
     return re.sub(r":\d+\Z", "", host.lower())
-
-
-def _cookie(request: Request) -> str:
-    """A host's ports share their cookies, so each server has a name of its own."""
-    return f"footwork-{request.scope['server'][1]}"
 
 
 async def _body(request: Request) -> bytes:

@@ -3,33 +3,52 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from urllib.parse import quote
 
 from footwork.core import events as e
 from footwork.core.state import State
+from footwork.server.api.shapes import FileView
 from footwork.server.errors import ApiError
 
 _SAVED = {"pdf": r"Saved to ([^/\\]+\.(?i:pdf))\.(?: |\Z)", "database": r"Saved to (responses\.db)\.\Z"}
 """What each built-in says when it has written a file, by the tool's source."""
+_SHARED = "responses.db"
+"""Every run adds its rows to this one file."""
+_COARSEST_CLOCK = 2.0
+"""Seconds by which a file system may round a file's time down."""
 
 
-def files(state: State) -> dict[str, tuple[str, Path]]:
-    """By name, the call that wrote each file and where it is."""
-    found = ((call_id, Path(state.setup.folder, name)) for call_id, name in _saved(state))
-    return {path.name: (call_id, path) for call_id, path in found if path.is_file() and not path.is_symlink()}
+def files(state: State) -> list[FileView]:
+    views = {}
+    for call_id, name, begun, finished in _saved(state):
+        path = Path(state.setup.folder, name)
+        if not path.is_file() or path.is_symlink():
+            continue
+        facts = path.stat()
+        # Once a file has been moved away, another run may save its own under the same name.
+        if name == _SHARED or begun - _COARSEST_CLOCK <= facts.st_mtime <= finished:
+            url = f"/api/runs/{quote(state.run_id, safe='')}/files/{quote(name, safe='')}"
+            views[name] = FileView(name=name, call_id=call_id, bytes=facts.st_size, url=url, shared=name == _SHARED)
+    return list(views.values())
 
 
 def path_of(state: State, name: str) -> Path:
-    if not (found := files(state).get(name)):
-        raise ApiError(404, "not_found", f"No built-in tool wrote {name!r} in run {state.run_id}, or the file is gone.")
-    return found[1]
+    if not any(file.name == name for file in files(state)):
+        cause = f"No built-in tool wrote {name!r} in run {state.run_id}, or the file has been removed or replaced."
+        raise ApiError(404, "not_found", cause)
+    return Path(state.setup.folder, name)
 
 
-def _saved(state: State) -> Iterator[tuple[str, str]]:
+def _saved(state: State) -> Iterator[tuple[str, str, float, float]]:
+    """Each call that wrote a file: its id, the file's name, and when the call began and finished."""
     sayings = {spec.name: _SAVED.get(spec.source or "") for spec in state.setup.tools}
     names = {call.id: call.name for call in state.turn.calls}
-    # A result that a person supplied is no `Finished`, so it cannot name a file.
+    begun = {}
     for event in state.events[state.turn.first_event :]:
-        if isinstance(event, e.Finished) and event.outcome == "ok":
+        if isinstance(event, e.Begun):
+            begun[event.call_id] = event.at
+        # A result that a person supplied is no `Finished`, so it cannot name a file.
+        elif isinstance(event, e.Finished) and event.outcome == "ok" and event.call_id in begun:
             saying = sayings.get(names[event.call_id])
             if saying and (said := re.match(saying, event.result)):
-                yield event.call_id, said[1]
+                yield event.call_id, said[1], begun[event.call_id], event.at

@@ -9,13 +9,17 @@ from fastapi.responses import FileResponse
 from sse_starlette import EventSourceResponse
 
 from footwork import Conflict, Run, SetupError, Status
+from footwork.core.arguments import BadArguments, coerce
+from footwork.core.errors import BadReply
 from footwork.core.text import as_json
 from footwork.journal import Summary
 from footwork.runtime import lookup
 from footwork.server.api import files, stream, views
 from footwork.server.api import shapes as s
+from footwork.server.api.conversations import add_conversation_routes
 from footwork.server.api.lessons import add_lesson_routes
 from footwork.server.background import OWNER, BackgroundRuns
+from footwork.server.errors import ApiError
 from footwork.server.guard import MAX_BODY_BYTES
 from footwork.server.sse import event_stream
 
@@ -24,13 +28,22 @@ def api_routes(runs: BackgroundRuns) -> APIRouter:
     api = APIRouter(prefix="/api", responses={"4XX": {"model": s.Failure}})
     _add_reading(api, runs)
     _add_recording(api, runs)
+    add_conversation_routes(api, runs.journal)
     add_lesson_routes(api, runs)
     return api
 
 
 def _view(runs: BackgroundRuns, run_id: str) -> s.RunView:
     run = runs.get(run_id)
-    return views.run(run, stalled=runs.is_stalled(run), has_client=run.id in runs.clients)
+    return views.run(run, runs.journal, stalled=runs.is_stalled(run), has_client=run.id in runs.clients)
+
+
+def _wrong_argument(run: Run, call: s.NewCall) -> str | None:
+    try:
+        coerce(run.state.spec(call.name).parameters, call.arguments)
+    except BadArguments as error:
+        return f"call.arguments.{error.path}"
+    return None
 
 
 def _add_reading(api: APIRouter, runs: BackgroundRuns) -> None:
@@ -51,6 +64,7 @@ def _add_reading(api: APIRouter, runs: BackgroundRuns) -> None:
             max_runs=runs.max_runs,
             lessons=runs.served.lessons is not None,
             escalate=runs.served.escalate.name if runs.served.escalate else None,
+            defaults={tool.name: views.defaults(tool) for tool in runs.tools},
         )
 
     @api.get("/runs")
@@ -133,7 +147,7 @@ def _add_recording(api: APIRouter, runs: BackgroundRuns) -> None:
                 advice = "Let it end, or cancel it, before the next turn."
                 raise Conflict(f"Run {earlier.id} is still {earlier.status}. {advice}")
             agent.check()
-            return agent.submit(new.task, after=earlier, owner=OWNER)
+            return agent.submit(new.task, after=earlier, id=new.id, owner=OWNER)
 
         return await record(submit)
 
@@ -176,9 +190,15 @@ def _add_recording(api: APIRouter, runs: BackgroundRuns) -> None:
             raise SetupError("Give exactly one of call, answer and text.")
         call = new.call and f"Action: {new.call.name}\nAction Input: {as_json(new.call.arguments)}"
         text, is_answer = call or new.text or new.answer or "", new.answer is not None
-        return await record(
-            lambda: runs.person.reply(drivable(run_id).id, text, is_answer=is_answer, position=new.position).id
-        )
+
+        def submit() -> str:
+            run = drivable(run_id)
+            try:
+                return runs.person.reply(run.id, text, is_answer=is_answer, position=new.position).id
+            except BadReply as slip:
+                raise ApiError(422, "slip", str(slip), _wrong_argument(run, new.call) if new.call else None) from slip
+
+        return await record(submit)
 
     @api.post("/runs/{run_id}/hand-back")
     async def hand_back(run_id: str) -> s.RunView:

@@ -21,6 +21,8 @@ class NewRun(Shape):
     after: str | None = None
     """The run that this turn follows in a chat."""
     seat: Occupant = "model"
+    id: str | None = None
+    """With an id of your own, the request can be sent again, and still starts one run."""
 
 
 class Decision(Shape):
@@ -28,6 +30,8 @@ class Decision(Shape):
     action: Action
     arguments: dict[str, Any] | None = None
     """For edit: the arguments to change."""
+    leave_out: list[str] = []
+    """For edit: the arguments that go back to their defaults."""
     reason: str = ""
     """For deny and skip."""
     result: str | None = None
@@ -87,6 +91,8 @@ class ServerView(Shape):
     """It has somewhere to keep lessons."""
     escalate: str | None
     """The second model."""
+    defaults: dict[str, dict[str, str]]
+    """By tool and parameter, what a function gets for an argument that is left out, as text to show."""
 
 
 class RunLine(Shape):
@@ -107,10 +113,38 @@ class RunList(Shape):
     more: bool
 
 
+class ConversationLine(Shape):
+    id: str
+    """Of its latest turn, or of the turn that a search found."""
+    title: str
+    """The start of its first task."""
+    turns: int
+    status: Status
+    outcome: Outcome | None
+    started: float
+    excerpt: list[str]
+    """What a search found, in pieces. Every second piece is a match."""
+
+
+class ConversationList(Shape):
+    conversations: list[ConversationLine]
+    more: bool
+
+
+class Element(Shape):
+    """A part of a Markdown text, by the name that HTML has for it."""
+
+    tag: str
+    attributes: dict[str, str] = {}
+    children: "list[Element | str]"
+
+
 class CallView(Shape):
     id: str
     name: str
     arguments: dict[str, Any]
+    arguments_json: str
+    """For a reader whose numbers are all doubles, and which would round these."""
     status: Literal["requested", "held", "allowed", "running", "ok", "failed", "refused"]
     result: str | None
     why: Hold | None
@@ -118,6 +152,10 @@ class CallView(Shape):
     actions: list[Action]
     """The decisions that a person can make for it now."""
     edited: bool
+    problem: str
+    """Why a check sent it back, if one did."""
+    at_work: bool
+    """It was given up on, but its function has not returned yet."""
     traceback: str
     child: str | None
     """The run that serves a call to an agent."""
@@ -174,6 +212,9 @@ class TurnView(Shape):
     task: str
     status: Status
     answer: str | None
+    formatted: list[Element | str]
+    steps: int
+    """How many came before the answer."""
 
 
 class FileView(Shape):
@@ -181,6 +222,8 @@ class FileView(Shape):
     call_id: str
     bytes: int
     url: str
+    shared: bool
+    """Other runs add to this file too, and the link gives it as it is now."""
 
 
 class Origin(Shape):
@@ -195,6 +238,8 @@ class RunView(Shape):
     outcome: Outcome | None
     """Once it has an answer: whether it completed the task, asked a question or gave up."""
     answer: str | None
+    formatted: list[Element | str]
+    """The answer, read as Markdown."""
     reason: str
     model: str
     strategy: str
@@ -216,12 +261,18 @@ class RunView(Shape):
     tools: list[ToolView]
     earlier: list[TurnView]
     """The chat before this run, oldest first."""
+    latest: str | None
+    """If the chat went on after this run, its latest turn. A follow-up to this run then starts a branch."""
     origin: Origin | None
     plan: list[str]
     steps: list[StepView]
     last_fork_step: int
     """It can be forked at steps 1 to this one."""
     pending: list[CallView]
+    decisions: dict[str, Action]
+    """What people decided, by the calls' ids."""
+    rejections: list[str]
+    """Why each attempt at a typed answer was sent back."""
     prompt: PromptView | None
     files: list[FileView]
     position: int
@@ -234,7 +285,11 @@ class PassDetail(Shape):
     messages: list[Message]
     options: dict[str, Any]
     """The rest of the request, such as `prefill`, `grammar`, `weigh` and `tools`. Empty ones are left out."""
+    tools: list[dict[str, Any]]
+    """The definitions that the model got for native calls. Otherwise the messages describe the tools."""
     reply: Reply
+    error: str
+    """Why no reply came, if none did."""
 
 
 class EventView(BaseModel):

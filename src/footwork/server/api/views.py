@@ -4,24 +4,31 @@ import json
 from dataclasses import replace
 from itertools import islice, pairwise
 from typing import Any
-from urllib.parse import quote
+
+from pydantic_core import to_jsonable_python
 
 from footwork.core import events as e
-from footwork.core.model import Usage
+from footwork.core.model import Reply, Usage
 from footwork.core.requests import RequestLog
 from footwork.core.state import Call, State, Step, Turn
-from footwork.core.tools import ToolSpec
-from footwork.journal import codec
+from footwork.core.text import as_json, well_formed
+from footwork.core.tools import Tool, ToolSpec
+from footwork.journal import Journal, codec
+from footwork.models.http.tools import described
 from footwork.run import Run
-from footwork.runtime.approvals import ACTIONS
-from footwork.server.api import files
+from footwork.runtime import overruns
+from footwork.runtime.approvals import ACTIONS, decisions
+from footwork.server.api import conversations, files
 from footwork.server.api import shapes as s
+from footwork.server.api.markdown import formatted
 from footwork.server.errors import ApiError
 
+_Pass = e.Replied | e.Unanswered
 
-def run(run: Run, *, stalled: bool = False, has_client: bool = False) -> s.RunView:
+
+def run(run: Run, journal: Journal, *, stalled: bool = False, has_client: bool = False) -> s.RunView:
     state = run.state
-    turn, setup, timeline = state.turn, state.setup, _Timeline(state)
+    turn, setup, timeline = state.turn, state.setup, _Timeline(state, journal)
     events = state.events[turn.first_event :]
     forked = next((one for one in reversed(events) if isinstance(one, e.Forked)), None)
     planned = next((list(one.parts) for one in events if isinstance(one, e.Planned)), [])
@@ -30,7 +37,8 @@ def run(run: Run, *, stalled: bool = False, has_client: bool = False) -> s.RunVi
         task=turn.task,
         status=state.status,
         outcome=turn.outcome,
-        answer=turn.ended.answer if turn.ended else None,
+        answer=run.answer,
+        formatted=formatted(run.answer or ""),
         reason=turn.ended.reason if turn.ended else "",
         model=state.host.model,
         strategy=state.host.strategy,
@@ -46,16 +54,16 @@ def run(run: Run, *, stalled: bool = False, has_client: bool = False) -> s.RunVi
         lessons=[one.task for one in run.lessons],
         tools=[tool(spec) for spec in setup.tools],
         earlier=_earlier(state),
+        latest=conversations.latest_turn(journal, state),
         origin=s.Origin(id=forked.origin, step=forked.step) if forked else None,
         plan=[turn.intent.goal] if turn.intent else planned,
         steps=timeline.steps(),
         last_fork_step=0 if setup.client else len(turn.steps) + (not turn.open_calls),
         pending=[timeline.call(call) for call in state.pending],
+        decisions=decisions(events),
+        rejections=[one.reason for one in events if isinstance(one, e.Rejected)],
         prompt=_prompt(run),
-        files=[
-            s.FileView(name=name, call_id=call_id, bytes=path.stat().st_size, url=_url(state.run_id, name))
-            for name, (call_id, path) in files.files(state).items()
-        ],
+        files=files.files(state),
         position=len(state.events),
     )
 
@@ -64,42 +72,61 @@ def tool(spec: ToolSpec) -> s.ToolView:
     return s.ToolView(**{name: getattr(spec, name) for name in s.ToolView.model_fields})
 
 
+def defaults(tool: Tool[..., Any]) -> dict[str, str]:
+    return {name: _as_shown(value) for name, value in tool.defaults().items()}
+
+
+def _as_shown(value: object) -> str:
+    """JSON, like the arguments beside it, if it has such a form."""
+    try:
+        text = as_json(to_jsonable_python(value))
+    except (ValueError, TypeError):
+        text = repr(value)
+    return well_formed(text)
+
+
 def event(event_id: int, one: e.Event) -> dict[str, Any]:
-    if isinstance(one, e.Replied):  # Its request is large, and makes sense only with the earlier ones.
+    if isinstance(one, _Pass):  # Its request is large, and makes sense only with the earlier ones.
         one = replace(one, kept=0, added=(), changed={})
     return {"id": event_id, **json.loads(codec.encode(one))}
 
 
 def one_pass(state: State, number: int) -> s.PassDetail:
     events = state.events[state.turn.first_event :]
-    count = sum(isinstance(one, e.Replied) for one in events)
+    count = sum(isinstance(one, _Pass) for one in events)
     if not 1 <= number <= count:
         raise ApiError(404, "not_found", f"Run {state.run_id} has no pass {number}. It has {count}, numbered from 1.")
-    request, replied = next(
-        islice(RequestLog(state.events[: state.turn.first_event]).recover(events), number - 1, None)
-    )
+    passes = RequestLog(state.events[: state.turn.first_event]).passes(events)
+    request, outcome = next(islice(passes, number - 1, None))
+    tools = [described(spec) for spec in request.tools if request.native]
     options = vars(request) | {"tools": [spec.name for spec in request.tools]}
     options = {name: value for name, value in options.items() if value and name not in ("purpose", "messages")}
     return s.PassDetail(
-        number=number, purpose=request.purpose, messages=list(request.messages), options=options, reply=replied.reply
+        number=number,
+        purpose=request.purpose,
+        messages=list(request.messages),
+        options=options,
+        tools=tools,
+        reply=outcome.reply if isinstance(outcome, e.Replied) else Reply(),
+        error=outcome.error if isinstance(outcome, e.Unanswered) else "",
     )
 
 
 class _Timeline:
     """When each pass and each call began and ended, on the run's own clock."""
 
-    def __init__(self, state: State) -> None:
-        self._state = state
+    def __init__(self, state: State, journal: Journal) -> None:
+        self._state, self._journal = state, journal
         self._passes: dict[int, s.PassView] = {}
         self._begun: dict[str, float] = {}
         self._finished: dict[str, float] = {}
         first = state.turn.first_event
         for at, (before, one) in enumerate(pairwise(state.events[first:]), first + 1):
-            if isinstance(one, e.Replied):
+            if isinstance(one, _Pass):
                 self._passes[at] = s.PassView(
                     number=len(self._passes) + 1,
                     purpose=one.purpose,
-                    usage=one.reply.usage,
+                    usage=one.reply.usage if isinstance(one, e.Replied) else Usage(),
                     start=before.elapsed,
                     seconds=one.elapsed - before.elapsed,
                 )
@@ -118,6 +145,8 @@ class _Timeline:
         can_decide = call.status == "held" and not self._state.turn.ended
         return s.CallView(
             **{name: value for name, value in vars(call).items() if name in s.CallView.model_fields},
+            arguments_json=as_json(call.arguments),
+            at_work=call.why == "unknown" and overruns.is_at_work(self._journal, call),
             actions=list(ACTIONS[call.why]) if call.why and can_decide else [],
             start=start,
             seconds=None if start is None or end is None else end - start,
@@ -154,12 +183,18 @@ def _outcome(step: Step, turn: Turn) -> tuple[Any, str]:
 
 def _earlier(state: State) -> list[s.TurnView]:
     views = []
-    for turn, following in pairwise(state.turns):
-        # A turn that was forked goes by its fork's id.
-        events = state.events[turn.first_event : following.first_event]
-        run_id = next(one.run_id for one in reversed(events) if isinstance(one, e.Started | e.Forked))
+    for turn, run_id in zip(state.turns, conversations.earlier_ids(state), strict=False):
         ended = turn.ended or e.Ended(e.Status.CANCELLED)
-        views.append(s.TurnView(id=run_id, task=turn.task, status=ended.status, answer=ended.answer))
+        views.append(
+            s.TurnView(
+                id=run_id,
+                task=turn.task,
+                status=ended.status,
+                answer=ended.answer,
+                formatted=formatted(ended.answer or ""),
+                steps=len(turn.steps),
+            )
+        )
     return views
 
 
@@ -174,7 +209,3 @@ def _prompt(run: Run) -> s.PromptView | None:
         tools=[spec.name for spec in request.tools],
         output=None if state.turn.draft is None else state.setup.output,
     )
-
-
-def _url(run_id: str, name: str) -> str:
-    return f"/api/runs/{quote(run_id, safe='')}/files/{quote(name, safe='')}"

@@ -5,25 +5,32 @@ import { form, radios, submit } from "./form.js";
 
 /**
  * Each of `modes` has a `label`, a `verb` for its button, `controls()` and `send()`.
- * The chosen one is kept in the draft, with all that was typed.
+ * The chosen one is kept in the draft, with all that was typed. Until there is one, or a `suggested` one, nothing is sent.
  */
-export function card({ title, intro, modes, draft, buttons }) {
+export function card({ title, intro, modes, suggested, draft, buttons }) {
   const [controls, go] = [h("div.stack"), submit()];
+  let chosen;
   const options = Object.entries(modes).map(([name, mode]) => [name, mode.label]);
 
   function choose(name) {
+    chosen = name;
+    go.hidden = false;
     draft.set({ mode: name });
     fill(controls, modes[name].controls?.());
     fill(go, modes[name].verb ?? modes[name].label);
   }
 
   async function send(pressed) {
-    await (buttons?.[pressed] ?? modes[draft.value.mode]).send();
+    const mode = buttons?.[pressed] ?? modes[chosen];
+    if (!mode) return;
+    await mode.send();
     draft.discard();
   }
 
-  choose(draft.value.mode in modes ? draft.value.mode : options[0][0]);
-  const choices = options.length > 1 && radios(title, newId(), options, draft.value.mode, choose);
+  go.hidden = true;
+  const first = draft.value.mode in modes ? draft.value.mode : suggested;
+  if (first) choose(first);
+  const choices = options.length > 1 && radios(title, newId(), options, chosen, choose);
   const others = Object.entries(buttons ?? {}).map(([name, { label }]) => submit(label, name, "plain"));
   return h(
     "section.card",

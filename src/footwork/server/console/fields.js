@@ -1,50 +1,82 @@
 // The controls for a tool's arguments, made from its JSON schema.
 
-import { button, fill, h, labelled, select, textarea } from "./dom.js";
+import { button, fill, h, labelled, newId, select, textarea } from "./dom.js";
 import { t } from "./language.js";
-import { shape, toEntry } from "./schema.js";
+import { shape, toEntry, within } from "./schema.js";
 
-/** Controls that write what is typed into `entries`, which `toEntry` made. */
-export function fields(schema, entries, changed, path = []) {
+/** Controls that write what is typed into `entry`, which `toEntry` made. `defaults` are texts, by name. */
+export function fields(schema, entry, changed, { path = "", defaults = {} } = {}) {
   const { properties = {}, required } = shape(schema);
-  return Object.entries(properties).map(([name, part]) =>
-    field(part, entries, name, { changed, path: [...path, name], required: required.includes(name) }),
+  return Object.entries(entry.typed).map(([name, part]) =>
+    field(properties[name], part, name, {
+      changed,
+      path: within(path, name),
+      required: required.includes(name),
+      fallback: defaultOf(properties[name], Object.hasOwn(defaults, name) && defaults[name]),
+    }),
   );
 }
 
-function field(schema, holder, key, { changed, path, required }) {
-  const own = shape(schema);
-  const name = Array.isArray(holder) ? t("item", { n: key + 1 }) : h("code", key);
-  const label = [name, " ", h("span.hint", hint(own, required))];
-  holder[key] ??= toEntry(schema);
-  if (own.kind === "object" || own.kind === "list") {
-    const inside =
-      own.kind === "list" ? list(own.items, holder[key], changed, path) : fields(own, holder[key], changed, path);
-    return h("fieldset.group", h("legend", label), own.description && h("p.note", String(own.description)), inside);
-  }
-  const control = input(own, holder[key], (text) => {
-    holder[key] = text;
-    changed();
-  });
-  control.name = path.join(".");
-  if (required) control.setAttribute("aria-required", "true");
-  return labelled(label, control, own.description && String(own.description));
+/** As text, if it is known. The server knows its functions' own, and a schema may hold one. */
+export function defaultOf(schema, served) {
+  return served || JSON.stringify(shape(schema).default);
 }
 
-function input(own, entry, onchange) {
-  if (own.kind === "choice") {
-    const options = own.choices.map((choice) => [JSON.stringify(choice), plain(choice)]);
-    return select([["", "—"], ...options], entry, onchange);
+function field(schema, entry, name, { changed, path, required, fallback }) {
+  const own = shape(schema);
+  const label = [h("code", { id: newId() }, name), " ", h("span.hint", hint(own, required))];
+  const note = own.description && String(own.description);
+  const uses = [
+    !required && ["nothing", fallback ? t("useDefault", { value: fallback }) : t("useNothing")],
+    ["value", t("useValue")],
+    own.nullable && ["null", "null"],
+  ].filter(Boolean);
+  const use = uses.length > 1 && select(uses, entry.use, (chosen) => setUse(chosen));
+
+  function setUse(chosen) {
+    entry.use = chosen;
+    if (use) use.value = chosen;
+    element.classList.toggle("unused", chosen !== "value");
+    changed();
   }
-  const placeholder = own.default == null ? null : plain(own.default);
-  if (own.kind === "string") return textarea(entry, onchange, { placeholder });
-  if (own.kind === "json") return textarea(entry, onchange, { placeholder, class: "code", spellcheck: "false" });
-  return h("input", {
-    value: entry,
-    placeholder,
-    autocomplete: "off",
-    oninput: (event) => onchange(event.target.value),
-  });
+
+  const edited = () => setUse("value");
+  let element;
+  if (own.kind === "object" || own.kind === "list") {
+    const inside =
+      own.kind === "list" ? list(own.items, entry.typed, edited, path) : fields(own, entry, edited, { path });
+    element = h("fieldset.group", h("legend", label), note && h("p.note", note), inside);
+  } else {
+    const control = input(own, entry.typed, (text) => {
+      entry.typed = text;
+      edited();
+    });
+    control.name = path;
+    if (required) control.setAttribute("aria-required", "true");
+    element = labelled(label, control, note);
+  }
+  element.dataset.path = path;
+  if (use) {
+    use.className = "use";
+    use.setAttribute("aria-label", t("useFor"));
+    use.setAttribute("aria-describedby", label[0].id);
+    element.append(use);
+    element.classList.toggle("unused", use.value !== "value");
+  }
+  return element;
+}
+
+function input(own, typed, onchange) {
+  if (own.kind === "choice") {
+    const options = own.choices.map((one) => [
+      JSON.stringify(one),
+      typeof one === "string" ? one : JSON.stringify(one),
+    ]);
+    return select([["", "—"], ...options], typed, onchange);
+  }
+  if (own.kind === "string") return textarea(typed, onchange);
+  if (own.kind === "json") return textarea(typed, onchange, { class: "code", spellcheck: "false" });
+  return h("input", { value: typed, autocomplete: "off", oninput: (event) => onchange(event.target.value) });
 }
 
 function list(schema, entries, changed, path) {
@@ -61,10 +93,10 @@ function list(schema, entries, changed, path) {
     changed();
     add.focus();
   };
-  const row = (_, at) =>
+  const row = (entry, at) =>
     h(
       "div.row",
-      field(schema, entries, at, { changed, path: [...path, at + 1], required: true }),
+      field(schema, entry, t("item", { n: at + 1 }), { changed, path: within(path, at), required: true }),
       button(t("removeItem", { n: at + 1 }), () => remove(at), "quiet"),
     );
   const draw = () => fill(rows, entries.map(row));
@@ -83,8 +115,4 @@ function hint(own, required) {
   ]
     .filter(Boolean)
     .join(" · ");
-}
-
-function plain(value) {
-  return typeof value === "string" ? value : JSON.stringify(value);
 }

@@ -1,17 +1,11 @@
 // A form that sends once at a time, and shows what went wrong beside what was typed.
 
-import { h } from "./dom.js";
+import { h, newId } from "./dom.js";
 
 /** `send` gets the value of the button that was pressed. Ctrl+Enter presses the first. */
-export function form(send, content, buttons, attributes = {}) {
-  const problem = h("p.problem", { role: "alert" });
-  const element = h(
-    "form",
-    { onsubmit, onkeydown, novalidate: true, ...attributes },
-    content,
-    problem,
-    h("div.actions", buttons),
-  );
+export function form(send, content, buttons) {
+  const problem = h("p.problem", { role: "alert", id: newId() });
+  const element = h("form", { onsubmit, onkeydown, novalidate: true }, content, h("div.actions", buttons), problem);
   let sending = false;
 
   async function onsubmit(event) {
@@ -24,14 +18,26 @@ export function form(send, content, buttons, attributes = {}) {
     try {
       await send(event.submitter?.value);
     } catch (error) {
-      problem.textContent = error.message;
-      const control = error.path && element.querySelector(`[name="${CSS.escape(error.path.join("."))}"]`);
-      control?.setAttribute("aria-invalid", "true");
-      control?.focus();
+      show(error);
     } finally {
       sending = false;
       event.submitter?.removeAttribute("aria-disabled");
     }
+  }
+
+  /** Under the field that it is about, or else under the buttons. */
+  function show({ message, path }) {
+    const fields = [...element.querySelectorAll("[data-path]")];
+    const holds = ({ dataset }) =>
+      ["", ".", "["].includes(path[dataset.path.length] ?? "") && path.startsWith(dataset.path);
+    const field = path && fields.findLast(holds);
+    (field || element).append(problem);
+    problem.textContent = message;
+    const control = field && field.querySelector(":scope > [name], :scope > button");
+    if (!control) return;
+    control.setAttribute("aria-invalid", "true");
+    control.setAttribute("aria-errormessage", problem.id);
+    control.focus();
   }
 
   function onkeydown(event) {

@@ -4,14 +4,18 @@ import { getPatiently } from "./api.js";
 import { button, fill, h } from "./dom.js";
 import { homePage } from "./home.js";
 import { language, t } from "./language.js";
+import { lessonsPage } from "./lessons.js";
 import { lasting } from "./memory.js";
-import { HOME, currentRun } from "./routes.js";
+import { HOME, LESSONS, currentRun } from "./routes.js";
 import { runList } from "./run-list.js";
 import { runPage } from "./run-page.js";
+import { signInPage } from "./sign-in.js";
+import { signInByLink } from "./token.js";
 
 const main = document.querySelector("main");
 const showRuns = h("button.quiet", { id: "show-runs", onclick: () => setListing(!isListing()) }, t("runs"));
 let [server, leaving, waiting, title] = [undefined, undefined, 0, ""];
+const scrolled = { list: 0, page: 0 };
 
 function bar() {
   const [other, name] = language === "zh" ? ["en", "English"] : ["zh", "中文"];
@@ -31,10 +35,13 @@ function isListing() {
   return document.body.classList.contains("listing");
 }
 
-/** On a narrow screen, the list of runs takes the page's place. */
+/** On a narrow screen, the list of runs takes the page's place. Each comes back where it was left. */
 function setListing(shown) {
-  document.body.classList.toggle("listing", shown);
   showRuns.setAttribute("aria-expanded", shown);
+  if (shown === isListing()) return;
+  scrolled[shown ? "page" : "list"] = scrollY;
+  document.body.classList.toggle("listing", shown);
+  scrollTo(0, scrolled[shown ? "list" : "page"]);
 }
 
 function showTitle() {
@@ -53,7 +60,8 @@ function showPage() {
   setListing(false);
   setTitle("");
   const id = currentRun();
-  fill(main, id ? runPage(id, server, setTitle, leaving.signal) : homePage(server));
+  if (id) fill(main, runPage(id, server, setTitle, leaving.signal));
+  else fill(main, location.hash === LESSONS ? lessonsPage(server) : homePage(server));
   scrollTo(0, 0);
   (main.querySelector("textarea") ?? main).focus({ preventScroll: true });
 }
@@ -61,6 +69,8 @@ function showPage() {
 history.scrollRestoration = "manual";
 document.documentElement.lang = language === "zh" ? "zh-Hans" : "en";
 fill(document.querySelector("header"), bar());
+signInPage(document.getElementById("sign-in"));
+await signInByLink();
 server = await getPatiently("server");
 runList(document.querySelector("nav"), (count) => {
   waiting = count;

@@ -1,13 +1,22 @@
 // Small things that several pages show.
 
-import { button, h } from "./dom.js";
+import { download } from "./api.js";
+import { button, fill, h } from "./dom.js";
 import { t } from "./language.js";
+import { parseExactly } from "./schema.js";
 
 const [MAX_CHARACTERS, MAX_LINES] = [700, 10];
 const REORDERING = /[\u202a-\u202e\u2066-\u2069]/g;
 
 export function statusOf(status) {
   return h(`span.status.${status}`, t(status));
+}
+
+/** A run that is done may still have asked a question, or given up. */
+export function outcomeOf({ status, outcome }) {
+  return status === "done" && outcome && outcome !== "completed"
+    ? h("span.status.limit", t(outcome))
+    : statusOf(status);
 }
 
 /** An element with the start of `text`, and a button for the rest if it is long. */
@@ -28,10 +37,50 @@ export function clipped(selector, text) {
   return [shown, more];
 }
 
+export function argumentsOf(call) {
+  return parseExactly(call.arguments_json);
+}
+
 /** A call's arguments. Characters that would reorder the text on screen are spelt out. */
-export function argumentsText(call) {
-  const pairs = Object.entries(call.arguments).map(([name, value]) => `${name}=${JSON.stringify(value)}`);
+export function argumentsText(values) {
+  const pairs = Object.entries(values).map(([name, value]) => `${name}=${JSON.stringify(value)}`);
   return `(${pairs.join(", ")})`.replace(REORDERING, (mark) => `\\u${mark.charCodeAt(0).toString(16)}`);
+}
+
+/** A fold whose content is fetched when it is first opened. `place` remembers it as `key`. */
+export function lazyFold(selector, summary, load, place, key, open = place.isOpen(key)) {
+  const content = h("div.stack");
+  const fold = h(selector, { open, ontoggle }, h("summary.hint", summary), content);
+  let loading;
+
+  function loadOnce() {
+    loading ??= load().then(
+      (loaded) => fill(content, loaded),
+      (error) => {
+        loading = undefined; // To open it again tries again.
+        fill(content, h("p.problem", error.message));
+      },
+    );
+    return loading;
+  }
+
+  function ontoggle() {
+    place.setOpen(key, fold.open);
+    if (fold.open) loadOnce();
+  }
+
+  if (open) place.waitFor(loadOnce());
+  return fold;
+}
+
+export function downloadLink(label, path, name) {
+  const problem = h("span.problem", { role: "alert" });
+  function onclick(event) {
+    event.preventDefault();
+    fill(problem);
+    download(path, name).catch((error) => fill(problem, " ", error.message));
+  }
+  return [h("a", { href: `api/${path}`, onclick }, label), problem];
 }
 
 export function tokens({ input_tokens: read, output_tokens: written }) {

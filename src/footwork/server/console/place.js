@@ -20,11 +20,18 @@ export function placeIn(runId, page, signal) {
   addEventListener("pagehide", remember, { signal });
   signal.addEventListener("abort", remember);
 
-  return {
-    isOpen: (key) => Boolean(kept.open[key]),
-    setOpen: (key, open) => set({ open: { ...kept.open, [key]: open || undefined } }),
+  const folds = (prefix) => ({
+    prefix,
+    isOpen: (key) => Boolean(kept.open[prefix + key]),
+    setOpen: (key, open) => set({ open: { ...kept.open, [prefix + key]: open || undefined } }),
     /** Something is on its way that will change the page's height. */
     waitFor: (load) => restored || loads.push(load),
+  });
+
+  return {
+    ...folds(""),
+    /** The folds of an earlier turn, whose steps have the same numbers. */
+    within: (turnId) => folds(`${turnId}:`),
 
     async restore({ toEnd }) {
       await Promise.all(loads);

@@ -1,6 +1,7 @@
 // The address names the page, so a reload, a bookmark and the Back button all work.
 
 export const HOME = "#/";
+export const LESSONS = "#/lessons";
 
 export function runLink(id) {
   return `#/runs/${encodeURIComponent(id)}`;

@@ -1,11 +1,11 @@
-// The list beside the page: what waits for the person, then every run, with a search.
+// The list beside the page: what waits for the person, then every conversation, with a search.
 
 import { Unreachable, get, pause } from "./api.js";
 import { announce, button, fill, h, select } from "./dom.js";
 import { moment, t } from "./language.js";
 import { draft } from "./memory.js";
-import { statusOf } from "./pieces.js";
-import { HOME, currentRun, isChild, runLink } from "./routes.js";
+import { outcomeOf } from "./pieces.js";
+import { HOME, LESSONS, currentRun, isChild, runLink } from "./routes.js";
 
 const [PAGE, POLL_MS, TYPING_MS] = [50, 1500, 200];
 const STATUSES = ["running", "waiting", "done", "limit", "failed", "cancelled"];
@@ -13,35 +13,37 @@ const STATUSES = ["running", "waiting", "done", "limit", "failed", "cancelled"];
 export function runList(nav, onWaiting) {
   const { value: query, set } = draft("search", { q: "", status: "", pages: 1 });
   const lists = h("div");
-  let [waiting, found, drawn, typing] = [[], undefined, "", undefined];
+  let [waiting, found, drawn, typing, newest] = [[], undefined, "", undefined, ""];
 
   async function search() {
     const { q, status, pages } = query;
-    const page = (_, at) => get("runs", { q, status, limit: PAGE, offset: at * PAGE });
     let result;
     try {
-      const all = await Promise.all(Array.from({ length: pages }, page));
-      result = { runs: all.flatMap((one) => one.runs), more: all.at(-1).more };
+      result = await get("conversations", { q, status, limit: pages * PAGE });
     } catch (error) {
+      newest = ""; // So the next refresh tries again.
       if (error instanceof Unreachable) return;
-      result = { runs: [], problem: error.message };
+      result = { conversations: [], problem: error.message };
     }
     if (q === query.q && status === query.status && pages === query.pages) found = result;
     draw();
   }
 
   async function refresh() {
-    const lines = await get("runs", { status: "waiting", limit: 100 }).then(
-      ({ runs }) => runs,
-      () => waiting,
-    );
-    const mine = lines.filter((line) => !line.for_client && !isChild(line.id));
+    const { runs } = await get("runs", { status: "waiting", limit: 100 });
+    const mine = runs.filter((line) => !line.for_client && !isChild(line.id));
     const fresh = mine.find((line) => line.id !== currentRun() && !waiting.some(({ id }) => id === line.id));
     if (fresh && found) announce(`${t("waitingForYou")}: ${fresh.task}`);
-    waiting = mine;
+    waiting = mine.map((line) => ({ ...line, title: line.task }));
     onWaiting(waiting.length);
-    // To search for words reads the whole journal, so that is done only when they change.
-    if (!found || (!query.q && !document.hidden)) await search();
+    if (!found || (!document.hidden && (!query.q || (await hasNews())))) await search();
+  }
+
+  /** To search for words reads the whole journal, so that is done again only when the latest runs have changed. */
+  async function hasNews() {
+    const before = newest;
+    newest = JSON.stringify([waiting, await get("runs", { limit: PAGE })]);
+    return newest !== before;
   }
 
   function change(changes) {
@@ -55,14 +57,15 @@ export function runList(nav, onWaiting) {
     const now = JSON.stringify([waiting, found, currentRun(), narrowed]);
     if (!found || now === drawn) return;
     drawn = now;
-    const first = narrowed ? [] : waiting;
-    const rest = found.runs.filter((line) => !first.some(({ id }) => id === line.id));
+    const rows = new Map(found.conversations.map((line) => [line.id, line]));
+    const first = narrowed ? [] : waiting.map((line) => rows.get(line.id) ?? line);
+    const rest = found.conversations.filter((line) => !first.includes(line));
     keepingFocus(lists, () =>
       fill(
         lists,
         group(t("waitingForYou"), first),
         group(t(narrowed ? "found" : "runs"), rest),
-        !found.runs.length && h("p.note", found.problem ?? t(narrowed ? "noneFound" : "noRuns")),
+        !rows.size && h("p.note", found.problem ?? t(narrowed ? "noneFound" : "noRuns")),
         found.more && button(t("more"), () => change({ pages: query.pages + 1 }), "quiet"),
       ),
     );
@@ -85,35 +88,35 @@ export function runList(nav, onWaiting) {
     words,
     status,
   );
+  const places = h("div.places", h("a.new", { href: HOME }, t("newTask")), h("a.new", { href: LESSONS }, t("lessons")));
   nav.setAttribute("aria-label", t("runs"));
-  fill(nav, h("a.new", { href: HOME }, t("newTask")), form, lists);
+  fill(nav, places, form, lists);
 
+  // While the server is away, the list stays as it was.
+  const tryRefresh = () => refresh().catch(() => {});
   addEventListener("hashchange", draw);
-  addEventListener("runchange", refresh);
+  addEventListener("runchange", tryRefresh);
   (async () => {
-    for (; ; await pause(POLL_MS)) await refresh();
+    for (; ; await pause(POLL_MS)) await tryRefresh();
   })();
 }
 
 function group(heading, lines) {
-  const item = (line) =>
+  return lines.length && h("section", { "aria-label": heading }, h("h2", heading), h("ul", lines.map(row)));
+}
+
+function row({ id, title, turns, excerpt = [], started, ...ending }) {
+  const marked = excerpt.map((piece, at) => (at % 2 ? h("mark", piece) : piece));
+  const isTitle = excerpt.join("") === title;
+  return h(
+    "li",
     h(
       "a.item",
-      { href: runLink(line.id), "aria-current": line.id === currentRun() && "page" },
-      h("span.title", line.task),
-      h("span.hint", statusOf(line.status), h("span", moment(line.started))),
-    );
-  return (
-    lines.length &&
-    h(
-      "section",
-      { "aria-label": heading },
-      h("h2", heading),
-      h(
-        "ul",
-        lines.map((line) => h("li", item(line))),
-      ),
-    )
+      { href: runLink(id), "aria-current": id === currentRun() && "page" },
+      h("span.title", isTitle ? marked : title),
+      !isTitle && marked.length && h("span.excerpt", marked),
+      h("span.hint", outcomeOf(ending), turns > 1 && h("span", t("turns", { n: turns })), h("span", moment(started))),
+    ),
   );
 }
 

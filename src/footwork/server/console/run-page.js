@@ -4,13 +4,15 @@ import { post, runPath } from "./api.js";
 import { decisionCard } from "./decision.js";
 import { announce, button, fill, h } from "./dom.js";
 import { form, submit } from "./form.js";
-import { duration, moment, t } from "./language.js";
-import { clipped, facts, modelName, statusOf, tokens } from "./pieces.js";
+import { duration, fromServer, moment, t } from "./language.js";
+import { teachForm } from "./lessons.js";
+import { clipped, downloadLink, facts, modelName, outcomeOf, tokens } from "./pieces.js";
 import { placeIn } from "./place.js";
 import { isChild, runLink } from "./routes.js";
 import { seatCard } from "./seat.js";
 import { stepList } from "./step-list.js";
 import { taskForm } from "./task-form.js";
+import { branchNotice, earlierTurn } from "./turns.js";
 import { watch } from "./watch.js";
 
 const LIVE = ["running", "waiting"];
@@ -20,28 +22,55 @@ export function runPage(id, server, setTitle, signal) {
   const place = placeIn(id, page, signal);
   const liveText = h("pre.thought");
   const steps = stepList(id, place, liveText);
-  const [top, summary, plan, stop] = [
+  const [earlier, top, summary, plan, stop] = [
+    region("div.stack"),
     region("div.stack"),
     region("div"),
     region("div.stack"),
     region("div.stack.stop"),
   ];
   const next = region("div.stack.next", { tabindex: -1, "data-mark": "next" });
-  const notice = region("div");
-  let shown;
+  const notice = region("div.stack");
+  const decidedHere = new Map();
+  let [shown, elsewhere] = [undefined, undefined];
 
   async function act(verb, body) {
-    take(await post(runPath(id, verb), body));
+    if (verb === "decisions") decidedHere.set(body.call_id, body.action);
+    try {
+      const run = await post(runPath(id, verb), body);
+      elsewhere = undefined;
+      take(run);
+    } catch (error) {
+      if (error.code === "conflict") look();
+      throw error;
+    }
+  }
+
+  /** A card goes when its call is decided. If that was not the person's own choice here, they are told what came of it. */
+  function whatCameOf(run) {
+    const call = elsewhere ?? {};
+    const action = run.decisions[call.id];
+    const hasEnded = run.steps.some(({ calls }) => calls.some(({ id, result }) => id === call.id && result !== null));
+    const runs = ["allow", "edit", "retry"].includes(action);
+    return (
+      action && t(runs ? (hasEnded ? "elsewhere_ran" : "elsewhere_runs") : `elsewhere_${action}`, { name: call.name })
+    );
   }
 
   function draw(run) {
     const hadFocus = [next, stop].some(({ element }) => element.contains(document.activeElement));
-    top.update(run.id, () => [run.earlier.map(earlierTurn), h("h1.task", clipped("span.text", run.task))]);
+    const isGone = ({ id }) => !run.pending.some((call) => call.id === id);
+    elsewhere =
+      shown?.pending.find((call) => isGone(call) && run.decisions[call.id] !== decidedHere.get(call.id)) ?? elsewhere;
+    earlier.update(run.id, () => run.earlier.map((turn) => earlierTurn(turn, place)));
+    top.update(run.id, () => h("h1.task", clipped("span.text", run.task)));
     summary.update([run.status, run.seconds, run.model], () => summaryOf(run));
     plan.update(run.plan, () => run.plan.some((part) => part !== run.task) && planOf(run));
     steps.update(run);
-    notice.update(run.client_gone, (gone) => gone && h("p.warning", { role: "status" }, t("clientGone")));
-    next.update([run.status, run.stalled, run.prompt?.position, run.pending], () => nextMove(run, server, act));
+    notice.update({ gone: run.client_gone, elsewhere: whatCameOf(run), rejections: run.rejections }, noticesOf);
+    next.update([run.status, run.stalled, run.prompt?.position, run.pending, run.latest], () =>
+      nextMove(run, server, act),
+    );
     stop.update(LIVE.includes(run.status), (live) => live && action(t("cancel"), () => act("cancel")));
     stop.element.classList.toggle("at-hand", run.status === "running");
     // Not on a button: a second Enter would decide a call that the person has not seen.
@@ -52,17 +81,18 @@ export function runPage(id, server, setTitle, signal) {
     const skip = button(t("skipAhead"), () => next.element.focus(), "skip");
     const heading = h("div", { "data-mark": "top" }, top.element, summary.element);
     const timeline = h("div.stack.timeline", legend(), steps.element);
-    fill(page, skip, heading, plan.element, timeline, notice.element, next.element, stop.element);
+    fill(page, skip, earlier.element, heading, plan.element, timeline, notice.element, next.element, stop.element);
     const live = LIVE.includes(run.status);
-    place.restore({ toEnd: live });
+    place.restore({ toEnd: live || run.earlier.length > 0 });
     if (live && document.activeElement === page.parentNode) next.element.focus({ preventScroll: true });
-    setTitle(run.task);
+    setTitle(run.earlier[0]?.task ?? run.task);
   }
 
   function onRun(run) {
     place.following(() => draw(run));
     if (!shown) open(run);
-    if (shown && run.status !== shown.status) announce([t(run.status), run.answer ?? run.reason].join(". "));
+    if (shown && run.status !== shown.status)
+      announce([t(run.status), run.answer ?? fromServer(run.reason)].join(". "));
     if (run.status !== shown?.status) dispatchEvent(new Event("runchange"));
     shown = run;
   }
@@ -72,7 +102,7 @@ export function runPage(id, server, setTitle, signal) {
     shown = undefined;
     fill(page, h("h1", t("cannotOpen")), h("p.problem", { role: "alert" }, error.message));
   };
-  const take = watch(id, { onRun, onText, onError }, signal);
+  const { take, look } = watch(id, { onRun, onText, onError }, signal);
   return page;
 }
 
@@ -86,22 +116,27 @@ function region(...description) {
   return { element, update };
 }
 
-function earlierTurn(turn) {
-  return h(
-    "div.earlier",
-    h("a", { href: turn.id ? runLink(turn.id) : null }, turn.task),
-    turn.answer === null ? statusOf(turn.status) : clipped("p.text", turn.answer),
-  );
-}
-
 function summaryOf(run) {
   const origin = run.origin && h("a", { href: runLink(run.origin.id) }, t("forkedFrom", { n: run.origin.step }));
-  const exported = h("a", { href: `api/${runPath(run.id, "export")}`, download: `${run.id}.jsonl` }, t("export"));
-  const missed = run.status === "done" && run.outcome !== "completed";
-  const status = missed ? h("span.status.limit", t(run.outcome)) : statusOf(run.status);
+  const exported = downloadLink(t("export"), runPath(run.id, "export"), `${run.id}.jsonl`);
+  const models = Object.entries(run.usage_by_model).filter(([, usage]) => tokens(usage));
+  const shown = h(
+    "ul",
+    run.lessons.map((task) => h("li.text", task)),
+  );
   return [
-    facts(status, modelName(run.model), run.strategy, duration(run.seconds), tokens(run.usage)),
+    facts(outcomeOf(run), modelName(run.model), run.strategy, duration(run.seconds), tokens(run.usage)),
+    models.length > 1 && facts(...models.map(([name, usage]) => [modelName(name), ` · ${tokens(usage)}`])),
     facts(moment(run.started), run.id, run.client && t("fromClient"), origin, exported),
+    run.lessons.length && h("details.hint", h("summary", t("lessonsShown", { n: run.lessons.length })), shown),
+  ];
+}
+
+function noticesOf({ gone, elsewhere, rejections }) {
+  return [
+    rejections.map((reason) => h("div", h("p.label", t("sentBack")), h("p.text.result.refused", fromServer(reason)))),
+    elsewhere && h("p.warning.elsewhere", { role: "status" }, elsewhere),
+    gone && h("p.warning", { role: "status" }, t("clientGone")),
   ];
 }
 
@@ -126,13 +161,18 @@ function nextMove(run, server, act) {
   if (run.stalled) return [h("p.warning", t("stalled")), resume];
   if (LIVE.includes(run.status)) {
     const decidable = run.pending.filter((call) => call.actions.length);
-    if (decidable.length) return decidable.map((call) => decisionCard(run, call, act));
+    if (decidable.length) return decidable.map((call) => decisionCard(run, call, server, act));
     return run.pending.length && h("p.status.waiting", t("waitsForClient"));
   }
   return [
-    run.reason && h(run.status === "failed" ? "p.problem" : "p.warning.text", run.reason),
+    run.reason &&
+      h(
+        run.status === "failed" ? "p.problem" : "p.warning.text",
+        fromServer(run.reason, run.status === "failed" && "failed"),
+      ),
     ["failed", "cancelled"].includes(run.status) && resume,
-    !run.client && !isChild(run.id) && taskForm(server, run.id),
+    server.lessons && run.status === "done" && run.answer && teachForm(run),
+    !run.client && !isChild(run.id) && [run.latest && branchNotice(run), taskForm(server, run.id, Boolean(run.latest))],
   ];
 }
 

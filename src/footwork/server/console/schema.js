@@ -1,14 +1,32 @@
-// Between a JSON schema's values and what is typed for them. An entry is a string, or a list or object of entries.
+// Between a JSON schema's values and what is typed for them.
+//
+// An entry is `{ use, typed }`. `use` tells three things apart: "value", "null" and "nothing", which leaves it out.
+// `typed` is a string, or a list or an object of entries.
 
 import { t } from "./language.js";
 
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
 export class BadEntry extends Error {
-  constructor(path, problem) {
-    super(t(problem, { name: path.join(".") }));
+  constructor(path, problem, values) {
+    super(t(problem, { name: path, ...values }));
     this.path = path;
   }
+}
+
+/** The name of a part of `path`, as the server writes it. */
+export function within(path, key) {
+  if (typeof key === "number") return `${path}[${key}]`;
+  return path ? `${path}.${key}` : key;
+}
+
+/** JSON whose numbers are written again digit for digit. A person must see, and send, the very call that runs. */
+export function parseExactly(text, onNumber) {
+  return JSON.parse(text, (_, value, context) => {
+    if (typeof value !== "number" || !context || context.source === String(value)) return value;
+    onNumber?.(context.source);
+    return JSON.rawJSON(context.source);
+  });
 }
 
 /** The schema without its "or null", and the `kind` of control that suits it. Anything unusual is typed as JSON. */
@@ -25,50 +43,71 @@ export function shape(schema) {
   if (Array.isArray(choices)) kind = "choice";
   else if (type === "array" && own.items && !own.prefixItems) kind = "list";
   else if (Object.keys(own.properties ?? {}).length) kind = "object";
-  return { ...own, kind, choices, nullable, required: Array.isArray(own.required) ? own.required : [] };
+  const takesText = [...types, ...real.map((option) => option?.type)].includes("string");
+  return { ...own, kind, choices, nullable, takesText, required: Array.isArray(own.required) ? own.required : [] };
 }
 
 export function toEntry(schema, value) {
-  const { kind, items, properties } = shape(schema);
+  const own = shape(schema);
+  const isNull = value === null && (own.nullable || own.kind !== "json");
+  const use = value === undefined ? "nothing" : isNull ? "null" : "value";
+  return { use, typed: typedFor(own, use === "value" ? value : undefined) };
+}
+
+function typedFor({ kind, items, properties }, value) {
   if (kind === "list") return Array.isArray(value) ? value.map((item) => toEntry(items, item)) : [];
   if (kind === "object") {
     const given = new Map(Object.entries(value ?? {}));
-    return Object.fromEntries(Object.entries(properties).map(([name, part]) => [name, toEntry(part, given.get(name))]));
+    const names = new Set([...Object.keys(properties), ...given.keys()]); // A key that the schema lacks is kept too.
+    return Object.fromEntries([...names].map((name) => [name, toEntry(properties[name], given.get(name))]));
   }
-  if (value == null) return "";
+  if (value === undefined) return "";
   return kind === "string" ? String(value) : JSON.stringify(value);
 }
 
-/** The value that was typed, or undefined for an optional one left blank. Throws `BadEntry`. */
-export function toValue(schema, entry, required = true, path = []) {
-  const { kind, items, properties, nullable, required: needed } = shape(schema);
-  if (isBlank(entry) && !required) return undefined;
-  if (isBlank(entry) && nullable) return null;
-  if (kind === "list") return entry.map((item, at) => toValue(items, item, true, [...path, at + 1]));
-  if (kind === "object") {
-    const read = ([name, part]) => [name, toValue(part, entry[name], needed.includes(name), [...path, name])];
-    const pairs = Object.entries(properties).map(read);
+/** The value that was typed, or undefined for an optional one that is left out. Throws `BadEntry`. */
+export function toValue(schema, { use, typed }, required = true, path = "") {
+  const own = shape(schema);
+  if (use === "null") return null;
+  if (use === "nothing" && !required) return undefined;
+  if (own.kind === "list") return typed.map((item, at) => toValue(own.items, item, true, within(path, at)));
+  if (own.kind === "object") {
+    const read = ([name, part]) => toValue(own.properties[name], part, own.required.includes(name), within(path, name));
+    const pairs = Object.entries(typed).map((pair) => [pair[0], read(pair)]);
     return Object.fromEntries(pairs.filter(([, value]) => value !== undefined));
   }
-  if (entry === "") throw new BadEntry(path, "isRequired");
-  if (kind === "string") return entry;
-  if (kind === "integer" || kind === "number") return toNumber(entry.normalize("NFKC").trim(), kind, path);
+  if (use === "value" && (own.kind === "string" || (typed === "" && own.takesText && own.kind === "json")))
+    return typed;
+  if (typed === "") throw new BadEntry(path, required ? "isRequired" : "needsValue");
+  if (own.kind === "choice") return JSON.parse(typed);
+  if (own.kind === "json") return fromJson(typed, own.takesText, path);
+  return toNumber(typed.normalize("NFKC").trim(), own.kind, path);
+}
+
+/** What is no JSON, and does not look meant as JSON, is text. */
+function fromJson(text, takesText, path) {
+  const respelt = [];
+  let value;
   try {
-    return JSON.parse(entry);
+    value = parseExactly(text, (digits) => isRespelt(digits) && respelt.push(digits));
   } catch {
-    if (/^\s*[[{"]/.test(entry)) throw new BadEntry(path, "needsJson");
-    return entry;
+    if (/^\s*[[{"]/.test(text)) throw new BadEntry(path, "needsJson");
+    return text;
   }
+  if (!respelt.length) return value;
+  if (takesText && text.trim() === respelt[0]) return respelt[0];
+  throw new BadEntry(path, "wouldChange", { written: respelt[0], read: String(Number(respelt[0])) });
+}
+
+/** Whether Python would read it as a float with other digits, as with a version such as 3.10. */
+function isRespelt(digits) {
+  return /^-?\d+\.\d+$/.test(digits) && !/^-?\d{1,15}\.0$|^-?0\.0{6}/.test(digits);
 }
 
 function toNumber(text, kind, path) {
-  if (/^-?[1-9]\d{15,}$/.test(text) && JSON.rawJSON) return JSON.rawJSON(text); // Too long for a double.
+  if (/^[+-]?\d+$/.test(text) && JSON.rawJSON) return JSON.rawJSON(String(BigInt(text))); // It may not fit a double.
   const number = NUMBER.test(text) ? Number(text) : NaN;
-  if (kind === "integer" && !Number.isInteger(number)) throw new BadEntry(path, "needsInteger");
+  if (kind === "integer" && !Number.isSafeInteger(number)) throw new BadEntry(path, "needsInteger");
   if (!Number.isFinite(number)) throw new BadEntry(path, "needsNumber");
   return number;
-}
-
-function isBlank(entry) {
-  return typeof entry === "string" ? entry === "" : Object.values(entry).every(isBlank);
 }

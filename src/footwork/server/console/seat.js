@@ -12,7 +12,7 @@ const REACT = "Thought: …\nAction: …\nAction Input: {…}";
 
 export function seatCard(run, server, act) {
   const { prompt } = run;
-  const draft = draftOf(`reply:${run.id}:${prompt.step}:${Boolean(prompt.output)}`, {
+  const draft = draftOf(`seat:${run.id}:${prompt.step}:${Boolean(prompt.output)}`, {
     entries: {},
     answer: "",
     text: "",
@@ -32,23 +32,25 @@ export function seatCard(run, server, act) {
     send: () => reply({ answer: draft.value.answer }),
   };
   const decision = {
-    ...(tools.length && { call: callMode(tools, draft, reply) }),
+    ...(tools.length && { call: callMode(tools, run.client ? {} : server.defaults, draft, reply) }),
     answer,
     text: text(t("modeText"), REACT),
   };
+  const modes = prompt.output ? { text: text("JSON") } : decision;
   return card({
     title: t("yourStep", { n: prompt.step }),
     intro: [
       h("p.note", t(prompt.output ? "seatTyped" : run.client ? "seatClient" : "seatNote")),
       promptBox(prompt.messages),
     ],
-    modes: prompt.output ? { text: text("JSON") } : decision,
+    modes,
+    suggested: Object.keys(modes)[0],
     buttons: server.model !== "human" && { handBack: { label: t("handBack"), send: () => act("hand-back") } },
     draft,
   });
 }
 
-function callMode(tools, draft, reply) {
+function callMode(tools, defaults, draft, reply) {
   const typed = draft.value;
   const chosen = () => tools.find(({ name }) => name === typed.tool) ?? tools[0];
   const hasArguments = ({ parameters }) => shape(parameters).kind === "object";
@@ -60,7 +62,7 @@ function callMode(tools, draft, reply) {
       fill(
         details,
         tool.description && h("p.note.text", tool.description),
-        hasArguments(tool) && fields(tool.parameters, entriesOf(tool), draft.save),
+        hasArguments(tool) && fields(tool.parameters, entriesOf(tool), draft.save, { defaults: defaults[tool.name] }),
       );
     const pick = (name) => {
       draft.set({ tool: name });

@@ -17,7 +17,14 @@ export function stepList(runId, place, liveText) {
     steps.forEach((step, at) => {
       const live = thinking && step.kind === "open";
       const files = run.files.filter((file) => step.calls.some((call) => call.id === file.call_id));
-      const view = { step, files, forkable: step.number <= run.last_fork_step && !live && !isChild(runId), live };
+      const answer = step.kind === "answer" && run.formatted;
+      const view = {
+        step,
+        files,
+        answer,
+        forkable: step.number <= run.last_fork_step && !live && !isChild(runId),
+        live,
+      };
       const signature = JSON.stringify(view);
       if (drawn[at]?.signature === signature) return;
       const item = stepItem(runId, view, place, live && liveText);

@@ -2,12 +2,13 @@
 
 import { post, runPath } from "./api.js";
 import { button, fill, h } from "./dom.js";
-import { duration, t } from "./language.js";
+import { duration, fromServer, t } from "./language.js";
+import { markdown } from "./markdown.js";
 import { passList } from "./passes.js";
-import { argumentsText, clipped, tokens } from "./pieces.js";
+import { argumentsOf, argumentsText, clipped, downloadLink, modelName, tokens } from "./pieces.js";
 import { openRun, runLink } from "./routes.js";
 
-export function stepItem(runId, { step, files, forkable }, place, liveText) {
+export function stepItem(runId, { step, files, answer, forkable }, place, liveText) {
   const opened = h("div.opened.stack");
   const key = `step-${step.number}`;
   const toggle = h("button.quiet", { onclick: () => show(!place.isOpen(key)), "aria-expanded": "false" }, t("inspect"));
@@ -34,46 +35,64 @@ export function stepItem(runId, { step, files, forkable }, place, liveText) {
   if (place.isOpen(key)) show(true);
   return h(
     "li.step",
-    { "data-mark": key, "aria-label": t("step", { n: step.number }) },
+    { "data-mark": place.prefix + key, "aria-label": t("step", { n: step.number }) },
     h("span.number", String(step.number)),
-    h("div.body", step.person && step.kind !== "open" && h("p.label", t("byPerson")), body(step, files, liveText)),
+    h("div.body", whoTook(step), body(step, files, answer, liveText)),
     cost(step),
     h("div.actions", step.passes.length && toggle, forkable && button(t("takeSeat"), fork, "quiet")),
     opened,
   );
 }
 
-function body(step, files, liveText) {
+/** Only what is out of the ordinary. The model's name stands beside every step. */
+function whoTook(step) {
+  return [
+    step.person && step.kind !== "open" && h("p.label", t("byPerson")),
+    step.escalated && h("p.hint.text", t("escalated", { why: fromServer(step.escalated) })),
+  ];
+}
+
+function body(step, files, answer, liveText) {
   const thought = step.thought && clipped("p.text.thought", step.thought);
   switch (step.kind) {
     case "calls":
       return [thought, step.calls.map((call) => callView(call, files))];
     case "answer":
-      return h("div.answer", h("p.label", t("answer")), h("p.text", step.text));
+      return h("div.answer", h("p.label", t("answer")), markdown(answer));
     case "open":
       return liveText ? [h("p.status.running", t("thinking")), liveText] : h("p.thought", t("undecided"));
+    case "misread":
+      return [thought, h("p.label", t("misread")), clipped("p.text.warning", fromServer(step.text))];
     default:
-      return [
-        thought,
-        h("p.label", t(step.kind)),
-        clipped(step.kind === "misread" ? "p.text.warning" : "p.text", step.text),
-      ];
+      return [thought, h("p.label", t(step.kind)), clipped("p.text", step.text)];
   }
 }
 
 function callView(call, files) {
-  const [shown, more] = [clipped("span", argumentsText(call))].flat();
-  const download = (file) => h("a", { href: file.url, download: file.name }, t("download", { name: file.name }));
+  const [shown, more] = [clipped("span", argumentsText(argumentsOf(call)))].flat();
+  const link = ({ name, url, shared }) =>
+    h(
+      "p",
+      downloadLink(t("download", { name }), url.replace("/api/", ""), name),
+      shared && h("span.hint", " ", t("sharedFile")),
+    );
   return [
     h("p.call.code", h("b", call.name), shown),
     more,
     call.edited && h("p.hint", t("edited")),
-    call.result !== null && clipped(`p.text.result.${call.status}`, call.result || t("emptyResult")),
-    call.status === "running" && h("p.status.running", t("running")),
+    resultOf(call),
+    (call.status === "running" || call.at_work) && h("p.status.running", t("running")),
     call.traceback && h("details", h("summary.hint", t("traceback")), h("pre", call.traceback)),
     call.child && h("p", h("a", { href: runLink(call.child) }, t("openChild"))),
-    files.filter((file) => file.call_id === call.id).map((file) => h("p", download(file))),
+    files.filter((file) => file.call_id === call.id).map(link),
   ];
+}
+
+function resultOf({ problem, result, status }) {
+  if (problem) return [h("p.label", t("sentBack")), clipped("p.text.result.refused", fromServer(problem))];
+  if (result === null) return null;
+  // A refusal is in Footwork's words. Anything else is in the tool's, and stays as it is.
+  return clipped(`p.text.result.${status}`, (status === "refused" ? fromServer(result) : result) || t("emptyResult"));
 }
 
 function cost(step) {
@@ -90,6 +109,7 @@ function cost(step) {
   return h(
     "div.cost",
     h("div.track", { "aria-hidden": "true" }, bars),
+    h("p.who", step.person ? t("person") : modelName(step.model)),
     h("p", duration(step.seconds)),
     h("p", tokens(step.usage)),
   );

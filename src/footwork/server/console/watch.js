@@ -1,11 +1,11 @@
 // Follows one run. The server derives all state, so an event only means "look again"; deltas are shown as they come.
 
-import { Unreachable, get, pause, runPath } from "./api.js";
+import { Unreachable, get, listen, pause, runPath } from "./api.js";
 
 const RETRY_MS = 1000;
 const QUIET_MS = 5000; // No stream tells of a driver that died, a client that left or a run resumed elsewhere.
 
-/** Calls `onRun`, `onText` and `onError` until `signal` aborts. Returns a function that takes a newer view of the run. */
+/** Calls `onRun`, `onText` and `onError` until `signal` aborts. `take` takes a newer view, and `look` fetches one. */
 export function watch(id, { onRun, onText, onError }, signal) {
   let run, stream, timer;
   let [looking, stale] = [false, false];
@@ -39,32 +39,34 @@ export function watch(id, { onRun, onText, onError }, signal) {
     run = latest;
     if (run.position > draft.after) onText("");
     onRun(run);
-    if (["running", "failed", "cancelled"].includes(run.status) || (run.client && run.prompt)) lookIn(QUIET_MS);
+    if (["running", "failed", "cancelled"].includes(run.status) || mayChangeUnheard(run)) lookIn(QUIET_MS);
     if (!["running", "waiting"].includes(run.status)) hangUp();
-    else if (!stream && !document.hidden) listen();
+    else if (!stream && !document.hidden) follow();
   }
 
-  function listen() {
+  async function follow() {
     let seen = run.position;
     draft = { text: "", after: seen };
-    stream = new EventSource(`api/${runPath(id, "stream")}?after=${seen}`);
-    stream.onmessage = (message) => {
-      const event = JSON.parse(message.data);
+
+    function onEvent(event) {
       if (event.type !== "Delta") {
-        seen = event.id;
+        seen = event.id ?? seen;
         return look();
       }
       draft = { text: (draft.after === seen ? draft.text : "") + event.text, after: seen };
       if (seen >= run.position) onText(draft.text);
-    };
-    stream.onerror = () => {
-      hangUp();
-      lookIn(RETRY_MS);
-    };
+    }
+
+    stream = new AbortController();
+    const { signal: hungUp } = stream;
+    await listen(`${runPath(id, "stream")}?after=${seen}`, onEvent, hungUp).catch(() => {});
+    if (hungUp.aborted) return;
+    hangUp();
+    lookIn(RETRY_MS);
   }
 
   function hangUp() {
-    stream?.close();
+    stream?.abort();
     stream = undefined;
   }
 
@@ -72,5 +74,9 @@ export function watch(id, { onRun, onText, onError }, signal) {
   document.addEventListener("visibilitychange", () => (document.hidden ? hangUp() : look()), { signal });
   signal.addEventListener("abort", hangUp);
   look();
-  return take;
+  return { take, look };
+}
+
+function mayChangeUnheard(run) {
+  return (run.client && run.prompt) || run.pending.some((call) => call.at_work);
 }

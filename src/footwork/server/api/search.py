@@ -1,0 +1,41 @@
+"""Find runs by their words, rank them, and show where the words stand."""
+
+import contextlib
+import re
+
+from footwork.core.errors import JournalError
+from footwork.core.events import Status
+from footwork.core.state import State
+from footwork.journal.base import Journal, Summary, searched_texts
+from footwork.runtime import lookup
+
+MOST_WORDS = 8
+"""Each one is a pass over the journal. Any more only count for the rank."""
+BEFORE, AFTER = 24, 90
+"""Characters of an excerpt, around its first match."""
+
+
+def ranked(journal: Journal, words: list[str], status: Status | None) -> list[Summary]:
+    """The runs that have every word. Among equal matches, the newest is first."""
+    found = set.intersection(*(journal.search(word) for word in words[:MOST_WORDS]))
+    lines = [line for line in lookup.summaries(journal, status) if line.id in found or " ".join(words) in line.id]
+    return sorted(lines, key=lambda line: (_fit(line.task, words), _fit(line.answer or "", words)), reverse=True)
+
+
+def excerpt(journal: Journal, line: Summary, words: list[str]) -> list[str]:
+    """From the run's text that fits best. Every second piece is a match."""
+    texts = [line.task, line.id]
+    with contextlib.suppress(JournalError):
+        state = State(journal.read(line.id))
+        texts += [text for event in state.events[state.turn.first_event :] for text in searched_texts(event)]
+    text = " ".join(max(texts, key=lambda one: _fit(one, words)).split())
+    any_word = re.compile(f"({'|'.join(map(re.escape, sorted(words, key=len, reverse=True)))})", re.IGNORECASE)
+    first = any_word.search(text)
+    start, end = (max(first.start() - BEFORE, 0), first.end() + AFTER) if first else (0, AFTER)
+    return any_word.split("…" * (start > 0) + text[start:end] + "…" * (end < len(text)))
+
+
+def _fit(text: str, words: list[str]) -> tuple[int, bool]:
+    """How many of the words stand in `text`, and whether they stand together."""
+    text = text.lower()
+    return sum(word.lower() in text for word in words), " ".join(words).lower() in text
