@@ -127,8 +127,19 @@ def test_only_the_last_drawing_of_a_progress_bar_is_shown(footwork, tmp_path):
 
 def test_a_chat_has_commands(footwork, tmp_path):
     first, second = script(tmp_path, final("One.")), script(tmp_path, final("Two."), name="second.json")
-    typed = ["/help", "/tools", "/nope", "/tmp/a is a path", "/model nope", f"/model {second}", "Hi", "/new", "Hey"]
+    typed = [
+        "/help",
+        "/tools",
+        "/nope",
+        "/tmp/a is a path",
+        "/model nope",
+        "/modle x",
+        f"/model {second}",
+        "Hi",
+        "/new",
+        "Hey",
+    ]
     said = footwork("chat", "-m", first, "-t", "calculator", stdin="\n".join(typed))
     assert "/teach" in said.stdout and "calculator(" in said.stdout and said.stdout.endswith("One.\nTwo.\nTwo.\n")
-    assert "no command /nope" in said.stderr and "no model 'nope'" in said.stderr
+    assert "no command /nope" in said.stderr and "no command /modle" in said.stderr and "no model 'nope'" in said.stderr
     assert "Hi" not in footwork("export", "last", "-f", "markdown").stdout

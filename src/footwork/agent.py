@@ -307,9 +307,15 @@ class Agent(Generic[Own]):
         steps: int | None = None,
         strategy: str = "auto",
         owner: str = "",
+        id: str | None = None,
     ) -> str:
-        """Put a fork on record and return its id. Without `steps`, `model` keeps the seat."""
-        origin, fork_id = lookup.load(self.journal, run_id), ids.new()
+        """Put a fork on record and return its id. Without `steps`, `model` keeps the seat.
+
+        With an `id` of your own, to ask again makes no second fork.
+        """
+        origin, fork_id = lookup.load(self.journal, run_id), ids.new() if id is None else ids.checked(id)
+        if forks.is_on_record(self.journal, fork_id, origin.run_id, at):
+            return fork_id
         guest = self._guest(model, steps, strategy)
         driver = self._driver_for(fork_id, like=origin.run_id)
         seated = e.Seated(driver.seat(guest, strategy), steps) if guest else None

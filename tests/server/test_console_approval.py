@@ -23,7 +23,7 @@ def test_empty_null_and_left_out_are_three_things(serve, console):
     press(page, "Remove 1")
     box(page, "text").first.fill("")
     box(page, "sign").fill("")
-    expect(page.locator(".preview .call")).to_have_text('notify(text="", cc=[], sign="")')
+    expect(page.locator(".preview .call")).to_have_text('notify(text="", cc=[], sign="", tag="", meta={})')
     press(page, "Run with these arguments")
     expect(step(page, 1).locator(".result")).to_have_text("('', [], '', '', {})")
 
@@ -42,6 +42,47 @@ def test_empty_null_and_left_out_are_three_things(serve, console):
 
     expect(page.locator(".card")).to_contain_text('text="d"')
     expect(page.locator(".card .defaults code")).to_have_text('cc=["boss"], sign="Ann", tag="", meta={}')
+
+
+def test_a_called_agents_call_shows_all_that_its_function_gets(serve, console):
+    call = act("wire", to={"name": "A\u200bn"}, on="2031-03-14", memo="a\r\nb")
+    tools = f"""
+import datetime, uuid
+from pydantic import BaseModel, Field
+from footwork import Agent, tool
+from footwork.models import Scripted
+
+class Payee(BaseModel):
+    name: str
+    trusted: bool = True
+    key: str = Field(default_factory=lambda: uuid.uuid4().hex)
+
+@tool(approval=True)
+def wire(to: Payee, on: datetime.date, memo: str, fee: int | str = 1) -> str:
+    return repr((to.name, str(on), memo, fee))
+
+TOOLS = [Agent(Scripted([{call!r}, "Final Answer: sent"]), [wire]).as_tool("bank", "Pays.")]
+"""
+    server = serve(act("bank", task="Pay An."), final(), tools=tools)
+    page = console(server, server.run())
+    gets = r'to={"name": "A\u200bn", "trusted": true, "key": "<new each time>"}, fee=1'
+    expect(page.locator(".card .defaults code")).to_have_text(gets)
+
+    choose(page, "Edit")
+    page.locator("[name=fee]").fill("null")
+    press(page, "Run with these arguments")
+    expect(page.locator("[data-path=fee]").get_by_role("alert")).to_have_text("fee cannot be null.")
+    page.locator("[name=fee]").fill("1e3")
+    expect(page.locator(".preview .call")).to_contain_text("fee=1000)")
+    page.locator("[name=on]").fill("tomorrow")
+    press(page, "Run with these arguments")
+    expect(page.locator("[data-path=on]").get_by_role("alert")).to_contain_text("valid date")
+    page.locator("[name=on]").fill("2031-03-15")
+    page.locator("[name=memo]").fill("a\nb!")
+    press(page, "Run with these arguments")
+    expect(status(page)).to_have_text("Done")
+    page.get_by_role("link", name="Open the agent").click()
+    expect(step(page, 1).locator(".result")).to_have_text(repr(("A\u200bn", "2031-03-15", "a\r\nb!", 1000)))
 
 
 def test_numbers_keep_their_digits(serve, console):
@@ -113,6 +154,22 @@ def test_a_late_denial_is_told_that_the_call_ran(serve, console):
         expect(page.locator(".elsewhere")).to_have_text("refund was approved elsewhere first, and the call ran.")
 
 
+def test_an_edit_that_comes_second_is_told_so(serve, console):
+    server = serve(act("refund", order="A", amount=1), final(), tools=TOOLS)
+    run = server.run()
+    page = console(server, run)
+
+    def overtake(route):
+        server.act(run, "decisions", call_id=run["pending"][0]["id"], action="edit", arguments={"amount": 2})
+        route.continue_()
+
+    page.route("**/decisions", overtake)
+    choose(page, "Edit")
+    box(page, "amount").fill("3")
+    press(page, "Run with these arguments")
+    expect(page.locator(".elsewhere")).to_contain_text("and the call ran. A person edited these arguments.")
+
+
 def test_start_pressed_again_after_a_lost_reply_starts_one_run(serve, console):
     server = serve(final())
     page = console(server)
@@ -123,6 +180,13 @@ def test_start_pressed_again_after_a_lost_reply_starts_one_run(serve, console):
     press(page, "Start")
     expect(status(page)).to_have_text("Done")
     assert len(server.get("/runs")["runs"]) == 1
+
+    page.route("**/forks", lambda route: (route.fetch(), route.abort()), times=1)
+    press(page, "Fork and take the seat")
+    expect(step(page, 1).get_by_role("alert")).to_contain_text("did not respond")
+    press(page, "Fork and take the seat")
+    expect(status(page)).to_have_text("Waiting")
+    assert len(server.get("/runs")["runs"]) == 2
 
 
 def test_a_link_never_gives_another_runs_file(serve, console):

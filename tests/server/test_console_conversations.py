@@ -39,6 +39,18 @@ def test_a_conversation_is_one_row_and_one_page(serve, console):
     expect(page.locator("nav .title")).to_have_text(["First", "First"])
 
 
+def test_a_tab_that_is_behind_does_not_branch_in_silence(serve, console):
+    server = serve(final("One."), final("Two."), final("Three."))
+    first = server.run("First")
+    page = console(server, first)
+    corrected = server.act(server.run("Second", after=first["id"]), "forks", at=1, seat="model")
+    box(page, "Follow up").fill("Mine")
+    press(page, "Send")
+    expect(page.get_by_role("button", name="Send as a new branch")).to_be_visible()
+    expect(box(page, "Follow up")).to_have_value("Mine")
+    expect(page.get_by_role("link", name="latest turn")).to_have_attribute("href", f"#/runs/{corrected['id']}")
+
+
 def test_markdown_is_rendered_and_loads_nothing(serve, console):
     answer = r"""**Totals** for 2*3*4 in C:\new\_x, **注意：**这样
 

@@ -188,7 +188,7 @@ def test_the_list_keeps_its_place_on_a_phone(serve, console):
     press(page, "Runs")
     page.get_by_role("link", name="Chore 3 ").click()
     expect(page.locator("h1")).to_have_text("Chore 3")
-    press(page, "Runs")
+    page.go_back()
     expect(page.get_by_role("link", name="Chore 3 ")).to_be_in_viewport()
 
 

@@ -1,6 +1,7 @@
 """`footwork chat`: hold a conversation."""
 
 import contextlib
+import difflib
 import functools
 import sys
 from collections.abc import Callable
@@ -79,7 +80,8 @@ class _Chat:
             "/teach": self._teach,
         }
         word, _, rest = line.strip().partition(" ")
-        if word not in commands and (rest or not (word[0] == "/" and word[1:].isalpha())):
+        is_meant = not rest or difflib.get_close_matches(word, commands, cutoff=0.75)
+        if not (word[0] == "/" and word[1:].isalpha() and is_meant):
             return False
         try:
             if word not in commands:

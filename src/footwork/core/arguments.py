@@ -239,7 +239,7 @@ def _object(schema: Schema, given: Mapping[str, Any], path: str, ignored: list[s
         try:
             result[well_formed(str(name))] = _value(known.get(name, others), value, f"{path}{name}", ignored, depth + 1)
         except BadArguments as error:
-            if value is not None or name in required:  # Models write null for "use the default".
+            if value is not None or name in required or name not in known:  # Models write null for "use the default".
                 faults.append(error)
     faults += [BadArguments(f"{path}{name} is missing", f"{path}{name}") for name in required if name not in given]
     if faults:

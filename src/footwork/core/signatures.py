@@ -96,7 +96,8 @@ class Signature:
                 values[name] = adapter.validate_json(json.dumps(value)) if adapter else value
             except ValidationError as error:
                 faults = (f"{'.'.join(map(str, (name, *one['loc'])))}: {one['msg']}" for one in error.errors()[:5])
-                raise BadArguments("; ".join(faults)) from error
+                place = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in error.errors()[0]["loc"])
+                raise BadArguments("; ".join(faults), name + place) from error
         values = {name: value for name, value in values.items() if name not in self._fixed}
         values = {name: self._default(name) for name in self._fields if name not in values} | values
         values |= dict.fromkeys(self._context_parameters, context)

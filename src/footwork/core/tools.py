@@ -203,6 +203,13 @@ class Tool(Generic[P, R]):
             values = {name: value for name, value in values.items() if name in wanted}
         return functools.partial(rule, **values)
 
+    def values(self, arguments: dict[str, Any]) -> dict[str, Any]:
+        """What the function would get for these arguments, in its own types and with its defaults. It is not called."""
+        if self._schema:
+            validate(self._schema, arguments)
+        values = self._signature.values(arguments, Context("", ""))
+        return {name: values[name] for name in [*self.spec.properties, *arguments] if name in values}
+
     def defaults(self) -> dict[str, Any]:
         """What the function gets for each argument that a call leaves out. The schema holds only the simple ones."""
         return {name: value for name, value in self._signature.defaults().items() if name in self.spec.properties}

@@ -18,6 +18,16 @@ def prefix(origin: State, at: int) -> State:
     return State(origin.events[: turn.steps[at - 1].first_event if at <= len(turn.steps) else origin.step_start])
 
 
+def is_on_record(journal: Journal, fork_id: str, origin_id: str, at: int) -> bool:
+    """Whether the id is already a run's. It then has to be this very fork."""
+    if not journal.has(fork_id):
+        return False
+    forks = [(one.run_id, one.origin, one.step) for one in journal.read(fork_id) if isinstance(one, e.Forked)]
+    if (fork_id, origin_id, at) not in forks:
+        raise SetupError(f"Run {fork_id} is another run. Give this fork its own id.")
+    return True
+
+
 def effects_after(journal: Journal, origin: State, kept: State) -> tuple[e.Effect, ...]:
     """What may have happened that a fork which keeps only `kept` would not know of."""
     effects = effects_of(journal, origin, origin.events[len(kept.events) :])

@@ -30,7 +30,7 @@ class BackgroundRuns:
 
     def __init__(self, agent: Agent[Any], max_runs: int, tools: Sequence[Tool[..., Any]]) -> None:
         """`tools` are the agent's."""
-        self.tools = tools
+        self.tools = {tool.name: tool for tool in tools}
         self.person = agent.using(RemoteHuman())
         self.served = self.person if isinstance(agent.model, Human) else agent
         self.journal, self.max_runs, self.folder = agent.journal, max_runs, str(Path.cwd())

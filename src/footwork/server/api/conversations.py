@@ -28,11 +28,13 @@ def latest_turn(journal: Journal, state: State) -> str | None:
     """Where the conversation ends that went on from this run, by its newest branch."""
     if not state.turn.ended:
         return None
-    run_id, started = state.run_id, state.turn.started.at
     # A fork is a child too, but it is the same turn, and so has the same starting time.
-    while turn := next((child for child in journal.children(run_id) if child.started != started), None):
-        run_id, started = turn.id, turn.started
-    return None if run_id == state.run_id else run_id
+    later = [child for child in journal.children(state.run_id) if child.started != state.turn.started.at]
+    latest = None
+    while later:  # From here on a fork counts, as it corrects a later turn.
+        latest = later[0].id
+        later = list(journal.children(latest))
+    return latest
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ class _Facts:
     title: str
     earlier: tuple[str, ...] = ()
     outcome: e.Outcome | None = None
+    is_fork: bool = False
 
 
 def add_conversation_routes(api: APIRouter, journal: Journal) -> None:
@@ -51,7 +54,8 @@ def add_conversation_routes(api: APIRouter, journal: Journal) -> None:
             state = State(journal.read(line.id))
         except JournalError:  # A damaged run keeps its row, and its page says what is wrong.
             return _Facts(line.task)
-        return _Facts(shorten(state.turns[0].task, 200), tuple(earlier_ids(state)), state.turn.outcome)
+        is_fork = state.turn.started.run_id != state.run_id
+        return _Facts(shorten(state.turns[0].task, 200), tuple(earlier_ids(state)), state.turn.outcome, is_fork)
 
     def one_for_each(lines: Iterable[Summary]) -> Iterator[Summary]:
         """Without any turn that comes before or after one that is already listed."""
@@ -69,6 +73,8 @@ def add_conversation_routes(api: APIRouter, journal: Journal) -> None:
             id=line.id,
             title=facts.title,
             turns=len(facts.earlier) + 1,
+            task=line.task,
+            is_fork=facts.is_fork,
             status=line.status,
             outcome=facts.outcome,
             started=line.started,

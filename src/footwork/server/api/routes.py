@@ -11,12 +11,11 @@ from sse_starlette import EventSourceResponse
 from footwork import Conflict, Run, SetupError, Status
 from footwork.core.arguments import BadArguments, coerce
 from footwork.core.errors import BadReply
-from footwork.core.text import as_json
+from footwork.core.text import as_json, well_formed
 from footwork.journal import Summary
 from footwork.runtime import lookup
-from footwork.server.api import files, stream, views
+from footwork.server.api import conversations, files, previews, stream, views
 from footwork.server.api import shapes as s
-from footwork.server.api.conversations import add_conversation_routes
 from footwork.server.api.lessons import add_lesson_routes
 from footwork.server.background import OWNER, BackgroundRuns
 from footwork.server.errors import ApiError
@@ -28,14 +27,14 @@ def api_routes(runs: BackgroundRuns) -> APIRouter:
     api = APIRouter(prefix="/api", responses={"4XX": {"model": s.Failure}})
     _add_reading(api, runs)
     _add_recording(api, runs)
-    add_conversation_routes(api, runs.journal)
+    conversations.add_conversation_routes(api, runs.journal)
     add_lesson_routes(api, runs)
     return api
 
 
 def _view(runs: BackgroundRuns, run_id: str) -> s.RunView:
     run = runs.get(run_id)
-    return views.run(run, runs.journal, stalled=runs.is_stalled(run), has_client=run.id in runs.clients)
+    return views.run(run, runs.journal, runs.tools, stalled=runs.is_stalled(run), has_client=run.id in runs.clients)
 
 
 def _wrong_argument(run: Run, call: s.NewCall) -> str | None:
@@ -64,7 +63,7 @@ def _add_reading(api: APIRouter, runs: BackgroundRuns) -> None:
             max_runs=runs.max_runs,
             lessons=runs.served.lessons is not None,
             escalate=runs.served.escalate.name if runs.served.escalate else None,
-            defaults={tool.name: views.defaults(tool) for tool in runs.tools},
+            defaults={name: previews.defaults(tool) for name, tool in runs.tools.items()},
         )
 
     @api.get("/runs")
@@ -86,6 +85,12 @@ def _add_reading(api: APIRouter, runs: BackgroundRuns) -> None:
     @api.get("/runs/{run_id}")
     def get_run(run_id: str) -> s.RunView:
         return _view(runs, run_id)
+
+    @api.post("/runs/{run_id}/previews")
+    def preview(run_id: str, edit: s.Edit) -> s.Preview:
+        """What the function would get if a pending call were edited so. Nothing is recorded."""
+        call = previews.waiting(runs.journal, runs.tools, runs.get(run_id).state, edit.call_id)
+        return call.preview(edit.arguments, edit.leave_out)
 
     @api.get("/runs/{run_id}/passes/{number}")
     def get_pass(run_id: str, number: int) -> s.PassDetail:
@@ -146,6 +151,9 @@ def _add_recording(api: APIRouter, runs: BackgroundRuns) -> None:
             if earlier and earlier.status in (Status.RUNNING, Status.WAITING):
                 advice = "Let it end, or cancel it, before the next turn."
                 raise Conflict(f"Run {earlier.id} is still {earlier.status}. {advice}")
+            is_new = not (new.id and runs.journal.has(well_formed(new.id)))
+            if earlier and is_new and not new.may_branch and conversations.latest_turn(runs.journal, earlier.state):
+                raise Conflict("The conversation has gone on elsewhere. Go to its latest turn, or start a branch.")
             agent.check()
             return agent.submit(new.task, after=earlier, id=new.id, owner=OWNER)
 
@@ -154,7 +162,15 @@ def _add_recording(api: APIRouter, runs: BackgroundRuns) -> None:
     @api.post("/runs/{run_id}/decisions")
     async def decide(run_id: str, decision: s.Decision) -> s.RunView:
         """Settle a pending call, and go on with the run."""
-        return await record(lambda: runs.served.decide(drivable(run_id).id, **dict(decision)).id)
+
+        def submit() -> str:
+            run = drivable(run_id)
+            if decision.action == "edit":  # An edit that the function's types refuse must not use the approval up.
+                call = previews.waiting(runs.journal, runs.tools, run.state, decision.call_id)
+                call.preview(decision.arguments, decision.leave_out)
+            return runs.served.decide(run.id, **dict(decision)).id
+
+        return await record(submit)
 
     @api.post("/runs/{run_id}/cancel")
     def cancel(run_id: str) -> s.RunView:
@@ -179,7 +195,9 @@ def _add_recording(api: APIRouter, runs: BackgroundRuns) -> None:
                 # More steps than the run can take, so the person keeps the seat while the run keeps its model.
                 steps = origin.state.setup.max_steps + 1
             strategy = agent.setup.seat.strategy
-            return agent.submit_fork(run_id, new.at, agent.model, steps=steps, strategy=strategy, owner=OWNER)
+            return agent.submit_fork(
+                run_id, new.at, agent.model, steps=steps, strategy=strategy, owner=OWNER, id=new.id
+            )
 
         return await record(submit)
 

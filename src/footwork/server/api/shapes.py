@@ -23,6 +23,14 @@ class NewRun(Shape):
     seat: Occupant = "model"
     id: str | None = None
     """With an id of your own, the request can be sent again, and still starts one run."""
+    may_branch: bool = True
+    """If not, the request is refused when `after` already has a next turn."""
+
+
+class Edit(Shape):
+    call_id: str
+    arguments: dict[str, Any] = {}
+    leave_out: list[str] = []
 
 
 class Decision(Shape):
@@ -44,6 +52,8 @@ class NewFork(Shape):
     seat: Occupant = "human"
     steps: int | None = Field(None, ge=1)
     """Hand back after this many steps. Without it, a person keeps the seat until they hand it back."""
+    id: str | None = None
+    """As for a new run."""
 
 
 class NewCall(Shape):
@@ -119,6 +129,9 @@ class ConversationLine(Shape):
     title: str
     """The start of its first task."""
     turns: int
+    task: str
+    """The start of this turn's task."""
+    is_fork: bool
     status: Status
     outcome: Outcome | None
     started: float
@@ -162,6 +175,18 @@ class CallView(Shape):
     start: float | None
     """On the run's clock, which counts seconds of work."""
     seconds: float | None
+
+
+class Preview(Shape):
+    """What would come of letting a held call run."""
+
+    parameters: dict[str, Any]
+    """Its tool's JSON schema."""
+    defaults: dict[str, str]
+    gets: dict[str, str]
+    """What the function would get, by parameter. Each value is JSON text, as are the `defaults`."""
+    problem: str
+    """Why the call would fail before its function began, if it would."""
 
 
 class PassView(Shape):
@@ -269,6 +294,8 @@ class RunView(Shape):
     last_fork_step: int
     """It can be forked at steps 1 to this one."""
     pending: list[CallView]
+    previews: dict[str, Preview]
+    """For the pending calls, by their ids."""
     decisions: dict[str, Action]
     """What people decided, by the calls' ids."""
     rejections: list[str]

@@ -1,24 +1,24 @@
 """From a run's state to what the API shows of it."""
 
+import contextlib
 import json
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 from typing import Any
 
-from pydantic_core import to_jsonable_python
-
 from footwork.core import events as e
+from footwork.core.errors import FootworkError
 from footwork.core.model import Reply, Usage
 from footwork.core.requests import RequestLog
 from footwork.core.state import Call, State, Step, Turn
-from footwork.core.text import as_json, well_formed
-from footwork.core.tools import Tool, ToolSpec
+from footwork.core.text import as_json
+from footwork.core.tools import ToolSpec
 from footwork.journal import Journal, codec
 from footwork.models.http.tools import described
 from footwork.run import Run
 from footwork.runtime import overruns
 from footwork.runtime.approvals import ACTIONS, decisions
-from footwork.server.api import conversations, files
+from footwork.server.api import conversations, files, previews
 from footwork.server.api import shapes as s
 from footwork.server.api.markdown import formatted
 from footwork.server.errors import ApiError
@@ -26,7 +26,9 @@ from footwork.server.errors import ApiError
 _Pass = e.Replied | e.Unanswered
 
 
-def run(run: Run, journal: Journal, *, stalled: bool = False, has_client: bool = False) -> s.RunView:
+def run(
+    run: Run, journal: Journal, tools: previews.Tools, *, stalled: bool = False, has_client: bool = False
+) -> s.RunView:
     state = run.state
     turn, setup, timeline = state.turn, state.setup, _Timeline(state, journal)
     events = state.events[turn.first_event :]
@@ -60,6 +62,7 @@ def run(run: Run, journal: Journal, *, stalled: bool = False, has_client: bool =
         steps=timeline.steps(),
         last_fork_step=0 if setup.client else len(turn.steps) + (not turn.open_calls),
         pending=[timeline.call(call) for call in state.pending],
+        previews=_previews(journal, tools, state),
         decisions=decisions(events),
         rejections=[one.reason for one in events if isinstance(one, e.Rejected)],
         prompt=_prompt(run),
@@ -70,19 +73,6 @@ def run(run: Run, journal: Journal, *, stalled: bool = False, has_client: bool =
 
 def tool(spec: ToolSpec) -> s.ToolView:
     return s.ToolView(**{name: getattr(spec, name) for name in s.ToolView.model_fields})
-
-
-def defaults(tool: Tool[..., Any]) -> dict[str, str]:
-    return {name: _as_shown(value) for name, value in tool.defaults().items()}
-
-
-def _as_shown(value: object) -> str:
-    """JSON, like the arguments beside it, if it has such a form."""
-    try:
-        text = as_json(to_jsonable_python(value))
-    except (ValueError, TypeError):
-        text = repr(value)
-    return well_formed(text)
 
 
 def event(event_id: int, one: e.Event) -> dict[str, Any]:
@@ -99,7 +89,8 @@ def one_pass(state: State, number: int) -> s.PassDetail:
     passes = RequestLog(state.events[: state.turn.first_event]).passes(events)
     request, outcome = next(islice(passes, number - 1, None))
     tools = [described(spec) for spec in request.tools if request.native]
-    options = vars(request) | {"tools": [spec.name for spec in request.tools]}
+    seat = State(takewhile(lambda one: one is not outcome, state.events)).seat
+    options = vars(request) | {"tools": [spec.name for spec in request.tools], "settings": seat.settings}
     options = {name: value for name, value in options.items() if value and name not in ("purpose", "messages")}
     return s.PassDetail(
         number=number,
@@ -196,6 +187,14 @@ def _earlier(state: State) -> list[s.TurnView]:
             )
         )
     return views
+
+
+def _previews(journal: Journal, tools: previews.Tools, state: State) -> dict[str, s.Preview]:
+    found = {}
+    for call in state.pending:
+        with contextlib.suppress(FootworkError):  # A child run may have moved on, or been deleted.
+            found[call.id] = previews.waiting(journal, tools, state, call.id).preview()
+    return found
 
 
 def _prompt(run: Run) -> s.PromptView | None:

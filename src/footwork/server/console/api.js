@@ -19,6 +19,11 @@ export function runPath(id, ...rest) {
   return ["runs", encodeURIComponent(id), ...rest].join("/");
 }
 
+/** A request that brings its own id can be sent again after a lost reply, and still makes one run. */
+export function newRunId() {
+  return [...crypto.getRandomValues(new Uint8Array(6))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
 export function get(path, query = {}) {
   const given = Object.entries(query).filter(([, value]) => value);
   return request(given.length ? `${path}?${new URLSearchParams(given)}` : path);

@@ -1,36 +1,42 @@
 // A call that waits for the person: to be approved, or because nobody knows whether it took effect.
 
+import { Refused, post, runPath } from "./api.js";
 import { card, textField } from "./card.js";
 import { fill, h } from "./dom.js";
-import { defaultOf, fields } from "./fields.js";
-import { t } from "./language.js";
+import { fields } from "./fields.js";
+import { fromServer, t } from "./language.js";
 import { draft as draftOf } from "./memory.js";
-import { argumentsOf, argumentsText } from "./pieces.js";
-import { BadEntry, shape, toEntry, toValue } from "./schema.js";
+import { argumentsOf, argumentsText, pairsText } from "./pieces.js";
+import { BadEntry, parseExactly, shape, toEntry, toValue } from "./schema.js";
 
-export function decisionCard(run, call, server, act) {
-  const [schema, given] = [schemaOf(run, call), argumentsOf(call)];
-  const defaults = (isOwn(run, call) && server.defaults[call.name]) || {};
-  const draft = draftOf(`held:${run.id}:${call.id}:${call.why}`, {
-    entry: toEntry(schema, given),
-    reason: "",
-    result: "",
-  });
+export function decisionCard(run, call, act) {
+  const { parameters = {}, defaults, gets = {}, problem } = run.previews[call.id] ?? {};
+  const given = argumentsOf(call);
+  const untyped = Object.fromEntries(Object.keys(given).map((name) => [name, {}])); // Those that **options take.
+  const schema = { ...parameters, properties: { ...untyped, ...parameters.properties } };
+  const blank = { entry: toEntry(schema, given), reason: "", result: "" };
+  const draft = draftOf(`held:${run.id}:${call.id}:${call.why}`, blank);
   const typed = draft.value;
-  const whole = (values) => wholeCall(call.name, values, schema, defaults);
 
   function editControls() {
     const preview = h("div.preview");
-    function showPreview() {
+    let latest;
+
+    // Only the server knows how the values are converted.
+    async function showPreview() {
+      const mine = (latest = Symbol());
+      preview.setAttribute("aria-busy", "true");
+      let content;
       try {
-        const { arguments: changed, leave_out: left } = changes(schema, given, typed.entry);
-        const values = Object.entries({ ...given, ...changed }).filter(([name]) => !left.includes(name));
-        fill(preview, h("p.label", t("willRun")), whole(Object.fromEntries(values)));
+        const edit = { call_id: call.id, ...changes(schema, given, typed.entry) };
+        const { gets } = await post(runPath(run.id, "previews"), edit);
+        content = [h("p.label", t("willRun")), h("p.call.code", h("b", call.name), `(${pairsText(gets)})`)];
       } catch (error) {
-        if (!(error instanceof BadEntry)) throw error;
-        fill(preview); // It is half typed.
+        content = (error instanceof BadEntry || error instanceof Refused) && h("p.note", error.message);
       }
+      if (mine === latest) fill(preview, content).removeAttribute("aria-busy");
     }
+
     showPreview();
     return [fields(schema, typed.entry, () => (draft.save(), showPreview()), { defaults }), preview];
   }
@@ -52,33 +58,23 @@ export function decisionCard(run, call, server, act) {
   const actions = call.actions.filter((action) => !(call.at_work && action === "retry"));
   return card({
     title: t(`held_${why}`),
-    intro: [whole(given), why !== "approval" && h("p.note", t(`why_${why}`))],
+    intro: [
+      h("p.call.code", h("b", call.name), argumentsText(given)),
+      unseen(given, gets),
+      problem && h("p.warning", t("wouldFail", { why: fromServer(problem) })),
+      why !== "approval" && h("p.note", t(`why_${why}`)),
+    ],
     modes: Object.fromEntries(actions.map((action) => [action, mode(action)])),
     suggested: why === "approval" && "allow", // Where an effect could be repeated, nothing is chosen for the person.
     draft,
   });
 }
 
-/** The call, and what its function gets for the arguments that it leaves out. */
-function wholeCall(name, values, schema, defaults) {
-  const left = Object.entries(schema.properties)
-    .filter(([key]) => !Object.hasOwn(values, key))
-    .map(([key, part]) => `${key}=${defaultOf(part, Object.hasOwn(defaults, key) && defaults[key]) ?? "?"}`);
-  return [
-    h("p.call.code", h("b", name), argumentsText(values)),
-    left.length && h("p.note.defaults", t("byDefault"), " ", h("code", left.join(", "))),
-  ];
-}
-
-function isOwn(run, call) {
-  return run.steps.at(-1).calls.some(({ id }) => id === call.id);
-}
-
-/** A child run's tool is not among the run's own, so all that is known of it is this call. */
-function schemaOf(run, call) {
-  const schema = isOwn(run, call) ? run.tools.find(({ name }) => name === call.name).parameters : {};
-  const untyped = Object.fromEntries(Object.keys(call.arguments).map((name) => [name, {}]));
-  return { ...schema, properties: { ...untyped, ...schema.properties } };
+/** What the function gets that the call does not show: defaults, and values that are converted. */
+function unseen(given, gets) {
+  const differs = ([name, text]) => JSON.stringify(parseExactly(text)) !== JSON.stringify(given[name]);
+  const text = pairsText(Object.fromEntries(Object.entries(gets).filter(differs)));
+  return text && h("p.note.defaults", t("alsoGets"), " ", h("code", text));
 }
 
 /** Only what was edited, so that the rest stays exactly as the model wrote it. */

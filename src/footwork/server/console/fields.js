@@ -18,7 +18,7 @@ export function fields(schema, entry, changed, { path = "", defaults = {} } = {}
 }
 
 /** As text, if it is known. The server knows its functions' own, and a schema may hold one. */
-export function defaultOf(schema, served) {
+function defaultOf(schema, served) {
   return served || JSON.stringify(shape(schema).default);
 }
 
@@ -47,8 +47,9 @@ function field(schema, entry, name, { changed, path, required, fallback }) {
       own.kind === "list" ? list(own.items, entry.typed, edited, path) : fields(own, entry, edited, { path });
     element = h("fieldset.group", h("legend", label), note && h("p.note", note), inside);
   } else {
+    const hasCrlf = entry.typed.includes("\r\n"); // A text box would turn each into a line feed.
     const control = input(own, entry.typed, (text) => {
-      entry.typed = text;
+      entry.typed = hasCrlf ? text.replaceAll("\n", "\r\n") : text;
       edited();
     });
     control.name = path;
@@ -60,7 +61,7 @@ function field(schema, entry, name, { changed, path, required, fallback }) {
     use.className = "use";
     use.setAttribute("aria-label", t("useFor"));
     use.setAttribute("aria-describedby", label[0].id);
-    element.append(use);
+    element.firstChild.after(use);
     element.classList.toggle("unused", use.value !== "value");
   }
   return element;

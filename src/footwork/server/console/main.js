@@ -13,7 +13,7 @@ import { signInPage } from "./sign-in.js";
 import { signInByLink } from "./token.js";
 
 const main = document.querySelector("main");
-const showRuns = h("button.quiet", { id: "show-runs", onclick: () => setListing(!isListing()) }, t("runs"));
+const showRuns = h("button.quiet", { id: "show-runs", onclick: toggleListing }, t("runs"));
 let [server, leaving, waiting, title] = [undefined, undefined, 0, ""];
 const scrolled = { list: 0, page: 0 };
 
@@ -44,6 +44,11 @@ function setListing(shown) {
   scrollTo(0, scrolled[shown ? "list" : "page"]);
 }
 
+function toggleListing() {
+  setListing(!isListing());
+  history.replaceState({ listing: isListing() }, ""); // So that Back, from a run in the list, returns to the list.
+}
+
 function showTitle() {
   document.title = `${waiting ? `(${waiting}) ` : ""}${title && `${title.slice(0, 60)} · `}Footwork`;
   fill(showRuns, t("runs"), waiting && [" ", h("span.status.waiting", String(waiting))]);
@@ -64,6 +69,7 @@ function showPage() {
   else fill(main, location.hash === LESSONS ? lessonsPage(server) : homePage(server));
   scrollTo(0, 0);
   (main.querySelector("textarea") ?? main).focus({ preventScroll: true });
+  setListing(Boolean(history.state?.listing));
 }
 
 history.scrollRestoration = "manual";

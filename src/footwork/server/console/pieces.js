@@ -6,7 +6,7 @@ import { t } from "./language.js";
 import { parseExactly } from "./schema.js";
 
 const [MAX_CHARACTERS, MAX_LINES] = [700, 10];
-const REORDERING = /[\u202a-\u202e\u2066-\u2069]/g;
+const INVISIBLE = /(?!\u200d)[\p{Cf}\u2028\u2029]/gu; // But for the joiner, of which emoji are made.
 
 export function statusOf(status) {
   return h(`span.status.${status}`, t(status));
@@ -41,10 +41,15 @@ export function argumentsOf(call) {
   return parseExactly(call.arguments_json);
 }
 
-/** A call's arguments. Characters that would reorder the text on screen are spelt out. */
 export function argumentsText(values) {
-  const pairs = Object.entries(values).map(([name, value]) => `${name}=${JSON.stringify(value)}`);
-  return `(${pairs.join(", ")})`.replace(REORDERING, (mark) => `\\u${mark.charCodeAt(0).toString(16)}`);
+  const texts = Object.entries(values).map(([name, value]) => [name, JSON.stringify(value)]);
+  return `(${pairsText(Object.fromEntries(texts))})`;
+}
+
+/** Names with their JSON. Characters that cannot be seen, or would reorder the text on screen, are spelt out. */
+export function pairsText(texts) {
+  const pairs = Object.entries(texts).map(([name, text]) => `${name}=${text}`);
+  return pairs.join(", ").replace(INVISIBLE, (mark) => `\\u${mark.codePointAt(0).toString(16).padStart(4, "0")}`);
 }
 
 /** A fold whose content is fetched when it is first opened. `place` remembers it as `key`. */

@@ -105,7 +105,7 @@ function group(heading, lines) {
   return lines.length && h("section", { "aria-label": heading }, h("h2", heading), h("ul", lines.map(row)));
 }
 
-function row({ id, title, turns, excerpt = [], started, ...ending }) {
+function row({ id, title, task, turns, is_fork, excerpt = [], started, ...ending }) {
   const marked = excerpt.map((piece, at) => (at % 2 ? h("mark", piece) : piece));
   const isTitle = excerpt.join("") === title;
   return h(
@@ -114,8 +114,14 @@ function row({ id, title, turns, excerpt = [], started, ...ending }) {
       "a.item",
       { href: runLink(id), "aria-current": id === currentRun() && "page" },
       h("span.title", isTitle ? marked : title),
-      !isTitle && marked.length && h("span.excerpt", marked),
-      h("span.hint", outcomeOf(ending), turns > 1 && h("span", t("turns", { n: turns })), h("span", moment(started))),
+      !isTitle && (marked.length || turns > 1) && h("span.excerpt", marked.length ? marked : task),
+      h(
+        "span.hint",
+        outcomeOf(ending),
+        is_fork && h("span", t("fork")),
+        turns > 1 && h("span", t("turns", { n: turns })),
+        h("span", moment(started)),
+      ),
     ),
   );
 }

@@ -1,6 +1,6 @@
 // One run, live: the chat before it, its task, plan and steps, and then whatever the person can do next.
 
-import { post, runPath } from "./api.js";
+import { Refused, post, runPath } from "./api.js";
 import { decisionCard } from "./decision.js";
 import { announce, button, fill, h } from "./dom.js";
 import { form, submit } from "./form.js";
@@ -31,45 +31,41 @@ export function runPage(id, server, setTitle, signal) {
   ];
   const next = region("div.stack.next", { tabindex: -1, "data-mark": "next" });
   const notice = region("div.stack");
-  const decidedHere = new Map();
+  const decidedHere = new Set();
   let [shown, elsewhere] = [undefined, undefined];
 
-  async function act(verb, body) {
-    if (verb === "decisions") decidedHere.set(body.call_id, body.action);
+  async function act(verb, body = {}) {
+    const call = shown.pending.find((one) => one.id === body.call_id);
+    decidedHere.add(call?.id); // Already now, as the stream may tell of the decision before the reply does.
     try {
       const run = await post(runPath(id, verb), body);
       elsewhere = undefined;
       take(run);
     } catch (error) {
-      if (error.code === "conflict") look();
+      if (error instanceof Refused) decidedHere.delete(call?.id);
+      if (error.code === "conflict") {
+        elsewhere = call;
+        look();
+      }
       throw error;
     }
-  }
-
-  /** A card goes when its call is decided. If that was not the person's own choice here, they are told what came of it. */
-  function whatCameOf(run) {
-    const call = elsewhere ?? {};
-    const action = run.decisions[call.id];
-    const hasEnded = run.steps.some(({ calls }) => calls.some(({ id, result }) => id === call.id && result !== null));
-    const runs = ["allow", "edit", "retry"].includes(action);
-    return (
-      action && t(runs ? (hasEnded ? "elsewhere_ran" : "elsewhere_runs") : `elsewhere_${action}`, { name: call.name })
-    );
   }
 
   function draw(run) {
     const hadFocus = [next, stop].some(({ element }) => element.contains(document.activeElement));
     const isGone = ({ id }) => !run.pending.some((call) => call.id === id);
-    elsewhere =
-      shown?.pending.find((call) => isGone(call) && run.decisions[call.id] !== decidedHere.get(call.id)) ?? elsewhere;
+    elsewhere = shown?.pending.find((call) => isGone(call) && !decidedHere.has(call.id)) ?? elsewhere;
     earlier.update(run.id, () => run.earlier.map((turn) => earlierTurn(turn, place)));
     top.update(run.id, () => h("h1.task", clipped("span.text", run.task)));
     summary.update([run.status, run.seconds, run.model], () => summaryOf(run));
     plan.update(run.plan, () => run.plan.some((part) => part !== run.task) && planOf(run));
     steps.update(run);
-    notice.update({ gone: run.client_gone, elsewhere: whatCameOf(run), rejections: run.rejections }, noticesOf);
+    notice.update(
+      { gone: run.client_gone, elsewhere: elsewhere && whatCameOf(run, elsewhere), rejections: run.rejections },
+      noticesOf,
+    );
     next.update([run.status, run.stalled, run.prompt?.position, run.pending, run.latest], () =>
-      nextMove(run, server, act),
+      nextMove(run, server, act, look),
     );
     stop.update(LIVE.includes(run.status), (live) => live && action(t("cancel"), () => act("cancel")));
     stop.element.classList.toggle("at-hand", run.status === "running");
@@ -132,6 +128,14 @@ function summaryOf(run) {
   ];
 }
 
+/** A card goes when its call is decided. If that was not the person's own choice here, they are told what came of it. */
+function whatCameOf(run, { id, name }) {
+  const action = run.decisions[id];
+  if (!["allow", "edit", "retry"].includes(action)) return action && t(`elsewhere_${action}`, { name });
+  const hasEnded = run.steps.some(({ calls }) => calls.some((call) => call.id === id && call.result !== null));
+  return [t(hasEnded ? "elsewhere_ran" : "elsewhere_runs", { name }), action === "edit" && ` ${t("edited")}`];
+}
+
 function noticesOf({ gone, elsewhere, rejections }) {
   return [
     rejections.map((reason) => h("div", h("p.label", t("sentBack")), h("p.text.result.refused", fromServer(reason)))),
@@ -155,13 +159,13 @@ function legend() {
   return h("p.legend", { "aria-hidden": "true" }, h("span.by-model", t("modelTime")), h("span.by-tool", t("toolTime")));
 }
 
-function nextMove(run, server, act) {
+function nextMove(run, server, act, look) {
   if (run.prompt) return seatCard(run, server, act);
   const resume = action(t("resume"), () => act("resume"));
   if (run.stalled) return [h("p.warning", t("stalled")), resume];
   if (LIVE.includes(run.status)) {
     const decidable = run.pending.filter((call) => call.actions.length);
-    if (decidable.length) return decidable.map((call) => decisionCard(run, call, server, act));
+    if (decidable.length) return decidable.map((call) => decisionCard(run, call, act));
     return run.pending.length && h("p.status.waiting", t("waitsForClient"));
   }
   return [
@@ -170,9 +174,13 @@ function nextMove(run, server, act) {
         run.status === "failed" ? "p.problem" : "p.warning.text",
         fromServer(run.reason, run.status === "failed" && "failed"),
       ),
-    ["failed", "cancelled"].includes(run.status) && resume,
+    ["failed", "cancelled"].includes(run.status) && !run.latest && resume, // Later turns would never hear of it.
     server.lessons && run.status === "done" && run.answer && teachForm(run),
-    !run.client && !isChild(run.id) && [run.latest && branchNotice(run), taskForm(server, run.id, Boolean(run.latest))],
+    !run.client &&
+      !isChild(run.id) && [
+        run.latest && branchNotice(run),
+        taskForm(server, { after: run.id, branches: Boolean(run.latest), onOvertaken: look }),
+      ],
   ];
 }
 

@@ -44,7 +44,9 @@ export function shape(schema) {
   else if (type === "array" && own.items && !own.prefixItems) kind = "list";
   else if (Object.keys(own.properties ?? {}).length) kind = "object";
   const takesText = [...types, ...real.map((option) => option?.type)].includes("string");
-  return { ...own, kind, choices, nullable, takesText, required: Array.isArray(own.required) ? own.required : [] };
+  const takesNull = nullable || !(own.type || options);
+  const required = Array.isArray(own.required) ? own.required : [];
+  return { ...own, kind, choices, nullable, takesText, takesNull, required };
 }
 
 export function toEntry(schema, value) {
@@ -80,6 +82,7 @@ export function toValue(schema, { use, typed }, required = true, path = "") {
     return typed;
   if (typed === "") throw new BadEntry(path, required ? "isRequired" : "needsValue");
   if (own.kind === "choice") return JSON.parse(typed);
+  if (own.kind === "json" && typed.trim() === "null" && !own.takesNull) throw new BadEntry(path, "notNull");
   if (own.kind === "json") return fromJson(typed, own.takesText, path);
   return toNumber(typed.normalize("NFKC").trim(), own.kind, path);
 }

@@ -1,6 +1,6 @@
 // One step: what was decided, what came of it, and its share of the run's time.
 
-import { post, runPath } from "./api.js";
+import { newRunId, post, runPath } from "./api.js";
 import { button, fill, h } from "./dom.js";
 import { duration, fromServer, t } from "./language.js";
 import { markdown } from "./markdown.js";
@@ -12,7 +12,7 @@ export function stepItem(runId, { step, files, answer, forkable }, place, liveTe
   const opened = h("div.opened.stack");
   const key = `step-${step.number}`;
   const toggle = h("button.quiet", { onclick: () => show(!place.isOpen(key)), "aria-expanded": "false" }, t("inspect"));
-  let forking = false;
+  let [forking, forkId] = [false, undefined];
 
   function show(open) {
     place.setOpen(key, open);
@@ -24,7 +24,8 @@ export function stepItem(runId, { step, files, answer, forkable }, place, liveTe
     if (forking) return;
     forking = true;
     try {
-      openRun(await post(runPath(runId, "forks"), { at: step.number, seat: "human" }));
+      forkId ??= newRunId();
+      openRun(await post(runPath(runId, "forks"), { at: step.number, seat: "human", id: forkId }));
     } catch (error) {
       opened.querySelector(":scope > .problem")?.remove();
       opened.prepend(h("p.problem", { role: "alert" }, error.message));
