@@ -37,6 +37,12 @@ def url(request):
     return url
 
 
+def test_the_brief_says_where_the_tasks_words_stand(url):
+    brief = sql_tool(url).options["brief"]
+    assert brief("张三买了什么？").endswith("""."Full Name" = '张三'""")
+    assert "mentions" not in brief("Who buys most?")
+
+
 def test_the_schema(url):
     lines = sql_tool(url)().split("\n")
     assert lines[1:] == [

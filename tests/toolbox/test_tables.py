@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import re
 from pathlib import Path
 
 import openpyxl
@@ -157,6 +158,30 @@ def test_every_sheet_of_a_workbook():
     ]
     assert 'sales_q2_plan("order" BIGINT)' in tables("") and "empty" not in tables("")
     assert "Sheet Q2 plan:\norder\n7" in files("Sales.xlsx")
+
+
+def test_sheets_with_the_same_columns_are_also_one_table():
+    book = openpyxl.Workbook()
+    for month, amount in (("May", 3), ("June", 4.5)):
+        sheet = book.create_sheet(month)
+        for row in (["region", "amount"], ["North", amount]):
+            sheet.append(row)
+    book.save("sales.xlsx")
+    assert tables("select sum(amount) as s from sales.xlsx").splitlines() == [
+        "s",
+        "7.5",
+        "(This table has the rows of every sheet: May, June.)",
+    ]
+    assert tables("select amount from sales where sheet = 'June'").splitlines()[1] == "4.5"
+    assert tables("select amount from sales_may") == "amount\n3"
+
+
+def test_the_brief_has_queries_that_work_and_says_where_the_tasks_words_stand():
+    write(CLEAN)
+    brief = tables.options["brief"]("What did the south sell, in sales.csv?")
+    queries = re.findall(r"(?m): (SELECT .*)", brief)
+    assert len(queries) == 4 and not any("No rows" in tables(query) for query in queries)
+    assert brief.endswith("Values that the request mentions: region = 'South'")
 
 
 def test_files_are_joined_and_a_change_is_seen():

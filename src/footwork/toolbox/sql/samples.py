@@ -1,15 +1,43 @@
 """A few of a column's values, so that a model spells them as the data does."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 
 from footwork.core.text import shorten
 
 MOST_CHOICES = 6
 """A column with no more different values than this has them all shown."""
+MOST_MENTIONED, MOST_CATEGORIES = 4, 50
 
 
 def as_comment(values: Sequence[str]) -> str:
     """They are kept too short to hold an order, as the model sees them before it plans."""
     shown = values if len(values) <= MOST_CHOICES else values[:1]
-    quoted = ["'" + shorten(value, 24).replace("'", "''").replace("*/", "* /") + "'" for value in shown]
+    quoted = [literal(shorten(value, 24)).replace("*/", "* /") for value in shown]
     return f"/* {', '.join(quoted)}{', …' * (len(shown) < len(values))} */" if values else ""
+
+
+def literal(value: str) -> str:
+    return "'" + value.replace("'", "''") + "'"
+
+
+def mentioned(task: str, columns: Mapping[str, Sequence[str]]) -> str:
+    """A line that says in which columns the task's own words stand as values. A model would otherwise guess."""
+    task = task[:2000]
+    found = [(value, column) for column, values in columns.items() for value in _standing_in(task, values)]
+    longest = [one for one in found if not any(one[0] in other != one[0] for other, _ in found)]
+    longest.sort(key=lambda one: -len(one[0]))
+    conditions = [f"{column} = {literal(value)}" for value, column in longest[:MOST_MENTIONED]]
+    return f"Values that the request mentions: {'; '.join(conditions)}" if conditions else ""
+
+
+def _standing_in(task: str, values: Sequence[str]) -> Iterator[str]:
+    """A category counts in any case, and with an ending. Among many names, some are everyday words, so those do not."""
+    is_category, folded = len(values) <= MOST_CATEGORIES, task.casefold()
+    for value in values:
+        if len(value) < (3 if value.isascii() else 2) or value.isdigit() or value.casefold() not in folded:
+            continue
+        ending = "[a-z]{0,2}" if is_category and len(value) > 3 else ""
+        whole_words = rf"(?<![A-Za-z0-9]){re.escape(value)}{ending}(?![A-Za-z0-9])"
+        if re.search(whole_words, task, re.IGNORECASE if is_category else 0):
+            yield value

@@ -8,9 +8,9 @@ import sqlalchemy as sa
 from footwork.toolbox.sql.overview import described, likeness
 from footwork.toolbox.sql.read_only import Reader
 from footwork.toolbox.sql.rows import Refused, TooSlow
-from footwork.toolbox.sql.samples import as_comment
+from footwork.toolbox.sql.samples import as_comment, mentioned
 
-SAMPLED_ROWS = 200
+SAMPLED_ROWS = 5000
 MOST_COMPARED = 300
 """In a database with more tables, they are compared with a task by their names alone."""
 _PRIVATE = re.compile("pass|pwd|secret|token|key|hash|salt|密", re.IGNORECASE)
@@ -20,13 +20,16 @@ class Schema:
     def __init__(self, database: Reader) -> None:
         self._fetch, self._inspector = database.fetch, sa.inspect(database.connection)
         self._dialect = database.connection.dialect
+        self._values: dict[str, list[str]] = {}
+        """Of each text column that has been sampled, by its table and name."""
 
     def overview(self, about: str = "", *, samples: bool = False) -> str:
         """Every table with its columns. Where that would be long, those that have most to do with `about`."""
         if not self._tables:
             return "The database has no tables."
         names = self._ranked(about) if about else self._tables
-        return described(f"Tables ({self._dialect.name})", names, lambda name: self._line(name, samples=samples))
+        text = described(f"Tables ({self._dialect.name})", names, lambda name: self._line(name, samples=samples))
+        return "\n".join(filter(None, [text, mentioned(about, self._values)]))
 
     def of_table(self, written: str) -> str | None:
         return "\n".join(self._line(one) for one in self._tables if _bare(one) == _bare(written)) or None
@@ -94,7 +97,9 @@ class Schema:
         except (Refused, TooSlow):
             return {}
         texts = ([row[at] for row in rows if isinstance(row[at], str) and row[at]] for at in range(len(shown)))
-        return {column: as_comment(list(dict.fromkeys(some))) for column, some in zip(shown, texts, strict=True)}
+        values = {column: list(dict.fromkeys(some)) for column, some in zip(shown, texts, strict=True)}
+        self._values |= {f"{table}.{self._quote(column)}": some for column, some in values.items()}
+        return {column: as_comment(some) for column, some in values.items()}
 
     def _type(self, kind: sa.types.TypeEngine[object]) -> str:
         if isinstance(kind, sa.Enum):

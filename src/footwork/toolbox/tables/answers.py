@@ -1,15 +1,17 @@
 """Answer a query about spreadsheets, or say which tables there are."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from footwork.core.errors import ToolError
-from footwork.core.text import as_json, shorten
+from footwork.core.text import shorten
 from footwork.toolbox.sql.overview import fitted
 from footwork.toolbox.sql.rows import Refused, TooSlow, as_lines, table_asked_for
+from footwork.toolbox.sql.samples import mentioned
 from footwork.toolbox.tables import engine
 from footwork.toolbox.tables.catalog import Catalog
-from footwork.toolbox.tables.table import Table
+from footwork.toolbox.tables.examples import examples
+from footwork.toolbox.tables.table import Stack, Table
 
 MOST_DESCRIBED = 8
 """Files that are opened to say what there is. The others are only named."""
@@ -44,41 +46,28 @@ def answer(catalog: Catalog, statement: str, max_rows: int, seconds: float) -> s
 
 
 def brief(catalog: Catalog, task: str) -> str:
-    """A small model writes far better SQL after an example or two on the very table."""
+    """A small model writes far better SQL after a few examples on the very table."""
     names = (catalog.named_in(task) or list(catalog.files))[:1]
     tables, _ = _opened(catalog, names, may_sample=True)
-    queries = [query for name, table in list(tables.items())[:1] for query in _examples(name, table)]
     lead = "Use it for every question about a CSV or Excel file, with one SELECT that gives the answer."
-    examples = (f"tables {as_json({'query': query})}" for query in queries)
-    return "\n".join([lead, overview(catalog, task), *["For example:"] * bool(queries), *examples])
-
-
-def _examples(name: str, table: Table) -> Iterator[str]:
-    source, usable = engine.identifier(name), [one for one in table.columns if not one.doubt]
-    texts = [
-        engine.identifier(one.name) for one in sorted(usable, key=lambda one: "…" in one.remark) if not one.notation
-    ]
-    dates = [engine.identifier(one.name) for one in usable if one.is_date]
-    numbers = [engine.identifier(one.name) for one in usable if one.notation and not one.is_date]
-    measure = f"SUM({numbers[-1]})" if numbers else "COUNT(*)"
-    if texts:
-        yield f"SELECT {texts[0]}, {measure} FROM {source} GROUP BY {texts[0]} ORDER BY 2 DESC LIMIT 3"
-        yield f"SELECT COUNT(*) FROM {source} WHERE {texts[-1]} ILIKE '%name%'"
-    if dates:
-        yield f"SELECT {measure} FROM {source} WHERE month({dates[0]}) = 7"
+    shown = [line for name, table in list(tables.items())[:1] for line in examples(name, table.columns)]
+    values = {engine.identifier(one.name): one.values for table in tables.values() for one in table.columns}
+    return "\n".join(filter(None, [lead, overview(catalog, task), *shown, mentioned(task, values)]))
 
 
 def overview(catalog: Catalog, about: str) -> str:
     """The tables of the files that `about` names, or else of the first few."""
     described = (catalog.named_in(about) or list(catalog.files))[:MOST_DESCRIBED]
     tables, faults = _opened(catalog, described, may_sample=True)
-    lines = {engine.identifier(name): _line(name, table) for name, table in tables.items()}
-    others = [engine.identifier(name) for name in catalog.files if name not in described]
+    stacked = [part for table in tables.values() if isinstance(table, Stack) for part in table.parts]
+    sheets = [name for name, table in tables.items() if table in stacked]  # Their stack's line says it all.
+    lines = {engine.identifier(name): _line(name, table) for name, table in tables.items() if name not in sheets}
+    others = [engine.identifier(name) for name in [*sheets, *catalog.files] if name not in described]
     return "\n".join([fitted("Tables (DuckDB)", lines, about, others=others), *faults])
 
 
-def _opened(catalog: Catalog, names: list[str], *, may_sample: bool) -> tuple[dict[str, Table], list[str]]:
-    tables, faults = dict[str, Table](), []
+def _opened(catalog: Catalog, names: list[str], *, may_sample: bool) -> tuple[dict[str, Table | Stack], list[str]]:
+    tables, faults = dict[str, Table | Stack](), []
     for name in names:
         try:
             tables |= catalog.tables(name, may_sample=may_sample)
@@ -87,16 +76,16 @@ def _opened(catalog: Catalog, names: list[str], *, may_sample: bool) -> tuple[di
     return tables, faults
 
 
-def _line(name: str, table: Table) -> str:
+def _line(name: str, table: Table | Stack) -> str:
     parts = ((engine.identifier(one.name), one.type.partition("(")[0], one.remark) for one in table.columns)
     return f"{engine.identifier(name)}({', '.join(' '.join(filter(None, part)) for part in parts)})"
 
 
-def _remarks(statement: str, tables: Mapping[str, Table]) -> list[str]:
+def _remarks(statement: str, tables: Mapping[str, Table | Stack]) -> list[str]:
     """What was left out of the tables that it uses, and the doubts about its columns."""
     text = statement.casefold()
     has_all = bool(re.search(r"(select|,|\.)\s*\*", text))
-    used = [table for name, table in tables.items() if name in text]
+    used = [table for name, table in tables.items() if re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text)]
     doubts = [
         one.doubt for table in used for one in table.columns if one.doubt and (has_all or one.name.casefold() in text)
     ]

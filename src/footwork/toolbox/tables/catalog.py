@@ -9,7 +9,7 @@ from footwork.core.errors import ToolError
 from footwork.toolbox.files.pages import Unreadable
 from footwork.toolbox.files.paths import Folder
 from footwork.toolbox.tables.sheets import TEXT_SUFFIXES, WORKBOOK_SUFFIXES, sheets_of
-from footwork.toolbox.tables.table import Table
+from footwork.toolbox.tables.table import Stack, Table
 
 SUFFIXES = (*TEXT_SUFFIXES, *WORKBOOK_SUFFIXES)
 
@@ -36,7 +36,7 @@ class Catalog:
     def file_name(self, name: str) -> str:
         return self._folder.name(self.files[name])
 
-    def tables(self, name: str, *, may_sample: bool = True) -> dict[str, Table]:
+    def tables(self, name: str, *, may_sample: bool = True) -> dict[str, Table | Stack]:
         file = self.files[name]
         try:
             stat = file.stat()
@@ -47,7 +47,8 @@ class Catalog:
             return {name: found[0]}
         sheets = Counter(_identifier(table.sheet) for table in found)
         own = (one if sheets[one := _identifier(table.sheet)] == 1 else at for at, table in enumerate(found, 1))
-        return {f"{name}_{sheet}": table for sheet, table in zip(own, found, strict=True)}
+        whole: dict[str, Table | Stack] = {name: Stack(found)} if Stack.suits(found) else {}
+        return whole | {f"{name}_{sheet}": table for sheet, table in zip(own, found, strict=True)}
 
 
 @functools.lru_cache(32)

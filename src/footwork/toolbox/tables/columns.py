@@ -24,6 +24,8 @@ class Column:
     """What each cell matches in its plain form."""
     remark: str = ""
     doubt: str = ""
+    values: tuple[str, ...] = ()
+    """Of a text column, the first few hundred different ones."""
 
     @property
     def is_date(self) -> bool:
@@ -116,7 +118,8 @@ class Survey:
 
     def _as_text(self, cause: str) -> Column:
         remark = as_comment(list(self._seen)[: MOST_CHOICES + 1]) or "/* empty */"
-        return Column(self.name, remark=remark, doubt=cause and f"{self.name} is text, because {cause}.")
+        doubt = cause and f"{self.name} is text, because {cause}."
+        return Column(self.name, remark=remark, doubt=doubt, values=tuple(self._seen))
 
 
 def _number_form(whole: int, decimals: int) -> tuple[str, str]:

@@ -10,7 +10,7 @@ import duckdb
 from footwork.toolbox.sql.rows import Refused, Rows, TooSlow
 from footwork.toolbox.tables.columns import Column
 from footwork.toolbox.tables.layout import MAY_BE_TOTAL
-from footwork.toolbox.tables.table import Table
+from footwork.toolbox.tables.table import SHEET, Stack, Table
 
 _MISFIT = "footwork: a cell does not fit its column"
 _SETTINGS: dict[str, str | bool | int | float | list[str]] = {
@@ -27,11 +27,12 @@ class NotClean(Exception):
     """A file whose first rows were clean has a later one that is not."""
 
 
-def fetch(statement: str, tables: Mapping[str, Table], count: int, seconds: float) -> Rows:
+def fetch(statement: str, tables: Mapping[str, Table | Stack], count: int, seconds: float) -> Rows:
     with duckdb.connect(config=dict(_SETTINGS)) as connection:
         stop = threading.Timer(seconds, connection.interrupt)
         try:
-            connection.execute(f"set allowed_paths = [{', '.join(_text(one.path) for one in tables.values())}]")
+            paths = (_text(one.path) for one in tables.values() if isinstance(one, Table))
+            connection.execute(f"set allowed_paths = [{', '.join(paths)}]")
             connection.execute("set enable_external_access = false; set lock_configuration = true")
             for name, table in tables.items():
                 connection.execute(f"create view {_quoted(name)} as {_reading(table)}")
@@ -65,7 +66,10 @@ def _keywords() -> set[str]:
         return {word for (word,) in connection.execute(query).fetchall()}
 
 
-def _reading(table: Table) -> str:
+def _reading(table: Table | Stack) -> str:
+    if isinstance(table, Stack):
+        parts = (f"select *, {_text(part.sheet)} as {SHEET} from ({_reading(part)})" for part in table.parts)
+        return " union all ".join(parts)
     cells = [(f"c{at}", column) for at, column in enumerate(table.columns)]
     values = ", ".join(f"{_value(cell, one, checked=table.is_sampled)} as {_quoted(one.name)}" for cell, one in cells)
     types = ", ".join(f"c{at}: 'VARCHAR'" for at in range(len(table.columns)))

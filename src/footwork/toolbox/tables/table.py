@@ -13,12 +13,14 @@ from pathlib import Path
 
 from footwork.core.text import shorten
 from footwork.toolbox.files.pages import Unreadable
+from footwork.toolbox.sql.samples import as_comment
 from footwork.toolbox.tables.columns import Column, Survey, judged
 from footwork.toolbox.tables.layout import MAY_BE_TOTAL, Layout, Row
 from footwork.toolbox.tables.sheets import Sheet
 
 SAMPLE_ROWS = 500
 """If a file's first so many rows are clean, the engine reads it as it is, and checks each later cell itself."""
+SHEET = "sheet"
 _CHUNK = 20_000
 
 
@@ -70,6 +72,26 @@ class Table:
         if left_out:
             more = f" and {len(left_out) - 3} more" if len(left_out) > 3 else ""
             self.notes.append(f"Left out, as totals or notes: {', '.join(left_out[:3])}{more}.")
+
+
+class Stack:
+    """A workbook's sheets one under the other, where all have the same columns, as with a sheet for each month."""
+
+    is_sampled = False
+
+    def __init__(self, parts: Sequence[Table]) -> None:
+        self.parts = parts
+        sheets = tuple(part.sheet for part in parts)
+        self.columns = [*parts[0].columns, Column(SHEET, remark=as_comment(sheets), values=sheets)]
+        self.notes = list(dict.fromkeys(note for part in parts for note in part.notes))
+        self.notes.append(f"This table has the rows of every sheet: {shorten(', '.join(sheets), 120)}.")
+
+    @staticmethod
+    def suits(parts: Sequence[Table]) -> bool:
+        layouts = {
+            tuple((one.name, bool(one.notation), one.is_date, one.doubt) for one in part.columns) for part in parts
+        }
+        return len(layouts) == 1 and all(one.name.casefold() != SHEET for one in parts[0].columns)
 
 
 def _surveyed(layout: Layout, rows: Iterable[Row], separator: str) -> list[Column]:
