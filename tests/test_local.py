@@ -81,6 +81,22 @@ def test_a_prefix_comes_back_from_disk_and_a_damaged_file_is_harmless(tiny):
         made.unlink()
 
 
+def test_the_prefix_that_all_prompts_share_is_the_last_to_leave_the_disk(tiny, tmp_path):
+    store = prefixes.folder()
+    before = set(store.iterdir())
+
+    def read(last):
+        standing = [Message("system", text) for text in (f"{tmp_path} " + "Be brief. " * 20, "Tools. ", last)]
+        asyncio.run(tiny.reply(Request("test", tuple(standing), 3, max_tokens=1, raw=True), lambda delta: None))
+        return sorted(set(store.iterdir()) - before, key=lambda file: file.stat().st_mtime_ns)
+
+    shared, _, first = read("One table.")
+    later = read("Another table.")
+    assert later.index(first) < later.index(shared)
+    for made in later:
+        made.unlink()
+
+
 def test_a_task_too_long_for_the_context_fails_with_the_cause(tiny):
     run = Agent(tiny, strategy="react").run("7 " * 9000)
     assert run.status == "failed" and "context" in run.reason

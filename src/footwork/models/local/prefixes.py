@@ -36,7 +36,8 @@ async def load(engine: Engine, client: httpx2.AsyncClient, prefixes: list[str], 
     read = 0
     if len(prefix) >= SHORTEST:
         engine.loaded_prefix = None
-        name = hashlib.sha256(ascii((engine.identity, prefix)).encode()).hexdigest()[:32]
+        name = _name(engine, prefix)
+        _keep(store, [_name(engine, one) for one in prefixes])
         if not await _restore(client, store, name):
             read = await load(engine, client, prefixes[:-1], store)
             engine.loaded_prefix = None
@@ -47,12 +48,23 @@ async def load(engine: Engine, client: httpx2.AsyncClient, prefixes: list[str], 
     return read
 
 
+def _name(engine: Engine, prefix: str) -> str:
+    return hashlib.sha256(ascii((engine.identity, prefix)).encode()).hexdigest()[:32]
+
+
+def _keep(store: Path, names: list[str]) -> None:
+    """Mark these files as used. The shorter prefixes count too, or the one that all share would be the first to go."""
+    for name in reversed(names):
+        for file in store.glob(f"{name}-*.kv"):
+            with contextlib.suppress(OSError):
+                os.utime(file)
+
+
 async def _restore(client: httpx2.AsyncClient, store: Path, name: str) -> bool:
     for file in store.glob(f"{name}-*.kv"):
         with contextlib.suppress(OSError):
             # The engine trusts what it restores, so a damaged file would quietly change its replies.
             if file.stem == f"{name}-{_checksum(file)}" and await _slot(client, "restore", file):
-                os.utime(file)
                 return True
             file.unlink()
     return False

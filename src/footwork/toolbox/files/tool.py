@@ -7,7 +7,7 @@ from footwork.core.text import well_formed
 from footwork.core.tools import Tool
 from footwork.toolbox.files.place import Place
 
-BRIEF = "With only search, it looks through every file. An answer from a document names the file and the page."
+BRIEF = "With only search, it looks through every file. Say what was asked for, then its file and page in brackets."
 
 
 def files_tool(
