@@ -58,6 +58,13 @@ def test_a_figure_that_is_in_no_result_is_sent_back_once_and_then_marked(shop):
     assert (run.outcome, run.answer) == ("gave_up", "She owes 940.\n\nNot found in any result: 940")
 
 
+def test_a_figure_is_not_shown_at_all_if_no_call_worked(shop):
+    wrong = "Answer in English: She owes 940."
+    calls = [FIND.replace("Ada", code) for code in ("C98", "C99")]
+    run = shop.run("What does she owe?", *calls, wrong, wrong)
+    assert (run.outcome, run.answer) == ("gave_up", "I could not finish the task. There are no results yet.")
+
+
 def test_a_simple_sum_of_known_figures_stands(shop):
     run = shop.run("What would Ada owe after paying 50?", FIND, "Answer in English: 136.50.")
     assert run.outcome == "completed"

@@ -179,9 +179,9 @@ def test_sheets_with_the_same_columns_are_also_one_table():
 def test_the_brief_has_queries_that_work_and_says_where_the_tasks_words_stand():
     write(CLEAN)
     brief = tables.options["brief"]("What did the south sell, in sales.csv?")
-    queries = re.findall(r"(?m): (SELECT .*)", brief)
+    queries = [json.loads(call)["query"] for call in re.findall(r"(?m)^tables (.*)", brief)]
     assert len(queries) == 4 and not any("No rows" in tables(query) for query in queries)
-    assert brief.endswith("Values that the request mentions: region = 'South'")
+    assert "Values that the request mentions: region = 'South'\n" in brief
 
 
 def test_files_are_joined_and_a_change_is_seen():

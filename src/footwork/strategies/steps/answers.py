@@ -23,18 +23,22 @@ def end(ending: str, state: State, progress: Progress, writer: Writer) -> Asking
         return give_up(state.turn, state.turn.limit) if state.turn.limit else e.Misread("The reply was empty.")
     outcome, notes = ENDINGS[ending], []
     zh = is_chinese(reply.text)
+    nothing_worked = state.turn.calls and all(call.status != "ok" for call in state.turn.calls)
+    text = reply.text
     if ending == "Answer" and (invented := _invented(reply.text, state)):
         if not state.turn.limit and not any(step.hint for step in state.turn.steps):
             return e.Misread(f"{invented} is in no result. I must get it from a tool, or leave it out.")
-        notes.append(NO_SOURCE[zh].format(invented))
+        if nothing_worked:  # With no result at all, the figure cannot even have been worked out.
+            text = give_up(state.turn, "").answer or ""
+        else:
+            notes.append(NO_SOURCE[zh].format(invented))
     if ending != "Ask":
         notes += [NOT_DONE[zh].format(_failure(name, progress)) for name in progress.undone]
     notes += [NOT_ORDERED[zh].format(name) for name in progress.unordered if ending == "Answer"]
-    nothing_worked = state.turn.calls and all(call.status != "ok" for call in state.turn.calls)
     ends_in_an_error = any(call.status == "failed" for call in progress.made[-1:])
     if outcome == "completed" and (notes or nothing_worked or ends_in_an_error or progress.intent.impossible):
         outcome = "gave_up"
-    answer = "\n\n".join(filter(None, [reply.text, "\n".join(notes)]))
+    answer = "\n\n".join(filter(None, [text, "\n".join(notes)]))
     return finish(state, answer, cut_off=reply.cut_off, outcome=outcome)
 
 
