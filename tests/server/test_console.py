@@ -209,6 +209,31 @@ def test_a_run_is_cancelled_and_resumed(serve, console):
     expect(status(page)).to_have_text("Done")
 
 
+def test_a_restart_loses_nothing(serve, console):
+    server = serve(act("wait_for", name="go"), act("refund", order="A", amount=5), final("All done."), tools=TOOLS)
+    page = console(server)
+    start(page, "Wait, then refund.")
+    expect(step(page, 1)).to_contain_text("Running")
+    server.restart()
+    expect(page.get_by_role("heading", name="Did this call take effect?")).to_be_visible()
+    choose(page, "Give its result")
+    box(page, "Result").fill("It did.")
+
+    server.stop()
+    expect(page.get_by_role("status")).to_contain_text("Reconnecting")
+    press(page, "Use this result")
+    expect(page.locator(".card").get_by_role("alert")).to_contain_text("What you typed is kept")
+    server.start()
+    expect(page.get_by_role("status")).to_have_count(0)
+    press(page, "Use this result")
+    expect(step(page, 1).locator(".result")).to_have_text("It did.")
+
+    # A decision made elsewhere arrives too, so the stream is back.
+    run = server.settled(server.get("/runs")["runs"][0])
+    server.act(run, "decisions", call_id=run["pending"][0]["id"], action="allow")
+    expect(page.locator(".answer")).to_contain_text("All done.")
+
+
 def test_a_person_forks_takes_the_seat_and_hands_back(serve, console):
     server = serve(act("echo", text="one"), act("echo", text="two"), final(), final("The model's end."), tools=TOOLS)
     original = server.run()

@@ -5,7 +5,6 @@ from importlib.resources import files
 from pathlib import Path
 
 import browsing
-import postgres
 import pytest
 from browsing import TOOLS, box, choose, press, start, status, step
 from playwright.sync_api import expect
@@ -14,7 +13,7 @@ from support import act, final
 import footwork
 from footwork._support import paths
 
-chromium, console, serve, postgres_url = browsing.chromium, browsing.console, browsing.serve, postgres.postgres_url
+chromium, console = browsing.chromium, browsing.console
 
 MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script><b class=mine>&amp;</b>"
 
@@ -38,31 +37,6 @@ def test_a_reload_keeps_the_place_and_what_was_typed(serve, console):
     expect(box(page, "name")).to_have_value("An")
     page.get_by_role("link", name="New task").click()
     expect(box(page, "What should be done?")).to_have_value("")
-
-
-def test_a_restart_loses_nothing(serve, console):
-    server = serve(act("wait_for", name="go"), act("refund", order="A", amount=5), final("All done."), tools=TOOLS)
-    page = console(server)
-    start(page, "Wait, then refund.")
-    expect(step(page, 1)).to_contain_text("Running")
-    server.restart()
-    expect(page.get_by_role("heading", name="Did this call take effect?")).to_be_visible()
-    choose(page, "Give its result")
-    box(page, "Result").fill("It did.")
-
-    server.stop()
-    expect(page.get_by_role("status")).to_contain_text("Reconnecting")
-    press(page, "Use this result")
-    expect(page.locator(".card").get_by_role("alert")).to_contain_text("What you typed is kept")
-    server.start()
-    expect(page.get_by_role("status")).to_have_count(0)
-    press(page, "Use this result")
-    expect(step(page, 1).locator(".result")).to_have_text("It did.")
-
-    # A decision made elsewhere arrives too, so the stream is back.
-    run = server.settled(server.get("/runs")["runs"][0])
-    server.act(run, "decisions", call_id=run["pending"][0]["id"], action="allow")
-    expect(page.locator(".answer")).to_contain_text("All done.")
 
 
 def test_a_long_run_loads_prompts_on_demand_and_keeps_its_place(serve, console):
