@@ -3,7 +3,7 @@
 from standins.scribe import Scribe, document, plan
 from support import act, final
 
-from footwork import Agent
+from footwork import Agent, tool
 from footwork.models import Scripted
 
 FIND = 'Call: find_customer {"name": "Ada"}'
@@ -74,6 +74,13 @@ def test_a_wrong_sum_in_a_thought_does_not_stay_in_the_record(shop):
     lines = (FIND, "Thought: Seven times that is 1234.5.", FIND.replace("Ada", "Bo"), "Answer in English: 186.5.")
     shop.run("What does Ada owe?", *lines)
     assert shop.model.saw("1234.5") and "1234.5" not in document(shop.model.requests[-1])
+
+
+def test_a_tool_whose_brief_shows_calls_gets_a_look_before_the_model_gives_up(shop):
+    find = tool(shop.tools[0], brief=lambda task: f"For example:\n{FIND.removeprefix('Call: ')}")
+    model = Scribe(*plan(look_ups="nothing", actions="a tool that I lack"), FIND, "Answer in English: 186.5.")
+    run = Agent(model, [find]).run("What does Ada owe?")
+    assert (run.outcome, [call.name for call in run.calls]) == ("completed", ["find_customer"])
 
 
 def test_a_doubt_about_looking_up_leads_to_a_look(shop):

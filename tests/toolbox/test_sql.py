@@ -39,7 +39,8 @@ def url(request):
 
 def test_the_brief_says_where_the_tasks_words_stand(url):
     brief = sql_tool(url).options["brief"]
-    assert brief("张三买了什么？").endswith("""."Full Name" = '张三'""")
+    assert """."Full Name" = '张三'\n""" in brief("张三买了什么？")
+    assert 'sql {"query": "SELECT COUNT(*) FROM orders"}' in brief("How many orders?")
     assert "mentions" not in brief("Who buys most?")
 
 

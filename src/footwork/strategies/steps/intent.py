@@ -1,7 +1,7 @@
 """Before it sees any result, the model says what the request orders. Only that may then be done."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from footwork.core.events import Intended
@@ -19,7 +19,7 @@ WORTH_A_LOOK = 0.15
 """A needless look-up costs seconds, and a missed one a made-up answer. So this much of a chance is enough."""
 
 
-def read_intent(writer: Writer, tools: Sequence[ToolSpec]) -> Asking[Intended]:
+def read_intent(writer: Writer, tools: Sequence[ToolSpec], briefs: Mapping[str, str]) -> Asking[Intended]:
     language = yield from writer.line("plan", LANGUAGE, 6)
     writer.add(f"{LANGUAGE} {language}")
     goal = yield from writer.line("plan", GOAL, 150)
@@ -27,9 +27,17 @@ def read_intent(writer: Writer, tools: Sequence[ToolSpec]) -> Asking[Intended]:
     specs = {spec.name: spec for spec in tools}
     named = yield from _look_ups(writer, specs)
     intent = yield from _plan(writer, specs, goal, named)
+    if not (intent.look_ups or intent.actions) and (data := _shown_in_use(specs, briefs)):
+        # The model takes a schema for the data itself, and would make the answer up or say that it has no tool.
+        return Intended(goal, language, data)
     if not intent.actions and set(named) - set(intent.look_ups):  # It may have taken its actions for look-ups.
         intent = yield from _plan(writer, specs, goal, intent.look_ups)
     return replace(intent, language=language)
+
+
+def _shown_in_use(specs: dict[str, ToolSpec], briefs: Mapping[str, str]) -> tuple[str, ...]:
+    """The look-ups whose brief has example calls for this very task, as that of a database has."""
+    return tuple(name for name, spec in specs.items() if spec.read_only and f"\n{name} {{" in briefs.get(name, ""))
 
 
 def _plan(writer: Writer, specs: dict[str, ToolSpec], goal: str, to_look_up: Sequence[str]) -> Asking[Intended]:

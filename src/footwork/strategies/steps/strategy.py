@@ -29,7 +29,7 @@ class Steps:
         standing += (Message("system", cached),) if cached else ()
         if not (intent := state.turn.intent):
             writer = Writer(self._abilities, standing, [near, *prompt.request(state, budget)])
-            return [(yield from read_intent(writer, state.setup.tools))]
+            return [(yield from read_intent(writer, state.setup.tools, state.setup.briefs))]
 
         progress = Progress(state.turn, intent)
         writer = Writer(self._abilities, standing, [near, *prompt.record(state, intent, budget)])

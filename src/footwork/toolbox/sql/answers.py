@@ -5,7 +5,7 @@ import re
 import sqlalchemy as sa
 
 from footwork.core.errors import ToolError
-from footwork.core.text import shorten
+from footwork.core.text import as_json, shorten
 from footwork.toolbox.sql.access import explained
 from footwork.toolbox.sql.read_only import reader
 from footwork.toolbox.sql.rows import Refused, TooSlow, as_lines, table_asked_for
@@ -15,6 +15,7 @@ ADVICE = (
     "Use it for every question about these tables, with one SELECT that gives the answer. JOIN on the keys, and for "
     "a ranking use COUNT or SUM with GROUP BY, ORDER BY and LIMIT."
 )
+REMINDER = "The rows are not shown here. For any name, number or other fact in them, look up with: sql"
 BRIEF_SECONDS = 2
 """For each query that samples a table."""
 _UNKNOWN_NAME = re.compile("no such (table|column)|does not exist|doesn't exist|Unknown column")
@@ -39,4 +40,8 @@ def answer(url: sa.URL, statement: str, max_rows: int, seconds: float) -> str:
 
 def brief(url: sa.URL, task: str) -> str:
     with explained("read", url), reader(url, BRIEF_SECONDS) as database:
-        return f"{ADVICE}\n{Schema(database).overview(task, samples=True)}"
+        schema = Schema(database)
+        overview = schema.overview(task, samples=True)
+        # After a long schema, a small model has forgotten that it has the tool, and makes the answer up.
+        calls = (f"To {purpose}:\nsql {as_json({'query': query})}" for purpose, query in schema.examples(task))
+        return "\n".join([ADVICE, overview, *calls, REMINDER])

@@ -31,6 +31,11 @@ class Schema:
         text = described(f"Tables ({self._dialect.name})", names, lambda name: self._line(name, samples=samples))
         return "\n".join(filter(None, [text, mentioned(about, self._values)]))
 
+    def examples(self, about: str) -> list[tuple[str, str]]:
+        """What a query is for, and the query, on a table that has much to do with `about`. A view has no key."""
+        best = sorted(self._ranked(about)[:5], key=lambda name: "PRIMARY KEY" not in self._line(name))
+        return [(f"count the rows of {name}", f"SELECT COUNT(*) FROM {name}") for name in best[:1]]
+
     def of_table(self, written: str) -> str | None:
         return "\n".join(self._line(one) for one in self._tables if _bare(one) == _bare(written)) or None
 
