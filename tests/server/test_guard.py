@@ -16,12 +16,20 @@ def test_every_route_needs_the_token(serve):
         for method, path in [*routes, ("post", "/"), ("get", "/openapi.json"), ("get", "/nothing")]:
             for headers in ({}, {"Authorization": "Bearer wrong"}):
                 assert browser.request(method, path, headers=headers).status_code == 401
-        page = browser.get(server.link)
+        page = browser.get(server.link, headers={"Accept": "text/html,*/*;q=0.8"})
         assert "script-src 'self'" in page.headers["content-security-policy"]
-        # A cookie would go to every port of the host, so none is set, and none is taken.
+        # A cookie would go to every port of the host, so a browser is given none.
         assert "set-cookie" not in page.headers
-        assert browser.get("/api/runs", headers={"Cookie": f"footwork-{server.port}={server.token}"}).status_code == 401
+        assert browser.get("/api/runs").status_code == 401
     assert [server.http.get(path).status_code for path in ("/docs", "/redoc", "/%2e%2e/app.py")] == [404] * 3
+
+
+def test_a_program_signs_in_by_opening_the_link(serve):
+    server = serve(final())
+    with httpx2.Client(base_url=server.url, trust_env=False) as program:
+        assert program.get("/?token=wrong").status_code == program.get("/api/runs").status_code == 401
+        assert program.get(server.link).status_code == 303
+        assert program.get("/api/runs").status_code == 200
 
 
 def test_host_origin_and_size_are_checked(serve):

@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect, Request
+from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from footwork.server.errors import ApiError
@@ -40,6 +41,8 @@ class Guard:
         request = Request(scope, receive)
         try:
             self._check_place(request)
+            if _is_program_at_link(request):
+                return await self._sign_in(request)(scope, receive, send_guarded)
             if not (request.method in ("GET", "HEAD") and scope["path"] in self._public):
                 self._check_token(request)
             unread: list[Message] = [{"type": "http.request", "body": await _body(request)}]
@@ -62,12 +65,30 @@ class Guard:
             raise ApiError(403, "wrong_origin", "Pages of other sites cannot use this server. Use its own console.")
 
     def _check_token(self, request: Request) -> None:
-        """No cookie stands in for the token, as a browser sends a host's cookies to every port of it."""
         scheme, _, key = request.headers.get("authorization", "").partition(" ")
-        given = key.strip() if scheme.lower() == "bearer" else ""
+        self._compare(key.strip() if scheme.lower() == "bearer" else request.cookies.get(_cookie(request), ""))
+
+    def _compare(self, given: str) -> None:
         if not secrets.compare_digest(given.encode(errors="replace"), self._token.encode()):
             advice = "Open the link that `footwork serve` printed, or send its token as the API key."
             raise ApiError(401, "invalid_api_key", f"The token is {'wrong' if given else 'missing'}. {advice}")
+
+    def _sign_in(self, request: Request) -> Response:
+        self._compare(request.query_params["token"])
+        response = RedirectResponse("/", 303)
+        response.set_cookie(_cookie(request), self._token, httponly=True, samesite="strict")
+        return response
+
+
+def _is_program_at_link(request: Request) -> bool:
+    """A program may trade the printed link for a cookie. A browser gets none, as it would send it to every port."""
+    is_link = request.method == "GET" and request.scope["path"] == "/" and "token" in request.query_params
+    return is_link and "text/html" not in request.headers.get("accept", "")
+
+
+def _cookie(request: Request) -> str:
+    """A host's ports share their cookies, so each server has a name of its own."""
+    return f"footwork-{request.scope['server'][1]}"
 
 
 def _name(host: str) -> str:
