@@ -1,5 +1,6 @@
 """The console in real Chromium."""
 
+import os
 import shutil
 
 import postgres
@@ -73,11 +74,12 @@ def chromium():
         yield playwright.chromium.launch(executable_path=path)
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
+@pytest.fixture
 def serve(serve, request):
-    """A module that takes this fixture runs each of its tests on both journals."""
+    """Serves from PostgreSQL where there is one, as the other server tests use SQLite. A test may name its journal."""
+    usual = "postgres" if os.environ.get("FOOTWORK_TEST_POSTGRES") else "sqlite"
     journal = []
-    if request.param == "postgres":
+    if getattr(request, "param", usual) == "postgres":
         url = request.getfixturevalue("postgres_url")
         open_journal(url)
         postgres.execute(url, "update footwork.journal set lease_seconds = 5")  # For which a killed server keeps a run.

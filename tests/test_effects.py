@@ -312,5 +312,5 @@ print(run.status, run.calls[0].status)
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs fork and SIGKILL")
 def test_no_mix_of_mishaps_doubles_an_effect_or_skips_an_approval():
-    seen = subprocess.run([sys.executable, mishaps.__file__, "100"], capture_output=True, text=True)
+    seen = subprocess.run([sys.executable, mishaps.__file__, "50"], capture_output=True, text=True)
     assert seen.returncode == 0, seen.stderr

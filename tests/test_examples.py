@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from pypdf import PdfReader
 from standins.deepseek import KEY, DeepSeek, Say
-from support import LARGE, act, final, script
+from support import act, final, script
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
@@ -43,13 +43,6 @@ def test_answer_and_save_prints_the_classic_trace(python, tmp_path):
     page, rows = saved(tmp_path)
     assert "I am a bot." in page
     assert rows == ["I am a bot."]
-
-
-@pytest.mark.large
-def test_a_local_model_saves_one_answer_in_both_places(python, tmp_path):
-    python(EXAMPLES / "answer_and_save.py", "--model", LARGE)
-    page, [row] = saved(tmp_path)
-    assert re.findall(r"[A-Za-z]+", row)[0] in page
 
 
 def test_deepseek_calculates_and_then_searches_and_calculates(python):

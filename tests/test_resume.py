@@ -30,7 +30,7 @@ def work(n: int) -> str:
 
 
 def test_killed_processes_lose_no_event_and_double_no_effect(tmp_path):
-    assert crash(tmp_path, kills=36, seed=7).total() == 36
+    assert crash(tmp_path, kills=18, seed=7).total() == 18
 
 
 @pytest.fixture

@@ -209,6 +209,7 @@ def test_a_run_is_cancelled_and_resumed(serve, console):
     expect(status(page)).to_have_text("Done")
 
 
+@pytest.mark.parametrize("serve", ["sqlite", "postgres"], indirect=True)
 def test_a_restart_loses_nothing(serve, console):
     server = serve(act("wait_for", name="go"), act("refund", order="A", amount=5), final("All done."), tools=TOOLS)
     page = console(server)
