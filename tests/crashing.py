@@ -67,7 +67,9 @@ def _one_run(work, chance, kills):
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
         ) as child:
-            shown = child.stderr.readline()  # Start-up is over.
+            shown = child.stderr.readline()
+            if chance.random() < 0.9:  # Imports follow the first line, and most kills should land among the calls.
+                shown += child.stderr.readline()
             if cut_after.total() < kills:
                 time.sleep(chance.uniform(0, 0.03))
                 child.kill()
