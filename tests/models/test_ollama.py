@@ -68,7 +68,7 @@ def test_a_large_model_thinks_and_calls_natively(server):
         {"role": "tool", "content": "rain", "tool_name": "forecast", "tool_call_id": "call_1"},
     ]
     assert (body["think"], body["truncate"], body["shift"]) == (True, False, False)
-    assert body["options"].items() >= {"num_ctx": 8192, "seed": 1}.items()
+    assert body["options"].items() >= {"num_ctx": 10240, "seed": 1}.items()
     days, unit = body["tools"][0]["function"]["parameters"]["properties"].values()
     assert "minimum: 1" in days["description"] and "default: 2" in days["description"] and unit["enum"] == ["C"]
 

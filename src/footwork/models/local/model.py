@@ -27,7 +27,7 @@ from footwork.models.secrecy import storable
 from footwork.models.settings import DEFAULT_TIMEOUT, Settings, overlaid
 from footwork.models.sizes import is_small
 
-DEFAULT_CONTEXT = 8192
+DEFAULT_CONTEXT = 10240
 BATCH = 32
 """Tokens read between two looks at whether the request was cancelled. On a CPU, more is no faster."""
 

@@ -13,7 +13,7 @@ from footwork.models.secrecy import storable
 from footwork.models.settings import Settings, overlaid, token_limit
 from footwork.models.sizes import is_small, parameters_in
 
-DEFAULT_CONTEXT = 8192
+DEFAULT_CONTEXT = 10240
 
 
 class Ollama(Model):
