@@ -38,7 +38,7 @@ def url():
 def test_the_schema_and_rows(url):
     ask = sql_tool(url)
     assert "customer INTEGER(11) REFERENCES `客户`(id), total DECIMAL(8, 2))" in ask() and "mysql." not in ask()
-    assert "`Full Name` TEXT /* '张三' */" in ask.options["brief"]("Who buys?")
+    assert "`Full Name` /* '张三' */" in ask.options["brief"]("Who buys?")
     assert ask("select sum(total) as s from orders where 'a%' like 'a%' -- all") == "s\n3.50"
     assert ask("with c as (select * from 客户) select `Full Name` from c order by 1 limit 1") == "Full Name\n张三"
     assert ask("select * from orders o join 客户 c on c.id = o.customer").count("张三") == 2

@@ -1,3 +1,5 @@
+import json
+import re
 import sqlite3
 import sys
 from contextlib import closing
@@ -39,9 +41,42 @@ def url(request):
 
 def test_the_brief_says_where_the_tasks_words_stand(url):
     brief = sql_tool(url).options["brief"]
-    assert """."Full Name" = '张三'\n""" in brief("张三买了什么？")
+    assert """."Full Name" = '张三'""" in brief("张三买了什么？").partition("For this request:")[2]
     assert 'sql {"query": "SELECT COUNT(*) FROM orders"}' in brief("How many orders?")
     assert "mentions" not in brief("Who buys most?")
+
+
+def test_the_brief_has_a_join_that_works_and_only_names_a_view(url):
+    ask = sql_tool(url)
+    brief = ask.options["brief"]("Any news?")
+    queries = [json.loads(call)["query"] for call in re.findall(r"(?m)^sql (.*)", brief)]
+    assert [ask(query).split("\n")[1] for query in queries] == ["3", "3", "张三 | 3"]
+    assert "as the query: notes" in brief and "\nnotes(" not in brief
+    assert "\nnotes(" in ask.options["brief"]("What is in the notes?")
+
+
+def test_a_bare_id_is_given_its_name(url):
+    ask = sql_tool(url)
+    assert ask("select customer, count(*) as n from orders group by 1").endswith("1 | 3\n(customer 1 is 张三.)")
+    assert ask("select id from orders where id = 1") == "id\n1"
+
+
+def test_a_column_of_another_table_is_answered_with_that_table(url):
+    with pytest.raises(ToolError, match=r"note is in orders, so JOIN.*\norders\(id"):
+        sql_tool(url)("select c.note from 客户 c")
+
+
+def test_a_name_with_a_space_may_lack_its_quotes(url):
+    run(url, """create table "Order Lines" (kind text); insert into "Order Lines" values ('Order Lines');""")
+    assert sql_tool(url)("select count(*) as n from Order Lines where Order Lines.kind = 'Order Lines'") == "n\n1"
+
+
+def test_sqlite_knows_the_parts_of_a_date():
+    run("sqlite:///empty.db", "create table t (a)")
+    ask = sql_tool("sqlite:///empty.db")
+    assert ask("select year('2024-03-09 10:00'), month('2024/3/9'), day(null)").endswith("2024 | 3 | NULL")
+    with pytest.raises(ToolError):
+        ask("select year('9.3.24')")
 
 
 def test_the_schema(url):
@@ -185,8 +220,8 @@ def test_the_model_is_told_the_tables_keys_and_some_values(url):
     run(url, "create table shifts (nurse text, day text, password text, primary key (nurse, day))")
     run(url, "insert into shifts values ('Ann', 'Mon', 'hunter2')")
     told = told_before_the_task(url, "Who works when?")
-    assert "shifts(nurse TEXT /* 'Ann' */, day TEXT /* 'Mon' */, password TEXT, PRIMARY KEY (nurse, day))" in told
-    assert 'customer INTEGER REFERENCES "客户"(id)' in told
+    assert "shifts(nurse /* 'Ann' */, day /* 'Mon' */, password TEXT, PRIMARY KEY (nurse, day))" in told
+    assert 'customer REFERENCES "客户"(id)' in told
 
 
 def test_of_many_tables_the_model_is_told_those_that_the_task_needs(url):

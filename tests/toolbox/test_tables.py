@@ -88,6 +88,11 @@ def test_a_row_that_only_looks_like_a_total_stays():
     assert tables("select sum(profit) as s from sales").startswith("s\n9\n(The row of Total is counted")
 
 
+def test_a_name_with_the_word_total_and_a_usual_figure_gets_no_note():
+    write("cereal,sodium\nBran,260\nTotal Corn Flakes,200\nOats,0\n")
+    assert tables("select max(sodium) as m from sales") == "m\n260"
+
+
 @pytest.mark.parametrize(
     "rows",
     [
@@ -181,7 +186,7 @@ def test_the_brief_has_queries_that_work_and_says_where_the_tasks_words_stand():
     brief = tables.options["brief"]("What did the south sell, in sales.csv?")
     queries = [json.loads(call)["query"] for call in re.findall(r"(?m)^tables (.*)", brief)]
     assert len(queries) == 4 and not any("No rows" in tables(query) for query in queries)
-    assert "Values that the request mentions: region = 'South'\n" in brief
+    assert brief.endswith("Values that the request mentions: region = 'South'")
 
 
 def test_files_are_joined_and_a_change_is_seen():

@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 from footwork.core.text import as_json, well_formed
 
+NO_ROWS = "No rows."
+
 
 def as_text(value: object) -> str:
     if value is None:
@@ -22,7 +24,8 @@ def as_text(value: object) -> str:
 
 
 def is_empty(result: str) -> bool:
-    return result.strip() in ("", "[]", "{}", "null")
+    """Whether it holds nothing, as JSON or as the rows of a query. A sum over no rows is a lone NULL."""
+    return result.strip() in ("", "[]", "{}", "null", NO_ROWS) or result.partition("\n")[2] == "NULL"
 
 
 def _with_field_names(value: Any) -> Any:

@@ -16,6 +16,8 @@ from footwork.core.wrappers import Approval, approval_within, unapproved_call
 
 P = ParamSpec("P")
 R = TypeVar("R")
+FOR_THIS_REQUEST = "\nFor this request:\n"
+"""In a brief, what follows this line changes from task to task. What comes before it is worth a model's cache."""
 
 
 @dataclass(frozen=True)

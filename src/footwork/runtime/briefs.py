@@ -9,7 +9,7 @@ from footwork.core.errors import ToolError
 from footwork.core.text import clip, well_formed
 from footwork.core.tools import Tool
 
-LONGEST = 1700
+LONGEST = 2400
 """Tokens."""
 _LOG = logging.getLogger("footwork")
 

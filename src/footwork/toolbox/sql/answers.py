@@ -5,20 +5,16 @@ import re
 import sqlalchemy as sa
 
 from footwork.core.errors import ToolError
-from footwork.core.text import as_json, shorten
+from footwork.core.text import shorten
 from footwork.toolbox.sql.access import explained
-from footwork.toolbox.sql.read_only import reader
-from footwork.toolbox.sql.rows import Refused, TooSlow, as_lines, table_asked_for
+from footwork.toolbox.sql.ids import names_of_ids
+from footwork.toolbox.sql.read_only import Reader, reader
+from footwork.toolbox.sql.rows import Refused, Rows, TooSlow, as_lines, table_asked_for
 from footwork.toolbox.sql.schema import Schema
 
-ADVICE = (
-    "Use it for every question about these tables, with one SELECT that gives the answer. JOIN on the keys, and for "
-    "a ranking use COUNT or SUM with GROUP BY, ORDER BY and LIMIT."
-)
-REMINDER = "The rows are not shown here. For any name, number or other fact in them, look up with: sql"
-BRIEF_SECONDS = 2
-"""For each query that samples a table."""
+MOST_PLACES = 3
 _UNKNOWN_NAME = re.compile("no such (table|column)|does not exist|doesn't exist|Unknown column")
+_COLUMN = re.compile(r"""column:? ["']?(?:[^."']+\.)?"?(\w+)""")
 
 
 def answer(url: sa.URL, statement: str, max_rows: int, seconds: float) -> str:
@@ -27,21 +23,30 @@ def answer(url: sa.URL, statement: str, max_rows: int, seconds: float) -> str:
         if (name := table_asked_for(statement)) is not None:
             return schema.of_table(name) or schema.overview()
         try:
-            return as_lines(database.fetch(statement, max_rows + 1), max_rows)
+            rows = _fetch(database, schema, statement, max_rows + 1)
+            return "\n".join([as_lines(rows, max_rows), *names_of_ids(rows, statement, schema)])
         except TooSlow:
             raise ToolError(f"The query was stopped after {seconds:g} s. Ask for less, with WHERE or LIMIT.") from None
         except Refused as refusal:
             reason = shorten(str(refusal), 300).rstrip(".")
-            is_name = _UNKNOWN_NAME.search(reason)
-            advice = schema.overview(statement) if is_name else "This tool only reads: send one SELECT."
-            quoting = "Text goes in single quotes. " if is_name and '"' in statement else ""
-            raise ToolError(f"The database says: {reason}. {quoting}{advice}") from None
+            raise ToolError(f"The database says: {reason}. {_advice(schema, statement, reason)}") from None
 
 
-def brief(url: sa.URL, task: str) -> str:
-    with explained("read", url), reader(url, BRIEF_SECONDS) as database:
-        schema = Schema(database)
-        overview = schema.overview(task, samples=True)
-        # After a long schema, a small model has forgotten that it has the tool, and makes the answer up.
-        calls = (f"To {purpose}:\nsql {as_json({'query': query})}" for purpose, query in schema.examples(task))
-        return "\n".join([ADVICE, overview, *calls, REMINDER])
+def _fetch(database: Reader, schema: Schema, statement: str, count: int) -> Rows:
+    """A model leaves the quotes off a name with a space, and does so again after the error."""
+    try:
+        return database.fetch(statement, count)
+    except Refused:
+        if (quoted := schema.with_quotes(statement)) == statement:
+            raise
+        return database.fetch(quoted, count)
+
+
+def _advice(schema: Schema, statement: str, reason: str) -> str:
+    if not _UNKNOWN_NAME.search(reason):
+        return "Write it another way, as one SELECT. This tool only reads."
+    column = _COLUMN.search(reason)
+    if column and (tables := schema.with_column(column[1])[:MOST_PLACES]):
+        lines = filter(None, map(schema.of_table, tables))
+        return "\n".join([f"{column[1]} is in {' and '.join(tables)}, so JOIN that table on its keys.", *lines])
+    return "Text goes in single quotes. " * ('"' in statement) + schema.overview(statement)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from footwork.core.text import clip, terms, tokens
 
-OVERVIEW_TOKENS = 1300
+OVERVIEW_TOKENS = 1700
 _NAMES_TOKENS = 200
 
 

@@ -6,6 +6,7 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,6 +18,7 @@ from footwork.toolbox.sql.quotes import with_strict_names
 from footwork.toolbox.sql.rows import Refused, Rows, TooSlow
 
 _MYSQL_TIMEOUTS = (1969, 3024, 2013)
+_DATE_PARTS = {"year": 1, "month": 2, "day": 3}
 _LONGEST_VALUE = 20_000_000
 # Other pragmas can change settings of the whole process.
 _READING_PRAGMAS = {
@@ -56,6 +58,8 @@ def _sqlite(file: Path, seconds: float) -> Iterator[Reader]:
         raw.execute("PRAGMA query_only = ON")
         raw.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _LONGEST_VALUE)
         raw.set_authorizer(_authorize)
+        for name, part in _DATE_PARTS.items():
+            raw.create_function(name, 1, partial(_date_part, part), deterministic=True)
         raw.set_progress_handler(lambda: time.monotonic() > deadline, 1000)
         return raw
 
@@ -72,6 +76,15 @@ def _sqlite(file: Path, seconds: float) -> Iterator[Reader]:
 
     with sa.create_engine("sqlite://", creator=connect, poolclass=sa.NullPool).connect() as connection:
         yield Reader(connection, fetch)
+
+
+def _date_part(part: int, value: object) -> int | None:
+    """Models write YEAR(day) whatever the database. A date of another form is an error, and not a silent miss."""
+    if value is None or value == "":
+        return None
+    if not (date := re.match(r"(\d{4})[-/](\d\d?)[-/](\d\d?)", str(value))):
+        raise ValueError(value)
+    return int(date[part])
 
 
 def _columns(cursor: Any) -> set[str]:

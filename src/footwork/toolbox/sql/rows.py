@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from footwork.core.errors import SetupError, ToolError
-from footwork.core.results import as_text
+from footwork.core.results import NO_ROWS, as_text
 from footwork.core.text import well_formed
 
 LONGEST_CELL = 2000
@@ -52,7 +52,7 @@ def table_asked_for(statement: str) -> str | None:
 
 def as_lines(rows: Rows, max_rows: int) -> str:
     if not rows.values:
-        return "No rows."
+        return NO_ROWS
     lines = [" | ".join(map(_cell, row)) for row in (rows.columns, *rows.values[:max_rows])]
     if len(rows.values) > max_rows:
         lines.append(f"(Only the first {max_rows} rows are shown. Use COUNT, WHERE or OFFSET for the rest.)")

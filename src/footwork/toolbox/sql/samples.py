@@ -4,15 +4,18 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from footwork.core.text import shorten
+from footwork.core.tools import FOR_THIS_REQUEST
 
-MOST_CHOICES = 6
-"""A column with no more different values than this has them all shown."""
+MOST_CHOICES, CHOICES_LENGTH = 10, 100
+"""A column with no more different values than this, and no more characters in them, has them all shown."""
 MOST_MENTIONED, MOST_CATEGORIES = 4, 50
 
 
 def as_comment(values: Sequence[str]) -> str:
     """They are kept too short to hold an order, as the model sees them before it plans."""
-    shown = values if len(values) <= MOST_CHOICES else values[:1]
+    are_few = len(values) <= MOST_CHOICES and sum(map(len, values)) <= CHOICES_LENGTH
+    are_figures = len(values) > 3 and all(value[:1].isdigit() for value in values)
+    shown = values if are_few and not are_figures else values[:1]
     quoted = [literal(shorten(value, 24)).replace("*/", "* /") for value in shown]
     return f"/* {', '.join(quoted)}{', …' * (len(shown) < len(values))} */" if values else ""
 
@@ -22,13 +25,13 @@ def literal(value: str) -> str:
 
 
 def mentioned(task: str, columns: Mapping[str, Sequence[str]]) -> str:
-    """A line that says in which columns the task's own words stand as values. A model would otherwise guess."""
+    """The end of a brief, which says in which columns the task's own words stand as values. Else a model guesses."""
     task = task[:2000]
     found = [(value, column) for column, values in columns.items() for value in _standing_in(task, values)]
     longest = [one for one in found if not any(one[0] in other != one[0] for other, _ in found)]
     longest.sort(key=lambda one: -len(one[0]))
     conditions = [f"{column} = {literal(value)}" for value, column in longest[:MOST_MENTIONED]]
-    return f"Values that the request mentions: {'; '.join(conditions)}" if conditions else ""
+    return f"{FOR_THIS_REQUEST}Values that the request mentions: {'; '.join(conditions)}" if conditions else ""
 
 
 def _standing_in(task: str, values: Sequence[str]) -> Iterator[str]:

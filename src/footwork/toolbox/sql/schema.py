@@ -2,13 +2,15 @@
 
 import functools
 import re
+from collections.abc import Callable
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from footwork.toolbox.sql.overview import described, likeness
 from footwork.toolbox.sql.read_only import Reader
 from footwork.toolbox.sql.rows import Refused, TooSlow
-from footwork.toolbox.sql.samples import as_comment, mentioned
+from footwork.toolbox.sql.samples import as_comment
 
 SAMPLED_ROWS = 5000
 MOST_COMPARED = 300
@@ -16,31 +18,76 @@ MOST_COMPARED = 300
 _PRIVATE = re.compile("pass|pwd|secret|token|key|hash|salt|密", re.IGNORECASE)
 
 
+class Link(NamedTuple):
+    """A foreign key's column, and where it leads."""
+
+    column: str
+    table: str
+    target: str
+
+
 class Schema:
     def __init__(self, database: Reader) -> None:
         self._fetch, self._inspector = database.fetch, sa.inspect(database.connection)
         self._dialect = database.connection.dialect
-        self._values: dict[str, list[str]] = {}
-        """Of each text column that has been sampled, by its table and name."""
+        self.samples: dict[str, dict[str, list[str]]] = {}
+        """Of each table that has been sampled, the texts in each column."""
 
-    def overview(self, about: str = "", *, samples: bool = False) -> str:
+    def overview(self, about: str = "") -> str:
         """Every table with its columns. Where that would be long, those that have most to do with `about`."""
         if not self._tables:
             return "The database has no tables."
         names = self._ranked(about) if about else self._tables
-        text = described(f"Tables ({self._dialect.name})", names, lambda name: self._line(name, samples=samples))
-        return "\n".join(filter(None, [text, mentioned(about, self._values)]))
+        return described(f"Tables ({self._dialect.name})", names, self._line)
 
-    def examples(self, about: str) -> list[tuple[str, str]]:
-        """What a query is for, and the query, on a table that has much to do with `about`. A view has no key."""
-        best = sorted(self._ranked(about)[:5], key=lambda name: "PRIMARY KEY" not in self._line(name))
-        return [(f"count the rows of {name}", f"SELECT COUNT(*) FROM {name}") for name in best[:1]]
+    def introduction(self, task: str) -> str:
+        """An overview with sample values. A view is only named, unless the task names it or there are only views."""
+        ranked = self._ranked(task)
+        names = [name for name in ranked if name not in self._views or _bare(name) in task.casefold()] or ranked
+        if not names:
+            return self.overview()
+        title, others = f"Tables ({self._dialect.name})", sorted(set(ranked) - set(names))
+        return described(title, names, lambda name: self._line(name, samples=True), others)
+
+    def named_in(self, statement: str) -> list[str]:
+        return [name for name in self._tables if re.search(rf"(?<!\w){re.escape(_bare(name))}(?!\w)", _bare(statement))]
+
+    def with_quotes(self, statement: str) -> str:
+        """`statement` with quotes around each table's name that has a space and lacks them."""
+        spaced = {_bare(name): name for name in sorted(self._tables, key=len, reverse=True) if " " in name}
+        quoted_or_bare = "|".join([r"'[^']*'", r'"[^"]*"', r"`[^`]*`", *(rf"\b{re.escape(one)}\b" for one in spaced)])
+        return re.sub(quoted_or_bare, lambda one: spaced.get(one[0].casefold(), one[0]), statement, flags=re.IGNORECASE)
+
+    def texts_of(self, table: str, key: str, value: int) -> list[str]:
+        """The texts in one row, apart from those in a column with the name of a secret."""
+        rows = self._fetch(f"select * from {table} where {key} = {value}", 1)
+        cells = (pair for row in rows.values for pair in zip(rows.columns, row, strict=True))
+        return [cell for column, cell in cells if cell and isinstance(cell, str) and not _PRIVATE.search(column)]
+
+    def links(self, name: str) -> list[Link]:
+        return [
+            Link(self._quote(column), self._name(key["referred_table"], key["referred_schema"]), self._quote(target))
+            for key in self._inspector.get_foreign_keys(*self._tables[name])
+            for column, target in zip(key["constrained_columns"], key["referred_columns"], strict=False)
+        ]
+
+    def primary_key(self, name: str) -> list[str]:
+        return list(map(self._quote, self._inspector.get_pk_constraint(*self._tables[name])["constrained_columns"]))
+
+    def with_column(self, written: str) -> list[str]:
+        """The tables, and not the views, that have a column of this name."""
+        tables = [name for name in self._tables if name not in self._views][:MOST_COMPARED]
+        columns = {name: self._inspector.get_columns(*self._tables[name]) for name in tables}
+        return [name for name in tables if any(_bare(one["name"]) == _bare(written) for one in columns[name])]
 
     def of_table(self, written: str) -> str | None:
         return "\n".join(self._line(one) for one in self._tables if _bare(one) == _bare(written)) or None
 
     def _ranked(self, about: str) -> list[str]:
-        """A join needs the tables on the way too, so each passes some of its score to those that it is linked with."""
+        """A join needs the tables on the way too, so each passes some of its score to those that it is linked with.
+
+        Views come last. Their names match a task well, but a sum over one counts each row as often as it was joined.
+        """
         if len(self._tables) > MOST_COMPARED:
             scores = likeness({name: name for name in self._tables}, about)
             return sorted(scores, key=lambda name: -scores[name])
@@ -51,50 +98,47 @@ class Schema:
             for other in {*re.findall(r"REFERENCES (.+?)\(", line)} & own.keys() - {name}:
                 scores[name] += own[other] / 4
                 scores[other] += own[name] / 4
-        return sorted(scores, key=lambda name: -scores[name])
+        return sorted(scores, key=lambda name: (name in self._views, -scores[name]))
 
     @functools.cached_property
     def _tables(self) -> dict[str, tuple[str, str | None]]:
-        """Each table and its schema, under the name that a query would use."""
-        inspector = self._inspector
-        listers = [inspector.get_table_names, inspector.get_view_names]
-        if self._dialect.name == "postgresql":
-            listers.append(inspector.get_materialized_view_names)
+        """Each table or view and its schema, under the name that a query would use."""
+        found = self._listed(self._inspector.get_table_names) | self._views
+        return dict(sorted(found.items(), key=lambda item: (item[1][1] or "", item[1][0])))
+
+    @functools.cached_property
+    def _views(self) -> dict[str, tuple[str, str | None]]:
+        stored = self._listed(self._inspector.get_materialized_view_names) if self._dialect.name == "postgresql" else {}
+        return self._listed(self._inspector.get_view_names) | stored
+
+    def _listed(self, names_in: Callable[[str | None], list[str]]) -> dict[str, tuple[str, str | None]]:
         # What MySQL calls schemas are the server's other databases.
-        schemas = inspector.get_schema_names() if self._dialect.name == "postgresql" else []
-        others = sorted(set(schemas) - {inspector.default_schema_name, "information_schema"})
-        return {
-            self._name(table, schema): (table, schema)
-            for schema in (None, *others)
-            for table in sorted(table for lister in listers for table in lister(schema))
-        }
+        schemas = self._inspector.get_schema_names() if self._dialect.name == "postgresql" else []
+        others = sorted(set(schemas) - {self._inspector.default_schema_name, "information_schema"})
+        return {self._name(table, schema): (table, schema) for schema in (None, *others) for table in names_in(schema)}
 
     def _line(self, name: str, *, samples: bool = False) -> str:
-        place = self._tables[name]
         try:
-            columns = self._inspector.get_columns(*place)
+            columns = self._inspector.get_columns(*self._tables[name])
         except sa.exc.OperationalError as error:  # SQLite keeps a view whose table is gone.
             return f"{name} cannot be read: {error.orig}"
-        primary = self._inspector.get_pk_constraint(*place)["constrained_columns"]
-        references = {
-            column: f"REFERENCES {self._name(key['referred_table'], key['referred_schema'])}({self._quote(target)})"
-            for key in self._inspector.get_foreign_keys(*place)
-            for column, target in zip(key["constrained_columns"], key["referred_columns"], strict=False)
-        }
-        values = self._samples(name, [column["name"] for column in columns]) if samples else {}
+        primary = self.primary_key(name)
+        references = {link.column: f"REFERENCES {link.table}({link.target})" for link in self.links(name)}
+        values = self._sample(name, [column["name"] for column in columns]) if samples else {}
         parts = []
         for column in columns:
             own = column["name"]
-            key = "PRIMARY KEY" if primary == [own] else ""
-            comment = f"/* {column['comment']} */" if column.get("comment") else values.get(own)
-            kind = self._type(column["type"])
-            kind = re.sub(r"^N?(VAR)?CHAR\(\d+\)", "TEXT", kind) if samples else kind
-            words = (self._quote(own), kind, key, references.get(own), comment)
+            key = "PRIMARY KEY" if primary == [self._quote(own)] else ""
+            reference, kind = references.get(self._quote(own)), self._type(column["type"])
+            comment = f"/* {column['comment']} */" if column.get("comment") else "" if reference else values.get(own)
+            if samples:  # A value or a key says more than the type, and every token costs time.
+                kind = "" if reference or values.get(own) else re.sub(r"\(\d.*", "", kind)
+            words = (self._quote(own), kind, key, reference, comment)
             parts.append(" ".join(filter(None, words)))
-        parts += [f"PRIMARY KEY ({', '.join(map(self._quote, primary))})"] if len(primary) > 1 else []
+        parts += [f"PRIMARY KEY ({', '.join(primary)})"] if len(primary) > 1 else []
         return f"{name}({', '.join(parts)})"
 
-    def _samples(self, table: str, columns: list[str]) -> dict[str, str]:
+    def _sample(self, table: str, columns: list[str]) -> dict[str, str]:
         """Of the columns that hold text, apart from those with the name of a secret."""
         shown = [column for column in columns if not _PRIVATE.search(column)]
         try:
@@ -103,7 +147,7 @@ class Schema:
             return {}
         texts = ([row[at] for row in rows if isinstance(row[at], str) and row[at]] for at in range(len(shown)))
         values = {column: list(dict.fromkeys(some)) for column, some in zip(shown, texts, strict=True)}
-        self._values |= {f"{table}.{self._quote(column)}": some for column, some in values.items()}
+        self.samples[table] = {self._quote(column): some for column, some in values.items()}
         return {column: as_comment(some) for column, some in values.items()}
 
     def _type(self, kind: sa.types.TypeEngine[object]) -> str:

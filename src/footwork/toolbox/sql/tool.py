@@ -29,8 +29,8 @@ def sql_tool(url: str | None = None, max_rows: int = 50, seconds: float = 10) ->
         return answer(address(), bare_statement(query), max_rows, seconds)
 
     def brief(task: str) -> str:
-        from footwork.toolbox.sql import answers
+        from footwork.toolbox.sql.brief import brief_for
 
-        return answers.brief(address(), task)
+        return brief_for(address(), task)
 
     return Tool(sql, read_only=True, brief=brief)

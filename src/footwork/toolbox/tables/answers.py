@@ -52,7 +52,7 @@ def brief(catalog: Catalog, task: str) -> str:
     lead = "Use it for every question about a CSV or Excel file, with one SELECT that gives the answer."
     shown = [line for name, table in list(tables.items())[:1] for line in examples(name, table.columns)]
     values = {engine.identifier(one.name): one.values for table in tables.values() for one in table.columns}
-    return "\n".join(filter(None, [lead, overview(catalog, task), mentioned(task, values), *shown]))
+    return "\n".join([lead, overview(catalog, task), *shown]) + mentioned(task, values)
 
 
 def overview(catalog: Catalog, about: str) -> str:

@@ -116,7 +116,7 @@ def _without_totals(
 ) -> Iterator[Sequence[str]]:
     """A row that may be a total is one if a number in it is the sum of those above it, or of those since the last."""
     numeric = [at for at, one in enumerate(columns) if one.notation and not one.is_date]
-    whole, recent = dict.fromkeys(numeric, Decimal(0)), dict.fromkeys(numeric, Decimal(0))
+    whole, recent, largest = (dict.fromkeys(numeric, Decimal(0)) for _ in range(3))
     for count, (row, following) in enumerate(pairwise(chain(rows, [None]))):
         assert row is not None
         values = {at: Decimal(row[at]) for at in numeric if row[at]}
@@ -126,8 +126,11 @@ def _without_totals(
             left_out.append(f"the row of {shorten(label, 24)}" if label else "the last row")
             recent = dict.fromkeys(numeric, Decimal(0))
             continue
-        doubtful += [shorten(label, 24)] if label and values and not doubtful else []
+        # A total is as a rule larger than each of its parts. "Total Corn Flakes" among cereals is not.
+        is_largest = sum(abs(value) > largest[at] for at, value in values.items()) * 2 >= len(values) > 0
+        doubtful += [shorten(label, 24)] if label and is_largest and not doubtful else []
         for at, value in values.items():
+            largest[at] = max(largest[at], abs(value))
             whole[at] += value
             recent[at] += value
         yield row
