@@ -219,3 +219,15 @@ def test_html_keeps_formulas_struck_text_and_merged_cells():
     page = "<math><mfrac><mn>1</mn><mn>2</mn></mfrac></math> <i style='text-decoration:line-through'>30</i>"
     write("a.html", page + "<table><tr><td rowspan=2>North<td>Tea<tr><td>Milk</table>")
     assert "(1/2) [struck out: 30]" in files("a.html") and "| North | Milk |" in files("a.html")
+
+
+def test_every_passage_is_found_by_its_files_name():
+    Path("Resume Nestor.txt").write_text("Draws well. " * 100 + "\nWorked at Buffalo River.")
+    Path("memo.txt").write_text("We worked late.")
+    first = files_tool(".")(search="Nestor worked").split("\n")[1]
+    assert first.startswith("Resume Nestor.txt") and "Buffalo River" in first
+
+
+def test_a_passage_has_no_empty_cells():
+    Path("fees.md").write_text("| Fee | | |\n| --- | --- | --- |\n| Late | | 30 |")
+    assert files_tool(".")(search="late").endswith("| Fee | Late | 30 |")

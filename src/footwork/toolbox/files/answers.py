@@ -62,7 +62,9 @@ def _findings(matches: list[Passage], notes: list[str], words: str, page: int) -
     quoted, lines = f'"{shorten(words, 60)}"', [f"{one.file}, page {one.page}: {one.text}" for one in matches]
     pages = ["\n".join(lines[at : at + MATCHES_A_PAGE]) for at in range(0, len(lines), MATCHES_A_PAGE)]
     listing = Pages(len(pages), lambda number: pages[number - 1])
-    found = page_of(f"Matches for {quoted}", listing, page) if matches else f"Nothing matches {quoted}."
+    found = f"Nothing matches {quoted}."
+    if matches:  # Told that the result continues, a small model reads on past the answer.
+        found = page_of(f"Matches for {quoted}", listing, page, more="Poorer matches are")
     more = len(notes) - _MOST_NOTES
     rest = [f"{more} more files were not searched in full."] if more > 0 else []
     return "\n".join([found, *notes[:_MOST_NOTES], *rest])

@@ -18,7 +18,7 @@ from footwork.toolbox.files.pages import Pages, Unreadable, paginate
 
 INDEXING_SECONDS = 30
 PASSAGE_TOKENS = 140
-_VERSION = 1
+_VERSION = 2
 """Raise it when the same file would give other passages or terms."""
 _SCHEMA = """
 create table if not exists files (
@@ -31,6 +31,7 @@ create virtual table if not exists words using fts5 (terms, tokenize = 'porter u
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 # Radicals that PDFs put in place of characters, ligatures, and full-width letters and digits.
 _LOOKALIKES = re.compile("[\u2e80-\u2fdf\ufb00-\ufb06０-９Ａ-Ｚａ-ｚ]")
+_EMPTY_CELLS = re.compile(r"\|(?: (?:-+ )?\|)+")
 _GAP_IN_CHINESE = re.compile("(?<=[\u3000-\u9fff]) (?=[\u3000-\u9fff])")
 
 
@@ -97,7 +98,7 @@ class Index:
             while done < total and time.monotonic() < deadline:
                 text = pages.text(done + 1)
                 done, blank = done + 1, blank + (not text)
-                self._add_page(file, done, text, title="" if done > 1 else name.rpartition(".")[0])
+                self._add_page(file, done, text, title=name.rpartition(".")[0])
         except Unreadable as reason:
             fault = f"{reason}" + f" Its first {done} pages were searched." * bool(done)
         state = bool(fault) or done == total, blank, fault
@@ -106,12 +107,12 @@ class Index:
         return state
 
     def _add_page(self, file: int, page: int, text: str, title: str) -> None:
-        """A file's name is searched as part of its first passage."""
-        passages = paginate(_plain(text), PASSAGE_TOKENS)
+        """A file's name is searched as part of each passage, as its subject is seldom named again."""
+        passages = paginate(_EMPTY_CELLS.sub("|", _plain(text)), PASSAGE_TOKENS)
         for number in range(1, passages.total + 1):
             passage = passages.text(number).strip()
             row = self._db.execute("insert into passages values (null, ?, ?, ?)", (file, page, passage)).lastrowid
-            terms = " ".join(_terms(f"{title} {passage}" if number == 1 else passage, is_query=False))
+            terms = " ".join(_terms(f"{title} {passage}", is_query=False))
             self._db.execute("insert into words (rowid, terms) values (?, ?)", (row, terms))
 
     def _forget(self, name: str) -> None:

@@ -18,10 +18,10 @@ class Pages(NamedTuple):
     """The text of a page, counting from 1."""
 
 
-def page_of(title: str, pages: Pages, number: int) -> str:
+def page_of(title: str, pages: Pages, number: int, more: str = "Continues") -> str:
     if not 1 <= number <= pages.total:
         raise ToolError(f"{title} has no page {number}. Ask for a page from 1 to {pages.total}.")
-    onward = f"\n(Continues on page {number + 1}.)" if number < pages.total else ""
+    onward = f"\n({more} on page {number + 1}.)" if number < pages.total else ""
     return f"{title}, page {number} of {pages.total}:\n{pages.text(number) or _NO_TEXT}{onward}"
 
 

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from footwork.core.errors import SetupError
-from footwork.core.text import well_formed
-from footwork.core.tools import Tool
+from footwork.core.text import as_json, shorten, well_formed
+from footwork.core.tools import FOR_THIS_REQUEST, Tool
 from footwork.toolbox.files.place import Place
 
-BRIEF = "With only search, it looks through every file. Say what was asked for, then its file and page in brackets."
+ADVICE = "With only search, it looks through every file. Say what was asked for, then its file and page in brackets."
 
 
 def files_tool(
@@ -31,4 +31,10 @@ def files_tool(
         # A model that counts from 0 means the first page.
         return well_formed(reader.answer(well_formed(path), well_formed(search).strip(), page or 1))
 
-    return Tool(files, read_only=True, timeout=90, brief=lambda _: BRIEF)
+    return Tool(files, read_only=True, timeout=90, brief=_brief)
+
+
+def _brief(task: str) -> str:
+    """The whole request finds more than the one word, or the translation, that a small model would search for."""
+    search = shorten(task.strip().partition("\n")[0], 150)
+    return f"{ADVICE}{FOR_THIS_REQUEST}To search the files:\nfiles {as_json({'search': search})}"
