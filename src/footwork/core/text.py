@@ -32,6 +32,11 @@ def terms(text: str) -> set[str]:
     return {*words, *re.findall(r"(?=([^\W\x00-\x7f]{2}))", text.casefold())}
 
 
+def is_prose(value: object) -> bool:
+    """Whether it is a sentence or more, rather than a name or a code."""
+    return isinstance(value, str) and (len(value.split()) > 2 or len(value.encode()) - len(value) > 16)
+
+
 def shorten(text: str, length: int) -> str:
     """`text` on one line of at most `length` characters."""
     line = " ".join(text[: length * 8].split())

@@ -9,7 +9,7 @@ from itertools import accumulate, combinations
 from typing import Any
 
 from footwork.core.state import State
-from footwork.core.text import as_json
+from footwork.core.text import as_json, is_prose
 from footwork.core.tools import ToolSpec
 
 _ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]{1,64}(?:\.[\w-]{1,64})+|https?://[^\s\"'<>]+[\w/]", re.ASCII)
@@ -38,6 +38,7 @@ class Sources:
         texts += [turn.said for turn in state.turns if turn.outcome != "gave_up"]
         self._text, self._task = _plain("\n".join(texts)), _plain(state.turn.task)
         results = [call.result or "" for call in state.turn.calls if not call.problem]
+        self._calls = _plain("\n".join([*(as_json(call.arguments) for call in state.turn.calls), *results]))
         self._recent = _plain("\n".join([state.turn.task, *results]))
 
     def unknown_identifier(self, text: str) -> str | None:
@@ -62,6 +63,13 @@ class Sources:
             if not (is_small or figure in self._figures or figure in totals or self._follows(figure)):
                 return str(written)
         return None
+
+    def unused_figure(self, text: str) -> str | None:
+        """A figure of the task that `text` repeats, though no call of this turn had it or gave it."""
+        unused = _amounts(self._task) - _amounts(self._calls)
+        return next(
+            (one for one in _NUMBER.findall(_plain(text)) if _value(one) > SMALL and _value(one) in unused), None
+        )
 
     def only_in(self, other: str, text: str, *, figures: bool = True) -> str | None:
         """An identifier or a figure in `text` that has no source, but stands in `other`."""
@@ -126,10 +134,6 @@ def values(spec: ToolSpec, arguments: dict[str, Any]) -> Iterator[tuple[str, str
         if value != schema.get("default"):
             offered = list(_choices(schema))
             yield from ((name, leaf) for leaf in _leaves(value) if leaf not in offered)
-
-
-def is_prose(value: object) -> bool:
-    return isinstance(value, str) and (len(value.split()) > 2 or len(value.encode()) - len(value) > 16)
 
 
 def _fields(result: str) -> str:

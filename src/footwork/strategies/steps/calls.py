@@ -7,11 +7,11 @@ from typing import Any
 from footwork.core import events as e
 from footwork.core.state import State
 from footwork.core.strategy import Asking
-from footwork.core.text import as_json
+from footwork.core.text import as_json, is_prose
 from footwork.core.tools import ToolSpec
 from footwork.reading import Problem, Proposal
 from footwork.strategies.decisions import request
-from footwork.strategies.sources import Sources, is_prose, ordered_so_far, values
+from footwork.strategies.sources import Sources, ordered_so_far, values
 from footwork.strategies.steps import prompt
 from footwork.strategies.steps.conditions import judge
 from footwork.strategies.steps.intent import only_reads
@@ -22,7 +22,7 @@ from footwork.strategies.steps.writer import Writer
 FAINT = 0.02
 """A tool with less of a chance than this is no second choice, but noise."""
 PLANNED = 3
-"""How much a tool's chance is raised by its being in the plan."""
+"""How much a tool's chance is raised by its being in the plan, and lowered if it may act and is not."""
 
 
 def propose(state: State, progress: Progress, writer: Writer, thought: str) -> Asking[list[e.Event]]:
@@ -52,6 +52,9 @@ def _choose_tool(state: State, progress: Progress, writer: Writer) -> Asking[Too
     chances = yield from writer.weigh("tool", "Call:", list(tools))
     for name in {*progress.intent.look_ups, *progress.untried} - {call.name for call in progress.made}:
         chances[name] *= PLANNED
+    for name, spec in tools.items():
+        if not spec.read_only and name not in (*progress.intent.actions, *progress.intent.look_ups):
+            chances[name] /= PLANNED
     return tools[max(tools, key=lambda name: (name not in waiting and chances[name] > FAINT, chances[name]))]
 
 

@@ -54,6 +54,13 @@ class Progress:
         return list({call.name: None for call in self.turn.calls if call.problem == UNORDERED.format(call.name)})
 
     @property
+    def missed(self) -> Call | None:
+        """The last step's look-up, if it failed or was empty. Urged to try an action again, the model would guess."""
+        calls = [call for step in self.fruitless[:1] for call in step.calls if not call.problem]
+        look_ups = [call for call in calls if call.name not in self.intent.actions]
+        return next((call for call in look_ups if call.status in ("ok", "failed")), None)
+
+    @property
     def fruitless(self) -> list[Step]:
         """The steps since the last one that brought something new."""
         steps = reversed(self.turn.steps)

@@ -5,6 +5,7 @@ In its chat format a small model would rather talk than call. As the next line o
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from footwork.core.events import Intended, Outcome, Setup
 from footwork.core.lesson import Lesson
@@ -12,12 +13,13 @@ from footwork.core.model import Message
 from footwork.core.notation import signature
 from footwork.core.state import State, Step, Turn
 from footwork.core.text import as_json, clip, shorten, tokens
-from footwork.core.tools import ToolSpec
+from footwork.core.tools import FOR_THIS_REQUEST, ToolSpec
 from footwork.strategies.history import observation
 from footwork.strategies.steps.examples import EXAMPLES
 from footwork.strategies.steps.results import excerpt, readable
 
-LANGUAGE, GOAL, LOOK_UP, ACT = "Reply in:", "Goal, with every detail:", "Look up with:", "Act with:"
+LANGUAGE, GOAL, KIND, LOOK_UP, ACT = "Reply in:", "Goal, with every detail:", "Kind:", "Look up with:", "Act with:"
+QUESTION, TALK, ORDER, CONDITIONAL = KINDS = "question", "talk", "order", "conditional order"
 NOTHING, LACKING, ONLY_IF = "nothing", "a tool that I lack", "only if"
 ENDINGS: dict[str, Outcome] = {"Answer": "completed", "Ask": "asked", "Decline": "gave_up"}
 LONGEST_TEXT = 1500
@@ -32,13 +34,21 @@ def split_task(task: str) -> tuple[str, str]:
 
 def standing(setup: Setup, room: int) -> tuple[Message, ...]:
     """What is the same in every run, and so is cached. With many tools or little room, it says less."""
-    instructions = f"# Instructions\n{setup.guidance}\n\n" if setup.guidance else ""
-    opening = EXAMPLES.partition("# Tools")[0]
-    for examples, brief in ((EXAMPLES, False), (EXAMPLES, True), (opening, True)):
+    briefs = {name: text.partition(FOR_THIS_REQUEST)[0] for name, text in setup.briefs.items()}
+    lasting = replace(setup, briefs=briefs).guidance
+    instructions = f"# Instructions\n{lasting}\n\n" if lasting else ""
+    first_half, opening = EXAMPLES.rpartition("# Tools to look")[0], EXAMPLES.partition("# Tools")[0]
+    for examples, brief in ((EXAMPLES, False), (EXAMPLES, True), (first_half, True), (opening, True)):
         tools = _tool_list(setup.tools, brief)
         if tokens(examples + tools + instructions) <= room * 7 // 8:
             break
     return tuple(Message("system", part) for part in (examples, tools, instructions) if part)
+
+
+def hints(setup: Setup) -> str:
+    """What the briefs say about this task alone, which stays out of the cache."""
+    said = (text.partition(FOR_THIS_REQUEST)[2] for text in setup.briefs.values())
+    return "".join(f"{text}\n\n" for text in said if text)
 
 
 def solved(lessons: Sequence[Lesson], state: State) -> str:
@@ -94,7 +104,15 @@ def _plan(intent: Intended) -> str:
     # The goal may have lost a detail, so it is shown only where there is work to steer.
     goal = [f"{GOAL} {intent.goal}"] if intent.look_ups or orders else []
     tools = [f"{LOOK_UP} {', '.join(intent.look_ups) or NOTHING}", f"{ACT} {'; '.join(orders) or NOTHING}"]
-    return "".join(f"{line}\n" for line in [f"{LANGUAGE} {intent.language}", *goal, *tools])
+    return "".join(f"{line}\n" for line in [f"{LANGUAGE} {intent.language}", *goal, f"{KIND} {_kind(intent)}", *tools])
+
+
+def _kind(intent: Intended) -> str:
+    if any(intent.actions.values()):
+        return CONDITIONAL
+    if intent.actions or intent.impossible:
+        return ORDER
+    return QUESTION if intent.look_ups else TALK
 
 
 def _material(state: State, budget: int) -> list[str]:

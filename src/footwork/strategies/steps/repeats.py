@@ -3,8 +3,8 @@
 from typing import Any
 
 from footwork.core.state import call_key
+from footwork.core.text import is_prose
 from footwork.core.tools import ToolSpec
-from footwork.strategies.sources import is_prose
 from footwork.strategies.steps.progress import Progress
 
 

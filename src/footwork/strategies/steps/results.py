@@ -3,9 +3,13 @@
 import json
 import re
 from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
 from footwork.core.text import clip, terms, tokens
+
+_PLACE = re.compile(r"^(.{1,200}?\.\w{1,8}, page \d+)(?: of \d+)?:", re.MULTILINE)
+"""How a passage of a document begins, as in "lease.pdf, page 2:"."""
 
 
 def readable(result: str) -> str:
@@ -19,10 +23,7 @@ def excerpt(text: str, about: str, budget: int) -> str:
     if tokens(text) <= budget:
         return text
     lines = [line for line in re.split(r"\n|(?<=\. )|(?<=。)", text) if line.strip()]
-    wanted = terms(about)
-    shared = [wanted & terms(line) for line in lines]
-    spread = Counter(term for some in shared for term in some)
-    worth = [sum(1 / spread[term] for term in sorted(some)) for some in shared]
+    worth = _likeness(lines, about)
     ranked = sorted(range(len(lines)), key=lambda at: (at > 0, -worth[at]))  # The first line may be a heading.
     kept = {}
     for at in ranked:
@@ -32,6 +33,25 @@ def excerpt(text: str, about: str, budget: int) -> str:
             break
     shown = [kept[at] for at in sorted(kept)]
     return "\n".join([*shown, f"[… only {len(kept)} of {len(lines)} lines are shown]"])
+
+
+def source_of(answer: str, results: Iterable[str]) -> str | None:
+    """The file and page whose passage is most like `answer`. A small model leaves them out however it is asked."""
+    places, passages = [], []
+    for result in results:
+        parts = _PLACE.split(result)
+        places += parts[1::2]
+        passages += parts[2::2]
+    worth = _likeness(passages, answer)
+    return places[worth.index(max(worth))] if any(worth) else None
+
+
+def _likeness(texts: list[str], about: str) -> list[float]:
+    """For each text, the terms that it shares with `about`. The fewer texts have a term, the more it counts."""
+    wanted = terms(about)
+    shared = [wanted & terms(text) for text in texts]
+    spread = Counter(term for some in shared for term in some)
+    return [sum(1 / spread[term] for term in sorted(some)) for some in shared]
 
 
 def _parse(result: str) -> Any:

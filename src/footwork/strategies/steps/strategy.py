@@ -2,11 +2,11 @@
 
 from footwork.core import events as e
 from footwork.core.model import Abilities, Message
-from footwork.core.state import State
+from footwork.core.state import Call, State
 from footwork.core.strategy import Asking
-from footwork.core.text import tokens
+from footwork.core.text import terms, tokens
 from footwork.strategies.history import lessons_shown, room
-from footwork.strategies.sources import Sources
+from footwork.strategies.sources import Sources, values
 from footwork.strategies.steps import answers, calls, prompt
 from footwork.strategies.steps.conditions import judge
 from footwork.strategies.steps.intent import read_intent
@@ -15,6 +15,7 @@ from footwork.strategies.steps.writer import Writer
 
 MOST_FRUITLESS = 3
 """The model has to end the run after this many steps in a row that bring nothing, or this many calls sent back."""
+SURE_OF_MORE = 0.9
 
 
 class Steps:
@@ -24,20 +25,21 @@ class Steps:
     def think(self, state: State) -> Asking[list[e.Event]]:
         space = room(state, self._abilities)
         standing = prompt.standing(state.setup, space)
-        budget = space - sum(tokens(message.text) for message in standing)
+        hints = prompt.hints(state.setup)
+        budget = space - tokens(hints) - sum(tokens(message.text) for message in standing)
         cached, near = (prompt.solved(some, state) for some in lessons_shown(state, self._abilities))
         standing += (Message("system", cached),) if cached else ()
         if not (intent := state.turn.intent):
-            writer = Writer(self._abilities, standing, [near, *prompt.request(state, budget)])
+            writer = Writer(self._abilities, standing, [near, hints, *prompt.request(state, budget)])
             return [(yield from read_intent(writer, state.setup.tools, state.setup.briefs))]
 
         progress = Progress(state.turn, intent)
-        writer = Writer(self._abilities, standing, [near, *prompt.record(state, intent, budget)])
+        writer = Writer(self._abilities, standing, [near, hints, *prompt.record(state, intent, budget)])
         moves, thought = _moves(state, progress), ""
-        move = yield from writer.choose("move", "", moves if state.turn.limit else _openings(moves, progress))
+        move = yield from _choose(moves if state.turn.limit else _openings(moves, progress), progress, writer)
         if move == "Thought":
             thought = yield from _think(state, progress, writer)
-            move = yield from writer.choose("move", "", moves)
+            move = yield from _choose(moves, progress, writer)
         if move == "Call":
             return (yield from calls.propose(state, progress, writer, thought))
         if move == "Check":
@@ -45,14 +47,40 @@ class Steps:
         return [(yield from answers.end(move, state, progress, writer))]
 
 
+def _choose(moves: list[str], progress: Progress, writer: Writer) -> Asking[str]:
+    """With every order carried out, a call that the model is unsure of would be an effect that nobody asked for."""
+    chances = yield from writer.weigh("move", "", moves)
+    if progress.intent.actions and not progress.undone and chances.get("Call", 1) < SURE_OF_MORE:
+        chances["Call"] = 0
+    return max(chances, key=chances.__getitem__)
+
+
 def _think(state: State, progress: Progress, writer: Writer) -> Asking[str]:
-    """Unless it is told what the next action takes, the model thinks up things that it lacks, and goes looking."""
-    due = [spec for spec in state.setup.tools if spec.name in progress.untried[:1] and not progress.unjudged]
-    takes = "".join(f" {spec.name} takes {', '.join(spec.parameters.get('required', ['nothing']))}." for spec in due)
-    thought = f"{takes} {(yield from writer.line('thought', f'Thought:{takes}', 80))}".strip()
+    start = _after_a_miss(progress.missed, progress, state) if progress.missed else _next_action(progress, state)
+    thought = f"{start} {(yield from writer.line('thought', f'Thought: {start}'.strip(), 80))}".strip()
     writer.add(f"Thought: {thought}")
     # Left in the record, a sum done wrong in its head would win over the tool's result.
     return "" if Sources(state).unknown_figure(thought) else thought
+
+
+def _next_action(progress: Progress, state: State) -> str:
+    """Unless it is told what the next action takes, the model thinks up things that it lacks, and goes looking."""
+    if progress.unjudged or not progress.untried:
+        return ""
+    spec = state.spec(progress.untried[0])
+    return f"{spec.name} takes {', '.join(spec.parameters.get('required', ['nothing']))}."
+
+
+def _after_a_miss(call: Call, progress: Progress, state: State) -> str:
+    """The model may have translated or shortened a name, and searched for that. Or it may cling to the wrong tool."""
+    missed = "That failed." if call.status == "failed" else "That found nothing."
+    tried = [one.name for one in progress.made]
+    if tried.count(call.name) > 1 and any(spec.read_only and spec.name not in tried for spec in state.setup.tools):
+        return f"{missed} {call.name} does not have it, so I try the tool"
+    texts = [value for _, value in values(state.spec(call.name), call.arguments) if isinstance(value, str)]
+    words = [text for text in texts if terms(text) and not any(map(str.isdigit, text))]
+    own = [text for text in words if not terms(text) & terms(state.turn.task)]
+    return f'{missed} The user did not write "{own[0]}", but' if own else missed
 
 
 def _moves(state: State, progress: Progress) -> list[str]:
@@ -75,7 +103,8 @@ def _moves(state: State, progress: Progress) -> list[str]:
 def _must_call(progress: Progress) -> bool:
     """A small model answers before it has looked, and gives up at the first miss."""
     if not progress.turn.steps:
-        return bool(progress.intent.look_ups) and not (progress.intent.actions or progress.intent.impossible)
+        intent = progress.intent
+        return bool(intent.look_ups) and all(intent.actions.values()) and not intent.impossible
     if len(progress.fruitless) != 1:
         return False
     [step] = progress.fruitless
@@ -85,11 +114,13 @@ def _must_call(progress: Progress) -> bool:
 
 
 def _openings(moves: list[str], progress: Progress) -> list[str]:
-    """As in the examples, the model thinks for a line when a look-up has brought news."""
+    """As in the examples, the model thinks for a line when a look-up has brought news, or has missed."""
     if not progress.turn.steps:
         cannot_begin = progress.intent.impossible and not progress.intent.actions
         return [move for move in moves if (move == "Decline") == cannot_begin]
     last = progress.turn.steps[-1]
+    if progress.missed and "Call" in moves:
+        return ["Thought"]
     if progress.fruitless or last.conclusion or any(call.name in progress.intent.actions for call in last.calls):
         return moves
     return ["Thought", "Check"] if "Check" in moves else ["Thought"]

@@ -1,0 +1,33 @@
+"""After a look-up that brought nothing, the model is steered to a better one."""
+
+from footwork import ToolError, tool
+
+FIND = 'Call: find_customer {"name": "%s"}'
+DONE = "Answer in English: Done."
+
+
+def test_a_name_that_the_user_did_not_write_is_pointed_out(shop):
+    shop.run("艾达欠多少？", FIND % "Aida", FIND % "Ada", DONE)
+    assert shop.model.saw('Thought: That found nothing. The user did not write "Aida", but')
+
+
+def test_the_users_own_word_is_not_blamed(shop):
+    shop.run("What does Bo owe?", FIND % "Bo", FIND % "Ada", DONE)
+    assert shop.model.saw("Thought: That found nothing.") and not shop.model.saw("did not write")
+
+
+def test_a_second_miss_points_to_another_tool(shop):
+    @tool(read_only=True)
+    def find_supplier(name: str) -> str:
+        """Find a supplier."""
+        raise ToolError("no such supplier")
+
+    shop.tools.append(find_supplier)
+    misses = [f'Call: find_supplier {{"name": "{name}"}}' for name in ("Ada Byron", "Ada")]
+    shop.run("Who is Ada Byron?", *misses, FIND % "Ada", DONE)
+    assert shop.model.saw("Thought: That failed. find_supplier does not have it, so I try the tool")
+
+
+def test_a_failed_action_is_not_urged_again(shop):
+    shop.run("Refund C17 5000.", 'Call: refund {"customer_id": "C17", "amount": 5000}', DONE, actions="refund")
+    assert "thought" not in [request.purpose for request in shop.model.requests]
