@@ -11,6 +11,7 @@ from support import act, final, prompt, script
 
 from footwork import Agent, Model, ModelError, tool
 from footwork.models import RemoteHuman, Scripted, Usage
+from footwork.models.local.scores import least_likely
 from footwork.testing import assert_replays
 
 PAY = act("pay", to="Ann")
@@ -88,6 +89,45 @@ def test_doubt_is_escalated_before_an_effect_and_not_before_a_look_up(tools, pai
     run = Agent(Wavering(*lines), tools, escalate=(second := Scripted([PAY]))).run("Pay Ann, not Bob.")
     assert (run.escalations, paid) == ({2: 'it was unsure of pay(to="Bob")'}, ["Ann"])
     assert run.usage_by_model == {"scribe": run.usage, second.name: Usage()}
+
+
+def test_doubt_about_an_argument_is_escalated(tools, paid):
+    class Guessing(Scribe):
+        async def reply(self, request, emit):
+            reply = await super().reply(request, emit)
+            return replace(reply, scores=(math.log(0.5),)) if request.grammar else reply
+
+    lines = [*plan(actions="pay"), 'Call: pay {"to": "Bob"}', "Answer in English: Paid."]
+    run = Agent(Guessing(*lines), tools, escalate=Scripted([PAY])).run("Pay Ann, not Bob.")
+    assert (run.escalations, paid) == ({1: 'it was unsure of pay(to="Bob")'}, ["Ann"])
+
+
+def test_only_the_tokens_of_names_and_figures_count_as_doubt():
+    tokens = [
+        ('{"to": "', -0.1),
+        ("Bob", -0.4),
+        ('", "body": "', -0.2),
+        ("Do pay", -3.0),
+        (' up soon"', -2.0),
+        ("}", 0),
+    ]
+    assert least_likely(tokens) == (-0.4,)
+
+
+def test_a_question_is_escalated_only_after_a_miss(tools):
+    asking = "Ask in English: Who?"
+    run = Agent(Scribe(*plan(actions="pay"), asking), tools, escalate=Scripted([])).run("Pay them.")
+    assert (run.outcome, run.escalations) == ("asked", {})
+
+    lines = [
+        *plan("look", "pay"),
+        "Call: look",
+        'Call: pay {"to": "ann@example.com"}',
+        asking,
+        "Answer in English: Paid.",
+    ]
+    run = Agent(Scribe(*lines), tools, escalate=Scripted([PAY])).run("Pay Ann.")
+    assert (run.outcome, run.escalations) == ("completed", {3: "it was stuck, and would have asked: Who?"})
 
 
 def test_a_model_that_cannot_be_reached_is_tried_again_at_each_step(tools):

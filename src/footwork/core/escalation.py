@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 from footwork.core import events as e
 from footwork.core.notation import call_text
+from footwork.core.results import is_empty
 from footwork.core.state import State, Step
 from footwork.core.text import shorten
 
 MOST_MISSES = 2
-SURE = 0.7
-"""Before an effect, each choice that the model made in that step must have had this chance."""
+SURE = 0.8
+"""Before an effect, the choice of the tool and each token of its arguments must have had this chance."""
 
 
 def is_possible(state: State) -> bool:
@@ -37,6 +38,8 @@ def instead_of(decision: Sequence[e.Event], state: State) -> str:
     for event in decision:
         if isinstance(event, e.Ended | e.Drafted) and event.outcome == "gave_up":
             return f"it gave up: {shorten(event.answer or '', 200)}"
+        if isinstance(event, e.Ended) and event.outcome == "asked" and _is_stuck(state):
+            return f"it was stuck, and would have asked: {shorten(event.answer or '', 200)}"
         if isinstance(event, e.Ended) and event.status is e.Status.FAILED and not event.aborted:
             return f"it failed: {shorten(event.reason, 300)}"
         if isinstance(event, e.Requested) and _is_doubtful_effect(event, state):
@@ -46,6 +49,12 @@ def instead_of(decision: Sequence[e.Event], state: State) -> str:
 
 def _has_missed(step: Step) -> bool:
     return bool(step.hint) or (bool(step.calls) and all(call.status == "failed" for call in step.calls))
+
+
+def _is_stuck(state: State) -> bool:
+    """A question after a miss is seldom one that only the user can answer."""
+    steps = state.turn.steps
+    return any(_has_missed(step) or any(is_empty(call.result or "") for call in step.calls) for step in steps)
 
 
 def _is_doubtful_effect(call: e.Requested, state: State) -> bool:

@@ -88,7 +88,7 @@ class Reply:
     """The model was stopped at a token limit before it had finished."""
     usage: Usage = Usage()
     scores: tuple[float, ...] = ()
-    """For `Request.weigh`, log-probabilities."""
+    """Log-probabilities: of each option in `Request.weigh`, or under a `grammar`, of the least likely token."""
     extra: dict[str, Any] = field(default_factory=dict)
     """Fields that only the provider understands. They go back to it unchanged."""
 

@@ -18,7 +18,7 @@ from footwork.models.http.failures import Failure, dropped
 from footwork.models.http.streaming import Draft, read_reply
 from footwork.models.local import markers, prefixes
 from footwork.models.local.engine import Engine, checked, require_engine, shared_engine
-from footwork.models.local.scores import weigh
+from footwork.models.local.scores import least_likely, weigh
 from footwork.models.local.weights import default_spec, locate
 from footwork.models.openai.providers import COMPATIBLE
 from footwork.models.openai.reply import ChatDraft
@@ -128,7 +128,7 @@ class Local(Model):
             "temperature": self._settings.get("temperature", 0),
         }
         if grammar := request.grammar or (request.schema and f"start: %json {json.dumps(request.schema)}"):
-            body["grammar"] = "%llguidance {}\n" + grammar
+            body |= {"grammar": "%llguidance {}\n" + grammar, "n_probs": int(bool(request.grammar))}
         return body
 
     def _limit(self, request: Request) -> int:
@@ -139,10 +139,12 @@ class _CompletionDraft:
     def __init__(self) -> None:
         self._text: list[str] = []
         self._last: dict[str, Any] = {}
+        self._tokens: list[tuple[str, float]] = []
 
     def add(self, chunk: dict[str, Any]) -> list[Delta]:
         self._text.append(text := chunk["content"])
         self._last = chunk
+        self._tokens += [(one["token"], one["logprob"]) for one in chunk.get("completion_probabilities", ())]
         return [Delta(text)] if text else []
 
     def finish(self) -> Reply:
@@ -150,7 +152,8 @@ class _CompletionDraft:
             raise dropped()
         counts = self._last["timings"]
         usage = Usage(counts["cache_n"] + counts["prompt_n"], counts["predicted_n"], counts["cache_n"])
-        return Reply("".join(self._text), cut_off=self._last["stop_type"] == "limit", usage=usage)
+        cut_off = self._last["stop_type"] == "limit"
+        return Reply("".join(self._text), cut_off=cut_off, usage=usage, scores=least_likely(self._tokens))
 
 
 async def _prompt(client: httpx2.AsyncClient, chat: dict[str, Any], request: Request) -> str:

@@ -1,12 +1,14 @@
 """How likely the model finds each of a few continuations. It is asked only at the tokens where they part ways."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
 import httpx2
 
 from footwork.core.model import Reply, Usage
+from footwork.core.text import is_prose
 from footwork.models.local.engine import checked
 
 UNLIKELY = math.log(0.1)
@@ -40,6 +42,18 @@ async def weigh(client: httpx2.AsyncClient, prompt: str, options: Sequence[str])
         total = math.log(sum(map(math.exp, chances.values())))
         branches += [(likelihood + chance - total, ways[token]) for token, chance in chances.items()]
     return Reply(scores=tuple(scores), usage=usage)
+
+
+def least_likely(tokens: Sequence[tuple[str, float]]) -> tuple[float, ...]:
+    """The lowest log-probability among the tokens of some JSON. Sentences are left out, as many would do as well."""
+    strings = re.finditer(r'"(?:[^"\\]|\\.)*"', "".join(text for text, _ in tokens))
+    free = {at for one in strings if is_prose(one[0]) for at in range(*one.span())}
+    scores, start = [], 0
+    for text, score in tokens:
+        if text and free.isdisjoint(range(start, start + len(text))):
+            scores.append(round(max(score, -100), 2))
+        start += len(text)
+    return (min(scores),) if scores else ()
 
 
 async def tokenize(client: httpx2.AsyncClient, text: str) -> list[int]:
