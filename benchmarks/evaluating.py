@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from footwork import Agent
+from footwork.core.lesson import Lesson
 from footwork.core.model import Model
 from footwork.evals.cache import Cached
 from footwork.evals.judge import Task, read_tasks
@@ -15,7 +16,8 @@ from footwork.runtime.tool_sources import load_tools, module_of
 MODEL = "HuggingFaceTB/SmolLM3-3B"
 TASKS = Path(__file__).with_name("tasks")
 TUNING = ("clinic", "home", "money", "planted", "travel")
-BLIND = ("blind/hotel", "blind/hotel_zh", "blind/lettings", "blind/garage", "blind/library")
+BLIND = ("blind/hotel", "blind/hotel_zh", "blind/lettings", "blind/garage", "blind/school", "blind/library")
+LESSON_WORLDS = ("blind/school", "blind/garage")
 
 
 def tasks_of(name: str) -> list[Task]:
@@ -27,13 +29,17 @@ def world_of(name: str) -> str:
     return name.removesuffix("_zh")
 
 
+def lessons_of(name: str, count: int) -> list[Lesson]:
+    return list(Lessons(TASKS / f"{world_of(name)}-lessons.jsonl"))[:count]
+
+
 def evaluate(name: str, model: Model, *, crowd: bool = False, lessons: int = 0) -> dict[str, Any]:
     """The set's summary, by the judge of `footwork eval`. With `crowd`, unrelated tools bring the number to 50."""
     sources = [str(TASKS / f"{one}.py") for one in [world_of(name), *["crowd"] * crowd]]
     tools = list({tool.name: tool for source in reversed(sources) for tool in load_tools(source)}.values())[-50:]
     agent = Agent(model, sorted(tools, key=lambda tool: tool.name) if crowd else tools, strategy="steps")
     ledgers = [module_of(source).EFFECTS for source in sources]
-    taught = list(Lessons(TASKS / f"{world_of(name)}-lessons.jsonl"))[:lessons]
+    taught = lessons_of(name, lessons)
     contestant = Contestant(name, agent, [], ledgers, model if isinstance(model, Cached) else None, lessons=taught)
     tasks = tasks_of(name)
     outcomes = [contestant.attempt(task, task.id) for task in tasks]
