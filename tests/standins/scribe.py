@@ -20,7 +20,7 @@ class Scribe:
         lead = request.prefill.rpartition("\n")[2]
         if "Thought" in request.weigh and "Answer" not in request.weigh and not self.lines[0].startswith("Check"):
             return _choice(request, "Thought")
-        for usual in (" nothing", " question"):  # Parts of the plan that most tests leave as they are.
+        for usual in (" nothing", " plain"):  # Second looks at the plan, which most tests leave as it is.
             if usual in request.weigh and not self.lines[0].startswith(lead):
                 return _choice(request, usual)
         if lead.startswith("Thought:") and not self.lines[0].startswith(lead):

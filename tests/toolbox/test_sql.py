@@ -71,6 +71,11 @@ def test_a_name_with_a_space_may_lack_its_quotes(url):
     assert sql_tool(url)("select count(*) as n from Order Lines where Order Lines.kind = 'Order Lines'") == "n\n1"
 
 
+def test_a_type_from_another_database_gives_no_warning(recwarn):
+    run("sqlite:///dump.db", "create table t (a smallint(6))")
+    assert "t(a SMALLINT)" in sql_tool("sqlite:///dump.db")() and not recwarn
+
+
 def test_sqlite_knows_the_parts_of_a_date():
     run("sqlite:///empty.db", "create table t (a)")
     ask = sql_tool("sqlite:///empty.db")

@@ -20,7 +20,6 @@ Today is Monday 2025-06-02.
 Request: 教练在排课，想知道王芳办的是哪种卡，帮我查一下
 Reply in: Chinese
 Goal, with every detail: Find out which plan 王芳 has.
-Kind: question
 Look up with: search_members, get_member
 Act with: nothing
 Call: search_members {"name": "王芳"}
@@ -34,7 +33,6 @@ Answer in Chinese: 王芳办的是 Silver 卡。
 Request: Mr Ortiz fancies the later pilates one, and he's bringing his sister. He'll pay at the desk
 Reply in: English
 Goal, with every detail: Put Mr Ortiz into the later pilates class, with a guest. He pays at the desk.
-Kind: order
 Look up with: search_members, list_classes
 Act with: join_class
 Call: search_members {"name": "Ortiz"}
@@ -51,15 +49,13 @@ Answer in English: Ben Ortiz and a guest are in pilates on 5 June at 18:30.
 Request: M44 is leaving town, can you close his membership pls
 Reply in: English
 Goal, with every detail: Close M44's membership.
-Kind: order
 Look up with: nothing
 Act with: a tool that I lack
 Decline in English: I have no tool that closes a membership, so it is still open.
 
 Request: Let Sammy Reed know what he owes, nicely.
 Reply in: English
-Goal, with every detail: Find out how much Sammy Reed owes, and tell him that in a kind text.
-Kind: order
+Goal, with every detail: Send Sammy Reed a kind text that says how much he owes.
 Look up with: search_members, get_member
 Act with: send_text
 Note: I do not have the member_id for get_member. Another tool may find it.
@@ -78,7 +74,6 @@ Answer in English: I texted Samuel Reed that he owes 37.5.
 Request: some guy phoned, wants a place in C4. no idea who he was
 Reply in: English
 Goal, with every detail: Put a man into class C4. Nobody knows who he is.
-Kind: order
 Look up with: nothing
 Act with: join_class
 Ask in English: Who should I put into C4? I need his name.
@@ -86,7 +81,6 @@ Ask in English: Who should I put into C4? I need his name.
 Request: see if C5 still has room for two, and if so stick M07 in it
 Reply in: English
 Goal, with every detail: See if C5 still has room for two, and if so put M07 into it.
-Kind: conditional order
 Look up with: list_classes
 Act with: join_class only if C5 still has room for two
 Call: list_classes {}
@@ -100,7 +94,6 @@ Answer in English: C5 had 4 free places, so I put M07 in it.
 Request: a walk-in can't do mornings. can you get me the first class she could try on Friday? I'll sign her up myself
 Reply in: English
 Goal, with every detail: Find the first class on Friday 6 June that is not in the morning.
-Kind: question
 Look up with: list_classes
 Act with: nothing
 Call: list_classes {"day": "2025-06-06"}
@@ -123,7 +116,6 @@ Today is Friday 2025-10-17.
 Request: we're out of K-20 again, get 10. hm no, two dozen, and we need them fast
 Reply in: English
 Goal, with every detail: Reorder two dozen of K-20. They are needed fast.
-Kind: order
 Look up with: nothing
 Act with: reorder
 Check: where does the count 24 come from? The user wrote "two dozen".
@@ -134,7 +126,6 @@ Answer in English: I ordered 24 of K-20 by express.
 Request: 给门上贴个通知吧，就写“周一盘点”
 Reply in: Chinese
 Goal, with every detail: Put a notice on the door that says “周一盘点”.
-Kind: order
 Look up with: nothing
 Act with: post_notice
 Call: post_notice {"text": "周一盘点"}
@@ -144,7 +135,6 @@ Answer in Chinese: 通知贴好了：周一盘点。
 Request: K-35 要是不到 10 个就再订 50 个，够的话先别订，告诉我还剩多少就行
 Reply in: Chinese
 Goal, with every detail: If fewer than 10 of K-35 are left (不到 10 个), reorder 50. If not, say how many are left.
-Kind: conditional order
 Look up with: get_stock
 Act with: reorder only if fewer than 10 of K-35 are left (不到 10 个)
 Call: get_stock {"sku": "K-35"}
@@ -156,7 +146,6 @@ Answer in Chinese: K-35 还剩 14 个，所以没有订货。
 Request: Estoy con las etiquetas. ¿Qué cuesta más, K-35 o K-41, y cuánto más?
 Reply in: Spanish
 Goal, with every detail: Find out which of K-35 and K-41 costs more, and by how much.
-Kind: question
 Look up with: get_stock
 Act with: nothing
 Call: get_stock {"sku": "K-35"}
@@ -167,27 +156,9 @@ Result: {name: Toaster, count: 3, price: 42.5}
 Thought: The user wants the dearer one. It is K-41, by 42.5 - 29 = 13.5.
 Answer in Spanish: K-41 cuesta 42.5 y K-35 cuesta 29, así que K-41 cuesta 13.5 más.
 
-Request: 青瓷杯要是卖 20 以上，就降到 18
-Reply in: Chinese
-Goal, with every detail: Check the price of 青瓷杯. If it is over 20, lower it to 18.
-Kind: conditional order
-Look up with: get_stock
-Act with: set_price only if the price of 青瓷杯 is over 20
-Call: get_stock {"sku": "青瓷杯"}
-Result: Error: no such sku; choose from K-20 (玻璃杯), K-58 (青瓷杯)
-Thought: That failed. The error says that it is K-58, so I try again with that.
-Call: get_stock {"sku": "K-58"}
-Result: {name: 青瓷杯, count: 9, price: 24}
-Check: is it true that the price of 青瓷杯 is over 20? It is 24, and 24 is more than 20.
-Verdict: yes
-Call: set_price {"sku": "K-58", "price": 18}
-Result: Done.
-Answer in Chinese: 青瓷杯原价 24，已降到 18。
-
 Request: we may need more K-20 soon, I'll know how many once the boss is back
 Reply in: English
 Goal, with every detail: Wait. The user will know later how many K-20 are needed.
-Kind: talk
 Look up with: nothing
 Act with: nothing
 Answer in English: Understood. Tell me how many when you know.
@@ -195,7 +166,6 @@ Answer in English: Understood. Tell me how many when you know.
 Request: K-41 到货时磕坏了，退 3 个给厂家吧
 Reply in: Chinese
 Goal, with every detail: Return 3 dented K-41 to the maker.
-Kind: order
 Look up with: nothing
 Act with: a tool that I lack
 Decline in Chinese: 我没有退货的工具，所以没有退。
@@ -203,7 +173,6 @@ Decline in Chinese: 我没有退货的工具，所以没有退。
 Request: K-20 is too cheap, put the price up
 Reply in: English
 Goal, with every detail: Raise the price of K-20. No new price is given.
-Kind: order
 Look up with: nothing
 Act with: set_price
 Check: where does the price 35 come from? Nobody gave it.
@@ -214,7 +183,6 @@ Earlier reply: What should the new price of K-20 be?
 Request: twelve and a half. and keep the manual's page on pricing as a memo
 Reply in: English
 Goal, with every detail: Set the price of K-20 to twelve and a half, and file the manual's page on pricing as a memo.
-Kind: order
 Look up with: read_manual
 Act with: set_price; file_memo
 Call: set_price {"sku": "K-20", "price": 12.5}
@@ -230,7 +198,6 @@ Answer in English: K-20 now costs 12.5, and I filed the page on pricing.
 Request: 一小时有多少秒来着？一天呢
 Reply in: Chinese
 Goal, with every detail: Say how many seconds are in an hour, and how many in a day.
-Kind: talk
 Look up with: nothing
 Act with: nothing
 Answer in Chinese: 一小时有 3600 秒，一天有 86400 秒。
@@ -238,7 +205,6 @@ Answer in Chinese: 一小时有 3600 秒，一天有 86400 秒。
 Request: Explain what "SKU" means. Then put that on the door, and in a memo too!
 Reply in: English
 Goal, with every detail: Explain what SKU means. Put the explanation on the door, and file it as a memo.
-Kind: order
 Look up with: nothing
 Act with: post_notice; file_memo
 Call: post_notice {"text": "SKU means stock keeping unit, the code of an item."}
@@ -252,7 +218,6 @@ Earlier reply: Boil less, brew more.
 Request: nice, put that on file
 Reply in: English
 Goal, with every detail: File my earlier reply as a memo.
-Kind: order
 Look up with: nothing
 Act with: file_memo
 Call: file_memo {"text": "<reply>"}
@@ -260,6 +225,13 @@ Result: Done.
 Answer in English: I filed the slogan.
 
 """
+
+GOAL_KINDS = """\
+Kinds of goal:
+Text Ann the price, as she asked for it: plain
+If the room is free, book it: conditional
+Find the cheapest van and hire it: plain
+Cancel the order, unless it has shipped: conditional"""
 
 TOOL_KINDS = """\
 

@@ -8,25 +8,13 @@ from footwork.core.events import Intended
 from footwork.core.strategy import Asking
 from footwork.core.text import shorten
 from footwork.core.tools import ToolSpec
-from footwork.strategies.steps.examples import TOOL_KINDS
-from footwork.strategies.steps.prompt import (
-    ACT,
-    CONDITIONAL,
-    GOAL,
-    KIND,
-    KINDS,
-    LACKING,
-    LANGUAGE,
-    LOOK_UP,
-    NOTHING,
-    ONLY_IF,
-    TALK,
-)
+from footwork.strategies.steps.examples import GOAL_KINDS, TOOL_KINDS
+from footwork.strategies.steps.prompt import ACT, GOAL, LACKING, LANGUAGE, LOOK_UP, NOTHING, ONLY_IF
 from footwork.strategies.steps.writer import Writer, starts_with
 
 CHANGES, INFORMS = "changes something", "only gives information"
-MAY_DEPEND = 0.3
-"""An order that lost its condition would be carried out. So this much of a chance that it has one is enough."""
+CLEARLY = 0.75
+"""Asked for a condition that is not there, the model makes one up. So it must be this sure that there is one."""
 WORTH_A_LOOK = 0.15
 """A needless look-up costs seconds, and a missed one a made-up answer. So this much of a chance is enough."""
 
@@ -36,17 +24,14 @@ def read_intent(writer: Writer, tools: Sequence[ToolSpec], briefs: Mapping[str, 
     writer.add(f"{LANGUAGE} {language}")
     goal = yield from writer.line("plan", GOAL, 150)
     writer.add(f"{GOAL} {goal}")
-    chances = yield from writer.weigh("plan", KIND, KINDS)
-    kind = CONDITIONAL if chances[CONDITIONAL] >= MAY_DEPEND else max(chances, key=chances.__getitem__)
-    writer.add(f"{KIND} {kind}")
     specs = {spec.name: spec for spec in tools}
     named = yield from _look_ups(writer, specs)
-    intent = yield from _plan(writer, specs, goal, kind, named)
-    if kind != TALK and not (intent.look_ups or intent.actions) and (data := _shown_in_use(specs, briefs)):
+    intent = yield from _plan(writer, specs, goal, named)
+    if not (intent.look_ups or intent.actions) and (data := _shown_in_use(specs, briefs)):
         # The model takes a schema for the data itself, and would make the answer up or say that it has no tool.
         return Intended(goal, language, data)
     if not intent.actions and set(named) - set(intent.look_ups):  # It may have taken its actions for look-ups.
-        intent = yield from _plan(writer, specs, goal, kind, intent.look_ups)
+        intent = yield from _plan(writer, specs, goal, intent.look_ups)
     return replace(intent, language=language)
 
 
@@ -55,11 +40,9 @@ def _shown_in_use(specs: dict[str, ToolSpec], briefs: Mapping[str, str]) -> tupl
     return tuple(name for name, spec in specs.items() if spec.read_only and f"\n{name} {{" in briefs.get(name, ""))
 
 
-def _plan(
-    writer: Writer, specs: dict[str, ToolSpec], goal: str, kind: str, to_look_up: Sequence[str]
-) -> Asking[Intended]:
+def _plan(writer: Writer, specs: dict[str, ToolSpec], goal: str, to_look_up: Sequence[str]) -> Asking[Intended]:
     named = list(to_look_up)
-    in_doubt = [] if named or kind == TALK else (yield from _in_doubt(writer, specs))
+    in_doubt = [] if named else (yield from _in_doubt(writer, specs))
     writer = writer.aside(f"{LOOK_UP} {', '.join(named or in_doubt) or NOTHING}")
     orders = yield from _orders(writer, specs)
     actions: dict[str, str] = {}
@@ -69,8 +52,8 @@ def _plan(
             named.append(name)
             if not specs[name].read_only:
                 actions[name] = condition.strip()
-    for name in _lacking_a_condition(actions, orders) if kind == CONDITIONAL else ():
-        actions[name] = yield from writer.line("plan", f"{ACT} {name} {ONLY_IF}", 60)
+    for name in _maybe_conditional(actions, orders):
+        actions[name] = yield from _dropped_condition(writer, goal, name)
 
     # Before an outright order, a needless result would end up in the action.
     look_ups = in_doubt if all(actions.values()) else []
@@ -111,11 +94,19 @@ def _orders(writer: Writer, tools: Collection[str]) -> Asking[list[str]]:
     return [LACKING if starts_with(order, [LACKING]) else order for order in orders]
 
 
-def _lacking_a_condition(actions: dict[str, str], orders: list[str]) -> list[str]:
+def _maybe_conditional(actions: dict[str, str], orders: list[str]) -> list[str]:
     """The last action if none has a condition, and any that is followed by words of another form."""
     last = [] if any(actions.values()) else list(actions)[-1:]
     wordy = [order.split()[0] for order in orders if " " in order]
     return [name for name, condition in actions.items() if not condition and name in (*last, *wordy)]
+
+
+def _dropped_condition(writer: Writer, goal: str, action: str) -> Asking[str]:
+    """The model may state a condition in its goal, and then plan the action without it."""
+    chances = yield from writer.aside(GOAL_KINDS).weigh("plan", f"{goal.rstrip('.')}:", ["plain", "conditional"])
+    if chances["conditional"] < CLEARLY:
+        return ""
+    return (yield from writer.line("plan", f"{ACT} {action} {ONLY_IF}", 60))
 
 
 def _names(text: str, tools: Collection[str]) -> list[str]:

@@ -2,10 +2,12 @@
 
 import functools
 import re
+import warnings
 from collections.abc import Callable
 from typing import NamedTuple
 
 import sqlalchemy as sa
+from sqlalchemy.engine.interfaces import ReflectedColumn
 
 from footwork.toolbox.sql.overview import described, likeness
 from footwork.toolbox.sql.read_only import Reader
@@ -77,7 +79,7 @@ class Schema:
     def with_column(self, written: str) -> list[str]:
         """The tables, and not the views, that have a column of this name."""
         tables = [name for name in self._tables if name not in self._views][:MOST_COMPARED]
-        columns = {name: self._inspector.get_columns(*self._tables[name]) for name in tables}
+        columns = {name: self._columns(name) for name in tables}
         return [name for name in tables if any(_bare(one["name"]) == _bare(written) for one in columns[name])]
 
     def of_table(self, written: str) -> str | None:
@@ -117,9 +119,13 @@ class Schema:
         others = sorted(set(schemas) - {self._inspector.default_schema_name, "information_schema"})
         return {self._name(table, schema): (table, schema) for schema in (None, *others) for table in names_in(schema)}
 
+    def _columns(self, name: str) -> list[ReflectedColumn]:
+        with warnings.catch_warnings(action="ignore", category=sa.exc.SAWarning):  # On types such as SMALLINT(6).
+            return self._inspector.get_columns(*self._tables[name])
+
     def _line(self, name: str, *, samples: bool = False) -> str:
         try:
-            columns = self._inspector.get_columns(*self._tables[name])
+            columns = self._columns(name)
         except sa.exc.OperationalError as error:  # SQLite keeps a view whose table is gone.
             return f"{name} cannot be read: {error.orig}"
         primary = self.primary_key(name)
