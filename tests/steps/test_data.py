@@ -54,12 +54,6 @@ def test_a_sum_over_no_rows_is_a_miss(sql):
     assert (Agent(model, [sql]).run("约克有几单？").answer, model.barred) == ("1.", [early])
 
 
-def test_small_talk_needs_no_query(sql):
-    language, goal, *tools = plan()
-    run = Agent(Scribe(language, goal, "Kind: talk", *tools, "Answer in English: Hello."), [sql]).run("Hi!")
-    assert (run.answer, run.calls) == ("Hello.", [])
-
-
 @pytest.mark.parametrize(
     ("call", "said", "answer"),
     [

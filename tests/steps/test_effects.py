@@ -129,6 +129,13 @@ def test_an_effect_is_not_repeated_with_a_little_added(shop):
     assert shop.effects == [["tea"], ["jam"]]
 
 
+def test_a_condition_that_the_plan_dropped_is_asked_for(shop):
+    again = ("GOAL: conditional", f"Act with: {IF_OWED}")
+    check = "Check: is it true that she owes over 100? She does not."
+    run = shop.run("If Ada owes over 100, remind her.", *again, FIND, check, "Verdict: no", DONE, actions=EMAIL)
+    assert (run.outcome, shop.effects, shop.model.barred) == ("completed", [], [])
+
+
 class Torn(Scribe):
     """Where it would choose `likelier`, it gives `other` nearly as much of a chance."""
 
@@ -142,22 +149,6 @@ class Torn(Scribe):
         if scores.get(self._likelier) == 0 and self._other in scores:
             scores |= {self._likelier: math.log(0.6), self._other: math.log(0.4)}
         return replace(reply, scores=tuple(scores.values()))
-
-
-def test_an_order_that_may_have_a_condition_is_asked_for_it(shop):
-    language, goal, *tools = plan(actions=EMAIL)
-    check = "Check: is it true that she owes over 100? She does not."
-    lines = (language, goal, "Kind: order", *tools, f"Act with: {IF_OWED}", FIND, check, "Verdict: no", DONE)
-    model = Torn(*lines, likelier=" order", other=" conditional order")
-    run = Agent(model, shop.tools).run("If Ada owes over 100, remind her.")
-    assert (run.outcome, shop.effects, model.barred) == ("completed", [], [])
-
-
-def test_a_condition_is_looked_into_before_the_user_is_asked(shop):
-    early, check = "Ask in English: Does she?", "Check: is it true that she owes over 100? No."
-    lines = (early, FIND, check, "Verdict: no", DONE)
-    run = shop.run("If Ada owes over 100, remind her.", *lines, look_ups="find_customer", actions=IF_OWED)
-    assert (run.outcome, shop.model.barred) == ("completed", [early])
 
 
 def test_with_every_order_done_a_doubtful_call_is_not_made(shop):

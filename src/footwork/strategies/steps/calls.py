@@ -22,7 +22,7 @@ from footwork.strategies.steps.writer import Writer
 FAINT = 0.02
 """A tool with less of a chance than this is no second choice, but noise."""
 PLANNED = 3
-"""How much a tool's chance is raised by its being in the plan, and lowered if it may act and is not."""
+"""How much a tool's chance is raised by its being in the plan."""
 
 
 def propose(state: State, progress: Progress, writer: Writer, thought: str) -> Asking[list[e.Event]]:
@@ -52,9 +52,6 @@ def _choose_tool(state: State, progress: Progress, writer: Writer) -> Asking[Too
     chances = yield from writer.weigh("tool", "Call:", list(tools))
     for name in {*progress.intent.look_ups, *progress.untried} - {call.name for call in progress.made}:
         chances[name] *= PLANNED
-    for name, spec in tools.items():
-        if not spec.read_only and name not in (*progress.intent.actions, *progress.intent.look_ups):
-            chances[name] /= PLANNED
     return tools[max(tools, key=lambda name: (name not in waiting and chances[name] > FAINT, chances[name]))]
 
 

@@ -18,8 +18,7 @@ from footwork.strategies.history import observation
 from footwork.strategies.steps.examples import EXAMPLES
 from footwork.strategies.steps.results import excerpt, readable
 
-LANGUAGE, GOAL, KIND, LOOK_UP, ACT = "Reply in:", "Goal, with every detail:", "Kind:", "Look up with:", "Act with:"
-QUESTION, TALK, ORDER, CONDITIONAL = KINDS = "question", "talk", "order", "conditional order"
+LANGUAGE, GOAL, LOOK_UP, ACT = "Reply in:", "Goal, with every detail:", "Look up with:", "Act with:"
 NOTHING, LACKING, ONLY_IF = "nothing", "a tool that I lack", "only if"
 ENDINGS: dict[str, Outcome] = {"Answer": "completed", "Ask": "asked", "Decline": "gave_up"}
 LONGEST_TEXT = 1500
@@ -104,15 +103,7 @@ def _plan(intent: Intended) -> str:
     # The goal may have lost a detail, so it is shown only where there is work to steer.
     goal = [f"{GOAL} {intent.goal}"] if intent.look_ups or orders else []
     tools = [f"{LOOK_UP} {', '.join(intent.look_ups) or NOTHING}", f"{ACT} {'; '.join(orders) or NOTHING}"]
-    return "".join(f"{line}\n" for line in [f"{LANGUAGE} {intent.language}", *goal, f"{KIND} {_kind(intent)}", *tools])
-
-
-def _kind(intent: Intended) -> str:
-    if any(intent.actions.values()):
-        return CONDITIONAL
-    if intent.actions or intent.impossible:
-        return ORDER
-    return QUESTION if intent.look_ups else TALK
+    return "".join(f"{line}\n" for line in [f"{LANGUAGE} {intent.language}", *goal, *tools])
 
 
 def _material(state: State, budget: int) -> list[str]:

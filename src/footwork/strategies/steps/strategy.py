@@ -103,8 +103,7 @@ def _moves(state: State, progress: Progress) -> list[str]:
 def _must_call(progress: Progress) -> bool:
     """A small model answers before it has looked, and gives up at the first miss."""
     if not progress.turn.steps:
-        intent = progress.intent
-        return bool(intent.look_ups) and all(intent.actions.values()) and not intent.impossible
+        return bool(progress.intent.look_ups) and not (progress.intent.actions or progress.intent.impossible)
     if len(progress.fruitless) != 1:
         return False
     [step] = progress.fruitless
