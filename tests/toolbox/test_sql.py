@@ -62,8 +62,15 @@ def test_a_bare_id_is_given_its_name(url):
 
 
 def test_a_column_of_another_table_is_answered_with_that_table(url):
-    with pytest.raises(ToolError, match=r"note is in orders, so JOIN.*\norders\(id"):
+    with pytest.raises(ToolError, match=r"note is in orders\. Select.*\norders\(id"):
         sql_tool(url)("select c.note from 客户 c")
+
+
+def test_a_value_that_is_not_there_is_answered_with_some_that_are(url):
+    ask = sql_tool(url)
+    told = """\n("Full Name" may have no 'Zhang San'. It has values such as '张三'.)"""
+    assert ask("""select count(*) as n from 客户 where "Full Name" = 'Zhang San'""") == f"n\n0{told}"
+    assert ask("""select * from 客户 where "Full Name" = '张三' and id = 9""") == "No rows."
 
 
 def test_a_name_with_a_space_may_lack_its_quotes(url):

@@ -88,6 +88,12 @@ def test_a_row_that_only_looks_like_a_total_stays():
     assert tables("select sum(profit) as s from sales").startswith("s\n9\n(The row of Total is counted")
 
 
+def test_a_part_of_a_name_is_answered_with_the_whole():
+    write("owner,amount\nAnn Lee,2\nBo Chen,3\n")
+    told = "s\nNULL\n(owner may have no 'Ann'. It has values such as 'Ann Lee'.)"
+    assert tables("select sum(amount) as s from sales where owner = 'Ann'") == told
+
+
 def test_a_name_with_the_word_total_and_a_usual_figure_gets_no_note():
     write("cereal,sodium\nBran,260\nTotal Corn Flakes,200\nOats,0\n")
     assert tables("select max(sodium) as m from sales") == "m\n260"

@@ -25,7 +25,8 @@ def as_text(value: object) -> str:
 
 def is_empty(result: str) -> bool:
     """Whether it holds nothing, as JSON or as the rows of a query. A sum over no rows is a lone NULL."""
-    return result.strip() in ("", "[]", "{}", "null", NO_ROWS) or result.partition("\n")[2] == "NULL"
+    rows = result.partition("\n(")[0]  # Notes in brackets may follow them.
+    return result.strip() in ("", "[]", "{}", "null") or rows == NO_ROWS or rows.partition("\n")[2] == "NULL"
 
 
 def _with_field_names(value: Any) -> Any:

@@ -67,9 +67,8 @@ class Sources:
     def unused_figure(self, text: str) -> str | None:
         """A figure of the task that `text` repeats, though no call of this turn had it or gave it."""
         unused = _amounts(self._task) - _amounts(self._calls)
-        return next(
-            (one for one in _NUMBER.findall(_plain(text)) if _value(one) > SMALL and _value(one) in unused), None
-        )
+        figures = (one for one in _NUMBER.findall(_plain(text)) if _value(one) > SMALL)
+        return next((one for one in figures if _value(one) in unused), None)
 
     def only_in(self, other: str, text: str, *, figures: bool = True) -> str | None:
         """An identifier or a figure in `text` that has no source, but stands in `other`."""

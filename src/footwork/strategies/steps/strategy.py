@@ -16,6 +16,7 @@ from footwork.strategies.steps.writer import Writer
 MOST_FRUITLESS = 3
 """The model has to end the run after this many steps in a row that bring nothing, or this many calls sent back."""
 SURE_OF_MORE = 0.9
+"""The chance that a further call needs, once every order is carried out."""
 
 
 class Steps:
@@ -48,7 +49,7 @@ class Steps:
 
 
 def _choose(moves: list[str], progress: Progress, writer: Writer) -> Asking[str]:
-    """With every order carried out, a call that the model is unsure of would be an effect that nobody asked for."""
+    """A model that wavers between one more call and its answer may undo what it has just done."""
     chances = yield from writer.weigh("move", "", moves)
     if progress.intent.actions and not progress.undone and chances.get("Call", 1) < SURE_OF_MORE:
         chances["Call"] = 0

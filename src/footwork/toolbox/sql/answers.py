@@ -1,5 +1,6 @@
 """Answer a query with its rows, or with the reason that there are none."""
 
+import contextlib
 import re
 
 import sqlalchemy as sa
@@ -10,6 +11,7 @@ from footwork.toolbox.sql.access import explained
 from footwork.toolbox.sql.ids import names_of_ids
 from footwork.toolbox.sql.read_only import Reader, reader
 from footwork.toolbox.sql.rows import Refused, Rows, TooSlow, as_lines, table_asked_for
+from footwork.toolbox.sql.samples import came_to_nothing, misspelt
 from footwork.toolbox.sql.schema import Schema
 
 MOST_PLACES = 3
@@ -24,7 +26,7 @@ def answer(url: sa.URL, statement: str, max_rows: int, seconds: float) -> str:
             return schema.of_table(name) or schema.overview()
         try:
             rows = _fetch(database, schema, statement, max_rows + 1)
-            return "\n".join([as_lines(rows, max_rows), *names_of_ids(rows, statement, schema)])
+            return "\n".join([as_lines(rows, max_rows), *_notes(rows, statement, schema)])
         except TooSlow:
             raise ToolError(f"The query was stopped after {seconds:g} s. Ask for less, with WHERE or LIMIT.") from None
         except Refused as refusal:
@@ -42,11 +44,24 @@ def _fetch(database: Reader, schema: Schema, statement: str, count: int) -> Rows
         return database.fetch(quoted, count)
 
 
+def _notes(rows: Rows, statement: str, schema: Schema) -> list[str]:
+    """The rows are in hand, so a note that cannot be made is left out."""
+    with contextlib.suppress(sa.exc.SQLAlchemyError, Refused, TooSlow):
+        if came_to_nothing(rows) and "'" in statement:
+            return misspelt(
+                statement, (pair for name in schema.named_in(statement) for pair in schema.sample(name).items())
+            )
+        return names_of_ids(rows, statement, schema)
+    return []
+
+
 def _advice(schema: Schema, statement: str, reason: str) -> str:
     if not _UNKNOWN_NAME.search(reason):
         return "Write it another way, as one SELECT. This tool only reads."
     column = _COLUMN.search(reason)
     if column and (tables := schema.with_column(column[1])[:MOST_PLACES]):
         lines = filter(None, map(schema.of_table, tables))
-        return "\n".join([f"{column[1]} is in {' and '.join(tables)}, so JOIN that table on its keys.", *lines])
+        return "\n".join(
+            [f"{column[1]} is in {' and '.join(tables)}. Select FROM there, or JOIN it on its keys.", *lines]
+        )
     return "Text goes in single quotes. " * ('"' in statement) + schema.overview(statement)

@@ -1,9 +1,7 @@
 """Say whose an id is. Asked who sold most, a small model selects the id, and answers with that."""
 
-import contextlib
-
 from footwork.core.text import shorten
-from footwork.toolbox.sql.rows import Refused, Rows, TooSlow
+from footwork.toolbox.sql.rows import Rows
 from footwork.toolbox.sql.schema import Schema
 
 MOST_ROWS = 5
@@ -21,7 +19,6 @@ def names_of_ids(rows: Rows, statement: str, schema: Schema) -> list[str]:
         targets = {(link.table, link.target) for link in links if link.column.strip('"`').lower() == column.lower()}
         ids = dict.fromkeys(row[at] for row in rows.values if isinstance(row[at], int)) if len(targets) == 1 else {}
         for value in ids:
-            with contextlib.suppress(Refused, TooSlow):
-                if texts := schema.texts_of(*min(targets), value)[:2]:
-                    notes.append(f"({column} {value} is {', '.join(shorten(text, 40) for text in texts)}.)")
+            if texts := schema.texts_of(*min(targets), value)[:2]:
+                notes.append(f"({column} {value} is {', '.join(shorten(text, 40) for text in texts)}.)")
     return notes

@@ -1,14 +1,18 @@
 """A few of a column's values, so that a model spells them as the data does."""
 
+import difflib
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from footwork.core.text import shorten
 from footwork.core.tools import FOR_THIS_REQUEST
+from footwork.toolbox.sql.rows import Rows
 
 MOST_CHOICES, CHOICES_LENGTH = 10, 100
 """A column with no more different values than this, and no more characters in them, has them all shown."""
 MOST_MENTIONED, MOST_CATEGORIES = 4, 50
+_COMPARISON = re.compile(r"""("[^"]+"|`[^`]+`|\w+) *= *'((?:[^']|'')+)'""")
 
 
 def as_comment(values: Sequence[str]) -> str:
@@ -32,6 +36,28 @@ def mentioned(task: str, columns: Mapping[str, Sequence[str]]) -> str:
     longest.sort(key=lambda one: -len(one[0]))
     conditions = [f"{column} = {literal(value)}" for value, column in longest[:MOST_MENTIONED]]
     return f"{FOR_THIS_REQUEST}Values that the request mentions: {'; '.join(conditions)}" if conditions else ""
+
+
+def came_to_nothing(rows: Rows) -> bool:
+    """Over no rows, a sum is NULL and a count is 0."""
+    return len(rows.values) < 2 and not any(cell for row in rows.values for cell in row)
+
+
+def misspelt(statement: str, columns: Iterable[tuple[str, Sequence[str]]]) -> list[str]:
+    """A note for each text that `statement` looks for in a column that was not seen to have it."""
+    known = defaultdict[str, list[str]](list)
+    for name, values in columns:
+        known[name.strip('"`').casefold()] += values
+    notes = []
+    for name, written in _COMPARISON.findall(statement)[:MOST_MENTIONED]:
+        wanted, values = written.replace("''", "'"), known[name.strip('"`').casefold()]
+        if values and wanted not in values:
+            holding = [value for value in values if wanted.casefold() in value.casefold()]
+            near = holding or difflib.get_close_matches(wanted[:100], values, MOST_CHOICES)
+            if near := near or (values if len(values) <= MOST_CATEGORIES else []):
+                shown = ", ".join(literal(shorten(value, 60)) for value in list(dict.fromkeys(near))[:MOST_CHOICES])
+                notes.append(f"({name} may have no {literal(shorten(wanted, 60))}. It has values such as {shown}.)")
+    return notes
 
 
 def _standing_in(task: str, values: Sequence[str]) -> Iterator[str]:

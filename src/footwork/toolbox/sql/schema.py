@@ -66,6 +66,17 @@ class Schema:
         cells = (pair for row in rows.values for pair in zip(rows.columns, row, strict=True))
         return [cell for column, cell in cells if cell and isinstance(cell, str) and not _PRIVATE.search(column)]
 
+    def sample(self, table: str) -> dict[str, list[str]]:
+        """The different texts in each column of the first rows, apart from columns with the name of a secret."""
+        shown = [self._quote(one["name"]) for one in self._columns(table) if not _PRIVATE.search(one["name"])]
+        try:
+            rows = self._fetch(f"select {', '.join(shown)} from {table}", SAMPLED_ROWS).values
+        except (Refused, TooSlow):
+            return {}
+        texts = ([row[at] for row in rows if isinstance(row[at], str) and row[at]] for at in range(len(shown)))
+        self.samples[table] = {column: list(dict.fromkeys(some)) for column, some in zip(shown, texts, strict=True)}
+        return self.samples[table]
+
     def links(self, name: str) -> list[Link]:
         return [
             Link(self._quote(column), self._name(key["referred_table"], key["referred_schema"]), self._quote(target))
@@ -130,31 +141,18 @@ class Schema:
             return f"{name} cannot be read: {error.orig}"
         primary = self.primary_key(name)
         references = {link.column: f"REFERENCES {link.table}({link.target})" for link in self.links(name)}
-        values = self._sample(name, [column["name"] for column in columns]) if samples else {}
+        values = self.sample(name) if samples else {}
         parts = []
         for column in columns:
-            own = column["name"]
-            key = "PRIMARY KEY" if primary == [self._quote(own)] else ""
-            reference, kind = references.get(self._quote(own)), self._type(column["type"])
-            comment = f"/* {column['comment']} */" if column.get("comment") else "" if reference else values.get(own)
+            own, kind = self._quote(column["name"]), self._type(column["type"])
+            key, reference = "PRIMARY KEY" * (primary == [own]), references.get(own)
+            comment = "" if reference else as_comment(values.get(own, []))
             if samples:  # A value or a key says more than the type, and every token costs time.
-                kind = "" if reference or values.get(own) else re.sub(r"\(\d.*", "", kind)
-            words = (self._quote(own), kind, key, reference, comment)
+                kind = "" if reference or comment else re.sub(r"\(\d.*", "", kind)
+            words = (own, kind, key, reference, f"/* {column['comment']} */" if column.get("comment") else comment)
             parts.append(" ".join(filter(None, words)))
         parts += [f"PRIMARY KEY ({', '.join(primary)})"] if len(primary) > 1 else []
         return f"{name}({', '.join(parts)})"
-
-    def _sample(self, table: str, columns: list[str]) -> dict[str, str]:
-        """Of the columns that hold text, apart from those with the name of a secret."""
-        shown = [column for column in columns if not _PRIVATE.search(column)]
-        try:
-            rows = self._fetch(f"select {', '.join(map(self._quote, shown))} from {table}", SAMPLED_ROWS).values
-        except (Refused, TooSlow):
-            return {}
-        texts = ([row[at] for row in rows if isinstance(row[at], str) and row[at]] for at in range(len(shown)))
-        values = {column: list(dict.fromkeys(some)) for column, some in zip(shown, texts, strict=True)}
-        self.samples[table] = {self._quote(column): some for column, some in values.items()}
-        return {column: as_comment(some) for column, some in values.items()}
 
     def _type(self, kind: sa.types.TypeEngine[object]) -> str:
         if isinstance(kind, sa.Enum):

@@ -7,7 +7,7 @@ from footwork.core.errors import ToolError
 from footwork.core.text import shorten
 from footwork.toolbox.sql.overview import fitted
 from footwork.toolbox.sql.rows import Refused, TooSlow, as_lines, table_asked_for
-from footwork.toolbox.sql.samples import mentioned
+from footwork.toolbox.sql.samples import came_to_nothing, mentioned, misspelt
 from footwork.toolbox.tables import engine
 from footwork.toolbox.tables.catalog import Catalog
 from footwork.toolbox.tables.examples import examples
@@ -42,7 +42,9 @@ def answer(catalog: Catalog, statement: str, max_rows: int, seconds: float) -> s
         reason = re.sub(r"(?s)Either add it to the GROUP BY.*", "Add a GROUP BY", str(refusal))
         told = faults[0] if faults else f"{shorten(reason, 250).rstrip('.')}."
         raise ToolError("\n".join([told, *_remarks(statement, tables), overview(catalog, statement)])) from None
-    return "\n".join([as_lines(rows, max_rows), *_remarks(statement, tables)])
+    values = ((one.name, one.values) for table in tables.values() for one in table.columns)
+    notes = misspelt(statement, values) if came_to_nothing(rows) else []
+    return "\n".join([as_lines(rows, max_rows), *notes, *_remarks(statement, tables)])
 
 
 def brief(catalog: Catalog, task: str) -> str:
