@@ -228,6 +228,11 @@ def test_every_passage_is_found_by_its_files_name():
     assert first.startswith("Resume Nestor.txt") and "Buffalo River" in first
 
 
-def test_a_passage_has_no_empty_cells():
-    Path("fees.md").write_text("| Fee | | |\n| --- | --- | --- |\n| Late | | 30 |")
-    assert files_tool(".")(search="late").endswith("| Fee | Late | 30 |")
+def test_a_passage_keeps_each_figure_in_its_column():
+    Path("fees.md").write_text("| Fee | Once | Monthly | |\n| --- | --- | --- | --- |\n| Late | | 30 | |")
+    assert files_tool(".")(search="late").endswith("| Fee | Once | Monthly | | Late | | 30 |")
+
+
+def test_the_brief_searches_for_the_whole_request_and_no_attached_text():
+    brief = files_tool(".").options["brief"]("Hello,\nwhat is the rent?\n\nPIPED")
+    assert brief.endswith('files {"search": "Hello, what is the rent?"}')

@@ -59,6 +59,24 @@ def test_a_bare_id_is_given_its_name(url):
     ask = sql_tool(url)
     assert ask("select customer, count(*) as n from orders group by 1").endswith("1 | 3\n(customer 1 is 张三.)")
     assert ask("select id from orders where id = 1") == "id\n1"
+    assert ask("select count(distinct customer) as customer from orders") == "customer\n1"
+
+
+def test_a_part_of_a_key_is_no_id_and_no_join(url):
+    run(
+        url,
+        """create table stores (region int, num int, name text, primary key (region, num));
+        create table sales (region int, num int, foreign key (region, num) references stores (region, num));
+        insert into stores values (1, 1, 'Oslo'), (2, 1, 'Rome'); insert into sales values (2, 1);""",
+    )
+    assert sql_tool(url)("select region, num from sales") == "region | num\n2 | 1"
+    assert "JOIN stores" not in sql_tool(url).options["brief"]("Sales?")
+
+
+def test_a_name_in_brackets_is_left_as_it_is():
+    run("sqlite:///lines.db", 'create table "order lines" (kind text)')
+    with pytest.raises(ToolError, match="no such column: foo"):
+        sql_tool("sqlite:///lines.db")("select * from [order lines] where foo = 1")
 
 
 def test_a_column_of_another_table_is_answered_with_that_table(url):
@@ -87,7 +105,7 @@ def test_sqlite_knows_the_parts_of_a_date():
     run("sqlite:///empty.db", "create table t (a)")
     ask = sql_tool("sqlite:///empty.db")
     assert ask("select year('2024-03-09 10:00'), month('2024/3/9'), day(null)").endswith("2024 | 3 | NULL")
-    with pytest.raises(ToolError):
+    with pytest.raises(ToolError, match="need dates like"):
         ask("select year('9.3.24')")
 
 

@@ -94,6 +94,13 @@ def test_a_part_of_a_name_is_answered_with_the_whole():
     assert tables("select sum(amount) as s from sales where owner = 'Ann'") == told
 
 
+def test_a_true_zero_is_not_put_down_to_spelling():
+    write("name,amount\n" + "".join(f"Cust{number},5\n" for number in range(8000)))
+    assert tables("select count(*) as n from sales where name = 'Cust7000' and amount < 0") == "n\n0"
+    write("region,amount\nNorth,5\nSouth,7\n")
+    assert tables("select count(*) as n from sales where region = 'north' and amount > 6") == "n\n0"
+
+
 def test_a_name_with_the_word_total_and_a_usual_figure_gets_no_note():
     write("cereal,sodium\nBran,260\nTotal Corn Flakes,200\nOats,0\n")
     assert tables("select max(sodium) as m from sales") == "m\n260"

@@ -18,7 +18,7 @@ from footwork.toolbox.files.pages import Pages, Unreadable, paginate
 
 INDEXING_SECONDS = 30
 PASSAGE_TOKENS = 140
-_VERSION = 2
+_VERSION = 3
 """Raise it when the same file would give other passages or terms."""
 _SCHEMA = """
 create table if not exists files (
@@ -31,7 +31,6 @@ create virtual table if not exists words using fts5 (terms, tokenize = 'porter u
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 # Radicals that PDFs put in place of characters, ligatures, and full-width letters and digits.
 _LOOKALIKES = re.compile("[\u2e80-\u2fdf\ufb00-\ufb06０-９Ａ-Ｚａ-ｚ]")
-_EMPTY_CELLS = re.compile(r"\|(?: (?:-+ )?\|)+")
 _GAP_IN_CHINESE = re.compile("(?<=[\u3000-\u9fff]) (?=[\u3000-\u9fff])")
 
 
@@ -108,7 +107,7 @@ class Index:
 
     def _add_page(self, file: int, page: int, text: str, title: str) -> None:
         """A file's name is searched as part of each passage, as its subject is seldom named again."""
-        passages = paginate(_EMPTY_CELLS.sub("|", _plain(text)), PASSAGE_TOKENS)
+        passages = paginate(_plain("\n".join(map(_row, text.splitlines()))), PASSAGE_TOKENS)
         for number in range(1, passages.total + 1):
             passage = passages.text(number).strip()
             row = self._db.execute("insert into passages values (null, ?, ?, ?)", (file, page, passage)).lastrowid
@@ -157,6 +156,13 @@ def _terms(text: str, *, is_query: bool) -> Iterator[str]:
     for unspaced, word in re.findall(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+)", _plain(text)):
         pairs = len(unspaced) - (is_query and len(unspaced) > 1)  # In the index, the last character stands alone too.
         yield from [word] if word else (unspaced[at : at + 2] for at in range(pairs))
+
+
+def _row(line: str) -> str:
+    """A table's row without the empty cells at its end, or nothing for a rule. The others keep their columns."""
+    if not line.lstrip().startswith("|"):
+        return line
+    return f"{line.rstrip(' |')} |" if line.strip(" |:-") else ""
 
 
 def _plain(text: str) -> str:

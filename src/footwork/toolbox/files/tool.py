@@ -1,5 +1,6 @@
 """The files tool: list, search and read the documents of one folder, a page at a time."""
 
+import re
 from pathlib import Path
 
 from footwork.core.errors import SetupError
@@ -36,5 +37,6 @@ def files_tool(
 
 def _brief(task: str) -> str:
     """The whole request finds more than the one word, or the translation, that a small model would search for."""
-    search = shorten(task.strip().partition("\n")[0], 150)
+    request = re.split(r"\n\s*\n", task[:2000].strip())[0]  # Attached text follows a blank line.
+    search = shorten(request, 150)
     return f"{ADVICE}{FOR_THIS_REQUEST}To search the files:\nfiles {as_json({'search': search})}"

@@ -56,6 +56,8 @@ def _notes(rows: Rows, statement: str, schema: Schema) -> list[str]:
 
 
 def _advice(schema: Schema, statement: str, reason: str) -> str:
+    if "user-defined function" in reason:
+        return "YEAR, MONTH and DAY need dates like 2024-03-05, and this column has others. Use LIKE or substr."
     if not _UNKNOWN_NAME.search(reason):
         return "Write it another way, as one SELECT. This tool only reads."
     column = _COLUMN.search(reason)

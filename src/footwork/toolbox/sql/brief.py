@@ -37,21 +37,32 @@ def _examples(schema: Schema, tables: Sequence[str], *, is_sqlite: bool) -> Iter
     table = max(tables, key=lambda name: len(schema.links(name)))
     yield f"count the rows of {table}", f"SELECT COUNT(*) FROM {table}"
     for link in schema.links(table):
-        if link.table == table or link.table not in tables or not (label := _label(schema, link.table)):
+        if (
+            not link.is_whole
+            or link.table == table
+            or link.table not in tables
+            or not (label := _label(schema, link.table))
+        ):
             continue
-        column, value = f"{link.table}.{label}", literal(shorten(schema.samples[link.table][label][0], 24))
+        column, value = f"{link.table}.{label}", _short_one(schema.samples[link.table][label])
         joined = f"{table} JOIN {link.table} ON {table}.{link.column} = {link.table}.{link.target}"
-        yield f"count the {table} of {value}", f"SELECT COUNT(*) FROM {joined} WHERE {column} = {value}"
+        if value:
+            yield f"count the {table} of {value}", f"SELECT COUNT(*) FROM {joined} WHERE {column} = {value}"
         when, where = _year(schema, table) if is_sqlite else ("", "")
         ranking = f"SELECT {column}, COUNT(*) FROM {joined}{where} GROUP BY 1 ORDER BY 2 DESC LIMIT 1"
         yield f"find which of the {link.table} had the most {table}{when}", ranking
         return
 
 
+def _short_one(texts: list[str]) -> str:
+    """One that can be shown whole. A cut one would match no row."""
+    return next((literal(text) for text in texts if shorten(text, 24) == text), "")
+
+
 def _year(schema: Schema, table: str) -> tuple[str, str]:
     """A year in words and as a filter. SQLite keeps dates as text, so the schema does not say how to ask for one."""
     for column, texts in schema.samples[table].items():
-        if texts and re.match(r"\d{4}-\d\d-\d\d", texts[0]):
+        if texts and all(re.match(r"\d{4}-\d\d-\d\d", text) for text in texts):
             return f" in {texts[0][:4]}", f" WHERE YEAR({table}.{column}) = {texts[0][:4]}"
     return "", ""
 

@@ -1,5 +1,7 @@
 """Say whose an id is. Asked who sold most, a small model selects the id, and answers with that."""
 
+import re
+
 from footwork.core.text import shorten
 from footwork.toolbox.sql.rows import Rows
 from footwork.toolbox.sql.schema import Schema
@@ -13,9 +15,11 @@ def names_of_ids(rows: Rows, statement: str, schema: Schema) -> list[str]:
         return []
     if not any(column.isidentifier() for column in rows.columns):  # Sums and counts, which are no ids.
         return []
-    links = [link for table in schema.named_in(statement) for link in schema.links(table)]
+    links = [link for table in schema.named_in(statement) for link in schema.links(table) if link.is_whole]
     notes = []
     for at, column in enumerate(rows.columns):
+        if re.search(rf"""\)\s*(as\s+)?["`]?{re.escape(column)}\b""", statement, re.IGNORECASE):
+            continue  # It is a count that was given the key's name.
         targets = {(link.table, link.target) for link in links if link.column.strip('"`').lower() == column.lower()}
         ids = dict.fromkeys(row[at] for row in rows.values if isinstance(row[at], int)) if len(targets) == 1 else {}
         for value in ids:

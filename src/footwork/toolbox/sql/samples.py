@@ -12,6 +12,8 @@ from footwork.toolbox.sql.rows import Rows
 MOST_CHOICES, CHOICES_LENGTH = 10, 100
 """A column with no more different values than this, and no more characters in them, has them all shown."""
 MOST_MENTIONED, MOST_CATEGORIES = 4, 50
+MOST_KNOWN = 500
+"""A column with more different values than this in its sample may well have others."""
 _COMPARISON = re.compile(r"""("[^"]+"|`[^`]+`|\w+) *= *'((?:[^']|'')+)'""")
 
 
@@ -43,7 +45,7 @@ def came_to_nothing(rows: Rows) -> bool:
     return len(rows.values) < 2 and not any(cell for row in rows.values for cell in row)
 
 
-def misspelt(statement: str, columns: Iterable[tuple[str, Sequence[str]]]) -> list[str]:
+def misspelt(statement: str, columns: Iterable[tuple[str, Sequence[str]]], *, any_case: bool = False) -> list[str]:
     """A note for each text that `statement` looks for in a column that was not seen to have it."""
     known = defaultdict[str, list[str]](list)
     for name, values in columns:
@@ -51,7 +53,8 @@ def misspelt(statement: str, columns: Iterable[tuple[str, Sequence[str]]]) -> li
     notes = []
     for name, written in _COMPARISON.findall(statement)[:MOST_MENTIONED]:
         wanted, values = written.replace("''", "'"), known[name.strip('"`').casefold()]
-        if values and wanted not in values:
+        is_there = wanted.casefold() in map(str.casefold, values) if any_case else wanted in values
+        if not is_there and len(values) < MOST_KNOWN:
             holding = [value for value in values if wanted.casefold() in value.casefold()]
             near = holding or difflib.get_close_matches(wanted[:100], values, MOST_CHOICES)
             if near := near or (values if len(values) <= MOST_CATEGORIES else []):

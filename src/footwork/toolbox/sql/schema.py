@@ -26,6 +26,8 @@ class Link(NamedTuple):
     column: str
     table: str
     target: str
+    is_whole: bool
+    """False if the key has other columns too."""
 
 
 class Schema:
@@ -57,7 +59,9 @@ class Schema:
     def with_quotes(self, statement: str) -> str:
         """`statement` with quotes around each table's name that has a space and lacks them."""
         spaced = {_bare(name): name for name in sorted(self._tables, key=len, reverse=True) if " " in name}
-        quoted_or_bare = "|".join([r"'[^']*'", r'"[^"]*"', r"`[^`]*`", *(rf"\b{re.escape(one)}\b" for one in spaced)])
+        quoted_or_bare = "|".join(
+            [r"'[^']*'", r'"[^"]*"', r"`[^`]*`", r"\[[^]]*\]", *(rf"\b{re.escape(one)}\b" for one in spaced)]
+        )
         return re.sub(quoted_or_bare, lambda one: spaced.get(one[0].casefold(), one[0]), statement, flags=re.IGNORECASE)
 
     def texts_of(self, table: str, key: str, value: int) -> list[str]:
@@ -78,11 +82,12 @@ class Schema:
         return self.samples[table]
 
     def links(self, name: str) -> list[Link]:
-        return [
-            Link(self._quote(column), self._name(key["referred_table"], key["referred_schema"]), self._quote(target))
-            for key in self._inspector.get_foreign_keys(*self._tables[name])
-            for column, target in zip(key["constrained_columns"], key["referred_columns"], strict=False)
-        ]
+        links = []
+        for key in self._inspector.get_foreign_keys(*self._tables[name]):
+            table = self._name(key["referred_table"], key["referred_schema"])
+            pairs = list(zip(key["constrained_columns"], key["referred_columns"], strict=False))
+            links += [Link(self._quote(column), table, self._quote(to), len(pairs) == 1) for column, to in pairs]
+        return links
 
     def primary_key(self, name: str) -> list[str]:
         return list(map(self._quote, self._inspector.get_pk_constraint(*self._tables[name])["constrained_columns"]))
