@@ -36,6 +36,7 @@ def test_the_schema_is_cached_and_the_tasks_own_values_are_not(sql):
         request = model.requests[-1]
         prefixes.add("".join(message.text for message in request.messages[: request.standing]))
         assert f"mentions: orders.town = '{town}'" in document(request)
+        assert not any("mentions:" in document(one) for one in model.requests if one.purpose == "plan")
     [prefix] = prefixes
     assert "orders(town" in prefix
 

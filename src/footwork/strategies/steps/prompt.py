@@ -44,9 +44,10 @@ def standing(setup: Setup, room: int) -> tuple[Message, ...]:
     return tuple(Message("system", part) for part in (examples, tools, instructions) if part)
 
 
-def hints(setup: Setup) -> str:
-    """What the briefs say about this task alone, which stays out of the cache."""
-    said = (text.partition(FOR_THIS_REQUEST)[2] for text in setup.briefs.values())
+def hints(setup: Setup, intent: Intended | None) -> str:
+    """What the planned tools' briefs say about this task alone. Seen before the plan, it would decide the plan."""
+    planned = (*intent.look_ups, *intent.actions) if intent else ()
+    said = (text.partition(FOR_THIS_REQUEST)[2] for name, text in setup.briefs.items() if name in planned)
     return "".join(f"{text}\n\n" for text in said if text)
 
 

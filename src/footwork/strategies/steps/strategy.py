@@ -26,12 +26,12 @@ class Steps:
     def think(self, state: State) -> Asking[list[e.Event]]:
         space = room(state, self._abilities)
         standing = prompt.standing(state.setup, space)
-        hints = prompt.hints(state.setup)
+        hints = prompt.hints(state.setup, state.turn.intent)
         budget = space - tokens(hints) - sum(tokens(message.text) for message in standing)
         cached, near = (prompt.solved(some, state) for some in lessons_shown(state, self._abilities))
         standing += (Message("system", cached),) if cached else ()
         if not (intent := state.turn.intent):
-            writer = Writer(self._abilities, standing, [near, hints, *prompt.request(state, budget)])
+            writer = Writer(self._abilities, standing, [near, *prompt.request(state, budget)])
             return [(yield from read_intent(writer, state.setup.tools, state.setup.briefs))]
 
         progress = Progress(state.turn, intent)
