@@ -38,7 +38,7 @@ class Sources:
         texts += [turn.said for turn in state.turns if turn.outcome != "gave_up"]
         self._text, self._task = _plain("\n".join(texts)), _plain(state.turn.task)
         results = [call.result or "" for call in state.turn.calls if not call.problem]
-        self._calls = _plain("\n".join([*(as_json(call.arguments) for call in state.turn.calls), *results]))
+        self._calls = state.turn.calls
         self._recent = _plain("\n".join([state.turn.task, *results]))
 
     def unknown_identifier(self, text: str) -> str | None:
@@ -66,7 +66,9 @@ class Sources:
 
     def unused_figure(self, text: str) -> str | None:
         """A figure of the task that `text` repeats, though no call of this turn had it or gave it."""
-        unused = _amounts(self._task) - _amounts(self._calls)
+        used = [as_json(call.arguments) for call in self._calls]
+        used += [call.result or "" for call in self._calls if not call.problem]
+        unused = _amounts(self._task) - _amounts(_plain("\n".join(used)))
         figures = (one for one in _NUMBER.findall(_plain(text)) if _value(one) > SMALL)
         return next((one for one in figures if _value(one) in unused), None)
 

@@ -3,7 +3,6 @@
 In its chat format a small model would rather talk than call. As the next line of a record, it calls readily.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -12,7 +11,7 @@ from footwork.core.lesson import Lesson
 from footwork.core.model import Message
 from footwork.core.notation import signature
 from footwork.core.state import State, Step, Turn
-from footwork.core.text import as_json, clip, shorten, tokens
+from footwork.core.text import as_json, clip, shorten, split_task, tokens
 from footwork.core.tools import FOR_THIS_REQUEST, ToolSpec
 from footwork.strategies.history import observation
 from footwork.strategies.steps.examples import EXAMPLES
@@ -23,12 +22,6 @@ NOTHING, LACKING, ONLY_IF = "nothing", "a tool that I lack", "only if"
 ENDINGS: dict[str, Outcome] = {"Answer": "completed", "Ask": "asked", "Decline": "gave_up"}
 LONGEST_TEXT = 1500
 """Tokens of one result or attached text that the model reads. Passed by reference, it is whole."""
-
-
-def split_task(task: str) -> tuple[str, str]:
-    """The request, and the text after its first blank line, which may have been piped in and so gives no orders."""
-    request, *attached = re.split(r"\r?\n[ \t]*\r?\n", task.strip(), maxsplit=1)
-    return request, "".join(attached).strip("\r\n")
 
 
 def standing(setup: Setup, room: int) -> tuple[Message, ...]:

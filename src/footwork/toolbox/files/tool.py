@@ -1,10 +1,9 @@
 """The files tool: list, search and read the documents of one folder, a page at a time."""
 
-import re
 from pathlib import Path
 
 from footwork.core.errors import SetupError
-from footwork.core.text import as_json, shorten, well_formed
+from footwork.core.text import as_json, shorten, split_task, well_formed
 from footwork.core.tools import FOR_THIS_REQUEST, Tool
 from footwork.toolbox.files.place import Place
 
@@ -37,6 +36,6 @@ def files_tool(
 
 def _brief(task: str) -> str:
     """The whole request finds more than the one word, or the translation, that a small model would search for."""
-    request = re.split(r"\n\s*\n", task[:2000].strip())[0]  # Attached text follows a blank line.
+    request, _ = split_task(task[:2000])
     search = shorten(request, 150)
     return f"{ADVICE}{FOR_THIS_REQUEST}To search the files:\nfiles {as_json({'search': search})}"
