@@ -1,4 +1,4 @@
-"""The engine's speed by weights, threads, batch size and speculation. Run: python -m benchmarks.engine WEIGHTS...
+"""The engine's speed by its weights and settings. Run: python -m benchmarks.engine WEIGHTS...
 
 Each row plans a few of clinic's requests as `steps` would, in a process of its own, and differs from the first row in
 one thing. The standing prompt is read before the clock starts.
@@ -7,10 +7,13 @@ one thing. The standing prompt is read before the clock starts.
 import asyncio
 import json
 import os
+import resource
 import subprocess
 import sys
+import tempfile
 import time
 from dataclasses import replace
+from functools import partial
 from typing import Any
 from unittest import mock
 
@@ -53,13 +56,19 @@ async def measure(weights: str) -> str:
     return "".join(f"{tokens[kind] / seconds[kind]:10.1f}" for kind in seconds)
 
 
-def one(weights: str, threads: int, batch: int, ngram: int) -> None:
+def one(weights: str, threads: int, batch: int, ngram: int, flash: bool) -> None:
     os.environ["FOOTWORK_THREADS"] = str(threads)
+    options = {"flash_attn_type": xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_ENABLED} if flash else {}
     with (
+        tempfile.TemporaryDirectory() as folder,
+        # Flash attention saves a prompt in another layout, which must not replace the usual one.
+        mock.patch.dict(os.environ, {"FOOTWORK_CACHE": folder} if flash else {}),
+        mock.patch.object(local, "shared_engine", partial(local.shared_engine, **options)),
         mock.patch.object(local, "BATCH", batch),
         mock.patch.object(xllamacpp, "CommonParams", lambda: engine_parameters(ngram)),
     ):
-        print(asyncio.run(measure(weights)))
+        speeds = asyncio.run(measure(weights))
+    print(f"{speeds}{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9:10.2f}")
 
 
 def main() -> None:
@@ -67,10 +76,10 @@ def main() -> None:
         return one(**json.loads(sys.argv[2]))
     first, *others = sys.argv[1:]
     cores = thread_count()
-    usual = {"weights": first, "threads": cores, "batch": local.BATCH, "ngram": 0}
+    usual = {"weights": first, "threads": cores, "batch": local.BATCH, "ngram": 0, "flash": False}
     changes = [{}, {"threads": max(cores // 2, 1)}, {"threads": cores * 2}, {"batch": 8}, {"batch": 512}]
-    changes += [{"ngram": 2}, {"ngram": 3}, *({"weights": weights} for weights in others)]
-    print(f"{'tokens a second':40}{'read':>10}{'written':>10}")
+    changes += [{"ngram": 2}, {"ngram": 3}, {"flash": True}, *({"weights": weights} for weights in others)]
+    print(f"{'tokens a second':40}{'read':>10}{'written':>10}{'peak GB':>10}")
     for change in changes:
         row = ", ".join(f"{name} {os.path.basename(str(value))}" for name, value in change.items())  # noqa: PTH119
         print(f"{row or 'as shipped':40}", end="", flush=True)
