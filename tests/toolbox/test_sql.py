@@ -62,6 +62,13 @@ def test_a_bare_id_is_given_its_name(url):
     assert ask("select count(distinct customer) as customer from orders") == "customer\n1"
 
 
+def test_a_row_is_not_named_by_its_date():
+    tables = "create table trips (id integer primary key, day text, town text);"
+    run("sqlite:///trips.db", f"{tables} create table fares (trip integer references trips(id))")
+    run("sqlite:///trips.db", "insert into trips values (1, '2025-03-01', 'York')")
+    assert "WHERE trips.town = 'York'" in sql_tool("sqlite:///trips.db").options["brief"]("Any news?")
+
+
 def test_a_part_of_a_key_is_no_id_and_no_join(url):
     run(
         url,
@@ -98,7 +105,9 @@ def test_a_name_with_a_space_may_lack_its_quotes(url):
 
 def test_a_type_from_another_database_gives_no_warning(recwarn):
     run("sqlite:///dump.db", "create table t (a smallint(6))")
-    assert "t(a SMALLINT)" in sql_tool("sqlite:///dump.db")() and not recwarn
+    assert "t(a SMALLINT)" in sql_tool("sqlite:///dump.db")()
+    assert sql_tool("sqlite:///dump.db")("select count(*) from t where t.a = t.rowid") == "count(*)\n0"
+    assert not recwarn
 
 
 def test_sqlite_knows_the_parts_of_a_date():

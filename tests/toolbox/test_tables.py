@@ -202,6 +202,11 @@ def test_the_brief_has_queries_that_work_and_says_where_the_tasks_words_stand():
     assert brief.endswith("Values that the request mentions: region = 'South'")
 
 
+def test_an_example_query_has_no_value_that_is_cut():
+    write("region,amount\nThe far north beyond the mountains,5\nSouth,3")
+    assert "WHERE region = 'South'" in tables.options["brief"]("What is in sales.csv?")
+
+
 def test_files_are_joined_and_a_change_is_seen():
     write(CLEAN)
     write("region,boss\nnorth,Ann\n", "bosses.csv")

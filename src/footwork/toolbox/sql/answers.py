@@ -9,6 +9,7 @@ from footwork.core.errors import ToolError
 from footwork.core.text import shorten
 from footwork.toolbox.sql.access import explained
 from footwork.toolbox.sql.ids import names_of_ids
+from footwork.toolbox.sql.joins import joined, wrong_joins
 from footwork.toolbox.sql.read_only import Reader, reader
 from footwork.toolbox.sql.rows import Refused, Rows, TooSlow, as_lines, table_asked_for
 from footwork.toolbox.sql.samples import came_to_nothing, misspelt
@@ -47,6 +48,8 @@ def _fetch(database: Reader, schema: Schema, statement: str, count: int) -> Rows
 def _notes(rows: Rows, statement: str, schema: Schema) -> list[str]:
     """The rows are in hand, so a note that cannot be made is left out."""
     with contextlib.suppress(sa.exc.SQLAlchemyError, Refused, TooSlow):
+        if wrong := wrong_joins(schema, statement):
+            return wrong
         if came_to_nothing(rows) and "'" in statement:
             return misspelt(
                 statement, (pair for name in schema.named_in(statement) for pair in schema.sample(name).items())
@@ -61,9 +64,15 @@ def _advice(schema: Schema, statement: str, reason: str) -> str:
     if not _UNKNOWN_NAME.search(reason):
         return "Write it another way, as one SELECT. This tool only reads."
     column = _COLUMN.search(reason)
-    if column and (tables := schema.with_column(column[1])[:MOST_PLACES]):
-        lines = filter(None, map(schema.of_table, tables))
-        return "\n".join(
-            [f"{column[1]} is in {' and '.join(tables)}. Select FROM there, or JOIN it on its keys.", *lines]
-        )
+    if column and (tables := schema.with_column(column[1])):
+        return _where_to_find(column[1], tables, schema.named_in(statement), schema)
     return "Text goes in single quotes. " * ('"' in statement) + schema.overview(statement)
+
+
+def _where_to_find(column: str, tables: list[str], used: list[str], schema: Schema) -> str:
+    """If the query already has a table with the column, what it lacks is the way from there to its other tables."""
+    in_use = [name for name in tables if name in used]
+    tables = (in_use or tables)[:MOST_PLACES]
+    way = joined(schema, [*used, tables[0]])
+    how = f"Select FROM there, or write: {way}" if way else "Select FROM there."
+    return "\n".join([f"{column} is in {' and '.join(tables)}. {how}", *filter(None, map(schema.of_table, tables))])

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 import sqlalchemy as sa
 
-from footwork.core.text import as_json, shorten
+from footwork.core.text import as_json
 from footwork.toolbox.sql.access import explained
 from footwork.toolbox.sql.read_only import reader
-from footwork.toolbox.sql.samples import literal, mentioned
+from footwork.toolbox.sql.samples import mentioned, short_one
 from footwork.toolbox.sql.schema import Schema
 
 ADVICE = (
@@ -44,7 +44,7 @@ def _examples(schema: Schema, tables: Sequence[str], *, is_sqlite: bool) -> Iter
             or not (label := _label(schema, link.table))
         ):
             continue
-        column, value = f"{link.table}.{label}", _short_one(schema.samples[link.table][label])
+        column, value = f"{link.table}.{label}", short_one(schema.samples[link.table][label])
         joined = f"{table} JOIN {link.table} ON {table}.{link.column} = {link.table}.{link.target}"
         if value:
             yield f"count the {table} of {value}", f"SELECT COUNT(*) FROM {joined} WHERE {column} = {value}"
@@ -54,23 +54,23 @@ def _examples(schema: Schema, tables: Sequence[str], *, is_sqlite: bool) -> Iter
         return
 
 
-def _short_one(texts: list[str]) -> str:
-    """One that can be shown whole. A cut one would match no row."""
-    return next((literal(text) for text in texts if shorten(text, 24) == text), "")
-
-
 def _year(schema: Schema, table: str) -> tuple[str, str]:
     """A year in words and as a filter. SQLite keeps dates as text, so the schema does not say how to ask for one."""
     for column, texts in schema.samples[table].items():
-        if texts and all(re.match(r"\d{4}-\d\d-\d\d", text) for text in texts):
+        if texts and _are_dates(texts):
             return f" in {texts[0][:4]}", f" WHERE YEAR({table}.{column}) = {texts[0][:4]}"
     return "", ""
 
 
 def _label(schema: Schema, table: str) -> str | None:
-    """The first column of text that is no key. As a rule it names the row."""
+    """The first column of text that is no key and no date. As a rule it names the row."""
     keys = schema.primary_key(table)
-    return next((column for column, texts in schema.samples[table].items() if texts and column not in keys), None)
+    columns = (column for column, texts in schema.samples[table].items() if texts and not _are_dates(texts))
+    return next((column for column in columns if column not in keys), None)
+
+
+def _are_dates(texts: list[str]) -> bool:
+    return all(re.match(r"\d{4}-\d\d-\d\d", text) for text in texts)
 
 
 def _values(schema: Schema) -> dict[str, list[str]]:

@@ -30,6 +30,11 @@ def literal(value: str) -> str:
     return "'" + value.replace("'", "''") + "'"
 
 
+def short_one(texts: Sequence[str]) -> str:
+    """One that can be shown whole, for an example query. A cut one would match no row."""
+    return next((literal(text) for text in texts if shorten(text, 24) == text), "")
+
+
 def mentioned(task: str, columns: Mapping[str, Sequence[str]]) -> str:
     """The end of a brief, which says in which columns the task's own words stand as values. Else a model guesses."""
     task = task[:2000]

@@ -4,6 +4,7 @@ import functools
 import re
 import warnings
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -47,18 +48,23 @@ class Schema:
     def introduction(self, task: str) -> str:
         """An overview with sample values. A view is only named, unless the task names it or there are only views."""
         ranked = self._ranked(task)
-        names = [name for name in ranked if name not in self._views or _bare(name) in task.casefold()] or ranked
+        names = [name for name in ranked if name not in self._views or bare(name) in task.casefold()] or ranked
         if not names:
             return self.overview()
         title, others = f"Tables ({self._dialect.name})", sorted(set(ranked) - set(names))
         return described(title, names, lambda name: self._line(name, samples=True), others)
 
+    @functools.cached_property
+    def table_names(self) -> list[str]:
+        """Without the views."""
+        return [name for name in self._tables if name not in self._views]
+
     def named_in(self, statement: str) -> list[str]:
-        return [name for name in self._tables if re.search(rf"(?<!\w){re.escape(_bare(name))}(?!\w)", _bare(statement))]
+        return [name for name in self._tables if re.search(rf"(?<!\w){re.escape(bare(name))}(?!\w)", bare(statement))]
 
     def with_quotes(self, statement: str) -> str:
         """`statement` with quotes around each table's name that has a space and lacks them."""
-        spaced = {_bare(name): name for name in sorted(self._tables, key=len, reverse=True) if " " in name}
+        spaced = {bare(name): name for name in sorted(self._tables, key=len, reverse=True) if " " in name}
         quoted_or_bare = "|".join(
             [r"'[^']*'", r'"[^"]*"', r"`[^`]*`", r"\[[^]]*\]", *(rf"\b{re.escape(one)}\b" for one in spaced)]
         )
@@ -83,23 +89,27 @@ class Schema:
 
     def links(self, name: str) -> list[Link]:
         links = []
-        for key in self._inspector.get_foreign_keys(*self._tables[name]):
+        with _quietly():
+            keys = self._inspector.get_foreign_keys(*self._tables[name])
+        for key in keys:
             table = self._name(key["referred_table"], key["referred_schema"])
             pairs = list(zip(key["constrained_columns"], key["referred_columns"], strict=False))
             links += [Link(self._quote(column), table, self._quote(to), len(pairs) == 1) for column, to in pairs]
         return links
 
     def primary_key(self, name: str) -> list[str]:
-        return list(map(self._quote, self._inspector.get_pk_constraint(*self._tables[name])["constrained_columns"]))
+        with _quietly():
+            key = self._inspector.get_pk_constraint(*self._tables[name])
+        return list(map(self._quote, key["constrained_columns"]))
 
     def with_column(self, written: str) -> list[str]:
         """The tables, and not the views, that have a column of this name."""
-        tables = [name for name in self._tables if name not in self._views][:MOST_COMPARED]
+        tables = self.table_names[:MOST_COMPARED]
         columns = {name: self._columns(name) for name in tables}
-        return [name for name in tables if any(_bare(one["name"]) == _bare(written) for one in columns[name])]
+        return [name for name in tables if any(bare(one["name"]) == bare(written) for one in columns[name])]
 
     def of_table(self, written: str) -> str | None:
-        return "\n".join(self._line(one) for one in self._tables if _bare(one) == _bare(written)) or None
+        return "\n".join(self._line(one) for one in self._tables if bare(one) == bare(written)) or None
 
     def _ranked(self, about: str) -> list[str]:
         """A join needs the tables on the way too, so each passes some of its score to those that it is linked with.
@@ -136,7 +146,7 @@ class Schema:
         return {self._name(table, schema): (table, schema) for schema in (None, *others) for table in names_in(schema)}
 
     def _columns(self, name: str) -> list[ReflectedColumn]:
-        with warnings.catch_warnings(action="ignore", category=sa.exc.SAWarning):  # On types such as SMALLINT(6).
+        with _quietly():
             return self._inspector.get_columns(*self._tables[name])
 
     def _line(self, name: str, *, samples: bool = False) -> str:
@@ -176,5 +186,11 @@ class Schema:
         return ".".join(self._quote(part) for part in (schema, table) if part)
 
 
-def _bare(name: str) -> str:
+def _quietly() -> AbstractContextManager[None]:
+    """SQLAlchemy warns of types such as SMALLINT(6), which it reads well enough."""
+    return warnings.catch_warnings(action="ignore", category=sa.exc.SAWarning)
+
+
+def bare(name: str) -> str:
+    """Without quotes or capitals, so that two spellings of a name can be compared."""
     return re.sub(r"""["'`\[\]]""", "", name).casefold()

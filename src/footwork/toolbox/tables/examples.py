@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from footwork.core.text import as_json, shorten
-from footwork.toolbox.sql.samples import literal
+from footwork.core.text import as_json
+from footwork.toolbox.sql.samples import short_one
 from footwork.toolbox.tables.columns import Column
 from footwork.toolbox.tables.engine import identifier
 
@@ -25,10 +25,11 @@ def _queries(table: str, columns: list[Column]) -> Iterator[tuple[str, str]]:
     if numbers:
         yield f"the row with the highest {measure}", f"SELECT * FROM {table} ORDER BY {measure} DESC LIMIT 1"
     if groups:
-        group, value = identifier(groups[0].name), literal(shorten(groups[0].values[0], 24))
+        group, value = identifier(groups[0].name), short_one(groups[0].values)
         ranking = f"SELECT {group}, {total} FROM {table} GROUP BY {group} ORDER BY 2 DESC LIMIT 1"
         yield f"the {group} with the most {measure}", ranking
         totals = ", ".join([*(f"SUM({one})" for one in numbers[-MOST_SUMS:]), "COUNT(*) AS row_count"])
-        yield f"how many or how much there is of {value}", f"SELECT {totals} FROM {table} WHERE {group} = {value}"
+        if value:
+            yield f"how many or how much there is of {value}", f"SELECT {totals} FROM {table} WHERE {group} = {value}"
     if dates:
         yield "the total for July", f"SELECT {total} FROM {table} WHERE month({dates[0]}) = 7"

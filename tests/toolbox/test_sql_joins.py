@@ -1,0 +1,72 @@
+"""What a query is told when it joins its tables wrongly."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from footwork import ToolError
+from footwork.toolbox import sql_tool
+
+LIBRARY = """
+create table readers (id integer primary key, name text, sponsor integer references readers(id));
+create table books (id integer primary key, title text);
+create table copies (id integer primary key, book integer references books(id));
+create table loans (id integer primary key, copy integer references copies(id), reader integer references readers(id));
+create table fines (reader integer references readers(id), amount integer);
+create table cards (holder integer primary key references readers(id));
+create table covers (number integer primary key);
+insert into readers values (1, 'Ada', 1);
+insert into books values (1, 'Dune'), (2, 'Emma');
+insert into copies values (1, 2);
+insert into loans values (1, 1, 1);
+insert into fines values (1, 5);
+insert into cards values (1);
+insert into covers values (1);
+"""
+THE_WAY = "FROM loans JOIN copies ON loans.copy = copies.id JOIN books ON copies.book = books.id"
+
+
+@pytest.fixture
+def sql():
+    with closing(sqlite3.connect("library.db")) as connection:
+        connection.executescript(LIBRARY)
+    return sql_tool("sqlite:///library.db")
+
+
+def test_a_column_two_tables_away_is_answered_with_the_way_there(sql):
+    with pytest.raises(ToolError, match=f"title is in books. .*: {THE_WAY}\n"):
+        sql("select title from loans")
+    assert sql(f"select title {THE_WAY}") == "title\nEmma"
+
+
+def test_no_way_is_offered_that_would_repeat_rows(sql):
+    with pytest.raises(ToolError, match=r"amount is in fines\. Select FROM there\.\n"):
+        sql("select sum(amount) from loans")
+
+
+@pytest.mark.parametrize(
+    "tables",
+    ["loans join books on loans.copy = books.id", 'Loans AS l JOIN "books" b ON l."Copy"=b.id'],
+)
+def test_the_ids_of_two_tables_are_not_taken_for_each_other(sql, tables):
+    rows, _, note = sql(f"select title from {tables}").rpartition("\n")
+    assert rows == "title\nDune"
+    assert note == f"(This takes ids of copies for ids of books. Run it again with: {THE_WAY})"
+
+
+def test_a_wrong_join_that_has_no_right_one(sql):
+    assert "No key joins" in sql("select amount from fines join loans on fines.reader = loans.id")
+
+
+@pytest.mark.parametrize(
+    "tables",
+    [
+        "readers a join readers b on a.sponsor = b.id",
+        "cards join fines on cards.holder = fines.reader",
+        "books join covers on books.id = covers.number",
+        "fines join loans on fines.amount = loans.id + 4",
+    ],
+)
+def test_a_join_that_may_be_right_gets_no_note(sql, tables):
+    assert sql(f"select count(*) as n from {tables}") == "n\n1"
