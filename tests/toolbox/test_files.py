@@ -228,6 +228,12 @@ def test_every_passage_is_found_by_its_files_name():
     assert first.startswith("Resume Nestor.txt") and "Buffalo River" in first
 
 
+def test_the_best_passage_comes_with_the_next_and_that_one_only_once():
+    Path("rules.txt").write_text("Report misconduct. " + "Stay calm. " * 50 + "\nRing 555-0101 to report it.")
+    _, best, *others = files_tool(".")(search="report misconduct").split("\n")
+    assert "misconduct" in best and "555-0101" in best and not others
+
+
 def test_a_passage_keeps_each_figure_in_its_column():
     Path("fees.md").write_text("| Fee | Once | Monthly | |\n| --- | --- | --- | --- |\n| Late | | 30 | |")
     assert files_tool(".")(search="late").endswith("| Fee | Once | Monthly | | Late | | 30 |")

@@ -73,15 +73,24 @@ class Index:
         return self._best(exact, names, limit) or self._best(beginnings, names, limit)
 
     def _best(self, terms: list[str], names: Mapping[str, object], limit: int) -> list[Passage]:
-        found: list[Passage] = []
+        found: dict[int, Passage] = {}
         ranked = "select rowid from words where words match ? order by rank"
-        passage = "select name, page, text from passages join files on files.id = file where passages.id = ?"
         for (row,) in self._db.execute(ranked, (" OR ".join(terms),)) if terms else ():
-            one = Passage(*self._db.execute(passage, (row,)).fetchone())
-            found += [one] if one.file in names else []
+            if (one := self._passage(row)) and one.file in names:
+                found[row] = one
             if len(found) == limit:
                 break
-        return found
+        for row, best in list(found.items())[:1]:
+            # The passage that names a subject often stops short of the facts, so the best one goes on.
+            following = self._passage(row + 1)
+            if following and (following.file, following.page) == (best.file, best.page):
+                found[row] = best._replace(text=f"{best.text} {following.text}")
+                found.pop(row + 1, None)
+        return list(found.values())
+
+    def _passage(self, row: int) -> Passage | None:
+        query = "select name, page, text from passages join files on files.id = file where passages.id = ?"
+        return next((Passage(*values) for values in self._db.execute(query, (row,))), None)
 
     def _add(self, name: str, version: str, read: Callable[[], Pages], deadline: float) -> tuple[bool, int, str]:
         """A long file is taken up again where the last search left it."""
