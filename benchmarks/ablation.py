@@ -30,6 +30,7 @@ WITHOUT: dict[str, tuple[str, Any]] = {
     "identifiers": ("sources.Sources.unknown_identifier", returning(None)),
     "figures": ("sources.Sources.unknown_figure", returning(None)),
     "origins": ("sources.Sources.gives", returning(True)),
+    "queries": ("sources.Sources.unused_figure", returning(None)),
     "strangers": ("sources.Sources.has_another", returning(False)),
     "repeats": ("steps.calls.is_repeat", returning(False)),
     "looking": ("steps.strategy._must_call", returning(False)),

@@ -35,7 +35,7 @@ def test_the_schema_is_cached_and_the_tasks_own_values_are_not(sql):
         Agent(model, [sql]).run(f"Orders from {town}?")
         request = model.requests[-1]
         prefixes.add("".join(message.text for message in request.messages[: request.standing]))
-        assert f"mentions: orders.town = '{town}'" in document(request)
+        assert f"mentions: orders.town = '{town}'\nCall: sql" in document(request)
         assert not any("mentions:" in document(one) for one in model.requests if one.purpose == "plan")
     [prefix] = prefixes
     assert "orders(town" in prefix
@@ -48,8 +48,9 @@ def test_an_answer_about_a_year_that_no_query_had_is_sent_back(sql):
     assert (run.outcome, run.answer) == ("completed", "1 in 2025.")
 
 
-def test_a_sum_over_no_rows_is_a_miss(sql):
-    total = """Call: sql {"query": "SELECT SUM(1) FROM orders WHERE town = '%s'"}"""
+@pytest.mark.parametrize("function", ["SUM", "COUNT"])
+def test_a_total_for_a_value_that_is_not_there_is_a_miss(sql, function):
+    total = f"""Call: sql {{"query": "SELECT {function}(1) FROM orders WHERE town = '%s'"}}"""
     early = "Answer in English: None."
     model = Scribe(*plan("sql"), total % "约克", early, total % "York", "Answer in English: 1.")
     assert (Agent(model, [sql]).run("约克有几单？").answer, model.barred) == ("1.", [early])

@@ -28,6 +28,14 @@ def test_a_second_miss_points_to_another_tool(shop):
     assert shop.model.saw("Thought: That failed. find_supplier does not have it, so I try the tool")
 
 
+def test_the_look_ups_are_recalled_when_an_identifier_is_lacking(shop):
+    email = 'Call: send_email {"to": "%s", "body": "Hello"}'
+    lines = email % "a@example.org", FIND % "Ada", email % "ada@example.com", DONE
+    shop.run("Say hello to Ada.", *lines, actions="send_email")
+    assert shop.model.saw("Note: These tools are not tried yet:\n  find_customer(name: str): Find customers by name.")
+    assert shop.effects == [("send_email", "ada@example.com", "Hello")]
+
+
 def test_a_failed_action_is_not_urged_again(shop):
     shop.run("Refund C17 5000.", 'Call: refund {"customer_id": "C17", "amount": 5000}', DONE, actions="refund")
     assert "thought" not in [request.purpose for request in shop.model.requests]

@@ -25,8 +25,10 @@ def as_text(value: object) -> str:
 
 def is_empty(result: str) -> bool:
     """Whether it holds nothing, as JSON or as the rows of a query. A sum over no rows is a lone NULL."""
-    rows = result.partition("\n(")[0]  # Notes in brackets may follow them.
-    return result.strip() in ("", "[]", "{}", "null") or rows == NO_ROWS or rows.partition("\n")[2] == "NULL"
+    rows, _, notes = result.partition("\n(")  # Notes in brackets may follow them, to say what the query got wrong.
+    values = rows.partition("\n")[2]
+    is_doubted_zero = values == "0" and bool(notes)
+    return result.strip() in ("", "[]", "{}", "null") or rows == NO_ROWS or values == "NULL" or is_doubted_zero
 
 
 def _with_field_names(value: Any) -> Any:

@@ -15,7 +15,7 @@ from footwork.strategies.sources import Sources, ordered_so_far, values
 from footwork.strategies.steps import prompt
 from footwork.strategies.steps.conditions import judge
 from footwork.strategies.steps.intent import only_reads
-from footwork.strategies.steps.progress import UNORDERED, Progress
+from footwork.strategies.steps.progress import ELSEWHERE, UNORDERED, Progress
 from footwork.strategies.steps.repeats import is_repeat
 from footwork.strategies.steps.writer import Writer
 
@@ -23,6 +23,8 @@ FAINT = 0.02
 """A tool with less of a chance than this is no second choice, but noise."""
 PLANNED = 3
 """How much a tool's chance is raised by its being in the plan."""
+MOST_RECALLED = 4
+"""Look-ups that are described again when an identifier is lacking."""
 
 
 def propose(state: State, progress: Progress, writer: Writer, thought: str) -> Asking[list[e.Event]]:
@@ -50,6 +52,12 @@ def _choose_tool(state: State, progress: Progress, writer: Writer) -> Asking[Too
     waiting = {call.name for call in misses if call.problem or sum(one.name == call.name for one in misses) > 1}
     # All are weighed, or the chance of one that is left out would go to any whose name begins alike.
     chances = yield from writer.weigh("tool", "Call:", list(tools))
+    if progress.lacks_a_value and (unused := progress.unused(state.setup.tools)):
+        # The list of tools is far back by now, and the model has forgotten which of them gives what.
+        likeliest = sorted(unused, key=lambda spec: -chances[spec.name])[:MOST_RECALLED]
+        writer.add(prompt.reminder(likeliest))
+        chances = yield from writer.weigh("tool", "Call:", list(tools))
+        return max(likeliest, key=lambda spec: chances[spec.name])
     for name in {*progress.intent.look_ups, *progress.untried} - {call.name for call in progress.made}:
         chances[name] *= PLANNED
     return tools[max(tools, key=lambda name: (name not in waiting and chances[name] > FAINT, chances[name]))]
@@ -71,7 +79,7 @@ def _unfounded(spec: ToolSpec, call: Proposal, state: State, progress: Progress,
             return f"There is no {value} yet, so I must write the {name} myself."
         is_checked = isinstance(value, str) and (is_action or not is_prose(value))
         if is_checked and sources.unknown_identifier(str(value)):
-            return f"I do not have the {name} for {spec.name}. Another tool may find it."
+            return f"I do not have the {name} for {spec.name}. {ELSEWHERE}"
     if not is_action:
         return ""
     for name, value in values(spec, call.arguments):

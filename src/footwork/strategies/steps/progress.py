@@ -1,13 +1,16 @@
 """Where the record stands with what the request ordered."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
 from footwork.core.events import Intended
 from footwork.core.results import is_empty
 from footwork.core.state import Call, Step, Turn
+from footwork.core.tools import ToolSpec
 
 UNORDERED = "The user did not order {}."
+ELSEWHERE = "Another tool may find it."
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,17 @@ class Progress:
     @property
     def untried(self) -> list[str]:
         return [name for name in self.undone if all(call.name != name for call in self.made)]
+
+    @property
+    def lacks_a_value(self) -> bool:
+        """Whether the last step's call was sent back for an identifier that nobody gave."""
+        return any(call.problem.endswith(ELSEWHERE) for step in self.turn.steps[-1:] for call in step.calls)
+
+    def unused(self, tools: Sequence[ToolSpec]) -> list[ToolSpec]:
+        """The look-ups that have not been proposed."""
+        used = {call.name for call in self.turn.calls}
+        look_ups = [spec for spec in tools if spec.read_only or spec.name in self.intent.look_ups]
+        return [spec for spec in look_ups if spec.name not in used]
 
     @property
     def unjudged(self) -> list[str]:

@@ -37,11 +37,11 @@ def standing(setup: Setup, room: int) -> tuple[Message, ...]:
     return tuple(Message("system", part) for part in (examples, tools, instructions) if part)
 
 
-def hints(setup: Setup, intent: Intended | None) -> str:
+def _hints(setup: Setup, intent: Intended) -> str:
     """What the planned tools' briefs say about this task alone. Seen before the plan, it would decide the plan."""
-    planned = (*intent.look_ups, *intent.actions) if intent else ()
+    planned = (*intent.look_ups, *intent.actions)
     said = (text.partition(FOR_THIS_REQUEST)[2] for name, text in setup.briefs.items() if name in planned)
-    return "".join(f"{text}\n\n" for text in said if text)
+    return "".join(_line("Note", text) for text in said if text)
 
 
 def solved(lessons: Sequence[Lesson], state: State) -> str:
@@ -78,13 +78,17 @@ def request(state: State, budget: int) -> list[str]:
 
 def record(state: State, intent: Intended, budget: int) -> list[str]:
     """The whole record. Results get shorter until it fits in `budget` tokens."""
-    opening = [*request(state, budget), _plan(intent)]
+    opening = [*request(state, budget), _plan(intent), _hints(state.setup, intent)]
     each = LONGEST_TEXT
     while True:
         parts = [*opening, *_material(state, each), *(_step(step, state.turn, each) for step in state.turn.steps)]
         if each < 64 or sum(map(tokens, parts)) <= budget:
             return parts
         each //= 2
+
+
+def reminder(untried: Sequence[ToolSpec]) -> str:
+    return _line("Note", f"These tools are not tried yet:\n{_describe(untried, brief=True)}").rstrip()
 
 
 def check_lead(condition: str) -> str:

@@ -26,8 +26,7 @@ class Steps:
     def think(self, state: State) -> Asking[list[e.Event]]:
         space = room(state, self._abilities)
         standing = prompt.standing(state.setup, space)
-        hints = prompt.hints(state.setup, state.turn.intent)
-        budget = space - tokens(hints) - sum(tokens(message.text) for message in standing)
+        budget = space - sum(tokens(message.text) for message in standing)
         cached, near = (prompt.solved(some, state) for some in lessons_shown(state, self._abilities))
         standing += (Message("system", cached),) if cached else ()
         if not (intent := state.turn.intent):
@@ -35,7 +34,7 @@ class Steps:
             return [(yield from read_intent(writer, state.setup.tools, state.setup.briefs))]
 
         progress = Progress(state.turn, intent)
-        writer = Writer(self._abilities, standing, [near, hints, *prompt.record(state, intent, budget)])
+        writer = Writer(self._abilities, standing, [near, *prompt.record(state, intent, budget)])
         moves, thought = _moves(state, progress), ""
         move = yield from _choose(moves if state.turn.limit else _openings(moves, progress), progress, writer)
         if move == "Thought":
