@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 
 import pytest
 from standins.deepseek import KEY
@@ -128,3 +129,18 @@ def test_llama_cpp_says_what_it_serves_and_continues_a_document(llama_server, as
         "teal",
         "plum",
     )
+
+
+@pytest.mark.parametrize("kind", ["ollama", "llama.cpp"])
+def test_a_server_gives_the_chance_of_each_option(kind, request, ask):
+    if kind == "ollama":
+        model = load_model("ollama:plain", base_url=request.getfixturevalue("ollama"), context=1024)
+    else:
+        model = load_model("llama-server", base_url=request.getfixturevalue("llama_server"), api_key=KEY)
+    text = "get_tide, get_time, get_tide, get_time, get_tide, get_time, get_tide,"
+    reply = ask(model, text, raw=True, weigh=(" get_tide", " get_time", " zebra"))
+    tide, time, zebra = map(math.exp, reply.scores)
+    assert time > tide > zebra and sum((tide, time, zebra)) == pytest.approx(1, abs=0.02)
+    assert reply.usage.input_tokens
+
+    assert ask(model, text, raw=True, weigh=(" 鑫", " 淼"), stop=(",",)).text == " get_time"

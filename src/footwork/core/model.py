@@ -55,7 +55,10 @@ class Request:
     grammar: str | None = None
     """The reply matches this Lark grammar. Needs `Abilities.grammar`."""
     weigh: tuple[str, ...] = ()
-    """Write nothing, but score how likely each of these is to follow `prefill`. Needs `Abilities.grammar`."""
+    """Write nothing, but score how likely each of these is to follow `prefill`.
+
+    Needs `Abilities.grammar`, or `raw`. A model with only `raw` may write its text instead, and give no scores.
+    """
     compare: tuple[str, ...] = ()
     """Only in runs of release 1."""
     position: int = field(default=0, compare=False)

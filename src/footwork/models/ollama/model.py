@@ -4,11 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from footwork.core.errors import ModelError, ModelNotReady, SetupError
-from footwork.core.model import Abilities, Delta, Model, Reply, Request
+from footwork.core.model import Abilities, Delta, Model, Reply, Request, Usage
 from footwork.models.http.endpoint import Endpoint
 from footwork.models.http.failures import BROKEN_CALL, UNREACHABLE
+from footwork.models.http.scores import LISTED, weigh
 from footwork.models.ollama.address import address
-from footwork.models.ollama.wire import OllamaDraft, sent_message, sent_tool
+from footwork.models.ollama.wire import OllamaDraft, sent_message, sent_tool, usage_of
 from footwork.models.secrecy import storable
 from footwork.models.settings import Settings, overlaid, token_limit
 from footwork.models.sizes import is_small, parameters_in
@@ -40,13 +41,21 @@ class Ollama(Model):
         return self._abilities
 
     async def reply(self, request: Request, emit: Callable[[Delta], None]) -> Reply:
-        body = self._body(request, (await self.open()).context or DEFAULT_CONTEXT)
+        if request.weigh and (scored := await weigh(request, self._next_tokens)):
+            return scored
+        body = await self._body(request)
         try:
             return await self._endpoint.reply("/api/generate" if request.raw else "/api/chat", body, OllamaDraft, emit)
         except ModelError as error:
             if not BROKEN_CALL.search(str(error)):
                 raise
             return Reply("<tool_call>")  # An unfinished call, which earns the model a hint and another try.
+
+    async def _next_tokens(self, request: Request) -> tuple[dict[str, float], Usage]:
+        asked = await self._body(request) | {"stream": False, "logprobs": True, "top_logprobs": LISTED}
+        body = await self._endpoint.fetch("/api/generate", asked)
+        first, *_ = body.get("logprobs") or [{}]  # An older Ollama gives none.
+        return {one["token"]: one["logprob"] for one in first.get("top_logprobs", ())}, usage_of(body)
 
     def _judge(self, shown: dict[str, Any]) -> Abilities:
         capabilities, facts = shown.get("capabilities") or ["completion"], shown.get("model_info") or {}
@@ -61,7 +70,8 @@ class Ollama(Model):
         native = "tools" in capabilities
         return Abilities(native=native, schema=True, raw=True, small=small, context=min(wanted, trained), serial=True)
 
-    def _body(self, request: Request, context: int) -> dict[str, Any]:
+    async def _body(self, request: Request) -> dict[str, Any]:
+        context = (await self.open()).context or DEFAULT_CONTEXT
         thinking = self._settings.get("thinking", False) and not request.raw
         options: dict[str, Any] = {
             "num_ctx": context,  # The same in every request, as a change makes Ollama load the model again.

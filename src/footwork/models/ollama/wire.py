@@ -51,6 +51,11 @@ def _spelled_out(schema: Schema | bool) -> Schema:
     return kept
 
 
+def usage_of(chunk: dict[str, Any]) -> Usage:
+    counts = (chunk.get(key) for key in ("prompt_eval_count", "eval_count", "prompt_eval_cached_count"))
+    return Usage(*(int(count or 0) for count in counts))
+
+
 class OllamaDraft:
     def __init__(self) -> None:
         self._text: list[str] = []
@@ -67,8 +72,7 @@ class OllamaDraft:
             self._calls.append(NativeCall(str(call.get("id") or ""), str(name), written))
         if chunk.get("done"):
             self._ending = chunk.get("done_reason") or "stop"
-            counts = (chunk.get(key) for key in ("prompt_eval_count", "eval_count", "prompt_eval_cached_count"))
-            self._usage = Usage(*(int(count or 0) for count in counts))
+            self._usage = usage_of(chunk)
         deltas = []
         for key, pieces in (("thinking", self._thinking), ("content", self._text)):
             if piece := message.get(key):

@@ -7,11 +7,12 @@ from urllib.parse import urlsplit
 
 from footwork._support.network import is_loopback
 from footwork.core.errors import ModelError, ModelNotReady, SetupError
-from footwork.core.model import Abilities, Delta, Model, Reply, Request
+from footwork.core.model import Abilities, Delta, Model, Reply, Request, Usage
 from footwork.models.http.access import Access
 from footwork.models.http.endpoint import Endpoint
+from footwork.models.http.scores import LISTED, weigh
 from footwork.models.openai.providers import PROVIDERS, for_model, provider_at
-from footwork.models.openai.reply import ChatDraft
+from footwork.models.openai.reply import ChatDraft, listed_tokens, usage_of
 from footwork.models.openai.request import chat_body, document_body
 from footwork.models.openai.responses import ResponseDraft, response_body
 from footwork.models.openai.served import Served, ask_what_is_served
@@ -54,6 +55,8 @@ class ChatModel(Model):
     async def reply(self, request: Request, emit: Callable[[Delta], None]) -> Reply:
         named, origin = {"model": self._model}, self._origin
         draft = functools.partial(ChatDraft, request, origin, needs_reason=self._provider.says_why_it_stops)
+        if request.weigh and (scored := await weigh(request, self._next_tokens)):
+            return scored
         if request.raw:
             body = named | document_body(request, self._provider, self._settings, (await self.open()).context)
             return await self._endpoint.reply("/completions", body, draft, emit)
@@ -69,6 +72,13 @@ class ChatModel(Model):
         origin = f"responses:{origin}"
         body = named | response_body(request, origin, self._settings)
         return await self._endpoint.reply("/responses", body, lambda: ResponseDraft(request, origin), emit)
+
+    async def _next_tokens(self, request: Request) -> tuple[dict[str, float], Usage]:
+        asked = document_body(request, self._provider, self._settings, None)
+        asked.pop("stream_options", None)
+        asked |= {"model": self._model, "stream": False, "logprobs": LISTED}
+        body = await self._endpoint.fetch("/completions", asked)
+        return listed_tokens(body), usage_of(body.get("usage") or {})
 
     async def _served(self) -> Served:
         if self._service.is_local:

@@ -30,7 +30,7 @@ class ChatDraft:
         if chunk is DONE and not self._needs_reason and (self._calls or any(self._text)):  # Some servers give none.
             self._finish = self._finish or "stop"
         if usage := chunk.get("usage"):
-            self._usage = _usage(usage)
+            self._usage = usage_of(usage)
         if not chunk.get("choices") or (choice := chunk["choices"][0]).get("index"):
             return []
         if choice.get("error"):
@@ -182,7 +182,7 @@ def _thinking(content: str | list[dict[str, Any]]) -> str:
     return "".join(_plain(part.get("thinking") or part.get("text") or "") for part in parts)
 
 
-def _usage(counts: dict[str, Any]) -> Usage:
+def usage_of(counts: dict[str, Any]) -> Usage:
     prompt, completion = counts.get("prompt_tokens_details") or {}, counts.get("completion_tokens_details") or {}
     return Usage(
         int(counts.get("prompt_tokens") or 0),
@@ -190,3 +190,13 @@ def _usage(counts: dict[str, Any]) -> Usage:
         int(counts.get("prompt_cache_hit_tokens") or prompt.get("cached_tokens") or 0),
         int(completion.get("reasoning_tokens") or 0),
     )
+
+
+def listed_tokens(body: dict[str, Any]) -> dict[str, float]:
+    """The likeliest first tokens of a completion, with their log-probabilities, if the server gives them."""
+    choice, *_ = body.get("choices") or [{}]
+    listed = choice.get("logprobs") or {}
+    if listed.get("content"):  # llama.cpp answers as for a chat.
+        return {one["token"]: one["logprob"] for one in listed["content"][0]["top_logprobs"]}
+    first, *_ = listed.get("top_logprobs") or [{}]
+    return dict(first or {})

@@ -47,17 +47,18 @@ class Writer:
         """The chance of each option. A server that cannot tell gives all of it to the model's choice."""
         if len(options) == 1:
             return {options[0]: 1.0}
+        spelt = tuple(f" {option}" if lead else option for option in options)
+        request, reply = self._request(purpose, lead, f", which is one of: {', '.join(options)}"), Reply()
         if self._abilities.grammar:
-            spelt = tuple(f" {option}" if lead else option for option in options)
             reply = yield replace(self._request(purpose, lead), weigh=spelt)
+        elif self._abilities.raw or not self._abilities.schema:
+            written = replace(request, stop=("\n", ":", ";", "{"), max_tokens=24)
+            reply = yield replace(written, weigh=spelt if self._abilities.raw else ())
+        if reply.scores:
             return {option: math.exp(score) for option, score in zip(options, reply.scores, strict=True)}
-        chosen = None
-        if self._abilities.raw or not self._abilities.schema:
-            request = self._request(purpose, lead, f", which is one of: {', '.join(options)}")
-            chosen = starts_with((yield replace(request, stop=("\n", ":", ";", "{"), max_tokens=24)).text, options)
+        chosen = starts_with(reply.text, options)
         if chosen is None and self._abilities.schema:
             schema = {"type": "object", "properties": {"next": {"enum": list(options)}}, "required": ["next"]}
-            request = self._request(purpose, lead, f", which is one of: {', '.join(options)}")
             reply = yield replace(request, schema=closed(schema), max_tokens=48)
             chosen = starts_with(reply.text.partition(":")[2], options)
         return {option: float(option == (chosen or options[0])) for option in options}
