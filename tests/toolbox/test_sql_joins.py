@@ -11,11 +11,12 @@ from footwork.toolbox import sql_tool
 LIBRARY = """
 create table readers (id integer primary key, name text, sponsor integer references readers(id));
 create table books (id integer primary key, title text);
-create table copies (id integer primary key, book integer references books(id));
+create table copies (id integer primary key, book integer references BOOKS(id));
 create table loans (id integer primary key, copy integer references copies(id), reader integer references readers(id));
 create table fines (reader integer references readers(id), amount integer);
 create table cards (holder integer primary key references readers(id));
 create table covers (number integer primary key);
+create table swaps (given integer references books(id), taken integer references books(id));
 insert into readers values (1, 'Ada', 1);
 insert into books values (1, 'Dune'), (2, 'Emma');
 insert into copies values (1, 2);
@@ -55,8 +56,9 @@ def test_the_ids_of_two_tables_are_not_taken_for_each_other(sql, tables):
     assert note == f"(This takes ids of copies for ids of books. Run it again with: {THE_WAY})"
 
 
-def test_a_wrong_join_that_has_no_right_one(sql):
-    assert "No key joins" in sql("select amount from fines join loans on fines.reader = loans.id")
+def test_of_two_keys_to_one_table_none_is_picked(sql):
+    with pytest.raises(ToolError, match=r"title is in books\. Select FROM there\.\n"):
+        sql("select title from swaps")
 
 
 @pytest.mark.parametrize(
@@ -66,6 +68,9 @@ def test_a_wrong_join_that_has_no_right_one(sql):
         "cards join fines on cards.holder = fines.reader",
         "books join covers on books.id = covers.number",
         "fines join loans on fines.amount = loans.id + 4",
+        "copies join books on copies.book = books.id",
+        "loans join books on books.title = 'Dune' and 'loans.copy = books.id' != ''",
+        "(select 1 from loans l join copies b on l.copy = b.id union select 1 from books b)",
     ],
 )
 def test_a_join_that_may_be_right_gets_no_note(sql, tables):

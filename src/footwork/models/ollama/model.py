@@ -7,7 +7,7 @@ from footwork.core.errors import ModelError, ModelNotReady, SetupError
 from footwork.core.model import Abilities, Delta, Model, Reply, Request, Usage
 from footwork.models.http.endpoint import Endpoint
 from footwork.models.http.failures import BROKEN_CALL, UNREACHABLE
-from footwork.models.http.scores import LISTED, weigh
+from footwork.models.http.scores import LISTED, Scorer, by_token
 from footwork.models.ollama.address import address
 from footwork.models.ollama.wire import OllamaDraft, sent_message, sent_tool, usage_of
 from footwork.models.secrecy import storable
@@ -30,6 +30,7 @@ class Ollama(Model):
         )
         self._model, self._settings = model, settings
         self._abilities: Abilities | None = None
+        self._scorer = Scorer(self._next_tokens)
         self.name, self.settings = f"ollama:{model}", storable(settings)
 
     async def open(self) -> Abilities:
@@ -41,7 +42,7 @@ class Ollama(Model):
         return self._abilities
 
     async def reply(self, request: Request, emit: Callable[[Delta], None]) -> Reply:
-        if request.weigh and (scored := await weigh(request, self._next_tokens)):
+        if scored := await self._scorer.weigh(request):
             return scored
         body = await self._body(request)
         try:
@@ -55,7 +56,7 @@ class Ollama(Model):
         asked = await self._body(request) | {"stream": False, "logprobs": True, "top_logprobs": LISTED}
         body = await self._endpoint.fetch("/api/generate", asked)
         first, *_ = body.get("logprobs") or [{}]  # An older Ollama gives none.
-        return {one["token"]: one["logprob"] for one in first.get("top_logprobs", ())}, usage_of(body)
+        return by_token(first.get("top_logprobs")), usage_of(body)
 
     def _judge(self, shown: dict[str, Any]) -> Abilities:
         capabilities, facts = shown.get("capabilities") or ["completion"], shown.get("model_info") or {}

@@ -10,7 +10,7 @@ from footwork.core.errors import ModelError, ModelNotReady, SetupError
 from footwork.core.model import Abilities, Delta, Model, Reply, Request, Usage
 from footwork.models.http.access import Access
 from footwork.models.http.endpoint import Endpoint
-from footwork.models.http.scores import LISTED, weigh
+from footwork.models.http.scores import LISTED, Scorer
 from footwork.models.openai.providers import PROVIDERS, for_model, provider_at
 from footwork.models.openai.reply import ChatDraft, listed_tokens, usage_of
 from footwork.models.openai.request import chat_body, document_body
@@ -38,6 +38,7 @@ class ChatModel(Model):
         self._origin = kind if kind == "deepseek" else f"{self._model}@{urlsplit(public_url(access.url)).netloc}"
         self._uses_responses = kind == "openai-responses"
         self._abilities: Abilities | None = None
+        self._scorer = Scorer(self._next_tokens)
 
     async def open(self) -> Abilities:
         if not self._abilities:
@@ -55,7 +56,7 @@ class ChatModel(Model):
     async def reply(self, request: Request, emit: Callable[[Delta], None]) -> Reply:
         named, origin = {"model": self._model}, self._origin
         draft = functools.partial(ChatDraft, request, origin, needs_reason=self._provider.says_why_it_stops)
-        if request.weigh and (scored := await weigh(request, self._next_tokens)):
+        if scored := await self._scorer.weigh(request):
             return scored
         if request.raw:
             body = named | document_body(request, self._provider, self._settings, (await self.open()).context)

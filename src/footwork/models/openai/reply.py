@@ -7,6 +7,7 @@ from typing import Any
 from footwork.core.model import Delta, NativeCall, Reply, Request, Usage
 from footwork.core.text import as_json
 from footwork.models.http.failures import Failure, dropped, reported
+from footwork.models.http.scores import by_token
 from footwork.models.http.streaming import DONE
 from footwork.models.http.tools import own_names
 
@@ -197,6 +198,6 @@ def listed_tokens(body: dict[str, Any]) -> dict[str, float]:
     choice, *_ = body.get("choices") or [{}]
     listed = choice.get("logprobs") or {}
     if listed.get("content"):  # llama.cpp answers as for a chat.
-        return {one["token"]: one["logprob"] for one in listed["content"][0]["top_logprobs"]}
+        return by_token(listed["content"][0].get("top_logprobs"))
     first, *_ = listed.get("top_logprobs") or [{}]
     return dict(first or {})

@@ -54,10 +54,8 @@ def _choose_tool(state: State, progress: Progress, writer: Writer) -> Asking[Too
     chances = yield from writer.weigh("tool", "Call:", list(tools))
     if progress.lacks_a_value and (unused := progress.unused(state.setup.tools)):
         # The list of tools is far back by now, and the model has forgotten which of them gives what.
-        likeliest = sorted(unused, key=lambda spec: -chances[spec.name])[:MOST_RECALLED]
-        writer.add(prompt.reminder(likeliest))
+        writer.add(prompt.reminder(sorted(unused, key=lambda spec: -chances[spec.name])[:MOST_RECALLED]))
         chances = yield from writer.weigh("tool", "Call:", list(tools))
-        return max(likeliest, key=lambda spec: chances[spec.name])
     for name in {*progress.intent.look_ups, *progress.untried} - {call.name for call in progress.made}:
         chances[name] *= PLANNED
     return tools[max(tools, key=lambda name: (name not in waiting and chances[name] > FAINT, chances[name]))]

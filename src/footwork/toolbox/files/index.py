@@ -84,7 +84,7 @@ class Index:
             # The passage that names a subject often stops short of the facts, so the best one goes on.
             following = self._passage(row + 1)
             if following and (following.file, following.page) == (best.file, best.page):
-                found[row] = best._replace(text=f"{best.text} {following.text}")
+                found[row] = best._replace(text=_plain(f"{best.text} {following.text}"))
                 found.pop(row + 1, None)
         return list(found.values())
 

@@ -9,7 +9,7 @@ from footwork.core.errors import ToolError
 from footwork.core.text import shorten
 from footwork.toolbox.sql.access import explained
 from footwork.toolbox.sql.ids import names_of_ids
-from footwork.toolbox.sql.joins import joined, wrong_joins
+from footwork.toolbox.sql.joins import from_clause, tables_used, wrong_joins
 from footwork.toolbox.sql.read_only import Reader, reader
 from footwork.toolbox.sql.rows import Refused, Rows, TooSlow, as_lines, table_asked_for
 from footwork.toolbox.sql.samples import came_to_nothing, misspelt
@@ -65,7 +65,7 @@ def _advice(schema: Schema, statement: str, reason: str) -> str:
         return "Write it another way, as one SELECT. This tool only reads."
     column = _COLUMN.search(reason)
     if column and (tables := schema.with_column(column[1])):
-        return _where_to_find(column[1], tables, schema.named_in(statement), schema)
+        return _where_to_find(column[1], tables, tables_used(schema, statement), schema)
     return "Text goes in single quotes. " * ('"' in statement) + schema.overview(statement)
 
 
@@ -73,6 +73,6 @@ def _where_to_find(column: str, tables: list[str], used: list[str], schema: Sche
     """If the query already has a table with the column, what it lacks is the way from there to its other tables."""
     in_use = [name for name in tables if name in used]
     tables = (in_use or tables)[:MOST_PLACES]
-    way = joined(schema, [*used, tables[0]])
+    way = from_clause(schema, [*used, tables[0]])
     how = f"Select FROM there, or write: {way}" if way else "Select FROM there."
     return "\n".join([f"{column} is in {' and '.join(tables)}. {how}", *filter(None, map(schema.of_table, tables))])

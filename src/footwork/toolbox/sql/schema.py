@@ -35,6 +35,7 @@ class Schema:
     def __init__(self, database: Reader) -> None:
         self._fetch, self._inspector = database.fetch, sa.inspect(database.connection)
         self._dialect = database.connection.dialect
+        self._links: dict[str, list[Link]] = {}
         self.samples: dict[str, dict[str, list[str]]] = {}
         """Of each table that has been sampled, the texts in each column."""
 
@@ -88,14 +89,20 @@ class Schema:
         return self.samples[table]
 
     def links(self, name: str) -> list[Link]:
+        """Those that lead to a table that is there. SQLite lets a key name one that is not, or name it in any case."""
+        if name in self._links:
+            return self._links[name]
         links = []
         with _quietly():
             keys = self._inspector.get_foreign_keys(*self._tables[name])
         for key in keys:
             table = self._name(key["referred_table"], key["referred_schema"])
+            if table not in self._tables:
+                table = next((one for one in self._tables if bare(one) == bare(table)), "")
             pairs = list(zip(key["constrained_columns"], key["referred_columns"], strict=False))
             links += [Link(self._quote(column), table, self._quote(to), len(pairs) == 1) for column, to in pairs]
-        return links
+        self._links[name] = [link for link in links if link.table]
+        return self._links[name]
 
     def primary_key(self, name: str) -> list[str]:
         with _quietly():
