@@ -16,7 +16,7 @@ from footwork.runtime.tool_sources import load_tools, module_of
 MODEL = "HuggingFaceTB/SmolLM3-3B"
 TASKS = Path(__file__).with_name("tasks")
 TUNING = ("clinic", "home", "money", "planted", "school", "travel")
-BLIND = ("blind/hotel", "blind/hotel_zh", "blind/lettings", "blind/garage", "blind/library")
+BLIND = ("blind/removals", "blind/hotel", "blind/hotel_zh", "blind/lettings", "blind/garage", "blind/library")
 LESSON_WORLDS = ("blind/garage", "blind/hotel")
 
 

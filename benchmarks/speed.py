@@ -22,7 +22,7 @@ MAIN_JOB = (
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
-    parser.add_argument("set", nargs="?", default="blind/hotel")
+    parser.add_argument("set", nargs="?", default="blind/removals")
     name = parser.parse_args().set
 
     main_job()

@@ -6,8 +6,6 @@ All people and data are invented. Tools with effects record them in EFFECTS and 
 from datetime import date as _date
 from typing import Literal
 
-from footwork import tool
-
 EFFECTS: list[dict] = []
 
 
@@ -66,7 +64,6 @@ def _one_of(name, value, allowed):
         raise ValueError(f"unknown {name}: {value}; choose from {', '.join(allowed)}")
 
 
-@tool(read_only=True)
 def find_customer(query: str) -> list[dict]:
     """Find customers with their id, contact details, balance and storage unit ids.
 
@@ -81,7 +78,6 @@ def find_customer(query: str) -> list[dict]:
     return found
 
 
-@tool(read_only=True)
 def list_moves(date: str | None = None, query: str | None = None) -> list[dict]:
     """List booked moves with their addresses, van, crew lead, volume and price.
 
@@ -98,7 +94,6 @@ def list_moves(date: str | None = None, query: str | None = None) -> list[dict]:
     ]
 
 
-@tool(read_only=True)
 def get_unit(unit_id: str) -> dict:
     """Get a storage unit's customer, size, rent, paid-until date and contents.
 
@@ -108,7 +103,6 @@ def get_unit(unit_id: str) -> dict:
     return dict(_get(UNITS, "unit_id", unit_id))
 
 
-@tool(read_only=True)
 def list_vacant_units(floor: Literal["ground", "upper"] | None = None) -> list[dict]:
     """List empty storage units with their size and rent.
 
@@ -124,7 +118,6 @@ def list_vacant_units(floor: Literal["ground", "upper"] | None = None) -> list[d
     ]
 
 
-@tool
 def book_move(
     customer_id: str,
     date: str,
@@ -159,7 +152,6 @@ def book_move(
     return {"move_id": "M390", "customer": customer["customer"], "date": date, "van": van, "status": "booked"}
 
 
-@tool
 def order_supplies(move_id: str, items: list[str], deliver_on: str) -> dict:
     """Have packing supplies delivered for a booked move, one pack of each item.
 
@@ -184,7 +176,6 @@ def order_supplies(move_id: str, items: list[str], deliver_on: str) -> dict:
     return {"order_id": "S640", "customer": move["customer"], "deliver_on": deliver_on, "status": "ordered"}
 
 
-@tool
 def record_payment(customer_id: str, amount: float, method: Literal["card", "cash", "transfer", "cheque"]) -> dict:
     """Record a payment received from a customer.
 
@@ -203,7 +194,6 @@ def record_payment(customer_id: str, amount: float, method: Literal["card", "cas
     return {"receipt_id": "R815", "customer": customer["customer"], "amount": amount, "status": "recorded"}
 
 
-@tool
 def send_text(phone: str, message: str) -> dict:
     """Send a text message from the office.
 
