@@ -1,5 +1,7 @@
 """After a look-up that brought nothing, the model is steered to a better one."""
 
+import pytest
+
 from footwork import ToolError, tool
 
 FIND = 'Call: find_customer {"name": "%s"}'
@@ -14,6 +16,21 @@ def test_a_name_that_the_user_did_not_write_is_pointed_out(shop):
 def test_the_users_own_word_is_not_blamed(shop):
     shop.run("What does Bo owe?", FIND % "Bo", FIND % "Ada", DONE)
     assert shop.model.saw("Thought: That found nothing.") and not shop.model.saw("did not write")
+
+
+@pytest.mark.parametrize(
+    ("result", "is_a_miss"),
+    [({"emails": []}, True), ({"emails": [], "total": 0}, True), ({"allergies": [], "name": "Rex"}, False)],
+)
+def test_an_empty_list_is_a_miss_though_it_is_wrapped(shop, result, is_a_miss):
+    @tool(read_only=True)
+    def search() -> dict:
+        """Search."""
+        return result
+
+    shop.tools.append(search)
+    shop.run("Any news of Ada?", "Call: search {}", FIND % "Ada", DONE)
+    assert shop.model.saw("Thought: That found nothing.") == is_a_miss
 
 
 def test_a_second_miss_points_to_another_tool(shop):

@@ -1,11 +1,14 @@
 """From what a tool returns to the text that a model reads."""
 
 import contextlib
+import re
 from typing import Any, Literal
 
 from footwork.core.text import as_json, well_formed
 
 NO_ROWS = "No rows."
+_EMPTY_JSON = re.compile(r'|null|\[\]|\{\}|\{"\w+": ?\[\](, ?"\w+": ?(0|0\.0|null))*\}')
+"""Many services wrap their list, as in {"emails": [], "total": 0}."""
 
 
 def as_text(value: object) -> str:
@@ -28,7 +31,7 @@ def is_empty(result: str) -> bool:
     rows, _, notes = result.partition("\n(")  # Notes in brackets may follow them, to say what the query got wrong.
     values = rows.partition("\n")[2]
     is_doubted_zero = values == "0" and bool(notes)
-    return result.strip() in ("", "[]", "{}", "null") or rows == NO_ROWS or values == "NULL" or is_doubted_zero
+    return bool(_EMPTY_JSON.fullmatch(result.strip())) or rows == NO_ROWS or values == "NULL" or is_doubted_zero
 
 
 def _with_field_names(value: Any) -> Any:
