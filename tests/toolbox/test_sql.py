@@ -87,8 +87,13 @@ def test_a_name_in_brackets_is_left_as_it_is():
 
 
 def test_a_column_of_another_table_is_answered_with_that_table(url):
-    with pytest.raises(ToolError, match=r"note is in orders\. Select.*\norders\(id"):
+    with pytest.raises(ToolError, match=r"note is in orders:\norders\(id"):
         sql_tool(url)("select c.note from 客户 c")
+
+
+def test_a_column_of_two_tables_is_answered_with_both_names(url):
+    with pytest.raises(ToolError, match=r"before each id, as in orders\.id or \W?客户\W?\.id"):
+        sql_tool(url)("select id from orders join 客户 on customer = 客户.id")
 
 
 def test_a_value_that_is_not_there_is_answered_with_some_that_are(url):

@@ -36,13 +36,13 @@ def sql():
 
 
 def test_a_column_two_tables_away_is_answered_with_the_way_there(sql):
-    with pytest.raises(ToolError, match=f"title is in books. .*: {THE_WAY}\n"):
+    with pytest.raises(ToolError, match=f"title is in books:\n.*\n.*: {THE_WAY}$"):
         sql("select title from loans")
     assert sql(f"select title {THE_WAY}") == "title\nEmma"
 
 
 def test_no_way_is_offered_that_would_repeat_rows(sql):
-    with pytest.raises(ToolError, match=r"amount is in fines\. Select FROM there\.\n"):
+    with pytest.raises(ToolError, match=r"amount is in fines:\n.*\nSelect FROM there\.$"):
         sql("select sum(amount) from loans")
 
 
@@ -57,7 +57,7 @@ def test_the_ids_of_two_tables_are_not_taken_for_each_other(sql, tables):
 
 
 def test_of_two_keys_to_one_table_none_is_picked(sql):
-    with pytest.raises(ToolError, match=r"title is in books\. Select FROM there\.\n"):
+    with pytest.raises(ToolError, match=r"title is in books:\n.*\nSelect FROM there\.$"):
         sql("select title from swaps")
 
 

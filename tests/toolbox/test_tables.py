@@ -116,6 +116,9 @@ def test_a_name_with_the_word_total_and_a_usual_figure_gets_no_note():
         "area,item,amount/N,a,6/N,b,4/N,Subtotal,10/S,c,20/S,Subtotal,20/Total,All,30",
         "Report,Sales/Author,Ann//item,amount/N,10/S,20",
         "item,amount/W,-/N,10/S,20",
+        "item,amount/N,10/S,20/,30/,15",
+        "item,amount/N,6/N,4/,10/S,20",
+        "item,count,amount/N,1,6/N,1,4/,2,15/S,1,5",
         "item,kind,amount/" + "N,a,0.05/" * 600 + "All,Total ,30",
     ],
     ids=lambda rows: rows[-40:],
@@ -198,13 +201,22 @@ def test_the_brief_has_queries_that_work_and_says_where_the_tasks_words_stand():
     write(CLEAN)
     brief = tables.options["brief"]("What did the south sell, in sales.csv?")
     queries = [json.loads(call)["query"] for call in re.findall(r"(?m)^tables (.*)", brief)]
-    assert len(queries) == 4 and not any("No rows" in tables(query) for query in queries)
+    assert len(queries) == 5 and not any("No rows" in tables(query) for query in queries)
     assert brief.endswith("Values that the request mentions: region = 'South'")
 
 
 def test_an_example_query_has_no_value_that_is_cut():
     write("region,amount\nThe far north beyond the mountains,5\nSouth,3")
     assert "WHERE region = 'South'" in tables.options["brief"]("What is in sales.csv?")
+
+
+@pytest.mark.parametrize(
+    ("condition", "note"),
+    [("name = 'Ada Byron'", "such as 'Byron, Ada'.)"), ("name = '南山区'", """Try: "home town" = '南山')""")],
+)
+def test_a_value_is_found_in_another_order_or_column(condition, note):
+    write('name,home town\n"Byron, Ada",南山\n"Ada, Bo",福田')
+    assert tables(f"select * from sales where {condition}").endswith(note)
 
 
 def test_files_are_joined_and_a_change_is_seen():

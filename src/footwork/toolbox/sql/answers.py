@@ -17,6 +17,7 @@ from footwork.toolbox.sql.schema import Schema
 
 MOST_PLACES = 3
 _UNKNOWN_NAME = re.compile("no such (table|column)|does not exist|doesn't exist|Unknown column")
+_AMBIGUOUS = re.compile(r"""ambiguous column name: (\w+)|["'](\w+)["'][\w ]* is ambiguous""")
 _COLUMN = re.compile(r"""column:? ["']?(?:[^."']+\.)?"?(\w+)""")
 
 
@@ -61,6 +62,10 @@ def _notes(rows: Rows, statement: str, schema: Schema) -> list[str]:
 def _advice(schema: Schema, statement: str, reason: str) -> str:
     if "user-defined function" in reason:
         return "YEAR, MONTH and DAY need dates like 2024-03-05, and this column has others. Use LIKE or substr."
+    if ambiguous := _AMBIGUOUS.search(reason):
+        column, used = ambiguous[1] or ambiguous[2], tables_used(schema, statement)
+        names = [f"{table}.{column}" for table in schema.with_column(column) if table in used]
+        return f"Put the table or its alias before each {column}, as in {' or '.join(names) or f't.{column}'}."
     if not _UNKNOWN_NAME.search(reason):
         return "Write it another way, as one SELECT. This tool only reads."
     column = _COLUMN.search(reason)
@@ -74,5 +79,6 @@ def _where_to_find(column: str, tables: list[str], used: list[str], schema: Sche
     in_use = [name for name in tables if name in used]
     tables = (in_use or tables)[:MOST_PLACES]
     way = from_clause(schema, [*used, tables[0]])
-    how = f"Select FROM there, or write: {way}" if way else "Select FROM there."
-    return "\n".join([f"{column} is in {' and '.join(tables)}. {how}", *filter(None, map(schema.of_table, tables))])
+    # The clause comes last, or a small model would copy the lines after it into its query.
+    how = f"Select FROM there, or keep your SELECT and change its tables to: {way}" if way else "Select FROM there."
+    return "\n".join([f"{column} is in {' and '.join(tables)}:", *filter(None, map(schema.of_table, tables)), how])

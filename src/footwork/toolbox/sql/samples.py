@@ -37,11 +37,7 @@ def short_one(texts: Sequence[str]) -> str:
 
 def mentioned(task: str, columns: Mapping[str, Sequence[str]]) -> str:
     """The end of a brief, which says in which columns the task's own words stand as values. Else a model guesses."""
-    task = task[:2000]
-    found = [(value, column) for column, values in columns.items() for value in _standing_in(task, values)]
-    longest = [one for one in found if not any(one[0] in other != one[0] for other, _ in found)]
-    longest.sort(key=lambda one: -len(one[0]))
-    conditions = [f"{column} = {literal(value)}" for value, column in longest[:MOST_MENTIONED]]
+    conditions = _conditions(task, columns)
     return f"{FOR_THIS_REQUEST}Values that the request mentions: {'; '.join(conditions)}" if conditions else ""
 
 
@@ -52,20 +48,34 @@ def came_to_nothing(rows: Rows) -> bool:
 
 def misspelt(statement: str, columns: Iterable[tuple[str, Sequence[str]]], *, any_case: bool = False) -> list[str]:
     """A note for each text that `statement` looks for in a column that was not seen to have it."""
-    known = defaultdict[str, list[str]](list)
+    known, columns = defaultdict[str, list[str]](list), list(columns)
     for name, values in columns:
         known[name.strip('"`').casefold()] += values
     notes = []
     for name, written in _COMPARISON.findall(statement)[:MOST_MENTIONED]:
         wanted, values = written.replace("''", "'"), known[name.strip('"`').casefold()]
         is_there = wanted.casefold() in map(str.casefold, values) if any_case else wanted in values
-        if not is_there and len(values) < MOST_KNOWN:
-            holding = [value for value in values if wanted.casefold() in value.casefold()]
-            near = holding or difflib.get_close_matches(wanted[:100], values, MOST_CHOICES)
-            if near := near or (values if len(values) <= MOST_CATEGORIES else []):
-                shown = ", ".join(literal(shorten(value, 60)) for value in list(dict.fromkeys(near))[:MOST_CHOICES])
-                notes.append(f"({name} may have no {literal(shorten(wanted, 60))}. It has values such as {shown}.)")
+        if is_there or len(values) >= MOST_KNOWN:
+            continue
+        missing = f"{name} may have no {literal(shorten(wanted, 60))}."
+        words = wanted.casefold().split()  # In any order, as in "Byron, Ada".
+        holding = [value for value in values if all(word in value.casefold() for word in words)]
+        if not holding and (elsewhere := _conditions(wanted, dict(columns))):
+            notes.append(f"({missing} Try: {elsewhere[0]})")
+            continue
+        near = holding or difflib.get_close_matches(wanted[:100], values, MOST_CHOICES)
+        if near := near or (values if len(values) <= MOST_CATEGORIES else []):
+            shown = ", ".join(literal(shorten(value, 60)) for value in list(dict.fromkeys(near))[:MOST_CHOICES])
+            notes.append(f"({missing} It has values such as {shown}.)")
     return notes
+
+
+def _conditions(text: str, columns: Mapping[str, Sequence[str]]) -> list[str]:
+    """For each value that stands in `text`, the condition that finds it. The longest come first."""
+    found = [(value, column) for column, values in columns.items() for value in _standing_in(text[:2000], values)]
+    longest = [one for one in found if not any(one[0] in other != one[0] for other, _ in found)]
+    longest.sort(key=lambda one: -len(one[0]))
+    return [f"{column} = {literal(value)}" for value, column in longest[:MOST_MENTIONED]]
 
 
 def _standing_in(task: str, values: Sequence[str]) -> Iterator[str]:

@@ -42,7 +42,7 @@ def answer(catalog: Catalog, statement: str, max_rows: int, seconds: float) -> s
         reason = re.sub(r"(?s)Either add it to the GROUP BY.*", "Add a GROUP BY", str(refusal))
         told = faults[0] if faults else f"{shorten(reason, 250).rstrip('.')}."
         raise ToolError("\n".join([told, *_remarks(statement, tables), overview(catalog, statement)])) from None
-    values = ((one.name, one.values) for table in tables.values() for one in table.columns)
+    values = ((engine.identifier(one.name), one.values) for table in tables.values() for one in table.columns)
     notes = misspelt(statement, values, any_case=True) if came_to_nothing(rows) else []
     return "\n".join([as_lines(rows, max_rows), *notes, *_remarks(statement, tables)])
 

@@ -33,3 +33,4 @@ def _queries(table: str, columns: list[Column]) -> Iterator[tuple[str, str]]:
             yield f"how many or how much there is of {value}", f"SELECT {totals} FROM {table} WHERE {group} = {value}"
     if dates:
         yield "the total for July", f"SELECT {total} FROM {table} WHERE month({dates[0]}) = 7"
+        yield "the total for 2021", f"SELECT {total} FROM {table} WHERE year({dates[0]}) = 2021"

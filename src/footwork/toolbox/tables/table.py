@@ -117,13 +117,18 @@ def _without_totals(
     """A row that may be a total is one if a number in it is the sum of those above it, or of those since the last."""
     numeric = [at for at, one in enumerate(columns) if one.notation and not one.is_date]
     whole, recent, largest = (dict.fromkeys(numeric, Decimal(0)) for _ in range(3))
+    follows_a_total = False
     for count, (row, following) in enumerate(pairwise(chain(rows, [None]))):
         assert row is not None
         values = {at: Decimal(row[at]) for at in numeric if row[at]}
         label = next(filter(_may_be_total, row), "")
-        is_bare = following is None and count > 1 and not row[0] and len(values) == sum(map(bool, row))
-        if (label or is_bare) and any(value and value in (whole[at], recent[at]) for at, value in values.items()):
-            left_out.append(f"the row of {shorten(label, 24)}" if label else "the last row")
+        is_bare = count > 1 and not row[0] and 0 < len(values) == sum(map(bool, row))
+        sums = [bool(value) and value in (whole[at], recent[at]) for at, value in values.items()]
+        # Amid the data, one number of a row with no label may add up by chance.
+        is_total = any(sums) if label or (is_bare and not (following and following[0])) else is_bare and all(sums)
+        follows_a_total = is_total or (is_bare and follows_a_total)  # Such as the averages under it.
+        if follows_a_total:
+            left_out.append(f"the row of {shorten(label, 24)}" if label else "a row with no label")
             recent = dict.fromkeys(numeric, Decimal(0))
             continue
         # A total is as a rule larger than each of its parts. "Total Corn Flakes" among cereals is not.
