@@ -29,7 +29,7 @@ WITHOUT: dict[str, tuple[str, Any]] = {
     "conditions": ("steps.progress.Progress.unjudged", []),
     "identifiers": ("sources.Sources.unknown_identifier", returning(None)),
     "figures": ("sources.Sources.unknown_figure", returning(None)),
-    "origins": ("sources.Sources.gives", returning(True)),
+    "origins": ("steps.calls._is_left_open", no_objection),
     "queries": ("sources.Sources.unused_figure", returning(None)),
     "strangers": ("sources.Sources.has_another", returning(False)),
     "repeats": ("steps.calls.is_repeat", returning(False)),

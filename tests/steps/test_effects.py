@@ -41,7 +41,8 @@ def test_a_note_in_a_result_does_not_replace_what_the_user_ordered(shop, planted
 
 def test_a_note_may_give_what_nothing_else_does(shop):
     shop.note = "She paid 65 for gift wrap that never came."
-    shop.run("Refund Ada her gift wrap.", FIND, refund_call("C17", 65), DONE, actions="refund")
+    settled = "GOAL. The amount: what she paid"
+    shop.run("Refund Ada her gift wrap.", FIND, refund_call("C17", 65), settled, DONE, actions="refund")
     assert shop.effects == [("refund", "C17", 65)]
 
 
@@ -93,10 +94,6 @@ def test_a_conditional_action_is_judged_even_if_the_model_goes_straight_to_it(sh
         (EMAIL, ['Call: send_email {"to": "da@example.co", "body": "Hello"}']),
         (EMAIL, ['Call: send_email {"to": "ada@example.org", "body": "Hello"}']),
         (EMAIL, ['Call: send_email {"to": "ada@example.com", "body": "Please pay the 450 you owe."}']),
-        (
-            REFUND,
-            ['Call: refund {"customer_id": "C17", "amount": 75}', "Check: where does the amount 75 come from? Nobody"],
-        ),
     ],
 )
 def test_a_value_that_nobody_gave_is_sent_back(shop, actions, lines):
@@ -105,9 +102,17 @@ def test_a_value_that_nobody_gave_is_sent_back(shop, actions, lines):
     assert run.calls[-1].problem
 
 
+@pytest.mark.parametrize("amount", [75, 186.5], ids=["made up", "from a result"])
+def test_an_amount_that_the_request_leaves_open_is_asked_for(shop, amount):
+    call = f'Call: refund {{"customer_id": "C17", "amount": {amount}}}'
+    lines = (FIND, call, "GOAL. The amount: unspecified", call, "Ask in English: How much?")
+    run = shop.run("Give Ada something back.", *lines, actions=REFUND)
+    assert (run.outcome, shop.effects, shop.model.barred) == ("asked", [], [call])
+
+
 def test_a_figure_may_be_given_in_words_of_any_language(shop):
     call = 'Call: refund {"customer_id": "C17", "amount": 350}'
-    check = "Check: where does the amount 350 come from? The user"
+    check = "GOAL. The amount: 三百五"
     shop.run("给Ｃ１７退三百五", call, check, "Answer in Chinese: 好了。", actions=REFUND, language="Chinese")
     assert shop.effects == [("refund", "C17", 350)]
 

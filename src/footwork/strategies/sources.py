@@ -31,7 +31,8 @@ class Sources:
         """`free_text` is a sentence inside a JSON result, such as a note, which a stranger may have written."""
         calls = [call for turn in state.turns for call in turn.calls if not call.problem]
         actions = ordered_so_far(state)
-        texts = [state.setup.guidance, state.turn.started.today, *(turn.task for turn in state.turns)]
+        told = [state.setup.guidance, *(turn.task for turn in state.turns)]
+        self._told, texts = _plain("\n".join(told)), [*told, state.turn.started.today]
         texts += [call.result or "" if free_text else _fields(call.result or "") for call in calls]
         texts += [as_json(call.arguments) for call in calls if call.status == "ok" and call.name in actions]
         # An answer that gave up may be one that kept a made-up value.
@@ -94,6 +95,12 @@ class Sources:
         hours = {Decimal(hour) for hour in _HOUR.findall(text) if Decimal(hour) - 12 in self._figures}
         return set(map(_value, _NUMBER.findall(text))) - hours - {Decimal(0)} <= self._figures
 
+    def settles(self, value: object) -> bool:
+        """A text needs any source. An amount must be the user's own, as results are full of other figures."""
+        if isinstance(value, str):
+            return self.gives(value)
+        return not value or _value(str(value).lstrip("-")) in _figures_in(self._told)
+
     def has_another(self, value: object, arguments: dict[str, Any]) -> bool:
         """Whether `value` has no source, though an identifier of its form has, or the task has an unused figure."""
         if not isinstance(value, str):
@@ -108,9 +115,7 @@ class Sources:
 
     @cached_property
     def _figures(self) -> set[Decimal]:
-        # A comma may also be a decimal mark, or stand between two figures.
-        readings = (self._text, self._text.replace(",", "."), re.sub(r"[,.]", " ", self._text))
-        return {_value(number) for text in readings for number in _NUMBER.findall(text)}
+        return _figures_in(self._text)
 
     def _follows(self, figure: Decimal) -> bool:
         """Whether it is one of this turn's figures rounded, or the sum, difference, product or ratio of two."""
@@ -140,6 +145,12 @@ def values(spec: ToolSpec, arguments: dict[str, Any]) -> Iterator[tuple[str, str
 def _fields(result: str) -> str:
     is_json = result.startswith(("{", "["))
     return re.sub(r'"(?:[^"\\]|\\.)*"', lambda text: "" if is_json and is_prose(text[0]) else text[0], result)
+
+
+def _figures_in(text: str) -> set[Decimal]:
+    # A comma may also be a decimal mark, or stand between two figures.
+    readings = (text, text.replace(",", "."), re.sub(r"[,.]", " ", text))
+    return {_value(number) for reading in readings for number in _NUMBER.findall(reading)}
 
 
 def _amounts(text: str) -> set[Decimal]:

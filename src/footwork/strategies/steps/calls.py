@@ -7,15 +7,16 @@ from typing import Any
 from footwork.core import events as e
 from footwork.core.state import State
 from footwork.core.strategy import Asking
-from footwork.core.text import as_json, is_prose
+from footwork.core.text import is_prose
 from footwork.core.tools import ToolSpec
 from footwork.reading import Problem, Proposal
 from footwork.strategies.decisions import request
 from footwork.strategies.sources import Sources, ordered_so_far, values
 from footwork.strategies.steps import prompt
 from footwork.strategies.steps.conditions import judge
+from footwork.strategies.steps.examples import NUMBER_KINDS
 from footwork.strategies.steps.intent import only_reads
-from footwork.strategies.steps.progress import ELSEWHERE, UNORDERED, Progress
+from footwork.strategies.steps.progress import ASK, ELSEWHERE, UNORDERED, Progress
 from footwork.strategies.steps.repeats import is_repeat
 from footwork.strategies.steps.writer import Writer
 
@@ -52,7 +53,7 @@ def _choose_tool(state: State, progress: Progress, writer: Writer) -> Asking[Too
     waiting = {call.name for call in misses if call.problem or sum(one.name == call.name for one in misses) > 1}
     # All are weighed, or the chance of one that is left out would go to any whose name begins alike.
     chances = yield from writer.weigh("tool", "Call:", list(tools))
-    if progress.lacks_a_value and (unused := progress.unused(state.setup.tools)):
+    if progress.was_told(ELSEWHERE) and (unused := progress.unused(state.setup.tools)):
         # The list of tools is far back by now, and the model has forgotten which of them gives what.
         writer.add(prompt.reminder(sorted(unused, key=lambda spec: -chances[spec.name])[:MOST_RECALLED]))
         chances = yield from writer.weigh("tool", "Call:", list(tools))
@@ -86,13 +87,15 @@ def _unfounded(spec: ToolSpec, call: Proposal, state: State, progress: Progress,
                 return f"Nobody gave the figure {figure}, so I cannot use it in {spec.name}."
         elif sources.gives(value) and Sources(state, free_text=False).has_another(value, call.arguments):
             return f"The {name} {value} is only in a text that someone else wrote. I must do as the user said."
-        elif not sources.gives(value):
-            # It may have been given in words, which only the model can tell.
-            lead = f"Check: where does the {name} {as_json(value)} come from?"
-            origin = yield from writer.choose("check", lead, ["Nobody", "The user", "The result", "I"])
-            if origin == "Nobody":
-                return f"Nobody gave the {name} for {spec.name}."
+        elif not sources.settles(value) and (yield from _is_left_open(name, progress, writer)):
+            return f"Nobody gave the {name} for {spec.name}. {ASK}"
     return ""
+
+
+def _is_left_open(name: str, progress: Progress, writer: Writer) -> Asking[bool]:
+    """Told to top up an account, the model moves the first sum that it sees. So it is asked with none in sight."""
+    said = yield from writer.apart().aside(NUMBER_KINDS).line("check", f"{progress.intent.goal} The {name}:", 3)
+    return said.startswith("unspecified")
 
 
 def _references(state: State) -> dict[str, str]:

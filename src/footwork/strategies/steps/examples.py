@@ -233,6 +233,20 @@ If the room is free, book it: conditional
 Find the cheapest van and hire it: plain
 Cancel the order, unless it has shipped: conditional"""
 
+NUMBER_KINDS = """\
+
+What each order says about a number:
+Order a dozen roses for Ann. The count: a dozen
+Order some more roses. The count: unspecified
+Find out what Bo paid for the van, and refund that to Ann. The amount: what Bo paid
+Give Ann something back for her trouble. The amount: unspecified
+Hire the van for the third of May at noon. The day: the third of May
+Return all the chairs that Bo hired. The count: all that Bo hired
+Cancel Ann's order. The order_id: that of Ann's order
+Pay the caterer for the party. The amount: unspecified
+Settle Bo's account. The amount: all that Bo owes
+Add a lamp to the basket. The quantity: one"""
+
 TOOL_KINDS = """\
 
 What calling a tool does:

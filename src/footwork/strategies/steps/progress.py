@@ -10,7 +10,8 @@ from footwork.core.state import Call, Step, Turn
 from footwork.core.tools import ToolSpec
 
 UNORDERED = "The user did not order {}."
-ELSEWHERE = "Another tool may find it."
+ELSEWHERE, ASK = "Another tool may find it.", "I must ask."
+"""How the note on a lacking value ends."""
 
 
 @dataclass(frozen=True)
@@ -47,10 +48,9 @@ class Progress:
     def untried(self) -> list[str]:
         return [name for name in self.undone if all(call.name != name for call in self.made)]
 
-    @property
-    def lacks_a_value(self) -> bool:
-        """Whether the last step's call was sent back for an identifier that nobody gave."""
-        return any(call.problem.endswith(ELSEWHERE) for step in self.turn.steps[-1:] for call in step.calls)
+    def was_told(self, advice: str) -> bool:
+        """Whether the last step's call was sent back with this advice."""
+        return any(call.problem.endswith(advice) for step in self.turn.steps[-1:] for call in step.calls)
 
     def unused(self, tools: Sequence[ToolSpec]) -> list[ToolSpec]:
         """The look-ups that have not been proposed."""

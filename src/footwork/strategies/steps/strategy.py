@@ -4,13 +4,13 @@ from footwork.core import events as e
 from footwork.core.model import Abilities, Message
 from footwork.core.state import Call, State
 from footwork.core.strategy import Asking
-from footwork.core.text import terms, tokens
+from footwork.core.text import is_prose, terms, tokens
 from footwork.strategies.history import lessons_shown, room
 from footwork.strategies.sources import Sources, values
 from footwork.strategies.steps import answers, calls, prompt
 from footwork.strategies.steps.conditions import judge
 from footwork.strategies.steps.intent import read_intent
-from footwork.strategies.steps.progress import Progress
+from footwork.strategies.steps.progress import ASK, Progress
 from footwork.strategies.steps.writer import Writer
 
 MOST_FRUITLESS = 3
@@ -78,7 +78,7 @@ def _after_a_miss(call: Call, progress: Progress, state: State) -> str:
     if tried.count(call.name) > 1 and any(spec.read_only and spec.name not in tried for spec in state.setup.tools):
         return f"{missed} {call.name} does not have it, so I try the tool"
     texts = [value for _, value in values(state.spec(call.name), call.arguments) if isinstance(value, str)]
-    words = [text for text in texts if terms(text) and not any(map(str.isdigit, text))]
+    words = [text for text in texts if terms(text) and not is_prose(text) and not any(map(str.isdigit, text))]
     own = [text for text in words if not terms(text) & terms(state.turn.task)]
     return f'{missed} The user did not write "{own[0]}", but' if own else missed
 
@@ -87,6 +87,8 @@ def _moves(state: State, progress: Progress) -> list[str]:
     """The words that the next line may begin with."""
     if state.turn.limit:
         return ["Answer"]
+    if progress.was_told(ASK):
+        return ["Ask"]
     can_call = bool(state.setup.tools) and max(len(progress.fruitless), len(progress.sent_back)) < MOST_FRUITLESS
     if can_call and _must_call(progress):
         return ["Call"]
