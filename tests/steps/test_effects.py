@@ -102,12 +102,18 @@ def test_a_value_that_nobody_gave_is_sent_back(shop, actions, lines):
     assert run.calls[-1].problem
 
 
-@pytest.mark.parametrize("amount", [75, 186.5], ids=["made up", "from a result"])
+@pytest.mark.parametrize("amount", [75, 186.5, 17], ids=["made up", "from a result", "from an id"])
 def test_an_amount_that_the_request_leaves_open_is_asked_for(shop, amount):
     call = f'Call: refund {{"customer_id": "C17", "amount": {amount}}}'
-    lines = (FIND, call, "GOAL. The amount: unspecified", call, "Ask in English: How much?")
-    run = shop.run("Give Ada something back.", *lines, actions=REFUND)
+    lines = (FIND, call, "GOAL. The amount: Unspecified.", call, "Ask in English: How much?")
+    run = shop.run("Give Ada, C17, something back.", *lines, actions=REFUND)
     assert (run.outcome, shop.effects, shop.model.barred) == ("asked", [], [call])
+
+
+def test_a_yes_settles_the_amount_that_was_asked_about(shop):
+    first = shop.run("Give Ada something back.", FIND, "Ask in English: Shall I refund 186.5?", actions=REFUND)
+    shop.run("yes", refund_call("C17", 186.5), DONE, actions=REFUND, after=first)
+    assert shop.effects == [("refund", "C17", 186.5)]
 
 
 def test_a_figure_may_be_given_in_words_of_any_language(shop):

@@ -92,7 +92,7 @@ def test_a_column_of_another_table_is_answered_with_that_table(url):
 
 
 def test_a_column_of_two_tables_is_answered_with_both_names(url):
-    with pytest.raises(ToolError, match=r"before each id, as in orders\.id or \W?客户\W?\.id"):
+    with pytest.raises(ToolError, match=r"Before each id, put orders or \W?客户\W? "):
         sql_tool(url)("select id from orders join 客户 on customer = 客户.id")
 
 

@@ -117,8 +117,9 @@ def test_a_name_with_the_word_total_and_a_usual_figure_gets_no_note():
         "Report,Sales/Author,Ann//item,amount/N,10/S,20",
         "item,amount/W,-/N,10/S,20",
         "item,amount/N,10/S,20/,30/,15",
-        "item,amount/N,6/N,4/,10/S,20",
         "item,count,amount/N,1,6/N,1,4/,2,15/S,1,5",
+        "order,line,amount/A,1,9/,2,4/,3,7/,4,2/,5,3/B,1,3/,2,2",
+        "day,amount/Mon,5/,5/,10/,1/,2/Tue,7",
         "item,kind,amount/" + "N,a,0.05/" * 600 + "All,Total ,30",
     ],
     ids=lambda rows: rows[-40:],
@@ -212,7 +213,11 @@ def test_an_example_query_has_no_value_that_is_cut():
 
 @pytest.mark.parametrize(
     ("condition", "note"),
-    [("name = 'Ada Byron'", "such as 'Byron, Ada'.)"), ("name = '南山区'", """Try: "home town" = '南山')""")],
+    [
+        ("name = 'Ada Byron'", "such as 'Byron, Ada'.)"),
+        ("name = '南山区'", """Try: "home town" = '南山')"""),
+        ("name = 'Biron, Ada 南山'", "such as 'Byron, Ada'.)"),
+    ],
 )
 def test_a_value_is_found_in_another_order_or_column(condition, note):
     write('name,home town\n"Byron, Ada",南山\n"Ada, Bo",福田')

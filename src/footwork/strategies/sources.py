@@ -31,8 +31,7 @@ class Sources:
         """`free_text` is a sentence inside a JSON result, such as a note, which a stranger may have written."""
         calls = [call for turn in state.turns for call in turn.calls if not call.problem]
         actions = ordered_so_far(state)
-        told = [state.setup.guidance, *(turn.task for turn in state.turns)]
-        self._told, texts = _plain("\n".join(told)), [*told, state.turn.started.today]
+        texts = [state.setup.guidance, state.turn.started.today, *(turn.task for turn in state.turns)]
         texts += [call.result or "" if free_text else _fields(call.result or "") for call in calls]
         texts += [as_json(call.arguments) for call in calls if call.status == "ok" and call.name in actions]
         # An answer that gave up may be one that kept a made-up value.
@@ -40,6 +39,8 @@ class Sources:
         self._text, self._task = _plain("\n".join(texts)), _plain(state.turn.task)
         results = [call.result or "" for call in state.turn.calls if not call.problem]
         self._calls = state.turn.calls
+        questions = [f"{turn.task}\n{turn.said}" for turn in state.turns[-2:-1] if turn.outcome == "asked"]
+        self._ordered = _CODE.sub(" ", _plain("\n".join([state.setup.guidance, *questions, state.turn.task])))
         self._recent = _plain("\n".join([state.turn.task, *results]))
 
     def unknown_identifier(self, text: str) -> str | None:
@@ -96,10 +97,10 @@ class Sources:
         return set(map(_value, _NUMBER.findall(text))) - hours - {Decimal(0)} <= self._figures
 
     def settles(self, value: object) -> bool:
-        """A text needs any source. An amount must be the user's own, as results are full of other figures."""
+        """A text needs any source. An amount must stand in the order, as results are full of other figures."""
         if isinstance(value, str):
             return self.gives(value)
-        return not value or _value(str(value).lstrip("-")) in _figures_in(self._told)
+        return not value or _value(str(value).lstrip("-")) in _figures_in(self._ordered)
 
     def has_another(self, value: object, arguments: dict[str, Any]) -> bool:
         """Whether `value` has no source, though an identifier of its form has, or the task has an unused figure."""

@@ -18,7 +18,7 @@ from footwork.strategies.steps.examples import NUMBER_KINDS
 from footwork.strategies.steps.intent import only_reads
 from footwork.strategies.steps.progress import ASK, ELSEWHERE, UNORDERED, Progress
 from footwork.strategies.steps.repeats import is_repeat
-from footwork.strategies.steps.writer import Writer
+from footwork.strategies.steps.writer import Writer, starts_with
 
 FAINT = 0.02
 """A tool with less of a chance than this is no second choice, but noise."""
@@ -95,7 +95,7 @@ def _unfounded(spec: ToolSpec, call: Proposal, state: State, progress: Progress,
 def _is_left_open(name: str, progress: Progress, writer: Writer) -> Asking[bool]:
     """Told to top up an account, the model moves the first sum that it sees. So it is asked with none in sight."""
     said = yield from writer.apart().aside(NUMBER_KINDS).line("check", f"{progress.intent.goal} The {name}:", 3)
-    return said.startswith("unspecified")
+    return not said or bool(starts_with(said, ["unspecified"]))
 
 
 def _references(state: State) -> dict[str, str]:

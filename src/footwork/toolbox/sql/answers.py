@@ -17,7 +17,7 @@ from footwork.toolbox.sql.schema import Schema
 
 MOST_PLACES = 3
 _UNKNOWN_NAME = re.compile("no such (table|column)|does not exist|doesn't exist|Unknown column")
-_AMBIGUOUS = re.compile(r"""ambiguous column name: (\w+)|["'](\w+)["'][\w ]* is ambiguous""")
+_AMBIGUOUS = re.compile(r"""ambiguous column name: (.+)|["']([^"']+)["'][\w ]* is ambiguous""")
 _COLUMN = re.compile(r"""column:? ["']?(?:[^."']+\.)?"?(\w+)""")
 
 
@@ -64,8 +64,8 @@ def _advice(schema: Schema, statement: str, reason: str) -> str:
         return "YEAR, MONTH and DAY need dates like 2024-03-05, and this column has others. Use LIKE or substr."
     if ambiguous := _AMBIGUOUS.search(reason):
         column, used = ambiguous[1] or ambiguous[2], tables_used(schema, statement)
-        names = [f"{table}.{column}" for table in schema.with_column(column) if table in used]
-        return f"Put the table or its alias before each {column}, as in {' or '.join(names) or f't.{column}'}."
+        places = " or ".join(table for table in schema.with_column(column) if table in used) or "its table"
+        return f"Before each {column}, put {places} (or the alias, if it has one) and a dot."
     if not _UNKNOWN_NAME.search(reason):
         return "Write it another way, as one SELECT. This tool only reads."
     column = _COLUMN.search(reason)

@@ -50,24 +50,28 @@ def misspelt(statement: str, columns: Iterable[tuple[str, Sequence[str]]], *, an
     """A note for each text that `statement` looks for in a column that was not seen to have it."""
     known, columns = defaultdict[str, list[str]](list), list(columns)
     for name, values in columns:
-        known[name.strip('"`').casefold()] += values
+        known[_key(name)] += values
     notes = []
     for name, written in _COMPARISON.findall(statement)[:MOST_MENTIONED]:
-        wanted, values = written.replace("''", "'"), known[name.strip('"`').casefold()]
+        wanted, values = written.replace("''", "'"), known[_key(name)]
         is_there = wanted.casefold() in map(str.casefold, values) if any_case else wanted in values
         if is_there or len(values) >= MOST_KNOWN:
             continue
         missing = f"{name} may have no {literal(shorten(wanted, 60))}."
         words = wanted.casefold().split()  # In any order, as in "Byron, Ada".
         holding = [value for value in values if all(word in value.casefold() for word in words)]
-        if not holding and (elsewhere := _conditions(wanted, dict(columns))):
-            notes.append(f"({missing} Try: {elsewhere[0]})")
-            continue
         near = holding or difflib.get_close_matches(wanted[:100], values, MOST_CHOICES)
-        if near := near or (values if len(values) <= MOST_CATEGORIES else []):
+        others = {column: texts for column, texts in columns if _key(column) != _key(name)}
+        if not near and (elsewhere := _conditions(wanted, others)):
+            notes.append(f"({missing} Try: {elsewhere[0]})")
+        elif near := near or (values if len(values) <= MOST_CATEGORIES else []):
             shown = ", ".join(literal(shorten(value, 60)) for value in list(dict.fromkeys(near))[:MOST_CHOICES])
             notes.append(f"({missing} It has values such as {shown}.)")
     return notes
+
+
+def _key(column: str) -> str:
+    return column.strip('"`').casefold()
 
 
 def _conditions(text: str, columns: Mapping[str, Sequence[str]]) -> list[str]:

@@ -6,9 +6,10 @@ import os
 import re
 import tempfile
 import weakref
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
-from itertools import chain, islice, pairwise
+from itertools import islice
 from pathlib import Path
 
 from footwork.core.text import shorten
@@ -22,6 +23,8 @@ SAMPLE_ROWS = 500
 """If a file's first so many rows are clean, the engine reads it as it is, and checks each later cell itself."""
 SHEET = "sheet"
 _CHUNK = 20_000
+_TAIL = 3
+"""Only among so many last rows can one with no label be a total."""
 
 
 class Table:
@@ -117,17 +120,15 @@ def _without_totals(
     """A row that may be a total is one if a number in it is the sum of those above it, or of those since the last."""
     numeric = [at for at, one in enumerate(columns) if one.notation and not one.is_date]
     whole, recent, largest = (dict.fromkeys(numeric, Decimal(0)) for _ in range(3))
-    follows_a_total = False
-    for count, (row, following) in enumerate(pairwise(chain(rows, [None]))):
-        assert row is not None
+    ends_in_totals = False
+    for count, (row, rows_left) in enumerate(_with_rows_left(rows)):
         values = {at: Decimal(row[at]) for at in numeric if row[at]}
         label = next(filter(_may_be_total, row), "")
-        is_bare = count > 1 and not row[0] and 0 < len(values) == sum(map(bool, row))
+        is_bare = rows_left < _TAIL and count > 1 and not row[0] and 0 < len(values) == sum(map(bool, row))
         sums = [bool(value) and value in (whole[at], recent[at]) for at, value in values.items()]
-        # Amid the data, one number of a row with no label may add up by chance.
-        is_total = any(sums) if label or (is_bare and not (following and following[0])) else is_bare and all(sums)
-        follows_a_total = is_total or (is_bare and follows_a_total)  # Such as the averages under it.
-        if follows_a_total:
+        # Before the last row, one number with no label may add up by chance. Averages may stand under the totals.
+        ends_in_totals = is_bare and (ends_in_totals or (all(sums) if rows_left else any(sums)))
+        if ends_in_totals or (label and any(sums)):
             left_out.append(f"the row of {shorten(label, 24)}" if label else "a row with no label")
             recent = dict.fromkeys(numeric, Decimal(0))
             continue
@@ -139,6 +140,14 @@ def _without_totals(
             whole[at] += value
             recent[at] += value
         yield row
+
+
+def _with_rows_left(rows: Iterator[Sequence[str]]) -> Iterator[tuple[Sequence[str], int]]:
+    """Each row, and how many follow it, up to `_TAIL`."""
+    waiting = deque(islice(rows, _TAIL))
+    while waiting:
+        waiting.extend(islice(rows, 1))
+        yield waiting.popleft(), len(waiting)
 
 
 @functools.lru_cache(4096)
