@@ -45,7 +45,7 @@ def _examples(schema: Schema, tables: Sequence[str], *, is_sqlite: bool) -> Iter
         ):
             continue
         column, value = f"{link.table}.{label}", short_one(schema.samples[link.table][label])
-        joined = f"{table} JOIN {link.table} ON {table}.{link.column} = {link.table}.{link.target}"
+        joined = f"{table} {link.join_from(table)}"
         if value:
             yield f"count the {table} of {value}", f"SELECT COUNT(*) FROM {joined} WHERE {column} = {value}"
         when, where = _year(schema, table) if is_sqlite else ("", "")

@@ -35,12 +35,14 @@ def from_clause(schema: Schema, tables: Sequence[str]) -> str:
 def wrong_joins(schema: Schema, statement: str) -> list[str]:
     """A note if `statement` takes the id of one table for that of another. Such a join gives rows, and no error."""
     code = bare(_TEXT_OR_COMMENT.sub(" ", statement))
-    if len(re.findall(r"\bselect\b", code)) > 1:  # A name may then mean another table in each.
+    equalities = _EQUALITY.findall(code)
+    # With several SELECTs, a name may mean another table in each.
+    if not equalities or len(re.findall(r"\bselect\b", code)) > 1:
         return []
     used = tables_used(schema, statement)
     tables = {bare(name): name for name in used}
     tables |= {alias: tables[name] for name, alias in _ALIAS.findall(code) if name in tables}
-    for left, left_column, right, right_column in _EQUALITY.findall(code):
+    for left, left_column, right, right_column in equalities:
         if left not in tables or right not in tables or left_column == right_column:
             continue
         ours, theirs = _owner(schema, tables[left], left_column), _owner(schema, tables[right], right_column)
@@ -58,8 +60,7 @@ def _ways_from(schema: Schema, start: str) -> dict[str, list[str]]:
         for link in links:
             # Of two keys to one table, such as origin and destination, only the model knows which is meant.
             if link.is_whole and link.table not in ways and sum(one.table == link.table for one in links) == 1:
-                join = f"JOIN {link.table} ON {table}.{link.column} = {link.table}.{link.target}"
-                ways[link.table] = [*ways[table], join]
+                ways[link.table] = [*ways[table], link.join_from(table)]
                 queue.append(link.table)
     return ways
 

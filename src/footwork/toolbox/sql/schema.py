@@ -30,6 +30,9 @@ class Link(NamedTuple):
     is_whole: bool
     """False if the key has other columns too."""
 
+    def join_from(self, table: str) -> str:
+        return f"JOIN {self.table} ON {table}.{self.column} = {self.table}.{self.target}"
+
 
 class Schema:
     def __init__(self, database: Reader) -> None:
