@@ -105,3 +105,8 @@ def test_a_model_that_finds_nothing_has_to_stop(shop):
 def test_a_run_at_its_limit_gave_up(shop):
     run = shop.run("Who is Ada?", FIND, "Answer in English: A customer.", max_steps=1)
     assert (run.status, run.outcome) == ("limit", "gave_up")
+
+
+def test_an_answer_stops_before_a_second_ending(shop):
+    shop.run("Hi", "Answer in English: Hello.")
+    assert {"\nAnswer in English:", "\nAsk in English:", "\nDecline in English:"} <= set(shop.model.requests[-1].stop)

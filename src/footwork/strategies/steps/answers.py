@@ -19,7 +19,8 @@ NO_SOURCE = ("Not found in any result: {}", "结果中没有出现：{}")
 
 
 def end(ending: str, state: State, progress: Progress, writer: Writer) -> Asking[e.Event]:
-    reply = yield from writer.text("answer", f"{ending} in {progress.intent.language}:")
+    leads = {word: f"{word} in {progress.intent.language}:" for word in ENDINGS}
+    reply = yield from writer.text("answer", leads[ending], list(leads.values()))
     if not reply.text:
         return give_up(state.turn, state.turn.limit) if state.turn.limit else e.Misread("The reply was empty.")
     outcome, notes = ENDINGS[ending], []

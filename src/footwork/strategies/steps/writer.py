@@ -72,9 +72,9 @@ class Writer:
         reply = yield replace(self._request(purpose, lead), stop=("\n",), max_tokens=max_tokens)
         return _without(lead, reply.text.strip().partition("\n")[0])
 
-    def text(self, purpose: str, lead: str) -> Asking[Reply]:
-        """The rest of the record."""
-        reply = yield replace(self._request(purpose, lead), stop=RECORD_ENDS)
+    def text(self, purpose: str, lead: str, endings: Sequence[str]) -> Asking[Reply]:
+        """The rest of the record. The model may go on to write a second of its `endings`, which is cut off."""
+        reply = yield replace(self._request(purpose, lead), stop=(*RECORD_ENDS, *(f"\n{one}" for one in endings)))
         return replace(reply, text=_without(lead, reply.text).replace("\n  ", "\n"))
 
     def arguments(self, spec: ToolSpec) -> Asking[Proposal | Problem]:
