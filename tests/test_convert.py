@@ -60,11 +60,18 @@ def test_a_small_model_gets_eight_bits_and_reuses_tied_embeddings(source):
     assert "output.weight" not in model.types
 
 
-def test_a_large_model_gets_four_bits_but_finer_embeddings(tmp_path, monkeypatch):
+def test_a_large_model_gets_four_bits_only_where_they_do_least_harm(source, monkeypatch):
     monkeypatch.setattr(converter, "_PARAMETERS_FOR_FOUR_BITS", 1000)
-    model = convert(tiny_llama.write(tmp_path / "source", config={"tie_word_embeddings": False}))
+    model = convert(source)
+    assert model.name == "tiny-Q4_Q8.gguf"
+    assert {name.split(".")[-2] for name, kind in model.types.items() if kind == "Q4_0"} == {"ffn_gate", "ffn_up"}
+    assert model.types["blk.0.attn_v.weight"] == model.types["token_embd.weight"] == "Q8_0"
+
+
+def test_four_bits_throughout_still_keeps_finer_embeddings(tmp_path):
+    model = convert(tiny_llama.write(tmp_path / "source", config={"tie_word_embeddings": False}), "Q4_0")
     assert model.name == "tiny-Q4_0.gguf"
-    assert model.types["blk.0.ffn_up.weight"] == "Q4_0"
+    assert model.types["blk.0.ffn_up.weight"] == model.types["blk.0.attn_v.weight"] == "Q4_0"
     assert model.types["token_embd.weight"] == model.types["output.weight"] == "Q8_0"
     assert model.types["blk.0.attn_norm.weight"] == "F32"
     assert model.types["blk.0.ffn_down.weight"] == "F16"  # Its rows are not whole blocks.

@@ -88,6 +88,14 @@ def test_the_best_of_several_ggufs_is_chosen_and_announced(hub, capsys):
     assert "Using model-Q4_K_M.gguf, one of 4" in capsys.readouterr().err
 
 
+def test_a_model_converted_by_release_1_is_used_until_a_better_file_is_there(hub, tmp_path):
+    folder = tmp_path / "cache/models/o/r"
+    folder.mkdir(parents=True)
+    for name in ("r-Q4_0.gguf", "r-Q4_Q8.gguf"):
+        (folder / name).write_bytes(b"GGUF")
+        assert locate("o/r") == folder / name
+
+
 @pytest.mark.parametrize("wanted", ["big/m-Q8_0.gguf", "m-Q8_0.gguf", "q8_0"])
 def test_a_file_is_chosen_by_name_or_quantisation(hub, wanted):
     hub.repos["o/r"] = ggufs("m-Q4_0.gguf", "big/m-Q8_0.gguf")

@@ -20,10 +20,13 @@ from footwork.models.local.llama import EMBEDDINGS, Llama
 from footwork.models.local.progress import progress
 from footwork.models.local.vocabulary import add_vocabulary
 
-Quantisation = Literal["Q4_0", "Q8_0", "F16"]
+Quantisation = Literal["Q4_Q8", "Q4_0", "Q8_0", "F16"]
+"""`Q4_Q8` is Q4_0 for the matrices that bear it best, and Q8_0 for the rest."""
 
 # Smaller models lose too much at four bits, and are fast enough at eight.
 _PARAMETERS_FOR_FOUR_BITS = 500_000_000
+# These hold over half of the weights, but cause only a quarter of the error that rounding to four bits brings.
+_ROBUST = ("ffn_gate.weight", "ffn_up.weight")
 # A few milliseconds of work, between which the event loop runs and a cancellation can arrive.
 _VALUES_AT_A_TIME = 1 << 18
 
@@ -41,9 +44,9 @@ async def convert(source: Path, folder: Path, name: str, quantisation: Quantisat
         tensors, derived = model.rename(read_tensors(source)), model.derived_tensors()
     if quantisation is None:
         parameters = sum(tensor.values for tensor in tensors.values())
-        quantisation = "Q4_0" if parameters >= _PARAMETERS_FOR_FOUR_BITS else "Q8_0"
+        quantisation = "Q4_Q8" if parameters >= _PARAMETERS_FOR_FOUR_BITS else "Q8_0"
     writer.add_name(name)
-    writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{quantisation}"])
+    writer.add_file_type(gguf.LlamaFileType["MOSTLY_Q4_0" if quantisation == "Q4_Q8" else f"MOSTLY_{quantisation}"])
     writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
 
     # The header lists every tensor, in the order in which their values follow it.
@@ -88,6 +91,8 @@ def _describe(source: Path) -> tuple[Llama, gguf.GGUFWriter]:
 def _encoding(name: str, tensor: Tensor, quantisation: Quantisation) -> Encoding:
     if len(tensor.shape) == 1:
         return Encoding.F32
+    if quantisation == "Q4_Q8":
+        quantisation = "Q4_0" if name.endswith(_ROBUST) else "Q8_0"
     encoding = Encoding.Q8_0 if quantisation == "Q4_0" and name in EMBEDDINGS else Encoding[quantisation]
     block_values, _ = gguf.GGML_QUANT_SIZES[encoding]
     return encoding if tensor.shape[-1] % block_values == 0 else Encoding.F16

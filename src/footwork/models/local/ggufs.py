@@ -7,7 +7,8 @@ from pathlib import Path
 from footwork.core.errors import SetupError
 
 # The best trade of speed and quality on a CPU comes first.
-_PREFERENCE = ("q4_k_m", "q4_0", "q4_k_s", "iq4", "q4", "mxfp4", "q5_k_m", "q5", "q6", "q8", "q3", "f16", "f32")
+_FOUR_BITS = ("q4_k_m", "q4_q8", "q4_0", "q4_k_s", "iq4", "q4", "mxfp4")
+_PREFERENCE = (*_FOUR_BITS, "q5_k_m", "q5", "q6", "q8", "q3", "f16", "f32")
 _NO_MODEL = r"mmproj|(^|/)(imatrix|mtp-|eagle3-|dflash-|dspark-)"
 """Image encoders, calibration data and draft heads."""
 _PART = re.compile(r"-(\d{5})-of-(\d{5})(?=\.gguf$)")
