@@ -126,6 +126,13 @@ def test_downloaded_safetensors_are_converted_and_deleted(hub, tmp_path):
     assert not any(request.path.endswith(".bin") for request in hub.requests)
 
 
+def test_safetensors_are_converted_to_the_quantisation_that_is_named(hub):
+    hub.repos["o/r"] = tiny_llama.files()
+    assert [locate(spec).name for spec in ("o/r", "o/r:f16", "o/r")] == ["r-Q8_0.gguf", "r-F16.gguf", "r-Q8_0.gguf"]
+    with pytest.raises(SetupError, match="Choose one of: Q4_Q8, Q4_0, Q8_0, F16"):
+        locate("o/r:Q6_K")
+
+
 def test_another_architecture_is_refused_before_its_weights_are_fetched(hub):
     hub.repos["o/r"] = tiny_llama.files(config={"model_type": "gemma"})
     with pytest.raises(SetupError, match="gemma"):

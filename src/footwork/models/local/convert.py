@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Literal
+from typing import Any
 
 import gguf
 import numpy as np
@@ -16,12 +16,10 @@ from numpy.typing import NDArray
 
 from footwork.models.local import disk
 from footwork.models.local.checkpoint import Tensor, Unconvertible, read_json, read_tensors
+from footwork.models.local.ggufs import Quantisation
 from footwork.models.local.llama import EMBEDDINGS, Llama
 from footwork.models.local.progress import progress
 from footwork.models.local.vocabulary import add_vocabulary
-
-Quantisation = Literal["Q4_Q8", "Q4_0", "Q8_0", "F16"]
-"""`Q4_Q8` is Q4_0 for the matrices that bear it best, and Q8_0 for the rest."""
 
 # Smaller models lose too much at four bits, and are fast enough at eight.
 _PARAMETERS_FOR_FOUR_BITS = 500_000_000

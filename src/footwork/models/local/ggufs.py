@@ -3,8 +3,12 @@
 import re
 from collections.abc import Collection
 from pathlib import Path
+from typing import Literal
 
 from footwork.core.errors import SetupError
+
+Quantisation = Literal["Q4_Q8", "Q4_0", "Q8_0", "F16"]
+"""What the converter can write. `Q4_Q8` is Q4_0 for the matrices that bear it best, and Q8_0 for the rest."""
 
 # The best trade of speed and quality on a CPU comes first.
 _FOUR_BITS = ("q4_k_m", "q4_q8", "q4_0", "q4_k_s", "iq4", "q4", "mxfp4")

@@ -7,7 +7,7 @@ import os
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 from footwork._support import paths
 from footwork.core.errors import SetupError
@@ -38,7 +38,7 @@ class Repository:
 
     def cached_safetensors(self) -> Path | None:
         """The unconverted model, if another Hugging Face program already has all of it."""
-        snapshot = None if self.wanted else self.shared_snapshot()
+        snapshot = self.shared_snapshot() if self._may_convert else None
         return snapshot if snapshot and checkpoint.is_complete(snapshot) else None
 
     async def get(self) -> Path:
@@ -56,12 +56,14 @@ class Repository:
                 say(f"Using {name}, one of {len(choices)} GGUF files. To choose, write local:{self.id}:FILE")
             downloaded = [await hub.download(files[part], self._folder) for part in ggufs.parts(name)]
             return downloaded[0]
+        has_safetensors = "config.json" in files and {"model.safetensors", checkpoint.INDEX} & files.keys()
+        if has_safetensors and self._may_convert:
+            return await self._download_and_convert(files)
         if self.wanted:
+            choices += get_args(ggufs.Quantisation) if has_safetensors else ()
             advice = f"Choose one of: {', '.join(choices)}" if choices else f"It has none at all: try local:{self.id}"
             raise hub.Refused(f"{self.id} has no GGUF file {self.wanted}. {advice}")
-        if "config.json" not in files or not {"model.safetensors", checkpoint.INDEX} & files.keys():
-            raise SetupError(f"{self.id} has neither a GGUF file nor a safetensors model. Name a repository that does.")
-        return await self._download_and_convert(files)
+        raise SetupError(f"{self.id} has neither a GGUF file nor a safetensors model. Name a repository that does.")
 
     async def _download_and_convert(self, files: "dict[str, File]") -> Path:
         from footwork.models.local import convert, hub
@@ -85,7 +87,16 @@ class Repository:
     async def _convert(self, source: Path) -> Path:
         from footwork.models.local.convert import convert
 
-        return await convert(source, self._folder, self._folder.name)
+        return await convert(source, self._folder, self._folder.name, self._quantisation)
+
+    @property
+    def _quantisation(self) -> ggufs.Quantisation | None:
+        """What is wanted, if the converter can write it."""
+        return next((one for one in get_args(ggufs.Quantisation) if one == self.wanted.upper()), None)
+
+    @property
+    def _may_convert(self) -> bool:
+        return not self.wanted or bool(self._quantisation)
 
     @property
     def _folder(self) -> Path:
