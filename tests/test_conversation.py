@@ -61,8 +61,9 @@ def test_chat_picks_up_where_it_left_off(footwork, tmp_path):
 
 @pytest.mark.large
 def test_a_small_model_saves_what_it_said_before_a_restart(footwork, tmp_path):
-    said = json.loads(footwork("run", "Write one sentence about owls.", "-m", LARGE, "--json").stdout)["answer"]
-    assert footwork("chat", "--after", "last", stdin="now save that as a PDF\n").returncode == 0
+    said = "Owls can turn their heads three quarters of the way round."
+    footwork("run", "Write one sentence about owls.", "-m", script(tmp_path, final(said)))
+    assert footwork("chat", "--after", "last", "-m", LARGE, stdin="now save that as a PDF\n").returncode == 0
     text = pypdf.PdfReader(tmp_path / "agent_response.pdf").pages[0].extract_text()
     assert " ".join(text.split()).startswith(" ".join(said.split()))
 
