@@ -7,6 +7,7 @@ import pytest
 from standins.scribe import Scribe, document, plan
 
 from footwork import Agent, events
+from footwork.models import Reply
 
 FIND = 'Call: find_customer {"name": "Ada"}'
 REFUND = "refund"
@@ -227,3 +228,16 @@ def test_texts_pass_whole_by_reference(shop):
     first = shop.run(f"Mail this to bo@example.com\n\n{text}", send % "<text>", DONE, actions=EMAIL)
     shop.run("Send him your reply too.", send % "<reply>", DONE, actions=EMAIL, after=first)
     assert [body for *_, body in shop.effects] == [text, "Done."]
+
+
+def test_a_plan_with_no_look_up_begins_with_its_action(shop):
+    class Wandering(Scribe):
+        async def reply(self, request, emit):
+            if request.purpose != "tool":
+                return await super().reply(request, emit)
+            chances = {" find_customer": 0.85, " refund": 0.13}
+            return Reply(scores=tuple(math.log(chances.get(option, 0.01)) for option in request.weigh))
+
+    model = Wandering(*plan(actions=REFUND), 'Call: refund {"customer_id": "C17", "amount": 20}', DONE)
+    run = Agent(model, shop.tools).run("Refund C17 20.")
+    assert ([call.name for call in run.calls], run.outcome) == ([REFUND], "completed")
