@@ -230,14 +230,23 @@ def test_texts_pass_whole_by_reference(shop):
     assert [body for *_, body in shop.effects] == [text, "Done."]
 
 
-def test_a_plan_with_no_look_up_begins_with_its_action(shop):
-    class Wandering(Scribe):
-        async def reply(self, request, emit):
-            if request.purpose != "tool":
-                return await super().reply(request, emit)
-            chances = {" find_customer": 0.85, " refund": 0.13}
-            return Reply(scores=tuple(math.log(chances.get(option, 0.01)) for option in request.weigh))
+class Wandering(Scribe):
+    """Much prefers a look-up to the planned action."""
 
+    async def reply(self, request, emit):
+        if request.purpose != "tool":
+            return await super().reply(request, emit)
+        chances = {" find_customer": 0.85, " refund": 0.13}
+        return Reply(scores=tuple(math.log(chances.get(option, 0.01)) for option in request.weigh))
+
+
+def test_a_plan_with_no_look_up_begins_with_its_action(shop):
     model = Wandering(*plan(actions=REFUND), 'Call: refund {"customer_id": "C17", "amount": 20}', DONE)
     run = Agent(model, shop.tools).run("Refund C17 20.")
     assert ([call.name for call in run.calls], run.outcome) == ([REFUND], "completed")
+
+
+def test_a_condition_may_be_looked_up_though_the_plan_has_no_look_up(shop):
+    model = Wandering(*plan(actions="refund only if Ada owes nothing"), FIND, "Ask in English: How much?")
+    run = Agent(model, shop.tools).run("Refund Ada if she owes nothing.")
+    assert [call.name for call in run.calls] == ["find_customer"]

@@ -56,7 +56,7 @@ class Repository:
                 say(f"Using {name}, one of {len(choices)} GGUF files. To choose, write local:{self.id}:FILE")
             downloaded = [await hub.download(files[part], self._folder) for part in ggufs.parts(name)]
             return downloaded[0]
-        has_safetensors = "config.json" in files and {"model.safetensors", checkpoint.INDEX} & files.keys()
+        has_safetensors = "config.json" in files and ("model.safetensors" in files or checkpoint.INDEX in files)
         if has_safetensors and self._may_convert:
             return await self._download_and_convert(files)
         if self.wanted:

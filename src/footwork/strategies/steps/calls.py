@@ -51,7 +51,8 @@ def _choose_tool(state: State, progress: Progress, writer: Writer) -> Asking[Too
     tools = {spec.name: spec for spec in state.setup.tools}
     misses = [call for step in progress.fruitless for call in step.calls]
     waiting = {call.name for call in misses if call.problem or sum(one.name == call.name for one in misses) > 1}
-    if not (progress.turn.steps or progress.intent.look_ups):  # It needs no look-up, and a needless one misleads it.
+    if not (progress.turn.steps or progress.intent.look_ups or progress.unjudged):
+        # The plan needs no look-up, so the first call is an action. A needless result would mislead the model.
         waiting = set(tools) - set(progress.intent.actions)
     # All are weighed, or the chance of one that is left out would go to any whose name begins alike.
     chances = yield from writer.weigh("tool", "Call:", list(tools))
