@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 import pytest
-from standins.scribe import Scribe, document, plan
+from standins.scribe import Scribe, document, document, plan
 
 from footwork import Agent, events
 from footwork.models import Reply
@@ -146,6 +146,13 @@ def test_a_condition_that_the_plan_dropped_is_asked_for(shop):
     check = "Check: is it true that she owes over 100? She does not."
     run = shop.run("If Ada owes over 100, remind her.", *again, FIND, check, "Verdict: no", DONE, actions=EMAIL)
     assert (run.outcome, shop.effects, shop.model.barred) == ("completed", [], [])
+
+
+def test_whether_a_goal_has_a_condition_is_asked_with_the_plan_out_of_sight(shop):
+    shop.run("Remind Ada.", FIND, REMIND, DONE, look_ups="find_customer", actions=EMAIL)
+    [question] = [document(request) for request in shop.model.requests if " conditional" in request.weigh]
+    assert question.endswith("GOAL:")
+    assert "Look up with: find_customer" not in question
 
 
 class Torn(Scribe):

@@ -227,11 +227,13 @@ Answer in English: I filed the slogan.
 """
 
 GOAL_KINDS = """\
-Kinds of goal:
+Whether each goal has a condition:
 Text Ann the price, as she asked for it: plain
 If the room is free, book it: conditional
+Move Bo's delivery to 3 May at 14:00: plain
+Cancel the order, unless it has shipped: conditional
 Find the cheapest van and hire it: plain
-Cancel the order, unless it has shipped: conditional"""
+Reserve a table for Friday, and note that they need a high chair: plain"""
 
 NUMBER_KINDS = """\
 

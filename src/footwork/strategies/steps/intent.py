@@ -13,8 +13,6 @@ from footwork.strategies.steps.prompt import ACT, GOAL, LACKING, LANGUAGE, LOOK_
 from footwork.strategies.steps.writer import Writer, starts_with
 
 CHANGES, INFORMS = "changes something", "only gives information"
-CLEARLY = 0.75
-"""Asked for a condition that is not there, the model makes one up. So it must be this sure that there is one."""
 WORTH_A_LOOK = 0.15
 """A needless look-up costs seconds, and a missed one a made-up answer. So this much of a chance is enough."""
 
@@ -103,8 +101,8 @@ def _maybe_conditional(actions: dict[str, str], orders: list[str]) -> list[str]:
 
 def _dropped_condition(writer: Writer, goal: str, action: str) -> Asking[str]:
     """The model may state a condition in its goal, and then plan the action without it."""
-    chances = yield from writer.aside(GOAL_KINDS).weigh("plan", f"{goal.rstrip('.')}:", ["plain", "conditional"])
-    if chances["conditional"] < CLEARLY:
+    asker = writer.apart().aside(GOAL_KINDS)  # With its planned look-ups in sight, most orders seem conditional.
+    if (yield from asker.choose("plan", f"{goal.rstrip('.')}:", ["plain", "conditional"])) == "plain":
         return ""
     return (yield from writer.line("plan", f"{ACT} {action} {ONLY_IF}", 60))
 
