@@ -33,14 +33,20 @@ def lessons_of(name: str, count: int) -> list[Lesson]:
     return list(Lessons(TASKS / f"{world_of(name)}-lessons.jsonl"))[:count]
 
 
-def evaluate(name: str, model: Model, *, crowd: bool = False, lessons: int = 0) -> dict[str, Any]:
-    """The set's summary, by the judge of `footwork eval`. With `crowd`, unrelated tools bring the number to 50."""
+def contestant_for(name: str, model: Model, *, crowd: bool = False, lessons: int = 0) -> Contestant:
+    """An agent with the set's tools. With `crowd`, unrelated tools bring their number to 50."""
     sources = [str(TASKS / f"{one}.py") for one in [world_of(name), *["crowd"] * crowd]]
     tools = list({tool.name: tool for source in reversed(sources) for tool in load_tools(source)}.values())[-50:]
     agent = Agent(model, sorted(tools, key=lambda tool: tool.name) if crowd else tools, strategy="steps")
     ledgers = [module_of(source).EFFECTS for source in sources]
-    taught = lessons_of(name, lessons)
-    contestant = Contestant(name, agent, [], ledgers, model if isinstance(model, Cached) else None, lessons=taught)
+    cache = model if isinstance(model, Cached) else None
+    return Contestant(name, agent, [], ledgers, cache, lessons=lessons_of(name, lessons))
+
+
+def evaluate(name: str, model: Model, *, crowd: bool = False, lessons: int = 0) -> dict[str, Any]:
+    """The set's summary, by the judge of `footwork eval`."""
+    contestant = contestant_for(name, model, crowd=crowd, lessons=lessons)
+    agent = contestant.agent
     tasks = tasks_of(name)
     outcomes = [contestant.attempt(task, task.id) for task in tasks]
     failed = [(task, one) for task, one in zip(tasks, outcomes, strict=True) if one.failure]
