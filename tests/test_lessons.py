@@ -10,6 +10,7 @@ from support import act, final, prompt, script
 
 from footwork import Agent, Lesson, LessonSkipped, SetupError, Strategy, tool
 from footwork.models import Message, Request, Scripted
+from footwork.runtime.replay import replay
 from footwork.strategies import finish
 from footwork.testing import assert_replays
 
@@ -125,6 +126,18 @@ def test_an_answer_that_keeps_a_lessons_figure_is_not_completed():
     answer = "Answer in English: She got 40."
     run = Agent(Scribe(*plan(), answer, "Call: weather", answer), TOOLS, lessons=[LESSON]).run("What did Dana get?")
     assert run.outcome == "gave_up" and run.state.turn.steps[0].hint.startswith("40 is only in an example")
+
+
+@pytest.mark.parametrize("borrowed", ["C-77", "40", "dana@example.com"])
+def test_a_goal_that_borrows_from_a_lesson_is_planned_again_without_lessons(borrowed):
+    mixed_up = [line.replace("GOAL", f"Look {borrowed} up") for line in plan()]
+    model = Scribe(*mixed_up, *plan(), "Answer in English: Hello, Eli.")
+    run = Agent(model, TOOLS, lessons=[LESSON]).run("Greet Eli.")
+    assert run.state.turn.intent.goal == "GOAL."
+    goals = [document(request) for request in model.requests if request.prefill.endswith("every detail:")]
+    assert [LESSON["task"] in text for text in goals] == [True, False]
+    assert LESSON["task"] in document(model.requests[-1])
+    assert replay(run.events) is None
 
 
 def test_the_same_values_pass_once_they_have_a_source():

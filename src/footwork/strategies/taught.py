@@ -36,8 +36,17 @@ class Taught:
                 reply = yield request if self._shows_lessons else _with_lessons(request, standing, near)
                 request = thinking.send(reply)
         except StopIteration as stop:
-            sources, lessons = Sources(state), _facts([*standing, *near])
-            return [_checked(event, state, sources, lessons) for event in stop.value]
+            events: list[e.Event] = stop.value
+        sources, lessons = Sources(state), _facts([*standing, *near])
+        if any(isinstance(event, e.Intended) and sources.only_in(lessons, event.goal) for event in events):
+            # It has mixed the request up with a lesson. It would look that lesson's customer up, and act on them.
+            return (yield from self._inner.think(_untaught(state)))
+        return [_checked(event, state, sources, lessons) for event in events]
+
+
+def _untaught(state: State) -> State:
+    setup = replace(state.setup, lessons=(), near_lessons=())
+    return State(replace(event, setup=setup) if event is state.turn.started else event for event in state.events)
 
 
 def _with_lessons(request: Request, standing: Sequence[Lesson], near: Sequence[Lesson]) -> Request:
