@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 import pytest
-from standins.scribe import Scribe, document, document, plan
+from standins.scribe import Scribe, document, plan
 
 from footwork import Agent, events
 from footwork.models import Reply
