@@ -10,7 +10,7 @@ from standins.scribe import Scribe, plan
 from support import act, final, prompt, script
 
 from footwork import Agent, Model, ModelError, tool
-from footwork.models import RemoteHuman, Scripted, Usage
+from footwork.models import RemoteHuman, Reply, Scripted, Usage
 from footwork.models.local.scores import least_likely
 from footwork.testing import assert_replays
 
@@ -75,6 +75,42 @@ def test_giving_up_is_escalated(tools, paid):
     run = Agent(Scribe(*lines), tools, escalate=Scripted([PAY, final("Ann is paid.")])).run("Settle with Ann.")
     assert run.escalations[1] == "it gave up: I cannot."
     assert (run.outcome, run.answer, paid) == ("completed", "Ann is paid.", ["Ann"])
+
+
+class Stronger(Scribe):
+    name = "stronger"
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        [*plan(actions="a tool that I lack"), "Decline in English: I cannot."],
+        [*plan(), "Call: pay", "Call: pay"],
+    ],
+    ids=["it lacks a tool", "it orders nothing"],
+)
+def test_a_second_model_is_not_bound_by_the_plan_of_the_first(tools, paid, wrong, tmp_path):
+    class Marking(Scribe):
+        async def reply(self, request, emit):
+            if " changes something" in request.weigh:
+                return Reply(scores=(0.0, -9.0))
+            return await super().reply(request, emit)
+
+    second = Stronger(*plan(actions="pay"), 'Call: pay {"to": "Ann"}')
+    run = Agent(Marking(*wrong, "Answer in English: Paid."), tools, escalate=second).run("Settle with Ann.")
+    assert (run.outcome, run.answer, paid, len(run.escalations)) == ("completed", "Paid.", ["Ann"], 1)
+    (tmp_path / "run.jsonl").write_text(run.export())
+    assert_replays(tmp_path / "run.jsonl")
+
+
+def test_a_fork_by_another_model_is_not_bound_by_the_plan_or_its_verdicts(tools, paid):
+    check = ["Check: is it true that Ann owes? She does not.", "Verdict: no"]
+    lines = [*plan("look", "pay only if Ann owes"), "Call: look", *check, "Answer in English: She owes none."]
+    agent = Agent(Scribe(*lines), tools)
+    run = agent.run("See what Ann owes, and pay her.")
+    second = Stronger(*plan("look", "pay"), 'Call: pay {"to": "Ann"}', "Answer in English: Paid.")
+    assert (agent.fork(run.id, 3, second).answer, paid) == ("Paid.", ["Ann"])
+    assert not second.saw("She does not.")
 
 
 class Wavering(Scribe):

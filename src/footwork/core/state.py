@@ -91,6 +91,10 @@ class Turn:
     rejections: list[tuple[str, str]] = field(default_factory=list)
     """Each attempt at the typed answer, and what was wrong with it."""
     intent: e.Intended | None = None
+    planned_at: int = 0
+    """How many steps had been taken when `intent` was written."""
+    taken_over_at: int | None = None
+    """How many had been taken when another model took the seat, if one has since."""
     plan: list[str] = field(default_factory=list)
     """What is left of a release 1 plan, to label the steps that it led to."""
     limit: str = ""
@@ -121,6 +125,11 @@ class Turn:
     @property
     def calls(self) -> list[Call]:
         return [call for step in self.steps for call in step.calls]
+
+    @property
+    def planned_steps(self) -> list[Step]:
+        """The steps taken under the present `intent`."""
+        return self.steps[self.planned_at :]
 
     @property
     def said(self) -> str:
@@ -233,6 +242,7 @@ class State:
                 turn.plan, self.unread = list(event.parts), []
             case e.Intended():
                 turn.intent, self.unread = event, []
+                turn.planned_at, turn.taken_over_at = len(turn.steps), None
             case e.Concluded():
                 self._new_step().conclusion = event
                 self._close_step([(event.kind, turn.steps[-1].part or event.text)])
@@ -323,6 +333,8 @@ class State:
             turn.rejections = []
         if event.reason:
             turn.escalations[len(turn.steps) + 1], turn.rejections = event.reason, []
+        if turn.intent and not event.stand_in and event.seat.model != self.seat.model:
+            turn.taken_over_at = len(turn.steps)
         if event.seat.version:  # No later strategy follows a plan.
             turn.plan = []
         self.seated_at.setdefault(event.seat.model, self.seated_at[self.seat.model] if event.stand_in else self.passes)

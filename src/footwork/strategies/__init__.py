@@ -23,7 +23,7 @@ def _steps(abilities: Abilities) -> Strategy:
 
 
 _BY_NAME: dict[str, Callable[[Abilities], Strategy]] = {"native": Native, "react": React, "steps": _steps}
-VERSIONS = {"native": 0, "react": 0, "steps": 3}
+VERSIONS = {"native": 0, "react": 0, "steps": 4}
 """Raise one when a release changes what the strategy asks, or what it makes of the replies."""
 
 

@@ -26,7 +26,7 @@ class Progress:
 
     @property
     def sent_back(self) -> list[Call]:
-        return [call for call in self.turn.calls if call.problem]
+        return [call for step in self.turn.planned_steps for call in step.calls if call.problem]
 
     @property
     def found_nothing(self) -> bool:
@@ -35,7 +35,7 @@ class Progress:
     @property
     def verdicts(self) -> dict[str, bool]:
         """For each action whose condition was judged, whether it holds."""
-        conclusions = (step.conclusion for step in self.turn.steps if step.conclusion)
+        conclusions = (step.conclusion for step in self.turn.planned_steps if step.conclusion)
         return {one.action: one.kind != "skipped" for one in conclusions if one.action}
 
     @property
@@ -50,7 +50,7 @@ class Progress:
 
     def was_told(self, advice: str) -> bool:
         """Whether the last step's call was sent back with this advice."""
-        return any(call.problem.endswith(advice) for step in self.turn.steps[-1:] for call in step.calls)
+        return any(call.problem.endswith(advice) for step in self.turn.planned_steps[-1:] for call in step.calls)
 
     def unused(self, tools: Sequence[ToolSpec]) -> list[ToolSpec]:
         """The look-ups that have not been proposed."""
@@ -65,7 +65,7 @@ class Progress:
     @property
     def unordered(self) -> list[str]:
         """The tools that were sent back because the request does not order them."""
-        return list({call.name: None for call in self.turn.calls if call.problem == UNORDERED.format(call.name)})
+        return list({call.name: None for call in self.sent_back if call.problem == UNORDERED.format(call.name)})
 
     @property
     def missed(self) -> Call | None:
@@ -77,7 +77,7 @@ class Progress:
     @property
     def fruitless(self) -> list[Step]:
         """The steps since the last one that brought something new."""
-        steps = reversed(self.turn.steps)
+        steps = reversed(self.turn.planned_steps)
         return list(takewhile(lambda step: not (step.conclusion or any(map(_brought_news, step.calls))), steps))
 
 

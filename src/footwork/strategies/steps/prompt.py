@@ -123,7 +123,8 @@ def attached_text(state: State) -> str:
 def _step(step: Step, turn: Turn, budget: int) -> str:
     if (conclusion := step.conclusion) and conclusion.action and turn.intent:
         lead = check_lead(turn.intent.actions.get(conclusion.action, ""))
-        return f"{lead} {conclusion.text}\nVerdict: {'no' if conclusion.kind == 'skipped' else 'yes'}\n"
+        verdict = f"{lead} {conclusion.text}\nVerdict: {'no' if conclusion.kind == 'skipped' else 'yes'}\n"
+        return verdict if step in turn.planned_steps else ""  # An earlier plan had another condition.
     if not step.calls:
         return _line("Note", conclusion.text if conclusion else step.hint)
     lines = [_line("Thought", step.thought)] if step.thought else []

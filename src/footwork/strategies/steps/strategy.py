@@ -29,7 +29,8 @@ class Steps:
         budget = space - sum(tokens(message.text) for message in standing)
         cached, near = (prompt.solved(some, state) for some in lessons_shown(state, self._abilities))
         standing += (Message("system", cached),) if cached else ()
-        if not (intent := state.turn.intent):
+        intent = state.turn.intent
+        if not intent or state.turn.taken_over_at == len(state.turn.steps):  # The plan may be what went wrong.
             writer = Writer(self._abilities, standing, [near, *prompt.request(state, budget)])
             return [(yield from read_intent(writer, state.setup.tools, state.setup.briefs))]
 
