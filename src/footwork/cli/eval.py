@@ -51,6 +51,8 @@ def evaluate(
         pairs = itertools.product(dict.fromkeys(models or [""]), dict.fromkeys(strategies or [""]))
         entries = [o.RunFlags(**vars(flags), model=one or None, strategy=how or None).filled() for one, how in pairs]
         field = [one for entry in entries for one in _variants(_contestant(entry, cache, yes), entry, compare)]
+        if entries[0].lessons and not any(one.lessons for one in field):
+            out.trace.line("note", f"there are no lessons in {entries[0].lessons}, so the tasks run without any")
         kept = Lessons(teach) if teach else None
         names, journal = [one.name for one in field], field[0].agent.journal
         progress = open_progress(paths.home() / "evals", _key(tasks, field), journal, tasks, names, fresh=fresh)
