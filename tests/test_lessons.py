@@ -140,6 +140,25 @@ def test_a_goal_that_borrows_from_a_lesson_is_planned_again_without_lessons(borr
     assert replay(run.events) is None
 
 
+def test_a_condition_that_borrows_from_a_lesson_is_planned_again():
+    model = Scribe(*plan("find", "refund only if C-77 is active"), *plan("find", "refund"), "Ask in English: How much?")
+    assert Agent(model, TOOLS, lessons=[LESSON]).run("Refund Eli.").state.turn.intent.actions == {"refund": ""}
+
+
+@pytest.mark.parametrize("task", ["Give C-12 forty back.", "给 C-12 退四十。"])
+def test_a_lesson_does_not_bar_a_figure_that_the_user_wrote_in_words(task):
+    planned = [line.replace("GOAL", "Refund C-12 40") for line in plan(actions="refund")]
+    call = ['Call: refund {"customer": "C-12", "amount": 40}', "Refund C-12 40. The amount: 40"]
+    run = Agent(Scribe(*planned, *planned, *call, "Answer in English: 40 is back."), TOOLS, lessons=[LESSON]).run(task)
+    assert (run.outcome, run.calls[0].status) == ("completed", "ok")
+
+
+def test_an_evaluation_says_when_its_file_has_no_lessons(footwork, tmp_path):
+    (tmp_path / "tasks.jsonl").write_text('{"prompt": "Hi", "answer": "done"}')
+    done = footwork("eval", "tasks.jsonl", "-m", script(tmp_path, final()), "--lessons", "lesons.jsonl")
+    assert "there are no lessons in lesons.jsonl" in done.stderr
+
+
 def test_the_same_values_pass_once_they_have_a_source():
     assert [call.status for call in agent_with(*SOLVED).run("Give Dana 40.").calls] == ["ok", "ok"]
 

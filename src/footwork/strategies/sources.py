@@ -27,11 +27,11 @@ MOST_OPERANDS = 40
 class Sources:
     """What the user, the instructions and the tools have said. Examples and lessons are not among them."""
 
-    def __init__(self, state: State, *, free_text: bool = True) -> None:
+    def __init__(self, state: State, *, free_text: bool = True, also: str = "") -> None:
         """`free_text` is a sentence inside a JSON result, such as a note, which a stranger may have written."""
         calls = [call for turn in state.turns for call in turn.calls if not call.problem]
         actions = ordered_so_far(state)
-        texts = [state.setup.guidance, state.turn.started.today, *(turn.task for turn in state.turns)]
+        texts = [also, state.setup.guidance, state.turn.started.today, *(turn.task for turn in state.turns)]
         texts += [call.result or "" if free_text else _fields(call.result or "") for call in calls]
         texts += [as_json(call.arguments) for call in calls if call.status == "ok" and call.name in actions]
         # An answer that gave up may be one that kept a made-up value.

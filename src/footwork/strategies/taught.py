@@ -37,11 +37,18 @@ class Taught:
                 request = thinking.send(reply)
         except StopIteration as stop:
             events: list[e.Event] = stop.value
-        sources, lessons = Sources(state), _facts([*standing, *near])
-        if any(isinstance(event, e.Intended) and sources.only_in(lessons, event.goal) for event in events):
+        lessons = _facts([*standing, *near])
+        plan = next((event for event in events if isinstance(event, e.Intended)), None)
+        if plan and Sources(state).only_in(lessons, _wording(plan)):
             # It has mixed the request up with a lesson. It would look that lesson's customer up, and act on them.
             return (yield from self._inner.think(_untaught(state)))
+        # So a lesson's figure in a recorded plan was read from the request, which may have it in words.
+        sources = Sources(state, also=_wording(state.turn.intent) if state.turn.intent else "")
         return [_checked(event, state, sources, lessons) for event in events]
+
+
+def _wording(plan: e.Intended) -> str:
+    return "\n".join([plan.goal, *plan.actions.values()])
 
 
 def _untaught(state: State) -> State:
