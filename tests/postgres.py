@@ -25,6 +25,7 @@ def postgres_url():
     name = f"footwork_test_{uuid.uuid4().hex}"
     execute(server, f"create database {name}")
     yield urlsplit(server)._replace(path=f"/{name}").geturl()
+    execute(server, f"alter database {name} allow_connections false")  # A server under test would connect again.
     # "With (force)" fails if autovacuum is at work there, as only a superuser may end that.
     ours = f"datname = '{name}' and usename = current_user"
     execute(server, f"select pg_terminate_backend(pid) from pg_stat_activity where {ours}")
