@@ -28,7 +28,10 @@ class Sources:
     """What the user, the instructions and the tools have said. Examples and lessons are not among them."""
 
     def __init__(self, state: State, *, free_text: bool = True, also: str = "") -> None:
-        """`free_text` is a sentence inside a JSON result, such as a note, which a stranger may have written."""
+        """`free_text` is a sentence inside a JSON result, such as a note, which a stranger may have written.
+
+        `also` is a further text that counts as a source.
+        """
         calls = [call for turn in state.turns for call in turn.calls if not call.problem]
         actions = ordered_so_far(state)
         texts = [also, state.setup.guidance, state.turn.started.today, *(turn.task for turn in state.turns)]

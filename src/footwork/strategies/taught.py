@@ -42,7 +42,7 @@ class Taught:
         if plan and Sources(state).only_in(lessons, _wording(plan)):
             # It has mixed the request up with a lesson. It would look that lesson's customer up, and act on them.
             return (yield from self._inner.think(_untaught(state)))
-        # So a lesson's figure in a recorded plan was read from the request, which may have it in words.
+        # A recorded plan has passed that check, so its figures are the user's, who may have written them in words.
         sources = Sources(state, also=_wording(state.turn.intent) if state.turn.intent else "")
         return [_checked(event, state, sources, lessons) for event in events]
 
