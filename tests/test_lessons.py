@@ -145,6 +145,44 @@ def test_a_condition_that_borrows_from_a_lesson_is_planned_again():
     assert Agent(model, TOOLS, lessons=[LESSON]).run("Refund Eli.").state.turn.intent.actions == {"refund": ""}
 
 
+PET = {
+    "task": "what is Dana's cat on?",
+    "calls": [
+        {
+            "name": "note",
+            "arguments": {"text": "Dana", "book": "daybook"},
+            "result": '{"book": "daybook", "owner": "王芳", "drugs": ["insulin"], "vet": "Dr Ito", "cut": "sh',
+        }
+    ],
+    "answer": "Insulin.",
+}
+
+
+def note(text: str, book: str = ""):
+    return "Noted."
+
+
+@pytest.mark.parametrize("borrowed", ["dana", "It takes insulin, twice a day.", "请通知王芳", "Dr Ito"])
+def test_a_call_with_a_name_from_a_lesson_is_made_again_without_lessons(borrowed):
+    replies = [act("note", text=borrowed), act("note", text="Eli"), final()]
+    run = agent_with(*replies, tools=[note], lessons=[PET]).run("Note Eli down.")
+    assert [call.arguments for call in run.calls] == [{"text": "Eli"}]
+    assert [PET["task"] in prompt(request) for request in run.requests] == [True, False, True]
+    assert replay(run.events) is None
+
+
+def test_a_name_that_comes_back_without_lessons_is_the_users():
+    corrected = act("note", text="Dana")
+    run = agent_with(corrected, corrected, final(), tools=[note], lessons=[PET]).run("Note Dnaa down.")
+    assert [(call.arguments, call.status) for call in run.calls] == [({"text": "Dana"}, "ok")]
+
+
+@pytest.mark.parametrize("text", ["Insulin", "daybook", "owner", "Danao"])
+def test_the_users_word_a_lessons_convention_a_key_and_a_longer_word_are_not_borrowed(text):
+    run = agent_with(act("note", text=text), final(), tools=[note], lessons=[PET]).run("Note the insulin down.")
+    assert [call.arguments for call in run.calls] == [{"text": text}]
+
+
 @pytest.mark.parametrize("task", ["Give C-12 forty back.", "给 C-12 退四十。"])
 def test_a_lesson_does_not_bar_a_figure_that_the_user_wrote_in_words(task):
     planned = [line.replace("GOAL", "Refund C-12 40") for line in plan(actions="refund")]

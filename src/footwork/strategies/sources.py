@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import cached_property
 from itertools import accumulate, combinations
@@ -56,6 +56,15 @@ class Sources:
             parts = re.findall(r"[A-Za-z]+|\d+", code)
             if not re.search(r"(?<![a-z])" + r"[\W_]{0,2}".join(parts) + r"(?!\d)", self._text, re.IGNORECASE):
                 return str(code)
+        return None
+
+    def unknown_name(self, names: Iterable[str], text: str) -> str | None:
+        """One of `names` that stands in `text` and in no source, whatever its case."""
+        text, sources = _plain(text).casefold(), self._text.casefold()
+        for name in names:
+            plain = _plain(name).casefold()
+            if plain in text and plain not in sources and re.search(rf"(?<![a-z]){re.escape(plain)}(?![a-z])", text):
+                return name
         return None
 
     def unknown_figure(self, text: str) -> str | None:

@@ -1,5 +1,6 @@
 """Any strategy, with the run's lessons: they are shown to the model, and nothing may be taken from them as a fact."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,7 +11,7 @@ from footwork.core.model import Abilities, Message, Request
 from footwork.core.notation import call_text
 from footwork.core.state import State
 from footwork.core.strategy import Asking, Strategy
-from footwork.core.text import as_json
+from footwork.core.text import as_json, is_prose
 from footwork.strategies.history import lessons_shown
 from footwork.strategies.sources import Sources, values
 
@@ -38,13 +39,43 @@ class Taught:
         except StopIteration as stop:
             events: list[e.Event] = stop.value
         lessons = _facts([*standing, *near])
-        plan = next((event for event in events if isinstance(event, e.Intended)), None)
-        if plan and Sources(state).only_in(lessons, _wording(plan)):
-            # It has mixed the request up with a lesson. It would look that lesson's customer up, and act on them.
-            return (yield from self._inner.think(_untaught(state)))
+        names = {name for lesson in (*standing, *near) for name in _names(lesson)}
+        if any(_may_be_mixed_up(event, state, lessons, names) for event in events):
+            events = yield from self._inner.think(_untaught(state))
         # A recorded plan has passed that check, so its figures are the user's, who may have written them in words.
         sources = Sources(state, also=_wording(state.turn.intent) if state.turn.intent else "")
         return [_checked(event, state, sources, lessons) for event in events]
+
+
+def _may_be_mixed_up(event: e.Event, state: State, lessons: str, names: set[str]) -> bool:
+    """Whether the model may have taken a lesson's customer for the user's, and would go on to act on them.
+
+    It may also have translated or corrected what the user wrote. Only asking it again, with no lessons, tells which.
+    """
+    if isinstance(event, e.Intended):
+        return bool(Sources(state).only_in(lessons, _wording(event)))
+    if isinstance(event, e.Requested) and not event.problem:
+        return bool(Sources(state).unknown_name(names, _arguments(event, state)))
+    return False
+
+
+def _names(lesson: Lesson) -> set[str]:
+    """The short texts that its user or its tools gave. Those that its solver chose, such as a format, are its way."""
+    names = set()
+    for call in lesson.calls:
+        given = _texts(as_json(call.arguments))
+        names |= _texts(call.result) - given
+        names |= {text for text in given if text.casefold() in lesson.task.casefold()}
+    return {name for name in names if len(name) > 1 and not is_prose(name) and not any(map(str.isdigit, name))}
+
+
+def _texts(json: str) -> set[str]:
+    """The quoted values, without the keys. It is not parsed, as a long result has been cut."""
+    return {text for text, colon in re.findall(r'"((?:[^"\\]|\\.)*)"(:?)', json) if not colon}
+
+
+def _arguments(call: e.Requested, state: State) -> str:
+    return "\n".join(str(value) for _, value in values(state.spec(call.name), call.arguments))
 
 
 def _wording(plan: e.Intended) -> str:
@@ -79,8 +110,7 @@ def _facts(lessons: Sequence[Lesson]) -> str:
 
 def _checked(event: e.Event, state: State, sources: Sources, lessons: str) -> e.Event:
     if isinstance(event, e.Requested) and not event.problem:
-        spec = state.spec(event.name)
-        text = "\n".join(str(value) for _, value in values(spec, event.arguments))
+        spec, text = state.spec(event.name), _arguments(event, state)
         is_mask = HIDDEN in text and HIDDEN in lessons
         borrowed = HIDDEN if is_mask else sources.only_in(lessons, text, figures=not spec.read_only)
         return replace(event, problem=BORROWED.format(borrowed)) if borrowed else event
