@@ -1,11 +1,31 @@
 """Seconds a task with lessons, against the same tasks without. Run: python -m benchmarks.lesson_cost [SET]"""
 
 import argparse
-from statistics import mean
+from statistics import mean, median
 
 from benchmarks.evaluating import LESSON_WORLDS, MODEL, contestant_for, tasks_of
 from footwork.evals.trials import Outcome
 from footwork.models import load_model
+
+
+def figures(outcomes: list[Outcome]) -> dict[str, float]:
+    """One runaway answer can move the mean, so the median stands beside it."""
+    seconds = [one.seconds or 0 for one in outcomes]
+    return {
+        "passed": sum(not one.failure for one in outcomes),
+        "mean seconds": mean(seconds),
+        "median seconds": median(seconds),
+        "mean tokens read": mean(one.tokens_read for one in outcomes),
+        "mean tokens written": mean(one.tokens_written for one in outcomes),
+    }
+
+
+def report(untaught: list[Outcome], taught: list[Outcome]) -> None:
+    before, after = figures(untaught), figures(taught)
+    print(f"\n{f'{len(taught)} tasks':20}{'no lessons':>12}{'lessons':>12}{'ratio':>8}")
+    for name in before:
+        ratio = f"{after[name] / before[name]:.2f}" if before[name] else "-"
+        print(f"{name:20}{before[name]:12.4g}{after[name]:12.4g}{ratio:>8}")
 
 
 def main() -> None:
@@ -24,12 +44,9 @@ def main() -> None:
     for task in tasks_of(options.set)[:: options.every]:
         for count, side in sides.items():  # In turns, so that a change in the machine's speed falls on both.
             outcomes[count].append(side.attempt(task, f"{task.id}-{count}"))
+        print(f"{task.id:40}", *(f"{done[-1].seconds or 0:8.1f} s" for done in outcomes.values()), flush=True)
 
-    seconds = {count: mean(one.seconds or 0 for one in outcomes[count]) for count in sides}
-    print(f"{'lessons':>7}{'tasks':>7}{'passed':>8}{'seconds a task':>16}{'ratio':>7}")
-    for count, done in outcomes.items():
-        passed = sum(not one.failure for one in done)
-        print(f"{count:7}{len(done):7}{passed:8}{seconds[count]:16.1f}{seconds[count] / seconds[0]:7.2f}")
+    report(outcomes[0], outcomes[options.lessons])
 
 
 if __name__ == "__main__":
