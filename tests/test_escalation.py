@@ -166,6 +166,42 @@ def test_a_question_is_escalated_only_after_a_miss(tools):
     assert (run.outcome, run.escalations) == ("completed", {3: "it was stuck, and would have asked: Who?"})
 
 
+@tool(read_only=True)
+def search(name: str):
+    return [{"name": "Ann", "owes": 3}] if name == "Ann" else []
+
+
+def searching(*names):
+    return [*plan("search"), *(f'Call: search {{"name": "{name}"}}' for name in names)]
+
+
+def test_an_answer_straight_after_a_miss_is_escalated():
+    lines = [*searching("Bob", "Eve"), "Answer in English: None.", "Answer in English: 3"]
+    second = Scripted([act("search", name="Ann")])
+    run = Agent(Scribe(*lines), [search], escalate=second).run("What does Ann owe, not Bob or Eve?")
+    assert run.answer == "3"
+    assert run.escalations == {3: "its last step came to nothing, and it would have answered: None."}
+
+
+def test_a_typed_answer_after_a_miss_is_escalated_once():
+    first = Scribe(*searching("Bob", "Eve"), "Answer in English: 1")
+    second = Scripted([final("Nothing."), '{"value": 0}'])
+    run = Agent(first, [search], output=int, escalate=second).run("What do Bob and Eve owe?")
+    assert (run.answer, run.output, len(run.escalations)) == ("Nothing.", 0, 1)
+
+
+def test_an_answer_after_a_miss_and_a_later_find_is_not_escalated():
+    lines = [*searching("Bob", "Ann"), "Answer in English: 3"]
+    run = Agent(Scribe(*lines), [search], escalate=Scripted([])).run("What does Ann owe, not Bob?")
+    assert (run.answer, run.escalations) == ("3", {})
+
+
+def test_an_action_that_returns_nothing_is_no_miss():
+    lines = [*plan(actions="flush"), "Call: flush", "Answer in English: Flushed."]
+    run = Agent(Scribe(*lines), [search, tool(lambda: "", name="flush")], escalate=Scripted([])).run("Flush it.")
+    assert (run.outcome, run.escalations) == ("completed", {})
+
+
 def test_a_model_that_cannot_be_reached_is_tried_again_at_each_step(tools):
     class Flaky(Scripted):
         async def reply(self, request, emit):

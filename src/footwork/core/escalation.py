@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from footwork.core import events as e
 from footwork.core.notation import call_text
 from footwork.core.results import is_empty
-from footwork.core.state import State, Step
+from footwork.core.state import State, Step, Turn
 from footwork.core.text import shorten
 
 MOST_MISSES = 2
@@ -38,8 +38,10 @@ def instead_of(decision: Sequence[e.Event], state: State) -> str:
     for event in decision:
         if isinstance(event, e.Ended | e.Drafted) and event.outcome == "gave_up":
             return f"it gave up: {shorten(event.answer or '', 200)}"
-        if isinstance(event, e.Ended) and event.outcome == "asked" and _is_stuck(state):
+        if isinstance(event, e.Ended) and event.outcome == "asked" and _is_stuck(state.turn):
             return f"it was stuck, and would have asked: {shorten(event.answer or '', 200)}"
+        if isinstance(event, e.Ended | e.Drafted) and event.outcome == "completed" and _ends_on_a_miss(state.turn):
+            return f"its last step came to nothing, and it would have answered: {shorten(event.answer or '', 200)}"
         if isinstance(event, e.Ended) and event.status is e.Status.FAILED and not event.aborted:
             return f"it failed: {shorten(event.reason, 300)}"
         if isinstance(event, e.Requested) and _is_doubtful_effect(event, state):
@@ -51,10 +53,20 @@ def _has_missed(step: Step) -> bool:
     return bool(step.hint) or (bool(step.calls) and all(call.status == "failed" for call in step.calls))
 
 
-def _is_stuck(state: State) -> bool:
+def _came_to_nothing(step: Step, turn: Turn) -> bool:
+    """It missed, or a look-up was empty. An action that was ordered may well return nothing."""
+    ordered = turn.intent.actions if turn.intent else {}
+    return _has_missed(step) or any(is_empty(call.result or "") for call in step.calls if call.name not in ordered)
+
+
+def _is_stuck(turn: Turn) -> bool:
     """A question after a miss is seldom one that only the user can answer."""
-    steps = state.turn.steps
-    return any(_has_missed(step) or any(is_empty(call.result or "") for call in step.calls) for step in steps)
+    return any(_came_to_nothing(step, turn) for step in turn.steps)
+
+
+def _ends_on_a_miss(turn: Turn) -> bool:
+    """A small model seldom says that it gives up. It answers that there is nothing, or makes something up."""
+    return bool(turn.steps) and _came_to_nothing(turn.steps[-1], turn)
 
 
 def _is_doubtful_effect(call: e.Requested, state: State) -> bool:
