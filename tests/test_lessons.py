@@ -171,6 +171,12 @@ def test_a_call_with_a_name_from_a_lesson_is_made_again_without_lessons(borrowed
     assert replay(run.events) is None
 
 
+def test_a_longer_word_in_the_task_is_no_source_of_a_name():
+    replies = [act("note", text="Dana"), act("note", text="Jordana"), final()]
+    run = agent_with(*replies, tools=[note], lessons=[PET]).run("Note Jordana down.")
+    assert [call.arguments for call in run.calls] == [{"text": "Jordana"}]
+
+
 def test_a_name_that_comes_back_without_lessons_is_the_users():
     corrected = act("note", text="Dana")
     run = agent_with(corrected, corrected, final(), tools=[note], lessons=[PET]).run("Note Dnaa down.")

@@ -32,7 +32,7 @@ def before_step(state: State) -> str:
 
 
 def instead_of(decision: Sequence[e.Event], state: State) -> str:
-    """For a decision that has yet to be recorded."""
+    """For a decision that has yet to be recorded. Of the built-in strategies, only `steps` states an outcome."""
     if not is_possible(state) or state.turn.limit:
         return ""
     for event in decision:
@@ -54,9 +54,10 @@ def _has_missed(step: Step) -> bool:
 
 
 def _came_to_nothing(step: Step, turn: Turn) -> bool:
-    """It missed, or a look-up was empty. An action that was ordered may well return nothing."""
+    """It missed, or all its look-ups were empty. An action that was ordered may well return nothing."""
     ordered = turn.intent.actions if turn.intent else {}
-    return _has_missed(step) or any(is_empty(call.result or "") for call in step.calls if call.name not in ordered)
+    empty = [call.name not in ordered and is_empty(call.result or "") for call in step.calls]
+    return _has_missed(step) or (bool(empty) and all(empty))
 
 
 def _is_stuck(turn: Turn) -> bool:

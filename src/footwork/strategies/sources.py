@@ -62,8 +62,8 @@ class Sources:
         """One of `names` that stands in `text` and in no source, whatever its case."""
         text, sources = _plain(text).casefold(), self._text.casefold()
         for name in names:
-            plain = _plain(name).casefold()
-            if plain in text and plain not in sources and re.search(rf"(?<![a-z]){re.escape(plain)}(?![a-z])", text):
+            whole_word = re.compile(rf"(?<![a-z]){re.escape(_plain(name).casefold())}(?![a-z])")
+            if whole_word.search(text) and not whole_word.search(sources):
                 return name
         return None
 

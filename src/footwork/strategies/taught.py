@@ -42,7 +42,7 @@ class Taught:
         names = {name for lesson in (*standing, *near) for name in _names(lesson)}
         if any(_may_be_mixed_up(event, state, lessons, names) for event in events):
             events = yield from self._inner.think(_untaught(state))
-        # A recorded plan has passed that check, so its figures are the user's, who may have written them in words.
+        # A plan is recorded only if it borrows nothing. So its figures are the user's, perhaps written in words.
         sources = Sources(state, also=_wording(state.turn.intent) if state.turn.intent else "")
         return [_checked(event, state, sources, lessons) for event in events]
 
@@ -50,7 +50,7 @@ class Taught:
 def _may_be_mixed_up(event: e.Event, state: State, lessons: str, names: set[str]) -> bool:
     """Whether the model may have taken a lesson's customer for the user's, and would go on to act on them.
 
-    It may also have translated or corrected what the user wrote. Only asking it again, with no lessons, tells which.
+    It may also have translated or corrected what the user wrote, so it is asked again rather than refused.
     """
     if isinstance(event, e.Intended):
         return bool(Sources(state).only_in(lessons, _wording(event)))
@@ -60,12 +60,12 @@ def _may_be_mixed_up(event: e.Event, state: State, lessons: str, names: set[str]
 
 
 def _names(lesson: Lesson) -> set[str]:
-    """The short texts that its user or its tools gave. Those that its solver chose, such as a format, are its way."""
+    """Its short texts that came from the task or a tool. Other arguments, such as a format, are there to be copied."""
     names = set()
     for call in lesson.calls:
-        given = _texts(as_json(call.arguments))
-        names |= _texts(call.result) - given
-        names |= {text for text in given if text.casefold() in lesson.task.casefold()}
+        arguments = _texts(as_json(call.arguments))
+        names |= _texts(call.result) - arguments
+        names |= {text for text in arguments if text.casefold() in lesson.task.casefold()}
     return {name for name in names if len(name) > 1 and not is_prose(name) and not any(map(str.isdigit, name))}
 
 
