@@ -17,7 +17,7 @@ MODEL = "HuggingFaceTB/SmolLM3-3B"
 TASKS = Path(__file__).with_name("tasks")
 TUNING = ("clinic", "home", "money", "planted", "school", "travel")
 BLIND = ("blind/removals", "blind/hotel", "blind/hotel_zh", "blind/lettings", "blind/garage", "blind/library")
-LESSON_WORLDS = ("blind/garage", "blind/hotel")
+LESSON_WORLDS = ("blind/garage", "blind/hotel", "blind/removals")
 
 
 def tasks_of(name: str) -> list[Task]:
