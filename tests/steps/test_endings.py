@@ -1,5 +1,6 @@
 """A miss never looks like a success."""
 
+import pytest
 from standins.scribe import Scribe, document, plan
 from support import act, final
 
@@ -110,3 +111,23 @@ def test_a_run_at_its_limit_gave_up(shop):
 def test_an_answer_stops_before_a_second_ending(shop):
     shop.run("Hi", "Answer in English: Hello.")
     assert {"\nAnswer in English:", "\nAsk in English:", "\nDecline in English:"} <= set(shop.model.requests[-1].stop)
+
+
+def searched(*queries):
+    @tool(read_only=True)
+    def stock(item: str):
+        return "In stock."
+
+    calls = [f'Call: stock {{"item": "{query}"}}' for query in queries]
+    run = Agent(Scribe(*plan("stock"), *calls, "Answer in English: Yes."), [stock]).run("Is it all in stock?")
+    assert run.outcome == "completed"
+    return [call.arguments["item"] for call in run.calls if call.status == "ok"]
+
+
+@pytest.mark.parametrize("longer", ["red pen pen", "red pen in stock"])
+def test_a_look_up_that_found_the_same_twice_is_not_made_with_a_word_added(longer):
+    assert searched("pen", "red pen", longer) == ["pen", "red pen"]
+
+
+def test_different_things_may_all_give_the_same_result():
+    assert searched("red pen", "blue pen", "ink", "胶水") == ["red pen", "blue pen", "ink", "胶水"]

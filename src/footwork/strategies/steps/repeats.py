@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from footwork.core.results import is_empty
 from footwork.core.state import call_key
-from footwork.core.text import is_prose
+from footwork.core.text import is_prose, terms
 from footwork.core.tools import ToolSpec
 from footwork.strategies.steps.progress import Progress
 
@@ -11,6 +12,8 @@ from footwork.strategies.steps.progress import Progress
 def is_repeat(spec: ToolSpec, arguments: dict[str, Any], progress: Progress) -> bool:
     """A look-up may be made again after an action, which may have changed its result."""
     actions, new = progress.intent.actions, spec.without_defaults(arguments)
+    if spec.name not in actions and _searches_on(spec.name, arguments, progress):
+        return True
     for earlier in reversed(progress.made):
         if earlier.name == spec.name:
             old = spec.without_defaults(earlier.arguments)
@@ -22,6 +25,15 @@ def is_repeat(spec: ToolSpec, arguments: dict[str, Any], progress: Progress) -> 
         elif spec.name not in actions and earlier.name in actions:
             break
     return False
+
+
+def _searches_on(name: str, arguments: dict[str, Any], progress: Progress) -> bool:
+    """Having found the same thing twice, the model may go on adding a word to its query until the step limit."""
+    last_two = [call for call in progress.made[-2:] if call.name == name and call.status == "ok"]
+    if len(last_two) < 2 or last_two[0].result != last_two[1].result or is_empty(last_two[1].result or ""):
+        return False
+    old = last_two[1].arguments
+    return old.keys() == arguments.keys() and all(terms(str(old[key])) <= terms(str(arguments[key])) for key in old)
 
 
 def _does_again(old: dict[str, Any], new: dict[str, Any], task: str) -> bool:
