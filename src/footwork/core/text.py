@@ -4,6 +4,8 @@ import json
 import re
 
 _encode = json.JSONEncoder(ensure_ascii=False).encode
+JSON_STRING = r'"(?:[^"\\]|\\.)*"'
+"""The pattern of one string in JSON, with its quotes."""
 _HAN = re.compile(r"[\u4e00-\u9fff]")
 
 

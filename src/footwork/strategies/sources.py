@@ -9,7 +9,7 @@ from itertools import accumulate, combinations
 from typing import Any
 
 from footwork.core.state import State
-from footwork.core.text import as_json, is_prose
+from footwork.core.text import JSON_STRING, as_json, is_prose
 from footwork.core.tools import ToolSpec
 
 _ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]{1,64}(?:\.[\w-]{1,64})+|https?://[^\s\"'<>]+[\w/]", re.ASCII)
@@ -157,7 +157,7 @@ def values(spec: ToolSpec, arguments: dict[str, Any]) -> Iterator[tuple[str, str
 
 def _fields(result: str) -> str:
     is_json = result.startswith(("{", "["))
-    return re.sub(r'"(?:[^"\\]|\\.)*"', lambda text: "" if is_json and is_prose(text[0]) else text[0], result)
+    return re.sub(JSON_STRING, lambda text: "" if is_json and is_prose(text[0]) else text[0], result)
 
 
 def _figures_in(text: str) -> set[Decimal]:

@@ -11,7 +11,7 @@ from footwork.core.model import Abilities, Message, Request
 from footwork.core.notation import call_text
 from footwork.core.state import State
 from footwork.core.strategy import Asking, Strategy
-from footwork.core.text import as_json, is_prose
+from footwork.core.text import JSON_STRING, as_json, is_prose
 from footwork.strategies.history import lessons_shown
 from footwork.strategies.sources import Sources, values
 
@@ -71,7 +71,7 @@ def _names(lesson: Lesson) -> set[str]:
 
 def _texts(json: str) -> set[str]:
     """The quoted values, without the keys. It is not parsed, as a long result has been cut."""
-    return {text for text, colon in re.findall(r'"((?:[^"\\]|\\.)*)"(:?)', json) if not colon}
+    return {quoted[1:-1] for quoted, colon in re.findall(f"({JSON_STRING})(:?)", json) if not colon}
 
 
 def _arguments(call: e.Requested, state: State) -> str:

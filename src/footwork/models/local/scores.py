@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import httpx2
 
 from footwork.core.model import Reply, Usage
-from footwork.core.text import is_prose
+from footwork.core.text import JSON_STRING, is_prose
 from footwork.models.local.engine import checked
 
 UNLIKELY = math.log(0.1)
@@ -46,7 +46,7 @@ async def weigh(client: httpx2.AsyncClient, prompt: str, options: Sequence[str])
 
 def least_likely(tokens: Sequence[tuple[str, float]]) -> tuple[float, ...]:
     """The lowest log-probability among the tokens of some JSON. Sentences are left out, as many would do as well."""
-    strings = re.finditer(r'"(?:[^"\\]|\\.)*"', "".join(text for text, _ in tokens))
+    strings = re.finditer(JSON_STRING, "".join(text for text, _ in tokens))
     free = {at for one in strings if is_prose(one[0]) for at in range(*one.span())}
     scores, start = [], 0
     for text, score in tokens:

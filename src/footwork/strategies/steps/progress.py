@@ -30,7 +30,7 @@ class Progress:
 
     @property
     def found_nothing(self) -> bool:
-        return not any(map(_brought_news, self.made))
+        return not any(map(brought_news, self.made))
 
     @property
     def verdicts(self) -> dict[str, bool]:
@@ -78,8 +78,8 @@ class Progress:
     def fruitless(self) -> list[Step]:
         """The steps since the last one that brought something new."""
         steps = reversed(self.turn.planned_steps)
-        return list(takewhile(lambda step: not (step.conclusion or any(map(_brought_news, step.calls))), steps))
+        return list(takewhile(lambda step: not (step.conclusion or any(map(brought_news, step.calls))), steps))
 
 
-def _brought_news(call: Call) -> bool:
+def brought_news(call: Call) -> bool:
     return call.status == "ok" and not is_empty(call.result or "")

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from footwork.core.results import is_empty
 from footwork.core.state import call_key
 from footwork.core.text import is_prose, terms
 from footwork.core.tools import ToolSpec
-from footwork.strategies.steps.progress import Progress
+from footwork.strategies.steps.progress import Progress, brought_news
 
 
 def is_repeat(spec: ToolSpec, arguments: dict[str, Any], progress: Progress) -> bool:
@@ -29,8 +28,8 @@ def is_repeat(spec: ToolSpec, arguments: dict[str, Any], progress: Progress) -> 
 
 def _searches_on(name: str, arguments: dict[str, Any], progress: Progress) -> bool:
     """Having found the same thing twice, the model may go on adding a word to its query until the step limit."""
-    last_two = [call for call in progress.made[-2:] if call.name == name and call.status == "ok"]
-    if len(last_two) < 2 or last_two[0].result != last_two[1].result or is_empty(last_two[1].result or ""):
+    last_two = [call for call in progress.made[-2:] if call.name == name and brought_news(call)]
+    if len(last_two) < 2 or last_two[0].result != last_two[1].result:
         return False
     old = last_two[1].arguments
     return old.keys() == arguments.keys() and all(terms(str(old[key])) <= terms(str(arguments[key])) for key in old)
