@@ -113,13 +113,13 @@ def test_an_answer_stops_before_a_second_ending(shop):
     assert {"\nAnswer in English:", "\nAsk in English:", "\nDecline in English:"} <= set(shop.model.requests[-1].stop)
 
 
-def searched(*queries):
+def searched(*queries, task="Is it all in stock?"):
     @tool(read_only=True)
     def stock(item: str):
         return "In stock."
 
     calls = [f'Call: stock {{"item": "{query}"}}' for query in queries]
-    run = Agent(Scribe(*plan("stock"), *calls, "Answer in English: Yes."), [stock]).run("Is it all in stock?")
+    run = Agent(Scribe(*plan("stock"), *calls, "Answer in English: Yes."), [stock]).run(task)
     assert run.outcome == "completed"
     return [call.arguments["item"] for call in run.calls if call.status == "ok"]
 
@@ -129,5 +129,21 @@ def test_a_look_up_that_found_the_same_twice_is_not_made_with_a_word_added(longe
     assert searched("pen", "red pen", longer) == ["pen", "red pen"]
 
 
-def test_different_things_may_all_give_the_same_result():
-    assert searched("red pen", "blue pen", "ink", "胶水") == ["red pen", "blue pen", "ink", "胶水"]
+@pytest.mark.parametrize(
+    "things",
+    [
+        ["red pen", "blue pen", "ink", "胶水"],
+        ["2026-03-02", "2026-03-03", "2026-03-04"],
+        ["纸", "笔", "墨"],
+        ["size S", "size M", "size L"],
+        ["ink", "pen", "pencil"],
+        ["ink", "red on blue", "blue on red"],
+    ],
+)
+def test_different_things_may_all_give_the_same_result(things):
+    assert searched(*things) == things
+
+
+def test_a_longer_name_that_the_user_wrote_is_another_thing():
+    things = ["Nova", "Nova Pro", "Nova Pro Max"]
+    assert searched(*things, task="Do we have the nova, the nova pro and the nova pro max?") == things

@@ -37,7 +37,7 @@ def propose(state: State, progress: Progress, writer: Writer, thought: str) -> A
     call = yield from writer.arguments(spec)
     if isinstance(call, Proposal):
         call = replace(call, arguments=_resolved(call.arguments, _references(state)))
-        if is_repeat(spec, call.arguments, progress):
+        if is_repeat(spec, call.arguments, state, progress):
             fault = f"That call of {spec.name} was made already."
         else:
             fault = yield from _unfounded(spec, call, state, progress, writer)

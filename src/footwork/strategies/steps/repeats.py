@@ -2,16 +2,17 @@
 
 from typing import Any
 
-from footwork.core.state import call_key
-from footwork.core.text import is_prose, terms
+from footwork.core.state import State, call_key
+from footwork.core.text import is_prose
 from footwork.core.tools import ToolSpec
+from footwork.strategies.sources import Sources
 from footwork.strategies.steps.progress import Progress, brought_news
 
 
-def is_repeat(spec: ToolSpec, arguments: dict[str, Any], progress: Progress) -> bool:
+def is_repeat(spec: ToolSpec, arguments: dict[str, Any], state: State, progress: Progress) -> bool:
     """A look-up may be made again after an action, which may have changed its result."""
     actions, new = progress.intent.actions, spec.without_defaults(arguments)
-    if spec.name not in actions and _searches_on(spec.name, arguments, progress):
+    if spec.name not in actions and _searches_on(spec.name, arguments, state, progress):
         return True
     for earlier in reversed(progress.made):
         if earlier.name == spec.name:
@@ -26,13 +27,16 @@ def is_repeat(spec: ToolSpec, arguments: dict[str, Any], progress: Progress) -> 
     return False
 
 
-def _searches_on(name: str, arguments: dict[str, Any], progress: Progress) -> bool:
-    """Having found the same thing twice, the model may go on adding a word to its query until the step limit."""
+def _searches_on(name: str, arguments: dict[str, Any], state: State, progress: Progress) -> bool:
+    """Having found the same thing twice, the model may add words of its own to its query until the step limit."""
     last_two = [call for call in progress.made[-2:] if call.name == name and brought_news(call)]
     if len(last_two) < 2 or last_two[0].result != last_two[1].result:
         return False
     old = last_two[1].arguments
-    return old.keys() == arguments.keys() and all(terms(str(old[key])) <= terms(str(arguments[key])) for key in old)
+    if old.keys() != arguments.keys() or any(f" {old[key]} " not in f" {arguments[key]} " for key in old):
+        return False
+    longer = [str(arguments[key]) for key in old if arguments[key] != old[key]]
+    return bool(Sources(state).unknown_name(longer, "\n".join(longer)))
 
 
 def _does_again(old: dict[str, Any], new: dict[str, Any], task: str) -> bool:
