@@ -3,14 +3,14 @@
 from footwork.core import events as e
 from footwork.core.strategy import Asking
 from footwork.strategies.steps.progress import Progress
-from footwork.strategies.steps.prompt import check_lead
+from footwork.strategies.steps.prompt import CHECK
 from footwork.strategies.steps.writer import Writer
 
 
 def judge(action: str, progress: Progress, writer: Writer) -> Asking[e.Event]:
     """The model gives its reason first, and is right more often for it."""
     condition = progress.intent.actions[action]
-    lead = check_lead(condition)
+    lead = CHECK.format(condition)
     reason = yield from writer.line("check", lead, 80)
     writer.add(f"{lead} {reason}")
     verdict = yield from writer.choose("check", "Verdict:", ["unknown", "no", "yes"])

@@ -19,6 +19,7 @@ from footwork.strategies.steps.results import excerpt, readable
 
 LANGUAGE, GOAL, LOOK_UP, ACT = "Reply in:", "Goal, with every detail:", "Look up with:", "Act with:"
 NOTHING, LACKING, ONLY_IF = "nothing", "a tool that I lack", "only if"
+CHECK = "Check: is it true that {}?"
 ENDINGS: dict[str, Outcome] = {"Answer": "completed", "Ask": "asked", "Decline": "gave_up"}
 LONGEST_TEXT = 1500
 """Tokens of one result or attached text that the model reads. Passed by reference, it is whole."""
@@ -63,10 +64,8 @@ def request(state: State, budget: int) -> list[str]:
     earlier: list[str] = []
     room = budget // 4
     for turn in reversed(state.turns[:-1]):
-        answer = turn.said or "(none)"
-        lines = _line("Earlier request", clip(split_task(turn.task)[0], 200)) + _line(
-            "Earlier reply", clip(answer, 200)
-        )
+        lines = _line("Earlier request", clip(split_task(turn.task)[0], 200))
+        lines += _line("Earlier reply", clip(turn.said or "(none)", 200))
         room -= tokens(lines)
         if room < 0 and earlier:
             break
@@ -89,10 +88,6 @@ def record(state: State, intent: Intended, budget: int) -> list[str]:
 
 def reminder(untried: Sequence[ToolSpec]) -> str:
     return _line("Note", f"These tools are not tried yet:\n{_describe(untried, brief=True)}").rstrip()
-
-
-def check_lead(condition: str) -> str:
-    return f"Check: is it true that {condition}?"
 
 
 def _plan(intent: Intended) -> str:
@@ -122,7 +117,7 @@ def attached_text(state: State) -> str:
 
 def _step(step: Step, turn: Turn, budget: int) -> str:
     if (conclusion := step.conclusion) and conclusion.action and turn.intent:
-        lead = check_lead(turn.intent.actions.get(conclusion.action, ""))
+        lead = CHECK.format(turn.intent.actions.get(conclusion.action, ""))
         verdict = f"{lead} {conclusion.text}\nVerdict: {'no' if conclusion.kind == 'skipped' else 'yes'}\n"
         return verdict if step in turn.planned_steps else ""  # An earlier plan had another condition.
     if not step.calls:

@@ -14,8 +14,11 @@ _PLACE = re.compile(r"^(.{1,200}?\.\w{1,8}, page \d+)(?: of \d+)?:", re.MULTILIN
 
 def readable(result: str) -> str:
     """JSON loses its quotes, and a list of objects gets a line for each. Other text stays as it is."""
-    data = _parse(result)
-    return result if data is None else _unquoted(data)
+    try:
+        data = json.loads(result, parse_float=str, parse_int=str)  # Numbers stay as they were written.
+    except (ValueError, RecursionError):
+        return result
+    return _unquoted(data) if result.startswith(("{", "[")) else result
 
 
 def excerpt(text: str, about: str, budget: int) -> str:
@@ -52,14 +55,6 @@ def _likeness(texts: list[str], about: str) -> list[float]:
     shared = [wanted & terms(text) for text in texts]
     spread = Counter(term for some in shared for term in some)
     return [sum(1 / spread[term] for term in sorted(some)) for some in shared]
-
-
-def _parse(result: str) -> Any:
-    try:
-        # Numbers stay as they were written.
-        return json.loads(result, parse_float=str, parse_int=str) if result.startswith(("{", "[")) else None
-    except (ValueError, RecursionError):
-        return None
 
 
 def _unquoted(data: Any, depth: int = 0) -> str:

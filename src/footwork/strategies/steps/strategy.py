@@ -95,12 +95,8 @@ def _moves(state: State, progress: Progress) -> list[str]:
         return ["Call"]
     if len(progress.fruitless) > 1 and not progress.found_nothing and not progress.untried:
         return ["Answer", "Decline"]  # It has what there is, and would search on or ask the user its own question.
-    moves = ["Call"] * can_call
-    if progress.unjudged and can_call:
-        moves.append("Check")
-    if not progress.untried:
-        moves.append("Answer")
-    return [*moves, "Ask", "Decline"]
+    allowed = {"Call": can_call, "Check": can_call and progress.unjudged, "Answer": not progress.untried}
+    return [*(move for move in allowed if allowed[move]), "Ask", "Decline"]
 
 
 def _must_call(progress: Progress) -> bool:

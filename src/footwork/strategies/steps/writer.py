@@ -86,9 +86,8 @@ class Writer:
         attempts = []
         if self._abilities.grammar:
             # Without its line break, the grammar would push the model to add arguments rather than close the object.
-            attempts.append(
-                replace(request, grammar=f'start: " " call "\\n"\ncall: %json {json.dumps(schema | _LAYOUT)}')
-            )
+            grammar = f'start: " " call "\\n"\ncall: %json {json.dumps(schema | _LAYOUT)}'
+            attempts.append(replace(request, grammar=grammar))
         elif self._abilities.raw or not self._abilities.schema:
             attempts.append(replace(request, stop=("\n",) if self._abilities.raw else ("\nResult:",)))
         if self._abilities.schema and not self._abilities.grammar:
