@@ -138,6 +138,31 @@ def test_doubt_about_an_argument_is_escalated(tools, paid):
     assert (run.escalations, paid) == ({1: 'it was unsure of pay(to="Bob")'}, ["Ann"])
 
 
+@pytest.mark.parametrize("verdict", ["yes", "no"])
+def test_doubt_about_a_condition_is_escalated(tools, paid, verdict):
+    check = ["Check: is it true that Ann owes nothing? It seems so.", f"Verdict: {verdict}"]
+    lines = [*plan("look", "pay only if Ann owes nothing"), "Call: look", *check, "Answer in English: Paid."]
+    run = Agent(Wavering(*lines), tools, escalate=Scripted([PAY])).run("Pay Ann if she owes nothing.")
+    assert (run.escalations, paid) == ({2: "it was unsure whether to call pay"}, ["Ann"])
+
+
+def refill(days: int):
+    return "Ordered."
+
+
+def test_an_amount_that_the_model_worked_out_is_escalated():
+    first, second = Scripted([act("refill", days=39), final()]), Scripted([act("refill", days=46)])
+    run = Agent(first, [refill], escalate=second).run("Pills for six weeks and four days.")
+    assert run.escalations == {1: "it worked out the 39 in refill(days=39)"}
+    assert [call.arguments for call in run.calls] == [{"days": 46}]
+
+
+@pytest.mark.parametrize(("task", "days"), [("Pills for 46 days.", 46), ("开４６天的药", 46), ("Pills for a day.", 1)])
+def test_an_amount_that_was_given_is_not_escalated(task, days):
+    run = Agent(Scripted([act("refill", days=days), final()]), [refill], escalate=Scripted([])).run(task)
+    assert (run.status, run.escalations) == ("done", {})
+
+
 def test_only_the_tokens_of_names_and_figures_count_as_doubt():
     tokens = [
         ('{"to": "', -0.1),

@@ -10,7 +10,6 @@ from typing import Any
 
 from footwork import strategies
 from footwork._support.threads import Job, in_thread_to_the_end
-from footwork.core import escalation
 from footwork.core import events as e
 from footwork.core.errors import ContextOverflow, ModelError, ModelUnavailable, Refused, ReplyLater
 from footwork.core.model import Model, Reply, Request
@@ -21,7 +20,7 @@ from footwork.core.state import Call, State
 from footwork.core.strategy import Strategy
 from footwork.core.tools import AgentFunction, Tool
 from footwork.core.wrappers import unapproved_call
-from footwork.runtime import contracts, overruns
+from footwork.runtime import contracts, escalation, overruns
 from footwork.runtime.calls import call_tool, needs_approval
 from footwork.runtime.claim import Claim
 from footwork.runtime.hooks import HookChain

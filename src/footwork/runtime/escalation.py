@@ -8,6 +8,7 @@ from footwork.core.notation import call_text
 from footwork.core.results import is_empty
 from footwork.core.state import State, Step, Turn
 from footwork.core.text import shorten
+from footwork.strategies.sources import Sources, values
 
 MOST_MISSES = 2
 SURE = 0.8
@@ -44,8 +45,10 @@ def instead_of(decision: Sequence[e.Event], state: State) -> str:
             return f"its last step came to nothing, and it would have answered: {shorten(event.answer or '', 200)}"
         if isinstance(event, e.Ended) and event.status is e.Status.FAILED and not event.aborted:
             return f"it failed: {shorten(event.reason, 300)}"
-        if isinstance(event, e.Requested) and _is_doubtful_effect(event, state):
-            return f"it was unsure of {shorten(call_text(event.name, event.arguments), 300)}"
+        if isinstance(event, e.Concluded) and event.action and _wavered(state):
+            return f"it was unsure whether to call {event.action}"
+        if isinstance(event, e.Requested) and (doubt := _doubt_about(event, state)):
+            return f"{doubt} {shorten(call_text(event.name, event.arguments), 300)}"
     return ""
 
 
@@ -70,7 +73,17 @@ def _ends_on_a_miss(turn: Turn) -> bool:
     return bool(turn.steps) and _came_to_nothing(turn.steps[-1], turn)
 
 
-def _is_doubtful_effect(call: e.Requested, state: State) -> bool:
+def _doubt_about(call: e.Requested, state: State) -> str:
+    if call.problem or state.spec(call.name).read_only:
+        return ""
+    if _wavered(state):
+        return "it was unsure of"
+    # A small model is sure of its wrong sums. A count of one is seldom written, and takes no sum.
+    sources, given = Sources(state), (value for _, value in values(state.spec(call.name), call.arguments))
+    own = [value for value in given if not isinstance(value, str) and value != 1 and not sources.gives(value)]
+    return f"it worked out the {own[0]} in" if own else ""
+
+
+def _wavered(state: State) -> bool:
     """A model that gives no probabilities counts as sure."""
-    chances = (math.exp(max(one.reply.scores)) for one in state.unread if one.reply.scores)
-    return not (call.problem or state.spec(call.name).read_only) and any(chance < SURE for chance in chances)
+    return any(math.exp(max(one.reply.scores)) < SURE for one in state.unread if one.reply.scores)
