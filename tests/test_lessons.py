@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from datetime import date
 
 import pytest
 from standins.scribe import Scribe, document, plan
@@ -187,6 +188,29 @@ def test_a_name_that_comes_back_without_lessons_is_the_users():
 def test_the_users_word_a_lessons_convention_a_key_and_a_longer_word_are_not_borrowed(text):
     run = agent_with(act("note", text=text), final(), tools=[note], lessons=[PET]).run("Note the insulin down.")
     assert [call.arguments for call in run.calls] == [{"text": text}]
+
+
+DAY = 27 if date.today().day < 20 else 17  # Today is a source too.
+VISIT = plain("when is Dana due?", f"On 2031-03-{DAY} at 15:47.")
+
+
+@pytest.mark.parametrize("borrowed", [f"2031-03-{DAY}", "15:47", "2031-04-05T15:47:00"])
+def test_a_call_with_a_date_or_time_from_a_lesson_is_made_again_without_lessons(borrowed):
+    replies = [act("note", text=borrowed), final("When?")]
+    run = agent_with(*replies, tools=[note], lessons=[VISIT]).run("Note Eli's visit of 2031 down.")
+    assert (run.calls, run.answer) == ([], "When?")
+
+
+def test_a_goal_with_a_time_from_a_lesson_is_planned_again():
+    mixed_up = [line.replace("GOAL", "Book Eli at 15:47") for line in plan()]
+    run = Agent(Scribe(*mixed_up, *plan(), "Ask in English: When?"), TOOLS, lessons=[VISIT]).run("Book Eli.")
+    assert run.state.turn.intent.goal == "GOAL."
+
+
+@pytest.mark.parametrize("task", [f"Note {DAY} March 2031, 3.47pm.", f"记下2031年3月{DAY}日下午3点47。"])
+def test_a_lessons_date_and_time_pass_if_the_user_wrote_them_in_another_way(task):
+    run = agent_with(act("note", text=f"2031-03-{DAY} 15:47"), final(), tools=[note], lessons=[VISIT]).run(task)
+    assert [call.status for call in run.calls] == ["ok"]
 
 
 @pytest.mark.parametrize("task", ["Give C-12 forty back.", "给 C-12 退四十。"])

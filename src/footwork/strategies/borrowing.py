@@ -12,6 +12,8 @@ from footwork.core.text import JSON_STRING, as_json, is_prose
 from footwork.strategies.sources import Sources, values
 
 BORROWED = "{} is only in an example. It must come from the user or from a tool."
+_MOMENT = re.compile(r"(?<!\d)(?:\d{4}-\d\d-\d\d|\d\d?:\d\d)(?!\d)")
+"""A date or a time of day. A user who means the same one may well write it in another way."""
 
 
 def may_be_mixed_up(event: e.Event, state: State, lessons: Sequence[Lesson]) -> bool:
@@ -20,11 +22,19 @@ def may_be_mixed_up(event: e.Event, state: State, lessons: Sequence[Lesson]) -> 
     It may also have translated or corrected what the user wrote, so it is asked again rather than refused.
     """
     if isinstance(event, e.Intended):
-        return bool(Sources(state).only_in(_facts(lessons), _wording(event)))
+        sources, text = Sources(state), _wording(event)
+        return bool(sources.only_in(_facts(lessons), text)) or _has_their_moment(text, sources, lessons)
     if isinstance(event, e.Requested) and not event.problem:
+        sources, text = Sources(state), _arguments(event, state)
         names = {name for lesson in lessons for name in _names(lesson)}
-        return bool(Sources(state).unknown_name(names, _arguments(event, state)))
+        return bool(sources.unknown_name(names, text)) or _has_their_moment(text, sources, lessons)
     return False
+
+
+def _has_their_moment(text: str, sources: Sources, lessons: Sequence[Lesson]) -> bool:
+    """Of a date, only the day needs a source. People leave the year out, and write the month as a word."""
+    shared = set(_MOMENT.findall(text)) & set(_MOMENT.findall(_facts(lessons)))
+    return any(not sources.gives(moment.rpartition("-")[2]) for moment in shared)
 
 
 def checked(events: Sequence[e.Event], state: State, lessons: Sequence[Lesson]) -> list[e.Event]:
