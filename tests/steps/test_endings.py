@@ -113,10 +113,10 @@ def test_an_answer_stops_before_a_second_ending(shop):
     assert {"\nAnswer in English:", "\nAsk in English:", "\nDecline in English:"} <= set(shop.model.requests[-1].stop)
 
 
-def searched(*queries, task="Is it all in stock?"):
+def searched(*queries, task="Is it all in stock?", result="Yes."):
     @tool(read_only=True)
     def stock(item: str):
-        return "In stock."
+        return result
 
     calls = [f'Call: stock {{"item": "{query}"}}' for query in queries]
     run = Agent(Scribe(*plan("stock"), *calls, "Answer in English: Yes."), [stock]).run(task)
@@ -126,7 +126,7 @@ def searched(*queries, task="Is it all in stock?"):
 
 @pytest.mark.parametrize("longer", ["red pen pen", "red pen in stock"])
 def test_a_look_up_that_found_the_same_twice_is_not_made_with_a_word_added(longer):
-    assert searched("pen", "red pen", longer) == ["pen", "red pen"]
+    assert searched("pen", "red pen", longer, result="Red pen: 4 left") == ["pen", "red pen"]
 
 
 @pytest.mark.parametrize(
@@ -136,7 +136,7 @@ def test_a_look_up_that_found_the_same_twice_is_not_made_with_a_word_added(longe
         ["2026-03-02", "2026-03-03", "2026-03-04"],
         ["纸", "笔", "墨"],
         ["size S", "size M", "size L"],
-        ["ink", "pen", "pencil"],
+        ["ink", "pen", "pen refill"],
         ["ink", "red on blue", "blue on red"],
     ],
 )
@@ -146,4 +146,5 @@ def test_different_things_may_all_give_the_same_result(things):
 
 def test_a_longer_name_that_the_user_wrote_is_another_thing():
     things = ["Nova", "Nova Pro", "Nova Pro Max"]
-    assert searched(*things, task="Do we have the nova, the nova pro and the nova pro max?") == things
+    task = "Do we have the nova, the nova pro and the nova pro max?"
+    assert searched(*things, task=task, result="All Nova phones are in stock.") == things

@@ -3,7 +3,7 @@
 from typing import Any
 
 from footwork.core.state import State, call_key
-from footwork.core.text import is_prose
+from footwork.core.text import is_prose, terms
 from footwork.core.tools import ToolSpec
 from footwork.strategies.sources import Sources
 from footwork.strategies.steps.progress import Progress, brought_news
@@ -32,10 +32,10 @@ def _searches_on(name: str, arguments: dict[str, Any], state: State, progress: P
     last_two = [call for call in progress.made[-2:] if call.name == name and brought_news(call)]
     if len(last_two) < 2 or last_two[0].result != last_two[1].result:
         return False
-    old = last_two[1].arguments
+    old, found = last_two[1].arguments, terms(last_two[1].result or "")  # A bare "Yes." may be true of many things.
     if old.keys() != arguments.keys() or any(f" {old[key]} " not in f" {arguments[key]} " for key in old):
         return False
-    longer = [str(arguments[key]) for key in old if arguments[key] != old[key]]
+    longer = [str(arguments[key]) for key in old if arguments[key] != old[key] and terms(str(old[key])) & found]
     return bool(Sources(state).unknown_name(longer, "\n".join(longer)))
 
 
