@@ -163,6 +163,16 @@ def test_an_amount_that_was_given_is_not_escalated(task, days):
     assert (run.status, run.escalations) == ("done", {})
 
 
+def test_a_number_in_an_unmarked_look_up_is_not_escalated():
+    def latest(count: int):
+        return ["Ann"]
+
+    lines = [*plan("latest"), "latest (): only gives information", 'Call: latest {"count": 50}']
+    model = Scribe(*lines, "Answer in English: Ann.")
+    run = Agent(model, [latest], escalate=Scripted([])).run("Who came last?")
+    assert (run.calls[0].status, run.escalations) == ("ok", {})
+
+
 def test_only_the_tokens_of_names_and_figures_count_as_doubt():
     tokens = [
         ('{"to": "', -0.1),

@@ -78,6 +78,8 @@ def _doubt_about(call: e.Requested, state: State) -> str:
         return ""
     if _wavered(state):
         return "it was unsure of"
+    if state.turn.intent and call.name in state.turn.intent.look_ups:
+        return ""  # Nobody gives the size of a search's page.
     # A small model is sure of its wrong sums. A count of one is seldom written, and takes no sum.
     sources, given = Sources(state), (value for _, value in values(state.spec(call.name), call.arguments))
     own = [value for value in given if not isinstance(value, str) and value != 1 and not sources.gives(value)]
