@@ -12,7 +12,7 @@ from footwork.strategies.sources import Sources, values
 
 MOST_MISSES = 2
 SURE = 0.8
-"""Before an effect, the choice of the tool and each token of its arguments must have had this chance."""
+"""Before an effect or a verdict, each choice of the step and each token of the arguments must have had this chance."""
 
 
 def is_possible(state: State) -> bool:
@@ -48,7 +48,7 @@ def instead_of(decision: Sequence[e.Event], state: State) -> str:
         if isinstance(event, e.Concluded) and event.action and _wavered(state):
             return f"it was unsure whether to call {event.action}"
         if isinstance(event, e.Requested) and (doubt := _doubt_about(event, state)):
-            return f"{doubt} {shorten(call_text(event.name, event.arguments), 300)}"
+            return doubt
     return ""
 
 
@@ -76,14 +76,17 @@ def _ends_on_a_miss(turn: Turn) -> bool:
 def _doubt_about(call: e.Requested, state: State) -> str:
     if call.problem or state.spec(call.name).read_only:
         return ""
+    shown = shorten(call_text(call.name, call.arguments), 300)
     if _wavered(state):
-        return "it was unsure of"
+        return f"it was unsure of {shown}"
     if state.turn.intent and call.name in state.turn.intent.look_ups:
         return ""  # Nobody gives the size of a search's page.
     # A small model is sure of its wrong sums. A count of one is seldom written, and takes no sum.
-    sources, given = Sources(state), (value for _, value in values(state.spec(call.name), call.arguments))
-    own = [value for value in given if not isinstance(value, str) and value != 1 and not sources.gives(value)]
-    return f"it worked out the {own[0]} in" if own else ""
+    sources = Sources(state)
+    for _, value in values(state.spec(call.name), call.arguments):
+        if not isinstance(value, str) and value != 1 and not sources.gives(value):
+            return f"it worked out the {value} in {shown}"
+    return ""
 
 
 def _wavered(state: State) -> bool:

@@ -22,18 +22,18 @@ def may_be_mixed_up(event: e.Event, state: State, lessons: Sequence[Lesson]) -> 
     It may also have translated or corrected what the user wrote, so it is asked again rather than refused.
     """
     if isinstance(event, e.Intended):
-        sources, text = Sources(state), _wording(event)
-        return bool(sources.only_in(_facts(lessons), text)) or _has_their_moment(text, sources, lessons)
+        sources, text, facts = Sources(state), _wording(event), _facts(lessons)
+        return bool(sources.only_in(facts, text)) or _has_their_moment(text, sources, facts)
     if isinstance(event, e.Requested) and not event.problem:
         sources, text = Sources(state), _arguments(event, state)
         names = {name for lesson in lessons for name in _names(lesson)}
-        return bool(sources.unknown_name(names, text)) or _has_their_moment(text, sources, lessons)
+        return bool(sources.unknown_name(names, text)) or _has_their_moment(text, sources, _facts(lessons))
     return False
 
 
-def _has_their_moment(text: str, sources: Sources, lessons: Sequence[Lesson]) -> bool:
+def _has_their_moment(text: str, sources: Sources, facts: str) -> bool:
     """Of a date, only the day needs a source. People leave the year out, and write the month as a word."""
-    shared = set(_MOMENT.findall(text)) & set(_MOMENT.findall(_facts(lessons)))
+    shared = set(_MOMENT.findall(text)) & set(_MOMENT.findall(facts))
     return any(not sources.gives(moment.rpartition("-")[2]) for moment in shared)
 
 

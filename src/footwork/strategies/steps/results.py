@@ -13,12 +13,12 @@ _PLACE = re.compile(r"^(.{1,200}?\.\w{1,8}, page \d+)(?: of \d+)?:", re.MULTILIN
 
 
 def readable(result: str) -> str:
-    """JSON loses its quotes, and a list of objects gets a line for each. Other text stays as it is."""
+    """JSON loses its quotes, and a list of objects gets a line for each. Numbers and other text stay as written."""
     try:
-        data = json.loads(result, parse_float=str, parse_int=str)  # Numbers stay as they were written.
+        data = json.loads(result, parse_float=str, parse_int=str) if result.startswith(("{", "[")) else None
     except (ValueError, RecursionError):
         return result
-    return _unquoted(data) if result.startswith(("{", "[")) else result
+    return result if data is None else _unquoted(data)
 
 
 def excerpt(text: str, about: str, budget: int) -> str:
