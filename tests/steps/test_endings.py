@@ -144,6 +144,13 @@ def test_different_things_may_all_give_the_same_result(things):
     assert searched(*things) == things
 
 
+@pytest.mark.parametrize(
+    "things", [["2026-03-02", "2026-03-03", "2026-03-04"], ["ink", "pen", "pencil"], ["ink", "red blue", "blue red"]]
+)
+def test_a_query_that_only_resembles_the_last_is_another_thing(things):
+    assert searched(*things, result="All through 2026 we have a red pen and blue ink.") == things
+
+
 def test_a_longer_name_that_the_user_wrote_is_another_thing():
     things = ["Nova", "Nova Pro", "Nova Pro Max"]
     task = "Do we have the nova, the nova pro and the nova pro max?"
