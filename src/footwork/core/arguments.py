@@ -63,6 +63,8 @@ def inline_refs(schema: Schema) -> Schema:
                 return {"type": target["type"]} if "type" in target else {}
             return walk(target | {key: value for key, value in node.items() if key != "$ref"}, (*inside, ref))
         flat = {key: value for key, value in node.items() if key not in _LEFT_OUT}
+        if not is_finite(flat.get("default")):
+            del flat["default"]
         for key in ("items", "prefixItems", "anyOf", "oneOf", "allOf", "additionalProperties"):
             if key in flat:
                 flat[key] = walk(flat[key], inside)
@@ -71,6 +73,13 @@ def inline_refs(schema: Schema) -> Schema:
         return _modern(flat)
 
     return dict(walk(schema, ()))
+
+
+def is_finite(value: object) -> bool:
+    """Whether it holds no infinity and no NaN. JSON has neither, so a schema cannot give one as a default."""
+    if isinstance(value, dict | list):
+        return all(map(is_finite, value.values() if isinstance(value, dict) else value))
+    return not isinstance(value, float) or math.isfinite(value)
 
 
 def resolve(ref: str, root: Schema) -> Schema | None:

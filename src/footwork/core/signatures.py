@@ -12,7 +12,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
-from footwork.core.arguments import BadArguments, Schema, inline_refs
+from footwork.core.arguments import BadArguments, Schema, inline_refs, is_finite
 from footwork.core.docstrings import read_docstring
 from footwork.core.errors import SetupError
 
@@ -78,7 +78,7 @@ class Signature:
             default = self._default(name)
             if default is parameter.empty:
                 schema["required"].append(name)
-            elif isinstance(plain := getattr(default, "value", default), str | int | float):
+            elif isinstance(plain := getattr(default, "value", default), str | int | float) and is_finite(plain):
                 part["default"] = plain
             schema["properties"][name] = part
         return doc.description, schema
