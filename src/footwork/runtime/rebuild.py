@@ -6,13 +6,13 @@ from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from footwork.core.arguments import shape
+from footwork.core.arguments import inline_refs, shape
 from footwork.core.errors import SetupError
 from footwork.core.events import Seat
 from footwork.core.model import Abilities, Delta, Model, Reply, Request
 from footwork.core.notation import signature
 from footwork.core.state import State
-from footwork.core.tools import Tool, by_name, is_same_in_release_1
+from footwork.core.tools import Tool, ToolSpec, by_name, is_same_in_release_1
 from footwork.models import load_model
 from footwork.models.settings import Settings
 from footwork.runtime.tool_sources import load_all, reload_tool
@@ -74,6 +74,7 @@ def tools_of(state: State, given: Tools | None = None, skip: Container[str] = ()
 
 
 def check_tools(state: State, tools: Mapping[str, Tool[..., Any]]) -> None:
+    """Raise `SetupError` if a tool is gone, or has changed in a way that matters to the run."""
     for then in state.setup.tools:
         if then.external:
             continue
@@ -84,12 +85,37 @@ def check_tools(state: State, tools: Mapping[str, Tool[..., Any]]) -> None:
             )
         now = tools[then.name].spec
         was_read_otherwise = not state.setup.schemas and is_same_in_release_1(replace(then, description=""), now)
-        if shape(now.parameters) != shape(then.parameters) and not was_read_otherwise:
+        if not (was_read_otherwise or _takes_the_same_calls(then, now, state)):
             raise changed(f"The tool {then.name} has changed from {signature(then)} to {signature(now)}", state)
         if (then.read_only and not now.read_only) or (now.approval and not then.approval):
             raise changed(f"The tool {then.name} has come to have effects or to need approval", state)
         if (now.agent, now.external) != (then.agent, then.external):
             raise changed(f"The tool {then.name} has changed", state)
+
+
+def _takes_the_same_calls(then: ToolSpec, now: ToolSpec, state: State) -> bool:
+    """Whether the parameters are as they were. A default may differ, unless a call that has yet to run could get it."""
+    if _without_defaults(shape(then.parameters)) != _without_defaults(shape(now.parameters)):
+        return False
+    # Older runs may have recorded an infinite default, which `inline_refs` leaves out.
+    old, new = (shape(inline_refs(spec.parameters)).get("properties", {}) for spec in (then, now))
+    waiting = [call.arguments for call in state.turn.open_calls if call.name == then.name]
+    return not any(
+        name not in given or isinstance(given[name], dict | list)
+        for name in old
+        for given in waiting
+        if old[name] != new[name]
+    )
+
+
+def _without_defaults(schema: Any, *, is_properties: bool = False) -> Any:
+    if not isinstance(schema, dict):
+        return list(map(_without_defaults, schema)) if isinstance(schema, list) else schema
+    return {
+        key: _without_defaults(part, is_properties=key == "properties" and not is_properties)
+        for key, part in schema.items()
+        if is_properties or key != "default"
+    }
 
 
 def changed(what: str, state: State) -> SetupError:
