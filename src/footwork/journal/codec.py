@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import json
+import re
 import types
 import typing
 from collections.abc import Callable
@@ -14,11 +15,16 @@ from footwork.core.errors import JournalError
 
 T = TypeVar("T")
 _KINDS = {kind.__name__: kind for kind in e.Event.__subclasses__()}
+_SAVED = re.compile(r"Saved to ([^/\\]+\.(?i:pdf)(?=\.(?: |\Z))|responses\.db(?=\.\Z))")
+"""How `pdf` and `database` named their file before `Finished` had `files`."""
 
 
 def encode(event: e.Event) -> str:
     """An event as JSON, in the form that journals and exports store."""
-    return dumps({"type": type(event).__name__} | _fields(event))
+    fields = _fields(event)
+    if isinstance(event, e.Finished) and _SAVED.match(event.result):
+        fields["files"] = event.files  # Even if there are none, or it would be read as an older event.
+    return dumps({"type": type(event).__name__} | fields)
 
 
 def decode(text: str) -> e.Event:
@@ -28,13 +34,16 @@ def decode(text: str) -> e.Event:
         kind = data.pop("type")
         if kind not in _KINDS:
             raise JournalError(f"This run has a {kind!r} event, from a newer Footwork. Upgrade to open it.")
-        return _upgraded(build(_KINDS[kind], data))
+        return _upgraded(build(_KINDS[kind], data), data)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise JournalError(f"An event is damaged ({type(error).__name__}: {error}).") from error
 
 
-def _upgraded(event: e.Event) -> e.Event:
-    """Release 1 marked the run of a server's client, and not each of its tools, as external."""
+def _upgraded(event: e.Event, data: dict[str, Any]) -> e.Event:
+    """The event as this version would have recorded it. `data` is what was stored."""
+    if isinstance(event, e.Finished) and "files" not in data and (said := _SAVED.match(event.result)):
+        return dataclasses.replace(event, files=(said[1],))
+    # Release 1 marked the run of a server's client, and not each of its tools, as external.
     if not (isinstance(event, e.Started) and event.setup.client):
         return event
     tools = tuple(dataclasses.replace(spec, external=True) for spec in event.setup.tools)

@@ -1,6 +1,5 @@
 """The files that built-in tools wrote in a run. No other file can be downloaded."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote
@@ -10,8 +9,8 @@ from footwork.core.state import State
 from footwork.server.api.shapes import FileView
 from footwork.server.errors import ApiError
 
-_SAVED = {"pdf": r"Saved to ([^/\\]+\.(?i:pdf))\.(?: |\Z)", "database": r"Saved to (responses\.db)\.\Z"}
-"""What each built-in says when it has written a file, by the tool's source."""
+_SUFFIXES = {"pdf": ".pdf", "database": ".db"}
+"""The tools that may offer a file, by their sources, and the kind that each writes."""
 _SHARED = "responses.db"
 """Every run adds its rows to this one file."""
 _COARSEST_CLOCK = 2.0
@@ -41,14 +40,11 @@ def path_of(state: State, name: str) -> Path:
 
 def _saved(state: State) -> Iterator[tuple[str, str, float, float]]:
     """Each call that wrote a file: its id, the file's name, and when the call began and finished."""
-    sayings = {spec.name: _SAVED.get(spec.source or "") for spec in state.setup.tools}
-    names = {call.id: call.name for call in state.turn.calls}
-    begun = {}
-    for event in state.events[state.turn.first_event :]:
-        if isinstance(event, e.Begun):
-            begun[event.call_id] = event.at
+    begun = {event.call_id: event.at for event in state.events[state.turn.first_event :] if isinstance(event, e.Begun)}
+    for call in state.turn.calls:
         # A result that a person supplied is no `Finished`, so it cannot name a file.
-        elif isinstance(event, e.Finished) and event.outcome == "ok" and event.call_id in begun:
-            saying = sayings.get(names[event.call_id])
-            if saying and (said := re.match(saying, event.result)):
-                yield event.call_id, said[1], begun[event.call_id], event.at
+        if call.finished and call.status == "ok" and call.id in begun:
+            suffix = _SUFFIXES.get(state.spec(call.name).source or "")
+            for name in call.finished.files:
+                if Path(name).name == name and Path(name).suffix.lower() == suffix:
+                    yield call.id, name, begun[call.id], call.finished.at
