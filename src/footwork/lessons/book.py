@@ -86,6 +86,15 @@ def _fitting(lessons: Mapping[str, Lesson], tools: Sequence[ToolSpec]) -> list[L
     return fitting
 
 
+def misfit(lesson: Lesson, tools: Sequence[ToolSpec]) -> str:
+    """Why a run with these tools skips the lesson. Empty if it does not."""
+    try:
+        _in_todays_types(lesson, {spec.name: spec for spec in tools})
+    except BadArguments as error:
+        return str(error)
+    return ""
+
+
 def _in_todays_types(lesson: Lesson, specs: Mapping[str, ToolSpec]) -> Lesson:
     calls = []
     for call in lesson.calls:

@@ -7,7 +7,6 @@ from footwork.core.errors import SetupError
 from footwork.core.events import Status
 from footwork.core.lesson import Lesson, LessonCall
 from footwork.core.mask import HIDDEN
-from footwork.core.results import is_empty
 from footwork.core.state import Call, State
 from footwork.core.text import as_json, clip, terms
 from footwork.lessons.masking import masked
@@ -48,18 +47,32 @@ def _bare(text: str) -> str:
 
 
 def _path(state: State) -> list[Call]:
-    """An effect that happened always stays, as the answer may rest on it."""
+    """The calls that worked, less the look-ups that were clearly dead ends.
+
+    In doubt a look-up stays: one too many costs a step, and one too few teaches the model to answer without looking.
+    """
     turn, path = state.turn, list[Call]()
+    calls = [call for call in turn.calls if call.status == "ok"]
     corrected = _last_corrected_step(state)
+    only_the_answer_was_wrong = all(call.step <= corrected for call in calls)
     given, needed = terms(turn.task), terms(turn.said)
-    for call in reversed([call for call in turn.calls if call.status == "ok"]):
-        result = call.result or ""
-        found_nothing = is_empty(result) and any(later.name == call.name for later in path)
-        led_nowhere = call.step <= corrected and not (terms(result) - given) & needed
-        if not (state.spec(call.name).read_only and (found_nothing or led_nowhere)):
+    for at, call in reversed(list(enumerate(calls))):
+        was_tried_again = call.found_nothing and any(later.name == call.name for later in path)
+        is_stray = (
+            call.step <= corrected
+            and not only_the_answer_was_wrong
+            and any(later.is_look_up for later in path)
+            and not (terms(call.result or "") - given) & needed
+            and not _terms_of(call) & given.union(*(terms(earlier.result or "") for earlier in calls[:at]))
+        )
+        if not (state.spec(call.name).read_only and (was_tried_again or is_stray)):
             path.append(call)
-            needed |= terms(as_json(list(call.arguments.values())))
+            needed |= _terms_of(call)
     return path[::-1]
+
+
+def _terms_of(call: Call) -> set[str]:
+    return terms(as_json(list(call.arguments.values())))
 
 
 def _last_corrected_step(state: State) -> int:
