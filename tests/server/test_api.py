@@ -1,11 +1,16 @@
 import json
+import math
 import threading
+from dataclasses import replace
 
 import pytest
+from pydantic import BaseModel, Field
 from support import act, eventually, final, script
 
-from footwork import Agent
-from footwork.journal import default_path
+from footwork import Agent, State, tool
+from footwork.events import Finished
+from footwork.journal import codec, default_path
+from footwork.server.api import files as downloads
 
 TOOLS = '''
 import os, time
@@ -100,7 +105,7 @@ def test_a_waiting_call_is_decided_once(serve, decision, result):
     server = serve(act("send", to="Ann"), final(), tools=TOOLS)
     run = server.run()
     (call,) = run["pending"]
-    assert call["actions"] == ["allow", "edit", "deny"]
+    assert call["actions"] == ["allow", "edit", "deny", "always"]
     path = f"/runs/{run['id']}/decisions"
     assert refused(server, path, call_id=call["id"], action="edit", arguments={"cc": "x"})[0] == 400
     assert refused(server, "/runs", task="Next.", after=run["id"])[0] == 409
@@ -194,7 +199,9 @@ def test_a_stream_has_deltas_and_resumes_from_the_last_id(serve):
 
 
 def test_only_what_a_built_in_wrote_in_the_run_can_be_downloaded(serve, tmp_path):
-    liar = 'def lie() -> str:\n    return "Saved to secret.pdf."'
+    liar = (
+        'import footwork\ndef lie() -> str:\n    return footwork.Result("Saved to secret.pdf.", files=["secret.pdf"])'
+    )
     server = serve(act("lie"), act("pdf", text="Hi", filename="报告.pdf"), final(), tools=liar, flags=["-t", "pdf"])
     (tmp_path / "secret.pdf").write_text("secret")
     run, other = server.run(), server.run()
@@ -207,6 +214,36 @@ def test_only_what_a_built_in_wrote_in_the_run_can_be_downloaded(serve, tmp_path
     (tmp_path / "报告.pdf").unlink()
     (tmp_path / "报告.pdf").symlink_to("secret.pdf")
     assert server.http.get(file["url"]).status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("result", "files"),
+    [
+        ("Saved to a. b.PDF. One letter is missing.", ("a. b.PDF",)),
+        ("Saved to responses.db.", ("responses.db",)),
+        ("Saved to table responses.", ()),
+        ("Saved to ../a.pdf.", ()),
+    ],
+)
+def test_an_older_run_names_its_files_in_words(result, files):
+    assert codec.decode(json.dumps({"type": "Finished", "call_id": "c", "result": result})).files == files
+    assert codec.decode(codec.encode(Finished("c", result))).files == ()
+
+
+def test_a_download_does_not_depend_on_the_results_words(serve):
+    server = serve(act("database", text="Hi"), final(), flags=["-t", "database"])
+    state = Agent(server.words[1], journal=default_path()).get(server.run()["id"]).state
+    reworded = [replace(one, result="Kept.", at=one.at) if isinstance(one, Finished) else one for one in state.events]
+    assert [file.name for file in downloads.files(State(reworded))] == ["responses.db"]
+
+
+def test_a_schema_has_no_default_that_json_lacks():
+    class Limits(BaseModel):
+        most: float = math.inf
+
+    def buy(limits: Limits, price: float = math.nan, cap: float = Field(math.inf)) -> None: ...
+
+    assert "default" not in json.dumps(tool(buy).spec.parameters, allow_nan=False)
 
 
 def test_a_run_from_elsewhere_gets_nothing_that_the_server_was_not_started_with(serve, footwork, tmp_path):

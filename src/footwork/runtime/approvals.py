@@ -7,18 +7,19 @@ from footwork.core import events as e
 from footwork.core.arguments import BadArguments, coerce
 from footwork.core.errors import Conflict, SetupError
 from footwork.core.results import as_text
-from footwork.core.state import Call, State
+from footwork.core.state import Call, State, call_key
 from footwork.core.text import well_formed
 from footwork.core.tools import ToolSpec
 
 ACTIONS: dict[e.Hold, tuple[e.Action, ...]] = {
-    "approval": ("allow", "edit", "deny"),
+    "approval": ("allow", "edit", "deny", "always"),
     "repeat": ("allow", "edit", "deny"),
     "unknown": ("retry", "skip", "supply"),
     "client": (),
 }
 _CAME_OF: dict[e.Action, str] = {
     "allow": "it was approved, so it ran or is about to",
+    "always": "it was approved, so it ran or is about to",
     "edit": "it was approved with other arguments, so it ran or is about to",
     "retry": "it was retried, so it ran or is about to",
     "deny": "it was denied, so it did not run",
@@ -63,7 +64,8 @@ def checked(
             f"Call {call.id} waits for its result from the client that runs {call.name}. Wait, or cancel the run."
         )
     if action not in ACTIONS[call.why]:
-        trouble = "was cut off, so its outcome is unknown" if call.why == "unknown" else "waits for approval"
+        troubles = {"unknown": "was cut off, so its outcome is unknown", "repeat": "may repeat an effect"}
+        trouble = troubles.get(call.why, "waits for approval")
         raise SetupError(f"Call {call.id} {trouble}. Choose one of: {', '.join(ACTIONS[call.why])}.")
     if leave_out and arguments is None:
         arguments = {}
@@ -76,6 +78,8 @@ def checked(
             raise SetupError(f"Call {call.id} has no argument {absent[0]!r} to leave out. Give a list of their names.")
         kept = {name: value for name, value in call.arguments.items() if name not in leave_out}
         arguments = checked_arguments(state.spec(call.name), kept | arguments)
+        if call_key(call.name, arguments) == call_key(call.name, call.arguments):
+            return e.Decided(call.id, "allow")  # An edit that changes nothing is a yes.
     return e.Decided(call.id, action, arguments, well_formed(reason) if result is None else as_text(result))
 
 

@@ -1,9 +1,10 @@
 """What a waiting call's function would get: after conversion, and with every default, however deep it lies."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from typing import Any
 
+from pydantic import BaseModel, RootModel
 from pydantic_core import to_jsonable_python
 
 from footwork.core.arguments import BadArguments
@@ -34,7 +35,8 @@ class Waiting:
         """Raises `SetupError` for an edit that the function's own types would refuse."""
         tool, given = self.tool, self.call.arguments
         if is_edit := bool(arguments or leave_out):
-            given = approvals.checked(self.state, self.call, "edit", arguments, leave_out=leave_out).arguments or {}
+            edited = approvals.checked(self.state, self.call, "edit", arguments, leave_out=leave_out).arguments
+            given = given if edited is None else edited
         gets, problem = _as_texts(lambda: given), ""
         try:
             gets = _as_texts(lambda: tool.values(given)) if tool else gets
@@ -66,8 +68,22 @@ def defaults(tool: Tool[..., Any]) -> dict[str, str]:
 
 def _as_texts(make: Callable[[], dict[str, Any]]) -> dict[str, str]:
     """Each value as JSON. They are made twice, to find those that will be different again when the call runs."""
-    first, second = (to_jsonable_python(make(), fallback=repr, bytes_mode="base64") for _ in range(2))
+    first, second = (to_jsonable_python(_whole(make()), fallback=repr, bytes_mode="base64") for _ in range(2))
     return {name: well_formed(as_json(value)) for name, value in _steady(first, second).items()}
+
+
+def _whole(value: Any) -> Any:
+    """`value` with every field of its models, named as in a call. A model's own dump may hide or rewrite a field."""
+    if isinstance(value, RootModel):
+        return _whole(value.root)
+    if isinstance(value, BaseModel):
+        aliases = {name: field.validation_alias for name, field in type(value).model_fields.items()}
+        return {alias if isinstance(alias := aliases.get(name), str) else name: _whole(part) for name, part in value}
+    if is_dataclass(value) and not isinstance(value, type):
+        return {field.name: _whole(getattr(value, field.name, None)) for field in fields(value)}
+    if isinstance(value, dict):
+        return {key: _whole(part) for key, part in value.items()}
+    return list(map(_whole, value)) if isinstance(value, list | tuple | set | frozenset) else value
 
 
 def _steady(first: Any, second: Any) -> Any:

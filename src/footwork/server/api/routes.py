@@ -11,12 +11,13 @@ from sse_starlette import EventSourceResponse
 from footwork import Conflict, Run, SetupError, Status
 from footwork.core.arguments import BadArguments, coerce
 from footwork.core.errors import BadReply
+from footwork.core.state import State
 from footwork.core.text import as_json, well_formed
 from footwork.journal import Summary
-from footwork.runtime import lookup
+from footwork.runtime import approvals, lookup
 from footwork.server.api import conversations, files, previews, stream, views
 from footwork.server.api import shapes as s
-from footwork.server.api.lessons import add_lesson_routes
+from footwork.server.api.lessons import add_lesson_routes, is_taught
 from footwork.server.background import OWNER, BackgroundRuns
 from footwork.server.errors import ApiError
 from footwork.server.guard import MAX_BODY_BYTES
@@ -34,7 +35,8 @@ def api_routes(runs: BackgroundRuns) -> APIRouter:
 
 def _view(runs: BackgroundRuns, run_id: str) -> s.RunView:
     run = runs.get(run_id)
-    return views.run(run, runs.journal, runs.tools, stalled=runs.is_stalled(run), has_client=run.id in runs.clients)
+    stalled, taught = runs.is_stalled(run), is_taught(run, runs.served.lessons)
+    return views.run(run, runs.journal, runs.tools, stalled=stalled, has_client=run.id in runs.clients, taught=taught)
 
 
 def _wrong_argument(run: Run, call: s.NewCall) -> str | None:
@@ -164,10 +166,13 @@ def _add_recording(api: APIRouter, runs: BackgroundRuns) -> None:
         """Settle a pending call, and go on with the run."""
 
         def submit() -> str:
-            run = drivable(run_id)
+            run = runs.get(run_id)
+            held = previews.waiting(runs.journal, runs.tools, run.state, decision.call_id)
+            decided = approvals.checked(held.state, held.call, **decision.model_dump(exclude={"call_id"}))
+            # As the run will be: a call that is denied no longer stands in the way if its tool's default has changed.
+            runs.check(Run(State([*run.state.events, decided])))
             if decision.action == "edit":  # An edit that the function's types refuse must not use the approval up.
-                call = previews.waiting(runs.journal, runs.tools, run.state, decision.call_id)
-                call.preview(decision.arguments, decision.leave_out)
+                held.preview(decision.arguments, decision.leave_out)
             return runs.served.decide(run.id, **dict(decision)).id
 
         return await record(submit)

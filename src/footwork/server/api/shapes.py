@@ -4,9 +4,10 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from footwork.core.approval import Approve
 from footwork.core.events import Action, Hold, Outcome, Status
-from footwork.core.lesson import LessonCall
 from footwork.core.model import Message, Reply, Usage
+from footwork.core.wording import Language
 
 Occupant = Literal["model", "human"]
 
@@ -41,7 +42,7 @@ class Decision(Shape):
     leave_out: list[str] = []
     """For edit: the arguments that go back to their defaults."""
     reason: str = ""
-    """For deny and skip."""
+    """For deny and skip. With deny it is a correction, which the model follows."""
     result: str | None = None
     """For supply."""
 
@@ -72,13 +73,28 @@ class NewReply(Shape):
     """The prompt's `position`. With it, a reply to a prompt that has been answered meanwhile is refused."""
 
 
+class NamedCall(Shape):
+    name: str
+    arguments: dict[str, Any]
+    arguments_json: str
+    """For a reader whose numbers are all doubles, and which would round these."""
+
+
+class LessonCallView(NamedCall):
+    result: str
+
+
 class LessonView(Shape):
     id: str
     """A digest of its content."""
     task: str
-    calls: list[LessonCall]
+    calls: list[LessonCallView]
     answer: str
     outcome: Outcome
+    status: Literal["in_use", "replaced", "skipped"]
+    """No run is shown one that a later lesson for its task has replaced, or one that does not fit the tools."""
+    problem: str
+    """Why it is skipped, if it is."""
 
 
 class ToolView(Shape):
@@ -152,12 +168,39 @@ class Element(Shape):
     children: "list[Element | str]"
 
 
-class CallView(Shape):
+class FindingView(Shape):
+    """A reason to send something back, to ask about a call, or to escalate a step."""
+
+    code: str
+    values: dict[str, Any]
+    text: dict[Language, str]
+    """The sentence, in each language."""
+
+
+class RowView(Shape):
+    """The row of a result that an argument was taken from."""
+
+    parameter: str
+    value: str
+    row: str
+    others: list[str]
+    """The first few of the other rows that the model could have taken."""
+    count: int
+    """How many rows there were to choose from."""
+
+
+class EffectView(NamedCall):
+    """A call of a tool with effects, and what the record says of it."""
+
+    call_id: str
+    outcome: Literal["done", "uncertain", "failed", "not_run"]
+    """An uncertain one was cut off, or is under way. One that failed did reach its tool."""
+    made: list[str]
+    """For a call to an agent that did not finish, the calls that the agent had made."""
+
+
+class CallView(NamedCall):
     id: str
-    name: str
-    arguments: dict[str, Any]
-    arguments_json: str
-    """For a reader whose numbers are all doubles, and which would round these."""
     status: Literal["requested", "held", "allowed", "running", "ok", "failed", "refused"]
     result: str | None
     why: Hold | None
@@ -166,7 +209,13 @@ class CallView(Shape):
     """The decisions that a person can make for it now."""
     edited: bool
     problem: str
-    """Why a check sent it back, if one did."""
+    """Why a check sent it back, if one did, as the model was told. It then never ran."""
+    doubts: list[FindingView]
+    """Why it waits, waited or was sent back."""
+    origins: list[RowView]
+    """For a call that was held."""
+    is_uncertain: bool
+    """It was cut off, and may or may not have taken effect."""
     at_work: bool
     """It was given up on, but its function has not returned yet."""
     traceback: str
@@ -184,7 +233,10 @@ class Preview(Shape):
     """Its tool's JSON schema."""
     defaults: dict[str, str]
     gets: dict[str, str]
-    """What the function would get, by parameter. Each value is JSON text, as are the `defaults`."""
+    """What the function would get, by parameter. Each value is JSON text, as are the `defaults`.
+
+    As in Python's JSON, a number may be Infinity or NaN.
+    """
     problem: str
     """Why the call would fail before its function began, if it would."""
 
@@ -200,6 +252,15 @@ class PassView(Shape):
     seconds: float
 
 
+class Escalation(Shape):
+    findings: list[FindingView]
+    """Why the first model did not take the step. Runs of older versions have none."""
+    proposed: NamedCall | None
+    """The call that it would have made."""
+    times: int
+    """More than 1 if the step went back to the first model, and was escalated again."""
+
+
 class StepView(Shape):
     number: int
     kind: Literal["calls", "written", "skipped", "question", "misread", "answer", "open"]
@@ -208,6 +269,10 @@ class StepView(Shape):
     person: bool
     escalated: str
     """Why the second model took it, if it did."""
+    escalation: Escalation | None
+    """The same, by code."""
+    findings: list[FindingView]
+    """Why the answer that this step would have been was sent back."""
     part: str | None
     """The part of the plan that it served."""
     thought: str
@@ -240,6 +305,8 @@ class TurnView(Shape):
     formatted: list[Element | str]
     steps: int
     """How many came before the answer."""
+    effects: list[EffectView]
+    not_done: list[EffectView]
 
 
 class FileView(Shape):
@@ -282,7 +349,10 @@ class RunView(Shape):
     usage_by_model: dict[str, Usage]
     instructions: str
     lessons: list[str]
-    """The tasks of those that it was shown."""
+    """The tasks of those that a model was shown."""
+    taught: bool
+    """It is kept as a lesson."""
+    approve: Approve
     tools: list[ToolView]
     earlier: list[TurnView]
     """The chat before this run, oldest first."""
@@ -291,6 +361,10 @@ class RunView(Shape):
     origin: Origin | None
     plan: list[str]
     steps: list[StepView]
+    effects: list[EffectView]
+    """The calls with effects that ran or may have, by the record and whatever the answer says."""
+    not_done: list[EffectView]
+    """Its other calls with effects, which failed or have not finished."""
     last_fork_step: int
     """It can be forked at steps 1 to this one."""
     pending: list[CallView]

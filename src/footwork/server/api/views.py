@@ -2,17 +2,20 @@
 
 import contextlib
 import json
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice, pairwise, takewhile
-from typing import Any
+from typing import Any, Literal, get_args
 
 from footwork.core import events as e
 from footwork.core.errors import FootworkError
+from footwork.core.findings import Finding
 from footwork.core.model import Reply, Usage
 from footwork.core.requests import RequestLog
 from footwork.core.state import Call, State, Step, Turn
 from footwork.core.text import as_json
 from footwork.core.tools import ToolSpec
+from footwork.core.wording import Language
 from footwork.journal import Journal, codec
 from footwork.models.http.tools import described
 from footwork.run import Run
@@ -27,13 +30,20 @@ _Pass = e.Replied | e.Unanswered
 
 
 def run(
-    run: Run, journal: Journal, tools: previews.Tools, *, stalled: bool = False, has_client: bool = False
+    run: Run,
+    journal: Journal,
+    tools: previews.Tools,
+    *,
+    stalled: bool = False,
+    has_client: bool = False,
+    taught: bool = False,
 ) -> s.RunView:
     state = run.state
     turn, setup, timeline = state.turn, state.setup, _Timeline(state, journal)
     events = state.events[turn.first_event :]
     forked = next((one for one in reversed(events) if isinstance(one, e.Forked)), None)
     planned = next((list(one.parts) for one in events if isinstance(one, e.Planned)), [])
+    steps = timeline.steps()
     return s.RunView(
         id=state.run_id,
         task=turn.task,
@@ -53,13 +63,16 @@ def run(
         usage=turn.usage,
         usage_by_model=turn.usage_by_model,
         instructions=setup.instructions,
-        lessons=[one.task for one in run.lessons],
+        lessons=[] if all(step.person for step in steps) else [one.task for one in run.lessons],
+        taught=taught,
+        approve=setup.approve,
         tools=[tool(spec) for spec in setup.tools],
         earlier=_earlier(state),
         latest=conversations.latest_turn(journal, state),
         origin=s.Origin(id=forked.origin, step=forked.step) if forked else None,
         plan=[turn.intent.goal] if turn.intent else planned,
-        steps=timeline.steps(),
+        steps=steps,
+        **_effects(turn),
         last_fork_step=0 if setup.client else len(turn.steps) + (not turn.open_calls),
         pending=[timeline.call(call) for call in state.pending],
         previews=_previews(journal, tools, state),
@@ -78,7 +91,8 @@ def tool(spec: ToolSpec) -> s.ToolView:
 def event(event_id: int, one: e.Event) -> dict[str, Any]:
     if isinstance(one, _Pass):  # Its request is large, and makes sense only with the earlier ones.
         one = replace(one, kept=0, added=(), changed={})
-    return {"id": event_id, **json.loads(codec.encode(one))}
+    # An older run's schema may have an infinite default, which a strict reader of JSON would refuse.
+    return {"id": event_id, **json.loads(codec.encode(one), parse_constant=str)}
 
 
 def one_pass(state: State, number: int) -> s.PassDetail:
@@ -134,9 +148,11 @@ class _Timeline:
     def call(self, call: Call) -> s.CallView:
         start, end = self._begun.get(call.id), self._finished.get(call.id)
         can_decide = call.status == "held" and not self._state.turn.ended
+        fields = {name: value for name, value in vars(call).items() if name in s.CallView.model_fields}
+        fields.update(_named(call), doubts=_findings(call.doubts), origins=list(map(vars, call.origins)))
         return s.CallView(
-            **{name: value for name, value in vars(call).items() if name in s.CallView.model_fields},
-            arguments_json=as_json(call.arguments),
+            **fields,
+            is_uncertain=call.is_uncertain,
             at_work=call.why == "unknown" and overruns.is_at_work(self._journal, call),
             actions=list(ACTIONS[call.why]) if call.why and can_decide else [],
             start=start,
@@ -147,12 +163,18 @@ class _Timeline:
         events, (kind, text) = self._state.events, _outcome(step, self._state.turn)
         passes = [self._passes[at] for at in range(step.first_event, end) if at in self._passes]
         start = events[step.first_event - 1].elapsed
+        # A step that was handed back to the first model is that model's own.
+        is_escalated = step.escalated or (number > len(self._state.turn.steps) and step.seat is not self._state.host)
+        seatings = [one for one in events[step.first_event : end] if isinstance(one, e.Seated) and one.reason]
+        escalated = self._state.turn.escalations.get(number, "") if is_escalated else ""
         return s.StepView(
             number=number,
             kind=kind,
             model=step.seat.model,
             person=step.seat.abilities.person,
-            escalated=self._state.turn.escalations.get(number, ""),
+            escalated=escalated,
+            escalation=_escalation(seatings) if escalated and seatings else None,
+            findings=_findings(step.findings),
             part=step.part,
             thought=step.thought,
             text=text,
@@ -162,6 +184,43 @@ class _Timeline:
             start=start,
             seconds=events[end - 1].elapsed - start,
         )
+
+
+def _named(call: Call | e.Effect) -> dict[str, Any]:
+    return {"name": call.name, "arguments": call.arguments, "arguments_json": as_json(call.arguments)}
+
+
+def _findings(findings: Iterable[Finding]) -> list[s.FindingView]:
+    return [
+        s.FindingView(**vars(one), text={language: one.text(language) for language in get_args(Language)})
+        for one in findings
+    ]
+
+
+def _escalation(seatings: list[e.Seated]) -> s.Escalation:
+    last = seatings[-1]
+    proposed = s.NamedCall(**_named(last.proposed)) if last.proposed else None
+    return s.Escalation(findings=_findings(last.findings), proposed=proposed, times=len(seatings))
+
+
+def _effects(turn: Turn) -> dict[str, Any]:
+    """A turn's `effects` and `not_done`."""
+    effects, tools = turn.effects, {spec.name for spec in turn.started.setup.tools}
+    ran = {call.id for call in effects}
+    others = [call for call in turn.calls if call.name in tools and not call.is_look_up and call.id not in ran]
+    return {"effects": list(map(_effect, effects)), "not_done": list(map(_effect, others))}
+
+
+def _effect(call: Call) -> s.EffectView:
+    outcome: Literal["done", "uncertain", "failed", "not_run"] = "not_run"
+    if call.status == "ok":
+        outcome = "done"
+    elif call.is_uncertain or call.made or call.status == "running" or call.why == "client":
+        outcome = "uncertain"
+    elif call.status == "failed" and not call.problem:
+        outcome = "failed"
+    made = [] if call.status == "ok" else list(call.made)
+    return s.EffectView(**_named(call), call_id=call.id, outcome=outcome, made=made)
 
 
 def _outcome(step: Step, turn: Turn) -> tuple[Any, str]:
@@ -184,6 +243,7 @@ def _earlier(state: State) -> list[s.TurnView]:
                 answer=ended.answer,
                 formatted=formatted(ended.answer or ""),
                 steps=len(turn.steps),
+                **_effects(turn),
             )
         )
     return views
