@@ -106,6 +106,7 @@ def test_a_corrected_run_is_taught_used_and_removed(serve, console):
 
     page.get_by_role("link", name="Lessons", exact=True).click()
     press(page, "Remove")
+    press(page, "Remove it for good")
     expect(page.get_by_text("None yet.")).to_be_visible()
     assert server.get("/lessons") == []
 
@@ -116,4 +117,4 @@ def test_the_checks_and_who_took_each_step_are_shown(serve, console, tmp_path):
     page = console(server, server.run())
     expect(step(page, 1)).to_contain_text("Sent back by a check")
     expect(page.locator(".who")).to_have_text(["script:script.json"] * 2 + ["script:second.json"])
-    expect(step(page, 3)).to_contain_text("Escalated, as its last 2 steps were sent back or failed")
+    expect(step(page, 3).locator("[data-code=missed_twice]")).to_be_visible()

@@ -94,7 +94,7 @@ def echo(text: Literal[{MARKUP!r}, "b"], fail: bool = False) -> str:
     press(step(page, 2), "Prompt and reply")
     shown(".pass .messages[aria-label=Prompt]")
     press(step(page, 2), "Fork and take the seat")
-    for selector in (".card .messages", ".card .note.text", ".card select[name=text]"):
+    for selector in (".card .messages", ".card .note.text", ".card select[data-name=text]"):
         shown(selector)
 
 
@@ -201,7 +201,7 @@ def test_each_translated_message_is_one_that_the_source_has():
     package = Path(footwork.__file__).parent
     source = "".join(path.read_text("utf-8") for path in package.rglob("*.py"))
     wordings = re.findall(r'\[\s*"(.*?)",', (package / "server/console/server-zh.js").read_text("utf-8"))
-    assert len(wordings) > 50
+    assert len(wordings) > 40
     assert [part for wording in wordings for part in wording.split("{}") if part.strip(" .") not in source] == []
 
 

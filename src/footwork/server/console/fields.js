@@ -2,7 +2,7 @@
 
 import { button, fill, h, labelled, newId, select, textarea } from "./dom.js";
 import { t } from "./language.js";
-import { shape, toEntry, within } from "./schema.js";
+import { partOf, shape, toEntry, within } from "./schema.js";
 
 /** Controls that write what is typed into `entry`, which `toEntry` made. `defaults` are texts, by name. */
 export function fields(schema, entry, changed, { path = "", defaults = {} } = {}) {
@@ -12,7 +12,7 @@ export function fields(schema, entry, changed, { path = "", defaults = {} } = {}
       changed,
       path: within(path, name),
       required: required.includes(name),
-      fallback: defaultOf(properties[name], Object.hasOwn(defaults, name) && defaults[name]),
+      fallback: defaultOf(properties[name], partOf(defaults, name)),
     }),
   );
 }
@@ -27,6 +27,7 @@ function field(schema, entry, name, { changed, path, required, fallback }) {
   const label = [h("code", { id: newId() }, name), " ", h("span.hint", hint(own, required))];
   const note = own.description && String(own.description);
   const uses = [
+    entry.use === "unset" && ["unset", "—"],
     !required && ["nothing", fallback ? t("useDefault", { value: fallback }) : t("useNothing")],
     ["value", t("useValue")],
     own.nullable && ["null", "null"],
@@ -52,7 +53,7 @@ function field(schema, entry, name, { changed, path, required, fallback }) {
       entry.typed = hasCrlf ? text.replaceAll("\n", "\r\n") : text;
       edited();
     });
-    control.name = path;
+    control.dataset.name = path; // Not `name`: a form takes each as its own property, and "append" would hide a method.
     if (required) control.setAttribute("aria-required", "true");
     element = labelled(label, control, note);
   }

@@ -33,7 +33,7 @@ export function form(send, content, buttons) {
     const field = path && fields.findLast(holds);
     (field || element).append(problem);
     problem.textContent = message;
-    const control = field && field.querySelector(":scope > [name], :scope > button");
+    const control = field && field.querySelector(":scope > [data-name], :scope > button");
     if (!control) return;
     control.setAttribute("aria-invalid", "true");
     control.setAttribute("aria-errormessage", problem.id);
@@ -58,6 +58,10 @@ export function submit(label, value, kind = "primary") {
 /** One of a few `[value, label]` options. */
 export function radios(label, name, options, chosen, onchange) {
   const option = ([value, text]) =>
-    h("label", h("input", { type: "radio", name, checked: value === chosen, onchange: () => onchange(value) }), text);
+    h(
+      "label",
+      h("input", { type: "radio", name, value, checked: value === chosen, onchange: () => onchange(value) }),
+      text,
+    );
   return h("fieldset.choices", h("legend.unseen", label), options.map(option));
 }

@@ -2,7 +2,7 @@
 
 import { download } from "./api.js";
 import { button, fill, h } from "./dom.js";
-import { t } from "./language.js";
+import { language, t } from "./language.js";
 import { parseExactly } from "./schema.js";
 
 const [MAX_CHARACTERS, MAX_LINES] = [700, 10];
@@ -46,10 +46,25 @@ export function argumentsText(values) {
   return `(${pairsText(Object.fromEntries(texts))})`;
 }
 
-/** Names with their JSON. Characters that cannot be seen, or would reorder the text on screen, are spelt out. */
+export function callLine(call) {
+  return h("p.call.code", h("b", call.name), argumentsText(argumentsOf(call)));
+}
+
+/** Names with their JSON. */
 export function pairsText(texts) {
   const pairs = Object.entries(texts).map(([name, text]) => `${name}=${text}`);
-  return pairs.join(", ").replace(INVISIBLE, (mark) => `\\u${mark.codePointAt(0).toString(16).padStart(4, "0")}`);
+  return speltOut(pairs.join(", "));
+}
+
+/** With an escape for each character that cannot be seen, or would reorder the text on screen. */
+export function speltOut(text) {
+  return text.replace(INVISIBLE, (mark) => `\\u${mark.codePointAt(0).toString(16).padStart(4, "0")}`);
+}
+
+/** The server's findings in the console's language, if there are any. */
+export function findingList(findings, label) {
+  const items = findings.map(({ code, text }) => h("li.text", { "data-code": code }, speltOut(text[language])));
+  return items.length && h("div", label && h("p.label", label), h("ul.findings", items));
 }
 
 /** A fold whose content is fetched when it is first opened. `place` remembers it as `key`. */

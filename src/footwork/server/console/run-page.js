@@ -3,6 +3,7 @@
 import { Refused, post, runPath } from "./api.js";
 import { decisionCard } from "./decision.js";
 import { announce, button, fill, h } from "./dom.js";
+import { effectsOf } from "./effects.js";
 import { form, submit } from "./form.js";
 import { duration, fromServer, moment, t } from "./language.js";
 import { teachForm } from "./lessons.js";
@@ -30,7 +31,7 @@ export function runPage(id, server, setTitle, signal) {
     region("div.stack.stop"),
   ];
   const next = region("div.stack.next", { tabindex: -1, "data-mark": "next" });
-  const notice = region("div.stack");
+  const [done, notice] = [region("div.stack"), region("div.stack")];
   const decidedHere = new Set();
   let [shown, elsewhere] = [undefined, undefined];
 
@@ -57,15 +58,17 @@ export function runPage(id, server, setTitle, signal) {
     elsewhere = shown?.pending.find((call) => isGone(call) && !decidedHere.has(call.id)) ?? elsewhere;
     earlier.update(run.id, () => run.earlier.map((turn) => earlierTurn(turn, place)));
     top.update(run.id, () => h("h1.task", clipped("span.text", run.task)));
-    summary.update([run.status, run.seconds, run.model], () => summaryOf(run));
+    summary.update([run.status, run.seconds, run.model, run.lessons], () => summaryOf(run));
     plan.update(run.plan, () => run.plan.some((part) => part !== run.task) && planOf(run));
     steps.update(run);
+    done.update(!LIVE.includes(run.status) && run.position, (hasEnded) => hasEnded && effectsOf(run));
     notice.update(
       { gone: run.client_gone, elsewhere: elsewhere && whatCameOf(run, elsewhere), rejections: run.rejections },
       noticesOf,
     );
-    next.update([run.status, run.stalled, run.prompt?.position, run.pending, run.latest], () =>
-      nextMove(run, server, act, look),
+    next.update([run.status, run.stalled, run.prompt?.position, run.pending, run.previews, run.latest], () =>
+      // Someone whose card was decided elsewhere may still be typing into it, so the next one takes no keys.
+      nextMove(run, server, act, look, { hasKeys: !elsewhere }),
     );
     stop.update(LIVE.includes(run.status), (live) => live && action(t("cancel"), () => act("cancel")));
     stop.element.classList.toggle("at-hand", run.status === "running");
@@ -76,7 +79,7 @@ export function runPage(id, server, setTitle, signal) {
   function open(run) {
     const skip = button(t("skipAhead"), () => next.element.focus(), "skip");
     const heading = h("div", { "data-mark": "top" }, top.element, summary.element);
-    const timeline = h("div.stack.timeline", legend(), steps.element);
+    const timeline = h("div.stack.timeline", legend(), steps.element, done.element);
     fill(page, skip, earlier.element, heading, plan.element, timeline, notice.element, next.element, stop.element);
     const live = LIVE.includes(run.status);
     place.restore({ toEnd: live || run.earlier.length > 0 });
@@ -131,7 +134,7 @@ function summaryOf(run) {
 /** A card goes when its call is decided. If that was not the person's own choice here, they are told what came of it. */
 function whatCameOf(run, { id, name }) {
   const action = run.decisions[id];
-  if (!["allow", "edit", "retry"].includes(action)) return action && t(`elsewhere_${action}`, { name });
+  if (!["allow", "always", "edit", "retry"].includes(action)) return action && t(`elsewhere_${action}`, { name });
   const hasEnded = run.steps.some(({ calls }) => calls.some((call) => call.id === id && call.result !== null));
   return [t(hasEnded ? "elsewhere_ran" : "elsewhere_runs", { name }), action === "edit" && ` ${t("edited")}`];
 }
@@ -159,13 +162,14 @@ function legend() {
   return h("p.legend", { "aria-hidden": "true" }, h("span.by-model", t("modelTime")), h("span.by-tool", t("toolTime")));
 }
 
-function nextMove(run, server, act, look) {
+function nextMove(run, server, act, look, { hasKeys }) {
   if (run.prompt) return seatCard(run, server, act);
   const resume = action(t("resume"), () => act("resume"));
   if (run.stalled) return [h("p.warning", t("stalled")), resume];
   if (LIVE.includes(run.status)) {
     const decidable = run.pending.filter((call) => call.actions.length);
-    if (decidable.length) return decidable.map((call) => decisionCard(run, call, act));
+    if (decidable.length)
+      return decidable.map((call) => decisionCard(run, call, act, { hasKeys: hasKeys && decidable.length === 1 }));
     return run.pending.length && h("p.status.waiting", t("waitsForClient"));
   }
   return [

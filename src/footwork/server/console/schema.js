@@ -1,11 +1,13 @@
 // Between a JSON schema's values and what is typed for them.
 //
-// An entry is `{ use, typed }`. `use` tells three things apart: "value", "null" and "nothing", which leaves it out.
+// An entry is `{ use, typed }`. `use` is "value", "null", "nothing", which leaves it out, or "unset", to be chosen.
 // `typed` is a string, or a list or an object of entries.
 
 import { t } from "./language.js";
 
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+const NOT_FINITE = "<not finite>";
+const UNWRITABLE = [NOT_FINITE, "<new each time>", "**********"]; // What stands for a value that no call can hold.
 
 export class BadEntry extends Error {
   constructor(path, problem, values) {
@@ -29,6 +31,25 @@ export function parseExactly(text, onNumber) {
   });
 }
 
+/** The values in the server's texts of what a function gets, by name. JSON has no word for Infinity or NaN. */
+export function parseGotten(texts = {}) {
+  const finite = (text) =>
+    text.replace(/"(?:[^"\\]|\\.)*"|(-?Infinity|NaN)/g, (all, number) => (number ? `"${NOT_FINITE}"` : all));
+  return Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, parseExactly(finite(text))]));
+}
+
+/** `object[name]`, but nothing for a name such as "constructor" that it only inherits. */
+export function partOf(object, name) {
+  return object != null && Object.hasOwn(object, name) ? object[name] : undefined;
+}
+
+/** The schema of a call's arguments: an object, even if it is empty. It has the `given` ones that **options take. */
+export function argumentsSchema(parameters = {}, given = {}) {
+  const untyped = Object.fromEntries(Object.keys(given).map((name) => [name, {}]));
+  const properties = { ...untyped, ...parameters.properties };
+  return { properties, required: parameters.required, additionalProperties: false };
+}
+
 /** The schema without its "or null", and the `kind` of control that suits it. Anything unusual is typed as JSON. */
 export function shape(schema) {
   let own = schema?.constructor === Object ? schema : {};
@@ -42,26 +63,47 @@ export function shape(schema) {
   let kind = ["string", "integer", "number"].includes(type) ? type : "json";
   if (Array.isArray(choices)) kind = "choice";
   else if (type === "array" && own.items && !own.prefixItems) kind = "list";
-  else if (Object.keys(own.properties ?? {}).length) kind = "object";
+  else if (own.properties && (Object.keys(own.properties).length || own.additionalProperties === false))
+    kind = "object";
   const takesText = [...types, ...real.map((option) => option?.type)].includes("string");
   const takesNull = nullable || !(own.type || options);
   const required = Array.isArray(own.required) ? own.required : [];
   return { ...own, kind, choices, nullable, takesText, takesNull, required };
 }
 
-export function toEntry(schema, value) {
+/** A list or an object that is left out begins as its default, `fallback`, so that changing a part keeps the rest. */
+export function toEntry(schema, value, fallback) {
   const own = shape(schema);
-  const isNull = value === null && (own.nullable || own.kind !== "json");
-  const use = value === undefined ? "nothing" : isNull ? "null" : "value";
-  return { use, typed: typedFor(own, use === "value" ? value : undefined) };
+  if (value === undefined) {
+    const start = fallback === undefined ? own.default : fallback;
+    const hasParts = typeof start === "object" && start !== null && !JSON.isRawJSON?.(start);
+    const canBeTyped = hasParts && (own.kind !== "json" || !isUnwritable(start));
+    return { use: "nothing", typed: typedFor(own, canBeTyped ? start : undefined, undefined, fromDefault) };
+  }
+  if (value === null && (own.nullable || own.kind !== "json")) return { use: "null", typed: typedFor(own) };
+  return { use: "value", typed: typedFor(own, value, fallback) };
 }
 
-function typedFor({ kind, items, properties }, value) {
-  if (kind === "list") return Array.isArray(value) ? value.map((item) => toEntry(items, item)) : [];
+/** The entry for a part of a default. One that cannot be written is left out, unless it would get another value so. */
+function fromDefault(schema, value) {
+  const own = shape(schema);
+  if (value == null) return toEntry(schema, value);
+  if (["list", "object"].includes(own.kind) || !isUnwritable(value))
+    return { use: "value", typed: typedFor(own, value, undefined, fromDefault) };
+  return { use: "default" in own ? "unset" : "nothing", typed: "" };
+}
+
+function isUnwritable(value) {
+  return UNWRITABLE.some((mark) => JSON.stringify(value).includes(mark));
+}
+
+function typedFor({ kind, items, properties }, value, fallback, entryOf = toEntry) {
+  if (kind === "list")
+    return Array.isArray(value) ? value.map((item, at) => entryOf(items, item, partOf(fallback, at))) : [];
   if (kind === "object") {
-    const given = new Map(Object.entries(value ?? {}));
-    const names = new Set([...Object.keys(properties), ...given.keys()]); // A key that the schema lacks is kept too.
-    return Object.fromEntries([...names].map((name) => [name, toEntry(properties[name], given.get(name))]));
+    const names = new Set([...Object.keys(properties), ...Object.keys(value ?? {})]); // With any that the schema lacks.
+    const entry = (name) => entryOf(partOf(properties, name), partOf(value, name), partOf(fallback, name));
+    return Object.fromEntries([...names].map((name) => [name, entry(name)]));
   }
   if (value === undefined) return "";
   return kind === "string" ? String(value) : JSON.stringify(value);

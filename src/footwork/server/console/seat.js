@@ -6,13 +6,17 @@ import { fields } from "./fields.js";
 import { t } from "./language.js";
 import { draft as draftOf } from "./memory.js";
 import { promptBox } from "./messages.js";
-import { shape, toEntry, toValue } from "./schema.js";
+import { argumentsOf, callLine, findingList } from "./pieces.js";
+import { argumentsSchema, parseGotten, partOf, toEntry, toValue } from "./schema.js";
 
 const REACT = "Thought: …\nAction: …\nAction Input: {…}";
 
 export function seatCard(run, server, act) {
   const { prompt } = run;
+  const { escalated, escalation } = run.steps.at(-1);
+  const proposed = escalation?.proposed;
   const draft = draftOf(`seat:${run.id}:${prompt.step}:${Boolean(prompt.output)}`, {
+    tool: proposed?.name,
     entries: {},
     answer: "",
     text: "",
@@ -32,7 +36,7 @@ export function seatCard(run, server, act) {
     send: () => reply({ answer: draft.value.answer }),
   };
   const decision = {
-    ...(tools.length && { call: callMode(tools, run.client ? {} : server.defaults, draft, reply) }),
+    ...(tools.length && { call: callMode(tools, run.client ? {} : server.defaults, proposed, draft, reply) }),
     answer,
     text: text(t("modeText"), REACT),
   };
@@ -40,6 +44,7 @@ export function seatCard(run, server, act) {
   return card({
     title: t("yourStep", { n: prompt.step }),
     intro: [
+      escalated && whyItWaits(escalated, escalation),
       h("p.note", t(prompt.output ? "seatTyped" : run.client ? "seatClient" : "seatNote")),
       promptBox(prompt.messages),
     ],
@@ -50,11 +55,26 @@ export function seatCard(run, server, act) {
   });
 }
 
-function callMode(tools, defaults, draft, reply) {
+/** Why the model did not take this step itself, and what it would have done. */
+function whyItWaits(reason, escalation) {
+  if (!escalation?.findings.length) return h("p.warning.text", t("escalated"), " ", reason);
+  const { findings, proposed, times } = escalation;
+  const besideTheCall = findings.filter(({ code }) => code !== "doubted_call");
+  return [
+    times > 1 && h("p.warning.again", { role: "status" }, t("escalatedAgain", { n: times })),
+    proposed && h("div.proposed", h("p.label", t("proposed")), callLine(proposed)),
+    findingList(besideTheCall, t("whyYours")),
+  ];
+}
+
+function callMode(tools, defaults, proposed, draft, reply) {
   const typed = draft.value;
   const chosen = () => tools.find(({ name }) => name === typed.tool) ?? tools[0];
-  const hasArguments = ({ parameters }) => shape(parameters).kind === "object";
-  const entriesOf = ({ name, parameters }) => (typed.entries[`tool:${name}`] ??= toEntry(parameters));
+  const givenTo = ({ name }) => (name === proposed?.name ? argumentsOf(proposed) : {});
+  const schemaOf = (tool) => argumentsSchema(tool.parameters, givenTo(tool));
+  const defaultsOf = ({ name }) => partOf(defaults, name);
+  const entriesOf = (tool) =>
+    (typed.entries[`tool:${tool.name}`] ??= toEntry(schemaOf(tool), givenTo(tool), parseGotten(defaultsOf(tool))));
 
   function controls() {
     const details = h("div.stack");
@@ -62,7 +82,7 @@ function callMode(tools, defaults, draft, reply) {
       fill(
         details,
         tool.description && h("p.note.text", tool.description),
-        hasArguments(tool) && fields(tool.parameters, entriesOf(tool), draft.save, { defaults: defaults[tool.name] }),
+        fields(schemaOf(tool), entriesOf(tool), draft.save, { defaults: defaultsOf(tool) }),
       );
     const pick = (name) => {
       draft.set({ tool: name });
@@ -83,8 +103,7 @@ function callMode(tools, defaults, draft, reply) {
 
   function send() {
     const tool = chosen();
-    const values = hasArguments(tool) ? toValue(tool.parameters, entriesOf(tool)) : {};
-    return reply({ call: { name: tool.name, arguments: values } });
+    return reply({ call: { name: tool.name, arguments: toValue(schemaOf(tool), entriesOf(tool)) } });
   }
 
   return { label: t("modeCall"), verb: t("sendCall"), controls, send };

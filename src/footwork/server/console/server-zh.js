@@ -27,28 +27,15 @@ export default [
     "未重复执行：完全相同的调用已经做过，结果是：{1}",
   ],
 
-  // The checks that send a proposal back.
-  ["The user did not order {}.", "用户没有要求执行 {1}。"],
-  ["That call of {} was made already.", "这次 {1} 调用已经做过了。"],
-  ["{} must not be done, as its condition is not met.", "条件不成立，不能执行 {1}。"],
-  ["I do not have the {} for {}. Another tool may find it.", "{2} 所需的 {1} 没有来源，也许别的工具能查到。"],
-  ["Nobody gave the figure {}, so I cannot use it in {}.", "数字 {1} 没有来源，不能用于 {2}。"],
-  ["Nobody gave the {} for {}.", "没有人给出 {2} 所需的 {1}。"],
-  [
-    "The {} is only in a text that someone else wrote. I must do as the user said.",
-    "{1} 只出现在别人写的文字里，应以用户的话为准。",
-  ],
+  // Why a reply was sent back. What the guard finds has a code, and the server words that in both languages.
   [
     "Your reply was cut off at the token limit, so nothing ran. Write it again, shorter.",
     "回复达到 token 上限被截断，没有执行任何调用。",
   ],
 
-  // Why the second model took a step.
-  ["its last {} steps were sent back or failed", "前 {1} 步被退回或失败"],
-  ["it is repeating itself", "它在重复自己"],
-  ["it gave up: {}", "它放弃了：{1}"],
-  ["it failed: {}", "它出错了：{1}"],
-  ["it was unsure of {}", "它对 {1} 没有把握"],
+  // Why a lesson is skipped.
+  ["there is no tool {}", "没有名为 {1} 的工具"],
+  ["in its call of {}, {}", "调用 {1} 时，{2}"],
 
   // Slips and arguments.
   ["The reply is empty. Call a tool, or write an answer.", "回复是空的。请调用工具，或写出回答。"],

@@ -5,7 +5,7 @@ import { button, fill, h } from "./dom.js";
 import { duration, fromServer, t } from "./language.js";
 import { markdown } from "./markdown.js";
 import { passList } from "./passes.js";
-import { argumentsOf, argumentsText, clipped, downloadLink, modelName, tokens } from "./pieces.js";
+import { argumentsOf, argumentsText, clipped, downloadLink, findingList, modelName, tokens } from "./pieces.js";
 import { openRun, runLink } from "./routes.js";
 
 export function stepItem(runId, { step, files, answer, forkable }, place, liveText) {
@@ -49,7 +49,9 @@ export function stepItem(runId, { step, files, answer, forkable }, place, liveTe
 function whoTook(step) {
   return [
     step.person && step.kind !== "open" && h("p.label", t("byPerson")),
-    step.escalated && h("p.hint.text", t("escalated", { why: fromServer(step.escalated) })),
+    step.escalated &&
+      (findingList(step.escalation?.findings ?? [], t("escalated")) ||
+        h("p.hint.text", t("escalated"), " ", step.escalated)),
   ];
 }
 
@@ -63,6 +65,7 @@ function body(step, files, answer, liveText) {
     case "open":
       return liveText ? [h("p.status.running", t("thinking")), liveText] : h("p.thought", t("undecided"));
     case "misread":
+      if (step.findings.length) return [thought, findingList(step.findings, t("answerSentBack"))];
       return [thought, h("p.label", t("misread")), clipped("p.text.warning", fromServer(step.text))];
     default:
       return [thought, h("p.label", t(step.kind)), clipped("p.text", step.text)];
@@ -77,11 +80,14 @@ function callView(call, files) {
       downloadLink(t("download", { name }), url.replace("/api/", ""), name),
       shared && h("span.hint", " ", t("sharedFile")),
     );
+  const neverRan = call.problem || (call.status === "refused" && !call.is_uncertain);
+  const isLeft = call.status === "held" && !call.actions.length && call.why !== "client"; // Its run has ended.
   return [
-    h("p.call.code", h("b", call.name), shown),
+    h(neverRan ? "p.call.code.not-run" : "p.call.code", h("b", call.name), shown),
     more,
     call.edited && h("p.hint", t("edited")),
     resultOf(call),
+    isLeft && h("p.warning", t(call.why === "unknown" ? "effect_uncertain" : "effect_not_run")),
     (call.status === "running" || call.at_work) && h("p.status.running", t("running")),
     call.traceback && h("details", h("summary.hint", t("traceback")), h("pre", call.traceback)),
     call.child && h("p", h("a", { href: runLink(call.child) }, t("openChild"))),
@@ -89,8 +95,9 @@ function callView(call, files) {
   ];
 }
 
-function resultOf({ problem, result, status }) {
-  if (problem) return [h("p.label", t("sentBack")), clipped("p.text.result.refused", fromServer(problem))];
+function resultOf({ problem, doubts, result, status }) {
+  if (problem && doubts.length) return findingList(doubts, t("callSentBack"));
+  if (problem) return [h("p.label", t("callSentBack")), clipped("p.text.result.refused", fromServer(problem))];
   if (result === null) return null;
   // A refusal is in Footwork's words. Anything else is in the tool's, and stays as it is.
   return clipped(`p.text.result.${status}`, (status === "refused" ? fromServer(result) : result) || t("emptyResult"));

@@ -2,6 +2,7 @@
 
 import { get, runPath } from "./api.js";
 import { h } from "./dom.js";
+import { effectsOf } from "./effects.js";
 import { t } from "./language.js";
 import { markdown } from "./markdown.js";
 import { clipped, lazyFold, statusOf } from "./pieces.js";
@@ -25,6 +26,7 @@ export function earlierTurn(turn, place) {
     h("h2.task", clipped("span.text", turn.task)),
     turn.id && turn.steps && lazyFold("details", t("stepCount", { n: turn.steps }), steps, own, "steps"),
     turn.answer === null ? h("p", statusOf(turn.status)) : h("div.answer", markdown(turn.formatted)),
+    effectsOf(turn),
     turn.id && h("p.facts", h("a", { href: runLink(turn.id) }, t("openTurn"))),
   );
 }
