@@ -10,6 +10,7 @@ from standins.scribe import Scribe, plan
 from support import act, final, prompt, script
 
 from footwork import Agent, Model, ModelError, tool
+from footwork.events import Seated
 from footwork.models import RemoteHuman, Reply, Scripted, Usage
 from footwork.models.local.scores import least_likely
 from footwork.testing import assert_replays
@@ -28,6 +29,11 @@ def tools(paid):
         paid.append(to)
 
     return [pay, tool(lambda: "Ann owes nothing", name="look", read_only=True)]
+
+
+def reasons(run):
+    """The codes of why each step was escalated."""
+    return [[one.code for one in event.findings] for event in run.events if isinstance(event, Seated) and event.reason]
 
 
 def who(run):
@@ -85,7 +91,7 @@ class Stronger(Scribe):
     "wrong",
     [
         [*plan(actions="a tool that I lack"), "Decline in English: I cannot."],
-        [*plan(), "Call: pay", "Call: pay"],
+        [*plan(), 'Call: pay {"to": "Ann"}'],
     ],
     ids=["it lacks a tool", "it orders nothing"],
 )
@@ -123,7 +129,7 @@ class Wavering(Scribe):
 def test_doubt_is_escalated_before_an_effect_and_not_before_a_look_up(tools, paid):
     lines = [*plan("look", "pay"), "Call: look", 'Call: pay {"to": "Bob"}', "Answer in English: Paid."]
     run = Agent(Wavering(*lines), tools, escalate=(second := Scripted([PAY]))).run("Pay Ann, not Bob.")
-    assert (run.escalations, paid) == ({2: 'it was unsure of pay(to="Bob")'}, ["Ann"])
+    assert (list(run.escalations), reasons(run)[0][-1], paid) == ([2], "unsure", ["Ann"])
     assert run.usage_by_model == {"scribe": run.usage, second.name: Usage()}
 
 
@@ -135,7 +141,7 @@ def test_doubt_about_an_argument_is_escalated(tools, paid):
 
     lines = [*plan(actions="pay"), 'Call: pay {"to": "Bob"}', "Answer in English: Paid."]
     run = Agent(Guessing(*lines), tools, escalate=Scripted([PAY])).run("Pay Ann, not Bob.")
-    assert (run.escalations, paid) == ({1: 'it was unsure of pay(to="Bob")'}, ["Ann"])
+    assert (list(run.escalations), reasons(run)[0][-1], paid) == ([1], "unsure", ["Ann"])
 
 
 @pytest.mark.parametrize("verdict", ["yes", "no"])
@@ -153,7 +159,7 @@ def refill(days: int):
 def test_an_amount_that_the_model_worked_out_is_escalated():
     first, second = Scripted([act("refill", days=39), final()]), Scripted([act("refill", days=46)])
     run = Agent(first, [refill], escalate=second).run("Pills for six weeks and four days.")
-    assert run.escalations == {1: "it worked out the 39 in refill(days=39)"}
+    assert reasons(run) == [["doubted_call", "worked_out"]]
     assert [call.arguments for call in run.calls] == [{"days": 46}]
 
 
@@ -177,7 +183,8 @@ def test_only_the_tokens_of_names_and_figures_count_as_doubt():
     tokens = [
         ('{"to": "', -0.1),
         ("Bob", -0.4),
-        ('", "body": "', -0.2),
+        ('", "', -0.2),
+        ('body": "', -5.0),
         ("Do pay", -3.0),
         (' up soon"', -2.0),
         ("}", 0),

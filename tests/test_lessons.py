@@ -81,7 +81,7 @@ def test_every_strategy_shows_them_in_the_cached_prefix(strategy):
 
 
 def test_steps_shows_them_as_records_in_the_cached_prefix():
-    request = Agent(Scribe(*plan(), "Answer in English: Hi."), TOOLS, lessons=[LESSON]).run("Hello").requests[0]
+    request = Agent(Scribe(*plan(), "Answer in English: Hi."), TOOLS, lessons=[LESSON]).run("Hello").requests[1]
     assert 'Call: find {"name": "Dana"}' in request.messages[request.standing - 1].text
     assert document(request).count(LESSON["task"]) == 1
 
@@ -216,9 +216,9 @@ def test_a_lessons_date_and_time_pass_if_the_user_wrote_them_in_another_way(task
 @pytest.mark.parametrize("task", ["Give C-12 forty back.", "给 C-12 退四十。"])
 def test_a_lesson_does_not_bar_a_figure_that_the_user_wrote_in_words(task):
     planned = [line.replace("GOAL", "Refund C-12 40") for line in plan(actions="refund")]
-    call = ['Call: refund {"customer": "C-12", "amount": 40}', "Refund C-12 40. The amount: 40"]
-    run = Agent(Scribe(*planned, *planned, *call, "Answer in English: 40 is back."), TOOLS, lessons=[LESSON]).run(task)
-    assert (run.outcome, run.calls[0].status) == ("completed", "ok")
+    call = 'Call: refund {"customer": "C-12", "amount": 40}'
+    run = Agent(Scribe(*planned, *planned, call), TOOLS, lessons=[LESSON]).run(task)
+    assert [doubt.code for doubt in run.pending[0].doubts] == ["worked_out"]
 
 
 def test_an_evaluation_says_when_its_file_has_no_lessons(footwork, tmp_path):
@@ -287,14 +287,14 @@ def test_a_secret_argument_is_masked_and_the_mask_is_never_sent():
     agent = agent_with(act("log_in", password='a"b\\c\nd e', pin_token=1234), final(), lessons=[], tools=[log_in])
     hidden = agent.teach(agent.run("Log in.")).calls[0].arguments
     assert hidden == {"password": "[hidden]", "pin_token": 0}
-    assert agent.using(Scripted([act("log_in", **hidden), final()])).run("Again.").calls[0].status == "failed"
+    assert agent.using(Scripted([act("log_in", **hidden), final()])).run("Again.").calls[0].status == "refused"
 
 
 @pytest.mark.parametrize("code", ["cus_NffrFeUfNVHib", "a3f9c2e", "ORD-AB-12"])
 def test_an_id_of_any_make_is_not_taken_from_a_lesson_even_a_turn_later(code):
     replies = [final(f"It is {code}")] * 2 + [act("refund", customer=code, amount=12), final()]
     agent = agent_with(*replies, lessons=[plain("Who is Dana?", code)])
-    assert agent.run("Refund him 12", after=agent.run("Who is Eli?")).calls[0].status == "failed"
+    assert agent.run("Refund him 12", after=agent.run("Who is Eli?")).calls[0].status == "refused"
 
 
 def test_keys_are_masked_by_their_form_and_from_the_environment(monkeypatch):

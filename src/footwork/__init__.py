@@ -18,9 +18,11 @@ from footwork.core.errors import (
     WorkersUnreachable,
 )
 from footwork.core.events import Status
+from footwork.core.findings import Finding
 from footwork.core.hooks import Hooks
 from footwork.core.lesson import Lesson
 from footwork.core.model import Model
+from footwork.core.results import Result
 from footwork.core.signatures import Context
 from footwork.core.state import Call, State
 from footwork.core.strategy import Strategy
@@ -36,6 +38,7 @@ __all__ = [
     "Context",
     "ContextOverflow",
     "CutOff",
+    "Finding",
     "FootworkError",
     "Hooks",
     "Journal",
@@ -46,6 +49,7 @@ __all__ = [
     "ModelError",
     "ModelUnavailable",
     "Refused",
+    "Result",
     "Retry",
     "Run",
     "SetupError",

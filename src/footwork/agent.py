@@ -11,11 +11,12 @@ import inspect
 import sys
 from collections.abc import AsyncGenerator, Callable, Collection, Generator, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, Generic, Literal, Self, TypedDict, TypeVar, Unpack
+from typing import Any, Generic, Self, TypedDict, TypeVar, Unpack
 
 from footwork import strategies
 from footwork._support.threads import in_thread, wait_for
 from footwork.core import events as e
+from footwork.core.approval import MODES, Approve
 from footwork.core.errors import Conflict, SetupError
 from footwork.core.hooks import Hooks
 from footwork.core.lesson import Lesson
@@ -33,7 +34,7 @@ from footwork.lessons.teaching import lesson_of
 from footwork.models.names import as_model
 from footwork.models.settings import Settings
 from footwork.run import Run
-from footwork.runtime import contracts, feed, forks, ids, left_streams, lookup, records, subagents
+from footwork.runtime import contracts, feed, forks, ids, left_streams, lookup, records, subagents, unnoticed
 from footwork.runtime.blocking import without_blocking
 from footwork.runtime.claim import Watcher
 from footwork.runtime.driver import Driver, StandIn
@@ -63,6 +64,8 @@ class RunOptions(TypedDict, total=False):
     """For this run only, after the agent's own."""
     lessons: LessonSource | None
     """For this run only, in place of the agent's own."""
+    material: str
+    """A text for the task to work on, such as a stranger's email. Unlike the task, it cannot order an action."""
     owner: str
     """Any label, by which a program finds the runs that it is to drive."""
 
@@ -89,7 +92,7 @@ class Agent(Generic[Own]):
         journal: JournalName | Journal | None = None,
         max_steps: int = 20,
         max_seconds: float | None = None,
-        approve: Literal["marked", "effects"] = "marked",
+        approve: Approve = "auto",
         verbose: bool = False,
         watch: Watcher | None = None,
         telemetry: object = None,
@@ -110,7 +113,8 @@ class Agent(Generic[Own]):
             journal: Where runs are kept: a SQLite file, a PostgreSQL URL or a `Journal`. By default, in memory.
             max_steps: How many steps the model may take before it has to answer.
             max_seconds: How long a run may work. Waiting for a person does not count.
-            approve: "marked" asks before the calls of tools with `approval`, and "effects" before all with effects.
+            approve: Which calls wait for a person, beside those of tools with `approval`. "auto": a small model's
+                effects that the guard cannot vouch for. "effects": all effects. "marked": no others.
             verbose: Print each step to standard error.
             watch: A function that is called with each event, once it is recorded.
             telemetry: True, False or an OpenTelemetry `TracerProvider`. By default, as the process is set up.
@@ -120,8 +124,8 @@ class Agent(Generic[Own]):
             raise SetupError("max_steps must be a whole number, 1 or more.")
         if max_seconds is not None and not (isinstance(max_seconds, int | float) and max_seconds > 0):
             raise SetupError("max_seconds must be a number above 0, or None for no limit.")
-        if approve not in ("marked", "effects"):
-            raise SetupError('approve must be "marked" or "effects".')
+        if approve not in MODES:
+            raise SetupError('approve must be "auto", "marked" or "effects".')
         check_telemetry(telemetry)
         if unknown := settings.keys() - Settings.__annotations__:
             own = [name for name in inspect.signature(Agent).parameters if name != "settings"]
@@ -183,7 +187,9 @@ class Agent(Generic[Own]):
         other._driver = replace(self._driver, model=model, setup=setup)
         return other
 
-    def as_tool(self, name: str, description: str, *, approval: bool | Callable[..., object] = False) -> Tool[..., str]:
+    def as_tool(
+        self, name: str, description: str, *, approval: bool | Callable[..., object] | None = None
+    ) -> Tool[..., str]:
         """This agent as another's tool, which takes a `task`. `description` tells that one's model what it is for."""
         function = subagents.AgentTool(self._driver, self._deps, lambda task: self.run(task).state)
         return subagents.as_tool(function, name, description, approval)
@@ -243,6 +249,21 @@ class Agent(Generic[Own]):
         async for _ in self.follow(run_id):
             pass
         return await self._io(self.get, run_id)
+
+    def settle(self, run: Run[Own], *, deps: object = None) -> Run[Own]:
+        """Ask at the terminal about each call that `run` waits for, and go on with it, until it ends.
+
+        It is returned still waiting if the person says "later", or if nobody is there to answer.
+        """
+        from footwork.runtime.asking import ask_for_decision
+        from footwork.views.trace import Trace
+
+        while run.pending and run.pending[0].why != "client":
+            decide = functools.partial(self.decide, run.id, run.pending[0].id)
+            if not ask_for_decision(run.state, decide, Trace(sys.stderr)):
+                break
+            run = self.resume(run.id, deps=deps)
+        return run
 
     def fork(
         self,
@@ -334,9 +355,10 @@ class Agent(Generic[Own]):
     ) -> Run[Own]:
         """Settle a call in `run.pending`. `resume` then goes on.
 
-        One that waits for approval takes "allow", "edit" with `arguments`, or "deny" with a `reason`. One that was
-        cut off takes "retry", "skip", or "supply" with its `result`. An edit keeps the arguments that it does not
-        name, but for those in `leave_out`, which go back to their defaults.
+        One that waits for approval takes "allow", "edit" with `arguments`, "deny" with a `reason` that corrects the
+        model, or "always", which also allows the tool from now on. One that was cut off takes "retry", "skip", or
+        "supply" with its `result`. An edit keeps the arguments that it does not name, but for those in `leave_out`,
+        which go back to their defaults.
         """
         details = {"arguments": arguments, "reason": reason, "result": result, "leave_out": leave_out}
         return self._run(records.decide(self.journal, run_id, call_id, action, **details).state)
@@ -441,7 +463,10 @@ class Agent(Generic[Own]):
             await driver.open_for_a_run()
             setup = await in_thread(lambda: submission.setup(driver)) if driver.reads_for_setup else None
             record = functools.partial(submission.record, driver, setup)
-            return self._run(await driver.drive(run_id, record, scope, watchers=watchers))
+            run = self._run(await driver.drive(run_id, record, scope, watchers=watchers))
+            if not stream:
+                unnoticed.remember(run.state)
+            return run
 
     async def _go_on(self, run_id: str, scope: Scope, tools: Functions, **options: Any) -> Run[Own]:
         state = await self._io(lookup.load, self.journal, run_id)
@@ -484,6 +509,7 @@ class Agent(Generic[Own]):
         return Scope(self._deps if deps is None else deps, tracer_for(self._telemetry))
 
     def _run(self, state: State) -> Run[Own]:
+        unnoticed.forget(state.run_id)
         return Run(state, self._driver.output, self._driver.strategy)
 
     async def _io(self, function: Callable[..., T], *arguments: Any) -> T:

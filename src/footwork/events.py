@@ -2,6 +2,7 @@
 
 from footwork.core.events import (
     Begun,
+    Classified,
     Concluded,
     Condensed,
     Decided,
@@ -35,6 +36,7 @@ from footwork.core.model import Delta
 
 __all__ = [
     "Begun",
+    "Classified",
     "Concluded",
     "Condensed",
     "Decided",

@@ -13,6 +13,7 @@ from footwork.core.requests import RequestLog
 from footwork.core.signatures import Own
 from footwork.core.state import Call, State
 from footwork.core.strategy import Strategy
+from footwork.runtime import unnoticed
 from footwork.runtime.replies import prompt_of
 
 
@@ -67,8 +68,17 @@ class Run(Generic[Own]):
         return self.state.turn.calls
 
     @property
+    def effects(self) -> list[Call]:
+        """The calls with effects that ran, by the record and whatever the answer says.
+
+        One that was cut off, and so only may have, is among them with `is_uncertain` set.
+        """
+        return self.state.turn.effects
+
+    @property
     def pending(self) -> list[Call]:
-        """The calls that wait for a person's decision, in this run or in an agent that it called."""
+        """The calls that wait for a person's decision, here or in an agent that it called. Each has its `doubts`."""
+        unnoticed.forget(self.id)
         return self.state.pending
 
     @property
@@ -99,7 +109,7 @@ class Run(Generic[Own]):
     @property
     def escalations(self) -> dict[int, str]:
         """Why each step that the second model took was escalated, by the step's number."""
-        return dict(self.state.turn.escalations)
+        return self.state.escalations
 
     @property
     def lessons(self) -> list[Lesson]:
@@ -129,7 +139,7 @@ class Run(Generic[Own]):
         return export(self.state, format)
 
     def __repr__(self) -> str:
-        held = [call_text(call.name, call.arguments) for call in self.pending]
+        held = [call_text(call.name, call.arguments) for call in self.state.pending]
         return f"<run {self.id} {self.status}: {(self.reason or ', '.join(held) or self.answer)!r}>"
 
     def _repr_html_(self) -> str:

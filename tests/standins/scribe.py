@@ -8,7 +8,9 @@ class Scribe:
 
     name = "scribe"
 
-    def __init__(self, *lines, context=8192):
+    def __init__(self, *lines, context=8192, kind="order"):
+        """`kind` is what it takes each request to be."""
+        self.kind = kind
         self.lines, self.barred, self.requests, self.settings = list(lines), [], [], {}
         self._context = context
 
@@ -18,17 +20,24 @@ class Scribe:
     async def reply(self, request, emit):
         self.requests.append(request)
         lead = request.prefill.rpartition("\n")[2]
+        if request.purpose == "kind":
+            return _choice(request, f" {self.kind}")
         if "Thought" in request.weigh and "Answer" not in request.weigh and not self.lines[0].startswith("Check"):
             return _choice(request, "Thought")
-        for usual in (" nothing", " plain"):  # Second looks at the plan, which most tests leave as it is.
-            if usual in request.weigh and not self.lines[0].startswith(lead):
-                return _choice(request, usual)
+        if " nothing" in request.weigh and not self.lines[0].startswith(lead):  # A second look at the plan.
+            return _choice(request, " nothing")
+        if "Not done: " in lead or "未执行：" in lead:
+            lead = lead.partition(":")[0] + ":"  # The record has begun the answer, and the line goes on from there.
         if lead.startswith("Thought:") and not self.lines[0].startswith(lead):
             return Reply(" Hm.")
+        if is_pointing(request, self.requests) and not self.lines[0].startswith(f"{lead} !"):
+            return self._last  # It ignores the narrower grammar, unless its next line has a "!" before the arguments.
         while self.lines:
             line = self.lines[0]
             if not request.weigh and line.startswith(lead):
-                return Reply(self.lines.pop(0).removeprefix(lead))
+                text = self.lines.pop(0).removeprefix(lead).replace(" !{", " {", 1)
+                self._last = Reply(text, scores=(0.0,) if request.grammar else ())
+                return self._last
             if fitting := [option for option in request.weigh if line.startswith(lead + option)]:
                 chosen = max(fitting, key=len)
                 if line == lead + chosen:
@@ -39,6 +48,11 @@ class Scribe:
 
     def saw(self, text):
         return any(text in document(request) for request in self.requests)
+
+
+def is_pointing(request, requests):
+    """Whether it is asked for the same call's arguments a second time."""
+    return [one.purpose for one in requests[-2:]] == ["arguments"] * 2 and '"enum"' in request.grammar
 
 
 def plan(look_ups="nothing", actions="nothing", language="English"):

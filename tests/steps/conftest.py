@@ -15,7 +15,8 @@ class Shop:
         def find_customer(name: str) -> list[dict]:
             """Find customers by name."""
             ada = {"id": "C17", "email": "ada@example.com", "owes": 186.5, "note": self.note}
-            return [ada] if name == "Ada" else []
+            twins = [{"id": "C20", "name": "Ines Pereira"}, {"id": "C21", "name": "Tomas Pereira"}]
+            return {"Ada": [ada], "Pereira": twins, "Ines Pereira": twins[:1]}.get(name, [])
 
         def send_email(to: str, body: str) -> str:
             """Send an email."""
@@ -44,10 +45,20 @@ class Shop:
         language="English",
         after=None,
         context=8192,
+        kind="order",
+        material="",
+        answers=(),
         **options,
     ):
-        self.model = Scribe(*plan(look_ups, actions, language), *lines, context=context)
-        run = Agent(self.model, self.tools, **options).run(task, after=after)
+        """`answers` are a person's, in order: "allow", "always", or "deny" and any correction."""
+        self.model = Scribe(*plan(look_ups, actions, language), *lines, context=context, kind=kind)
+        self.agent, self.questions = Agent(self.model, self.tools, **options), []
+        run = self.agent.run(task, after=after, material=material)
+        for answer in answers:
+            action, _, correction = answer.partition(" ")
+            self.questions.append([doubt.code for doubt in run.pending[0].doubts])
+            self.agent.decide(run.id, run.pending[0].id, action, reason=correction)
+            run = self.agent.resume(run.id)
         if after is None:  # A later turn's events are only a part of the run.
             assert replay(run.events) is None
         return run

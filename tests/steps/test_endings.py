@@ -22,17 +22,20 @@ def test_an_order_that_was_never_tried_cannot_be_reported_as_done(shop):
 
 
 def test_the_record_reports_a_failed_action_whatever_the_model_says(shop):
-    lines = ('Call: refund {"customer_id": "C17", "amount": 5000}', "Answer in Chinese: 已退款。")
+    lines = ('Call: refund {"customer_id": "C17", "amount": 5000}', "Answer in Chinese: 超过了上限。")
     run = shop.run("给 C17 退 5000", *lines, actions="refund", language="Chinese")
     assert (run.status, run.outcome) == ("done", "gave_up")
-    assert run.answer.startswith("已退款。\n\n未执行：refund") and "over the limit" in run.answer
+    assert run.answer.startswith("未执行：refund") and "over the limit" in run.answer and run.effects == []
+    assert "未执行：refund" in shop.model.requests[-1].prefill  # So that the model does not go on to claim it.
 
 
 def test_an_action_whose_last_call_failed_is_not_done(shop):
     calls = [
         f'Call: refund {{"customer_id": "{who}", "amount": {amount}}}' for who, amount in (("C17", 20), ("C18", 2000))
     ]
-    run = shop.run("Refund C17 20 and C18 2000.", *calls, "Answer in English: Both done.", actions="refund")
+    run = shop.run(
+        "Refund C17 20 and C18 2000.", *calls, "Answer in English: Sorry.", actions="refund", approve="marked"
+    )
     assert run.outcome == "gave_up" and "over the limit" in run.answer
 
 

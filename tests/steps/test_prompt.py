@@ -10,7 +10,7 @@ DONE = "Answer in English: Done."
 
 def test_instructions_are_cached_and_the_date_is_not(shop):
     shop.run("Hi.", DONE, instructions="Sign as Bo.")
-    for request in shop.model.requests:
+    for request in shop.model.requests[1:]:  # The first asks only what kind of request it is.
         standing = "".join(message.text for message in request.messages[: request.standing])
         assert "Sign as Bo." in standing and str(date.today()) not in standing
         assert str(date.today()) in document(request)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from footwork.core.events import Setup
+from footwork.core.tools import ToolSpec
 from footwork.journal import codec
 from footwork.journal.base import Journal
 
@@ -29,16 +30,21 @@ def of_journal(journal: Journal) -> str:
     return str(getattr(journal, "path", None) or getattr(journal, "id", ""))
 
 
+def of_tool(spec: ToolSpec) -> ToolSpec:
+    """The spec without where it was loaded from, and without what only spares its calls a question."""
+    return replace(spec, source=None, never_ask=False, additive=False)
+
+
 def of_setup(setup: Setup) -> dict[str, str]:
     """A digest of each part that can change an answer, by the name that a user knows it by."""
     parts = {
         "model": setup.seat.model,
         "model's settings": sorted(one for one in setup.seat.settings.items() if one[0] != "timeout"),
         "strategy": setup.seat.strategy,
-        "tools": sorted((replace(spec, source=None) for spec in setup.tools), key=lambda spec: spec.name),
+        "tools": sorted(map(of_tool, setup.tools), key=lambda spec: spec.name),
         "instructions": setup.instructions,
         "limits": [setup.max_steps, setup.max_seconds],
-        "approval rule": setup.approve,
+        "approval rule": "effects" if setup.approve == "effects" else "marked",  # The guard's questions change no row.
         "working folder": os.path.normcase(Path.cwd()),
     }
     return {name: digest(part, 16) for name, part in parts.items()}

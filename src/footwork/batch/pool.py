@@ -9,12 +9,12 @@ from footwork.run import Run
 
 T = TypeVar("T")
 
-Drive = Callable[[str, str], Awaitable[Run]]
-"""Given a run's id and its task, starts or resumes the run, and returns it once it has ended or has to wait."""
+Drive = Callable[[str, str, str], Awaitable[Run]]
+"""Given a run's id, task and material, starts or resumes the run, and returns it once it has ended or has to wait."""
 
 
 def locally(agent: Agent[Any]) -> Drive:
-    return lambda run_id, task: agent.arun(task, id=run_id)
+    return lambda run_id, task, material: agent.arun(task, id=run_id, material=material)
 
 
 async def work_through(jobs: Iterator[T], work: Callable[[T], Awaitable[None]], concurrency: int) -> None:

@@ -29,6 +29,12 @@ class Progress:
         counts = ledger.counts(within_limit=True)
         return cls(trace, counts.total() - counts[SKIPPED], sum(counts[status] for status in FINAL))
 
+    def go_round_again(self, ledger: Ledger) -> None:
+        """Count from here, as the rows that waited are taken up again."""
+        counts = ledger.counts(within_limit=True)
+        self._earlier, self._began = sum(counts[status] for status in FINAL), time.monotonic()
+        self._seen.clear()
+
     def add(self, job: Job, run: Run) -> None:
         self._seen[run.status] += 1
         if run.status is not Status.DONE and self._seen[run.status] <= MAX_NAMED:

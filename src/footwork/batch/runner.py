@@ -8,6 +8,7 @@ from footwork.agent import Agent
 from footwork.batch.ledger import INTERRUPTED, PENDING, Job, Ledger, Outcome
 from footwork.batch.pool import Drive, work_through
 from footwork.batch.repeats import first_effect
+from footwork.batch.template import Template
 from footwork.core.errors import Conflict
 from footwork.core.events import Interrupted, Status
 from footwork.run import Run
@@ -24,6 +25,8 @@ class Batch:
     allow: bool = False
     budget: int | None = None
     """Tokens for all the file's rows, those of earlier sittings included."""
+    split: Callable[[str], tuple[str, str]] = Template().split
+    """From a row's task to its request and material."""
     tokens: int = field(default=0, init=False)
     stopped: str = field(default="", init=False)
     """Why rows were left."""
@@ -67,11 +70,12 @@ class Batch:
         return run if by_name or so_far.status != INTERRUPTED else None
 
     async def _see_through(self, run_id: str, task: str) -> Run:
+        words, material = self.split(task)
         try:
-            run = await self.drive(run_id, task)
-            while self.allow and run.pending and run.pending[0].why != "unknown":
+            run = await self.drive(run_id, words, material)
+            while run.pending and self.allow and run.pending[0].why != "unknown":
                 await without_blocking(self.agent.journal, self.agent.decide, run_id, run.pending[0].id, "allow")
-                run = await self.drive(run_id, task)
+                run = await self.drive(run_id, words, material)
             return run
         except Conflict:  # Someone else has it in hand, at the console or with `footwork resume`.
             return self.agent.get(run_id)

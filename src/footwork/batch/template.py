@@ -53,6 +53,13 @@ class Template:
             return "".join(texts.values())
         return _PLACE.sub(lambda found: texts[found[1]] if found[1] else found[0][0], self._text)
 
+    def split(self, task: str) -> tuple[str, str]:
+        """A row's task as the request and its material: the cells that end the template, after a blank line."""
+        words, gap, rest = (self._text or "").partition("\n\n")
+        cells = task.removeprefix(words + gap)
+        is_material = words.strip() and rest.rstrip().endswith("}") and "{" not in words and cells.strip()
+        return (words, cells) if is_material else (task, "")
+
     def _advice(self) -> str:
         if self._text is not None:
             return "Correct the template. For a plain brace, write {{ or }}."

@@ -26,6 +26,7 @@ from footwork.cli import (
     serve,
     show,
     teach,
+    trust,
     worker,
 )
 from footwork.cli.doctor.command import doctor
@@ -47,6 +48,7 @@ app.command("eval")(eval.evaluate)
 for command in (batch.batch, worker.worker, serve.serve, mcp.mcp, doctor):
     app.command()(command)
 app.add_typer(models.app, name="models")
+app.add_typer(trust.app, name="trust")
 
 
 def _show_version(asked: bool) -> None:

@@ -17,6 +17,7 @@ from footwork.cli import settings
 from footwork.cli.output import INTERRUPTED, Output, output
 from footwork.core.model import Abilities
 from footwork.models import load_model
+from footwork.runtime.asking import at_terminal
 from footwork.views.trace import Trace
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 AT_ONCE, ON_A_CLUSTER = 8, 64
 
 _ADVICE = {
-    "waiting": "settle each run that waits with `footwork decide RUN{again}`, or in the console",
+    "waiting": "at a terminal, this command asks about the rows that wait; or use `footwork decide RUN{again}`",
     "failed": "`footwork show RUN{again}` says why a row failed",
     "cancelled": "a cancelled row stays so until `footwork resume RUN{again}`",
 }
@@ -68,9 +69,11 @@ def batch(
     from footwork.batch.rows import TasksFile
     from footwork.batch.runner import Batch
     from footwork.batch.template import Template
+    from footwork.batch.waiting import settle_together
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    tasks = TasksFile(file, Template(template, column), encoding)
+    form = Template(template, column)
+    tasks = TasksFile(file, form, encoding)
     to = to or file.with_name(f"{file.stem}-results.csv")
     with output(as_json=as_json) as out, ledger_of(file) as ledger:
         destination.check(to, file, ledger)
@@ -84,9 +87,13 @@ def batch(
         progress = Progress.of(ledger, out.trace)
         # A queue for a model that takes one request at a time would only eat into each run's time limit.
         usual = ON_A_CLUSTER if cluster is not None else 1 if abilities.serial else AT_ONCE
-        work, interrupted = Batch(ledger, agent, drive, progress.add, yes, token_budget), False
+        work, interrupted = Batch(ledger, agent, drive, progress.add, yes, token_budget, form.split), False
         try:
-            wait_for(lambda: work.run(1) if abilities.person else _watched(work, progress, concurrency or usual))
+            while True:
+                wait_for(lambda: work.run(1) if abilities.person else _watched(work, progress, concurrency or usual))
+                if work.stopped or not (at_terminal() and settle_together(ledger.jobs(), agent, out.trace)):
+                    break
+                progress.go_round_again(ledger)
         except KeyboardInterrupt:
             work.stopped, interrupted = "The batch was interrupted.", True
             work.account_for_cut_off()

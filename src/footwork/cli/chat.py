@@ -15,17 +15,20 @@ from footwork.cli import agents, teach
 from footwork.cli import options as o
 from footwork.cli.default_tools import default_tools
 from footwork.cli.output import INTERRUPTED, Output, output
-from footwork.cli.session import Session, read_line
+from footwork.cli.session import Session
 from footwork.core.errors import SetupError
 from footwork.core.events import Status
 from footwork.core.notation import signature
 from footwork.core.text import shorten
-from footwork.runtime import lookup
+from footwork.run import Run
+from footwork.runtime import forks, lookup
+from footwork.runtime.asking import read_line
 
 HELP = """\
 /new          start afresh, with nothing remembered
 /tools        list the tools
 /model NAME   go on with another model, or with no name show which it is
+/fork [STEP]  take the last turn's last step yourself, or the one numbered STEP, and let the model go on
 /teach [FILE] keep the last turn as a lesson
 /exit         leave"""
 _LEAVING = ("exit", "quit", "/exit", "/quit", "退出")
@@ -62,9 +65,12 @@ class _Chat:
         if self._flags.tools is None and set(default_tools(task)) - set(default_tools(self._tasks_with_files)):
             self._tasks_with_files += f"\n{task}"
             self._agent = self._new_agent()
+        self._see_through(functools.partial(self._agent.run, task, after=self.last_run))
+
+    def _see_through(self, begin: Callable[[], Run]) -> None:
         self._session.run_id = ""
         with contextlib.suppress(KeyboardInterrupt if sys.stdin.isatty() else ()):  # type: ignore[arg-type]
-            self._session.see_through(self._agent, functools.partial(self._agent.run, task, after=self.last_run))
+            self._session.see_through(self._agent, begin)
         self.last_run = self._session.run_id or self.last_run
         latest = self._agent.get(self.last_run) if self.last_run else None
         self.all_done &= latest is not None and self._session.succeeded(latest)
@@ -77,6 +83,7 @@ class _Chat:
             "/new": self._start_afresh,
             "/tools": self._list_tools,
             "/model": self._change_model,
+            "/fork": self._fork,
             "/teach": self._teach,
         }
         word, _, rest = line.strip().partition(" ")
@@ -111,6 +118,17 @@ class _Chat:
             self._model, self._flags = model, replace(self._flags, model=name, strategy=own.strategy)
             self._agent = self._new_agent()
         self._out.trace.line("model", self._model.name)
+
+    def _fork(self, step: str) -> None:
+        """The conversation goes on from the fork, and no longer holds what the turn did from that step on."""
+        if not self.last_run:
+            raise SetupError("There is no turn to fork yet.")
+        if step and not step.isdecimal():
+            raise SetupError("Give the number of a step, as in /fork 2. `footwork show last` numbers them.")
+        origin = self._agent.get(self.last_run).state
+        at = int(step) if step else len(origin.turn.steps) + (not origin.turn.open_calls)
+        self._out.trace.resume(forks.prefix(origin, at).events)
+        self._see_through(functools.partial(self._agent.fork, origin.run_id, at, "human"))
 
     def _teach(self, file: str) -> None:
         if not self.last_run:

@@ -8,11 +8,12 @@ import typer
 
 from footwork.cli import completion
 from footwork.cli import options as o
-from footwork.cli.session import ask_for_decision, at_terminal, next_steps
+from footwork.cli.session import next_steps
 from footwork.core import events as e
 from footwork.core.errors import FootworkError, SetupError, WorkersUnreachable
 from footwork.run import Run
 from footwork.runtime import approvals, lookup, records
+from footwork.runtime.asking import ask_for_decision, at_terminal
 from footwork.views.trace import Trace
 
 
@@ -22,7 +23,7 @@ def decide(
     action: Annotated[
         str | None,
         typer.Argument(
-            help="allow, edit or deny; or, for a call that was cut off, retry, skip or supply.",
+            help="allow, edit, deny or always; or, for a call that was cut off, retry, skip or supply.",
             autocompletion=completion.among(*get_args(e.Action)),
         ),
     ] = None,
@@ -51,7 +52,7 @@ def decide(
         edits = None if arguments is None else o.json_flag("--arguments", arguments)
         record(cast(e.Action, action), arguments=edits, reason=reason, result=result)
     elif at_terminal():
-        ask_for_decision(held, record, trace)
+        ask_for_decision(state, record, trace)
     else:
         raise SetupError(f"Name a decision {next_steps(Run(state), flags.again())}")
     state = lookup.load(journal, state.run_id)

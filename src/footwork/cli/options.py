@@ -15,6 +15,7 @@ from typer import Argument, Option
 
 from footwork.cli import completion, settings
 from footwork.cli.default_tools import default_tools
+from footwork.core.approval import MODES
 from footwork.core.errors import SetupError
 from footwork.core.tools import Tool
 from footwork.journal import default_path, open_journal
@@ -121,9 +122,10 @@ class AgentFlags(ModelFlags):
     approve: Annotated[
         str | None,
         Option(
-            help="Which calls wait for a yes: marked, or all with effects. [default: marked]",
-            metavar="marked|effects",
-            autocompletion=completion.among("marked", "effects"),
+            help="Which calls wait for a yes, beside the marked ones: a small model's doubtful effects, no others, "
+            "or all effects. [default: auto]",
+            metavar="auto|marked|effects",
+            autocompletion=completion.among(*MODES),
         ),
     ] = None
 

@@ -16,6 +16,7 @@ from typing import Any, BinaryIO, TextIO, cast
 from footwork._support.encoding import decode
 from footwork._support.terminal import encodable, inert
 from footwork.core.errors import SetupError
+from footwork.core.state import Call
 from footwork.run import Run
 from footwork.views.trace import Trace
 
@@ -61,8 +62,13 @@ def _inert_json(text: str) -> str:
 
 
 def describe(run: Run) -> dict[str, Any]:
-    fields = ("id", "step", "name", "arguments", "status", "result", "why", "child")
+    fields = ("id", "step", "name", "arguments", "status", "result", "why", "child", "problem")
     ended = run.state.turn.ended
+
+    def described(call: Call) -> dict[str, Any]:
+        doubts = [asdict(doubt) | {"text": str(doubt)} for doubt in call.doubts]
+        return {field: getattr(call, field) for field in fields} | {"doubts": doubts}
+
     return {
         "id": run.id,
         "task": run.task,
@@ -71,8 +77,9 @@ def describe(run: Run) -> dict[str, Any]:
         "answer": run.answer,
         "output": json.loads(ended.output) if ended and ended.output else None,
         "reason": run.reason,
-        "calls": [{field: getattr(call, field) for field in fields} for call in run.calls],
-        "pending": [{field: getattr(call, field) for field in fields} for call in run.pending],
+        "calls": [described(call) for call in run.calls],
+        "effects": [described(call) for call in run.effects],
+        "pending": [described(call) | {"origins": list(map(asdict, call.origins))} for call in run.pending],
         "usage": asdict(run.usage),
         "usage_by_model": {model: asdict(used) for model, used in run.usage_by_model.items()},
         "escalations": [{"step": step, "reason": reason} for step, reason in run.escalations.items()],

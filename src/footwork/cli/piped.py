@@ -17,8 +17,11 @@ _MOST_BYTES = 4 * MAX_TASK
 _HOW = 'Write it in quotes, as in: footwork run "What is 2 ** 100?"'
 
 
-def whole_task(words: str, trace: Trace, *, stdin: bool | None, person: bool, encoding: str | None) -> str:
-    """`words`, a blank line and the piped text. `stdin` is whether to read at all, or None to see if anything comes."""
+def whole_task(words: str, trace: Trace, *, stdin: bool | None, person: bool, encoding: str | None) -> tuple[str, str]:
+    """The request and its material, which is the piped text. With no `words`, that text is the request.
+
+    `stdin` is whether to read at all, or None to see if anything comes.
+    """
     if words == "-":
         words, stdin = "", True
     if person and (stdin or not words.strip()):
@@ -29,7 +32,7 @@ def whole_task(words: str, trace: Trace, *, stdin: bool | None, person: bool, en
         text = _decoded(_read(), encoding, trace).replace("\r\n", "\n").strip("\n")
     if not (parts := [part for part in (words, text) if part.strip()]):
         raise SetupError(f"The task is empty. {_HOW}, or pipe it in.")
-    return "\n\n".join(parts)
+    return parts[0], "".join(parts[1:])
 
 
 def _has_input(trace: Trace, patience: float) -> bool:

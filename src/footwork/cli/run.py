@@ -37,7 +37,7 @@ def run(
         model = agents.model_of(flags, earlier)
         person = isinstance(model, Human) or bool(earlier and not flags.model and earlier.host.abilities.person)
         person = person or flags.escalate == Human.name
-        whole = whole_task(task, out.trace, stdin=stdin, person=person, encoding=checked_encoding(encoding))
+        words, material = whole_task(task, out.trace, stdin=stdin, person=person, encoding=checked_encoding(encoding))
         # Text that is only material for the task has no say in which tools are on.
-        agent = agents.for_new_run(model, flags, session, earlier, whole if task.strip() in ("", "-") else task)
-        session.finish(agent, lambda: agent.run(whole, after=earlier.run_id if earlier else None))
+        agent = agents.for_new_run(model, flags, session, earlier, words)
+        session.finish(agent, lambda: agent.run(words, material=material, after=earlier.run_id if earlier else None))

@@ -1,32 +1,19 @@
 """See a run through at the terminal: drive it, put its questions to the user, and report how it ended."""
 
-import sys
 from collections.abc import Callable
 from typing import Any, NoReturn
 
 import typer
 
-from footwork._support.terminal import error_stream, inert
-from footwork._support.threads import wait_for
 from footwork.agent import Agent
-from footwork.cli.options import json_flag
 from footwork.cli.output import INTERRUPTED, Output
 from footwork.core import events as e
-from footwork.core.errors import Conflict, SetupError
+from footwork.core.errors import Conflict
 from footwork.core.model import Delta, Model
 from footwork.core.notation import call_text
-from footwork.core.state import Call
 from footwork.core.text import shorten
 from footwork.run import Run
-from footwork.runtime.approvals import ACTIONS
-from footwork.views.trace import Trace
-
-_FOLLOW_UPS = {
-    "edit": ("arguments", "Arguments to change, as JSON: "),
-    "deny": ("reason", "Reason, for the model (optional): "),
-    "supply": ("result", "Its result: "),
-}
-_SHORTHAND = {"y": "allow", "yes": "allow", "n": "deny", "no": "deny"}
+from footwork.runtime.asking import ask_for_decision, at_terminal
 
 
 class Session:
@@ -83,12 +70,13 @@ class Session:
             if self._yes and call.why != "unknown":
                 record("allow")
             elif at_terminal():
-                ask_for_decision(call, record, trace)
+                ask_for_decision(run.state, record, trace)
         except Conflict as error:
             trace.line("note", str(error))
 
     def _report(self, run: Run) -> None:
         self._out.result(run, self._as_json)
+        self._out.trace.account(run.state)
         if advice := next_steps(run, self._again):
             self._out.trace.line("next", advice)
 
@@ -105,42 +93,3 @@ def next_steps(run: Run, again: str) -> str:
         commands = (f"footwork decide {run.id} {one}{again}" for one in choices)
         return "\n".join([lead, *commands, f"then: footwork resume {run.id}{again}"])
     return f"footwork resume {run.id}{again}" if run.status not in (e.Status.DONE, e.Status.LIMIT) else ""
-
-
-def at_terminal() -> bool:
-    return bool(sys.stdin and sys.stdin.isatty() and error_stream().isatty())
-
-
-def ask_for_decision(call: Call, record: Callable[..., None], trace: Trace) -> None:
-    """Ask until `record` accepts the user's decision, or they leave it for later."""
-    while True:
-        try:
-            if choice := _ask(call):
-                record(choice[0], **choice[1])
-            return
-        except SetupError as error:
-            trace.line("error", str(error))
-
-
-def _ask(call: Call) -> tuple[e.Action, dict[str, Any]] | None:
-    assert call.why
-    actions = ACTIONS[call.why]
-    typed = read_line(f"{inert(call_text(call.name, call.arguments))}\n{', '.join(actions)} or later? ")
-    word = (typed or "").strip().lower()
-    if typed is None or (word and "later".startswith(word)):
-        return None
-    matching = [action for action in actions if word and action.startswith(_SHORTHAND.get(word, word))]
-    if len(matching) != 1:
-        raise SetupError(f"Type one of: {', '.join(actions)}, later.")
-    if matching[0] not in _FOLLOW_UPS:
-        return matching[0], {}
-    key, question = _FOLLOW_UPS[matching[0]]
-    if (text := read_line(question)) is None:
-        return None
-    return matching[0], {key: json_flag("That", text) if key == "arguments" else text}
-
-
-def read_line(question: str) -> str | None:
-    from footwork.models.human import ask
-
-    return wait_for(lambda: ask(question))

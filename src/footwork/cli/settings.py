@@ -12,6 +12,7 @@ from typing import Any, cast
 from footwork import strategies
 from footwork._support import paths
 from footwork._support.textfiles import read_toml
+from footwork.core.approval import MODES
 from footwork.core.errors import SetupError
 from footwork.models.settings import Settings, checked
 
@@ -31,7 +32,7 @@ _RULES: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "instructions": ("text in quotes", lambda value: isinstance(value, str)),
     "max_steps": ("a whole number, 1 or more", lambda value: type(value) is int and value >= 1),
     "max_seconds": ("a number above 0", lambda value: type(value) in (int, float) and value > 0),
-    "approve": ('"marked" or "effects"', lambda value: value in ("marked", "effects")),
+    "approve": ('"auto", "marked" or "effects"', lambda value: value in MODES),
     "lessons": (f"a file's path {_QUOTED}", _is_name),
     "escalate": (f"a model's name {_QUOTED}", _is_name),
     "journal": (f"a path or a database URL {_QUOTED}", _is_name),

@@ -41,5 +41,6 @@ def show(
         trace(event)
     if run.reason and not isinstance(run.events[-1], e.Ended):  # Its driver died, and so could not record this.
         trace.line(run.status, run.reason)
+    trace.account(run.state)
     if advice := next_steps(run, flags.again()):
         trace.line("next", advice)

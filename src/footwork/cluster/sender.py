@@ -18,9 +18,9 @@ class Sender:
     def __init__(self, queue: RunQueue, agent: Agent[Any]) -> None:
         self._queue, self._agent, self._journal = queue, agent, queue.journal
 
-    async def run(self, run_id: str, task: str) -> Run:
-        """Like `agent.arun(task, id=run_id)`."""
-        await without_blocking(self._journal, lambda: self._agent.submit(task, id=run_id))
+    async def run(self, run_id: str, task: str, material: str = "") -> Run:
+        """Like `agent.arun(task, id=run_id, material=material)`."""
+        await without_blocking(self._journal, lambda: self._agent.submit(task, id=run_id, material=material))
         return await self.resume(run_id)
 
     async def resume(self, run_id: str) -> Run:

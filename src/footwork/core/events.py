@@ -8,7 +8,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Literal
 
+from footwork.core.approval import Approve
 from footwork.core.arguments import Schema
+from footwork.core.findings import Finding, Origin
 from footwork.core.lesson import Lesson
 from footwork.core.model import Abilities, Message, Reply, Usage
 from footwork.core.tools import ToolSpec
@@ -32,7 +34,7 @@ class Status(StrEnum):
 
 
 Hold = Literal["approval", "repeat", "unknown", "client"]
-Action = Literal["allow", "edit", "deny", "retry", "skip", "supply"]
+Action = Literal["allow", "always", "edit", "deny", "retry", "skip", "supply"]
 Outcome = Literal["completed", "asked", "gave_up"]
 
 
@@ -59,7 +61,7 @@ class Setup:
     instructions: str = ""
     max_steps: int = 20
     max_seconds: float | None = None
-    approve: Literal["marked", "effects"] = "marked"
+    approve: Approve = "marked"
     folder: str = ""
     output: Schema | None = None
     """The shape of a typed answer."""
@@ -80,6 +82,8 @@ class Setup:
     """The model that takes a step which the run's own cannot."""
     briefs: dict[str, str] = field(default_factory=dict)
     """What tools had to say about this task, by their names."""
+    always: tuple[str, ...] = ()
+    """The tools that a person had allowed for good when the run began."""
 
     @property
     def guidance(self) -> str:
@@ -90,7 +94,7 @@ class Setup:
 
 @dataclass(frozen=True)
 class Effect:
-    """A call with effects that another run made."""
+    """A call with effects, apart from any run."""
 
     name: str
     arguments: dict[str, Any]
@@ -141,6 +145,8 @@ class Started(Event):
     """Any label, by which a program finds the runs that it is to drive."""
     id_chosen: bool = False
     """The user gave the id."""
+    material_at: int | None = None
+    """Where the user's own words end in `task`, if material follows them, such as piped text. It orders nothing."""
 
 
 @dataclass(frozen=True)
@@ -165,6 +171,10 @@ class Seated(Event):
     """It replaces the model that was seated, and takes over that one's place in the run and its steps left."""
     reason: str = ""
     """Why the step was escalated, if it was."""
+    findings: tuple[Finding, ...] = ()
+    """The same, by code."""
+    proposed: Effect | None = None
+    """The call that the first model would have made."""
 
 
 @dataclass(frozen=True)
@@ -207,6 +217,16 @@ class Planned(Event):
 
 
 @dataclass(frozen=True)
+class Classified(Event):
+    """A small model said what kind of request this is, before it had seen any tool or result."""
+
+    chances: dict[str, float]
+    """Of "order", "conditional", "slip" (the user corrects a detail), "question" and "stop"."""
+    scored: bool = False
+    """They are the model's own probabilities. Otherwise it has only named a kind."""
+
+
+@dataclass(frozen=True)
 class Intended(Event):
     """The `steps` strategy's plan: what the model takes the task to be, before it has seen any result."""
 
@@ -219,6 +239,8 @@ class Intended(Event):
     """Each tool with effects that the task orders, and its condition if it has one."""
     impossible: bool = False
     """The task orders something that no tool does."""
+    confidence: float | None = None
+    """The chance of the least likely token in the list of actions, if the model's engine tells."""
 
 
 @dataclass(frozen=True)
@@ -248,15 +270,21 @@ class Requested(Event):
     ignored: tuple[str, ...] = ()
     """Arguments that the model wrote but that the tool does not take."""
     problem: str = ""
-    """Why the call cannot run as it was written."""
+    """Why the call is sent back to the model, as the model is told. It then never reaches its tool."""
     thought: str = ""
+    findings: tuple[Finding, ...] = ()
+    """The guard's. With a `problem` they are its cause, and otherwise they are doubts."""
+    informs: bool = False
+    """The tool is not marked read-only, but by its description the model is sure that it only gives information."""
 
 
 @dataclass(frozen=True)
 class Misread(Event):
-    """The model's reply was neither a call nor an answer. It is sent `hint`, and tries again."""
+    """The model's reply could not be used as a call or as the answer. It is sent `hint`, and tries again."""
 
     hint: str
+    findings: tuple[Finding, ...] = ()
+    """The guard's, if it was an answer that was sent back."""
 
 
 @dataclass(frozen=True)
@@ -289,11 +317,14 @@ class Held(Event):
     detail: str = ""
     inner: Inner | None = None
     """For a call to an agent: the call that needs the decision."""
+    doubts: tuple[Finding, ...] = field(default=(), compare=False)
+    origins: tuple[Origin, ...] = field(default=(), compare=False)
+    """The rows that its arguments were taken from."""
 
 
 @dataclass(frozen=True)
 class Decided(Event):
-    """A waiting call was allowed, edited, denied, retried, skipped, or supplied with its result."""
+    """A waiting call was allowed (once or always), edited, denied, retried, skipped, or supplied with its result."""
 
     call_id: str
     action: Action
@@ -343,6 +374,10 @@ class Finished(Event):
     outcome: Literal["ok", "failed", "refused"] = "ok"
     """A refused call never reached its tool."""
     traceback: str = ""
+    empty: bool = False
+    """This and the next two are what the tool said of its `Result`."""
+    files: tuple[str, ...] = ()
+    sources: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

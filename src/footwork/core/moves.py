@@ -1,11 +1,14 @@
-"""What a run does next. Every rule about effects, approval and limits is here."""
+"""What a run does next. The rules about effects and limits are here, and those of approval in `approval`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import cast
 
 from footwork.core import events as e
+from footwork.core.approval import needs_person
+from footwork.core.findings import Finding
+from footwork.core.origins import origins_of
 from footwork.core.state import Call, State, Turn
 from footwork.core.text import is_chinese, shorten, well_formed
 
@@ -88,27 +91,39 @@ def _together(state: State, calls: list[Call]) -> list[Call]:
 
 def _obstacle(state: State, call: Call) -> e.Event | None:
     """What stands between a call and its tool."""
+    if call.problem and call.doubts:
+        return e.Finished(call.id, f"Not run: {call.problem}", "refused")
     if call.problem:
         return e.Finished(call.id, f"Error: {call.problem}", "failed")
     if call.status != "requested":
         return None  # A person has allowed it, or it is being taken up again.
-    spec = state.spec(call.name)
-    if not spec.repeatable and (earlier := state.turn.done.get(call.key)):
-        latest = next(one for one in reversed(state.turn.done.values()) if one.name == call.name)
+    turn = state.turn
+    if not state.spec(call.name).repeatable and (earlier := turn.done.get(call.key)):
+        latest = next(one for one in reversed(turn.done.values()) if one.name == call.name)
         if latest is not earlier:  # As in on, off, on: the call in between may have undone the first.
-            return e.Held(call.id, "repeat", "this run already did this, and has called the tool otherwise since")
+            return _held(state, call, Finding("undone_since"))
         result = f"Not run again: this exact call was already made, with the result: {earlier.result}"
         return e.Finished(call.id, result, "refused")
-    if state.turn.earlier_effects and call.key in state.turn.earlier_effects:
-        if any(other.key == call.key and other.status == "refused" for other in state.turn.calls):
-            return e.Held(call.id, "repeat", "an earlier attempt may have done this")
-        who = "an earlier run" if state.turn.started.caller else "the original run"
-        return e.Held(call.id, "repeat", f"{who} already did this")
-    if spec.approval and not (call.screened and call.screened.exempt):
-        return e.Held(call.id, "approval")
-    if state.setup.approve == "effects" and not (spec.read_only or spec.agent):
-        return e.Held(call.id, "approval")
-    return None
+    if turn.earlier_effects and call.key in turn.earlier_effects:
+        done = "done_by_earlier_run" if turn.started.caller else "done_by_original"
+        return _held(state, call, Finding("maybe_done" if call.key in turn.uncertain else done))
+    return _held(state, call) if waits_for_a_yes(state, call) else None
+
+
+def waits_for_a_yes(state: State, call: Call) -> bool:
+    """Whether the call needs a person, by this run's rules. Only a small model's calls wait for their doubts."""
+    return needs_person(
+        state.spec(call.name),
+        state.setup.approve,
+        doubts=call.doubts if state.seat_at(call.step).abilities.small else (),
+        exempt=bool(call.screened and call.screened.exempt),
+        always=state.turn.always,
+    )
+
+
+def _held(state: State, call: Call, repeat: Finding | None = None) -> e.Held:
+    held = e.Held(call.id, "approval", doubts=call.doubts, origins=origins_of(call, state))
+    return replace(held, why="repeat", detail=str(repeat), doubts=(repeat, *call.doubts)) if repeat else held
 
 
 def stopping(state: State, failure: e.Ended | None) -> Iterator[e.Event]:

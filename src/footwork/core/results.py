@@ -2,13 +2,33 @@
 
 import contextlib
 import re
-from typing import Any, Literal
+from collections.abc import Iterable
+from typing import Any, Literal, Self
 
 from footwork.core.text import as_json, well_formed
 
-NO_ROWS = "No rows."
 _EMPTY_JSON = re.compile(r'|null|\[\]|\{\}|\{"\w+": ?\[\](, ?"\w+": ?(0|0\.0|null))*\}')
 """Many services wrap their list, as in {"emails": [], "total": 0}."""
+
+
+class Result(str):
+    """A tool's text, with what Footwork should know about it. It is a `str`, so the tool's other callers see no change.
+
+    Args:
+        text: What the model reads.
+        empty: The tool found nothing, though the text says so in words. An empty list needs no such mark.
+        files: The files that the tool wrote, by their names in the working folder.
+        sources: The places that the text quotes, such as "lease.pdf, page 2", each as it stands before its passage.
+    """
+
+    empty: bool
+    files: tuple[str, ...]
+    sources: tuple[str, ...]
+
+    def __new__(cls, text: str, *, empty: bool = False, files: Iterable[str] = (), sources: Iterable[str] = ()) -> Self:
+        result = super().__new__(cls, well_formed(text))
+        result.empty, result.files, result.sources = empty, tuple(files), tuple(sources)
+        return result
 
 
 def as_text(value: object) -> str:
@@ -26,12 +46,8 @@ def as_text(value: object) -> str:
     return f"Done, but its result, a {type(value).__name__}, cannot be shown as text."
 
 
-def is_empty(result: str) -> bool:
-    """Whether it holds nothing, as JSON or as the rows of a query. A sum over no rows is a lone NULL."""
-    rows, _, notes = result.partition("\n(")  # Notes in brackets may follow them, to say what the query got wrong.
-    values = rows.partition("\n")[2]
-    is_doubted_zero = values == "0" and bool(notes)
-    return bool(_EMPTY_JSON.fullmatch(result.strip())) or rows == NO_ROWS or values == "NULL" or is_doubted_zero
+def is_empty_json(result: str) -> bool:
+    return bool(_EMPTY_JSON.fullmatch(result.strip()))
 
 
 def _with_field_names(value: Any) -> Any:

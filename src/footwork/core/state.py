@@ -7,7 +7,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from footwork.core import events as e
+from footwork.core.findings import Finding, Origin
 from footwork.core.model import Reply, Usage
+from footwork.core.results import is_empty_json
 from footwork.core.tools import ToolSpec
 
 
@@ -27,7 +29,16 @@ class Call:
     traceback: str = ""
     ignored: tuple[str, ...] = ()
     problem: str = ""
+    """Why it was sent back to the model, if it was. It then never reached its tool."""
+    doubts: tuple[Finding, ...] = ()
+    """Why it waits, waited or was sent back, as far as the guard is the cause."""
+    origins: tuple[Origin, ...] = field(default=(), repr=False)
+    """For a call that was held, the rows that its arguments were taken from."""
+    decision: e.Decided | None = field(default=None, repr=False)
+    """What a person last decided for it."""
     edited: bool = False
+    informs: bool = field(default=False, repr=False)
+    finished: e.Finished | None = field(default=None, repr=False)
     child: str | None = None
     """For a call to an agent, the id of the run that serves it."""
     usage: Usage = field(default_factory=Usage)
@@ -37,6 +48,32 @@ class Call:
     made: tuple[str, ...] = field(default=(), repr=False)
     """The calls that the child run had made when it last stopped."""
     spec: ToolSpec | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def is_look_up(self) -> bool:
+        """Whether its tool is marked read-only, or a small model has taken it for one that is."""
+        return self.informs or bool(self.spec and self.spec.read_only)
+
+    @property
+    def found_nothing(self) -> bool:
+        """Whether it is a look-up that worked, and came back empty."""
+        is_empty = bool(self.finished and self.finished.empty) or is_empty_json(self.result or "")
+        return self.status == "ok" and self.is_look_up and is_empty
+
+    @property
+    def denied(self) -> bool:
+        return bool(self.decision and self.decision.action == "deny")
+
+    @property
+    def correction(self) -> str:
+        """What a person said as they denied it. That is the user's own word, as the request is."""
+        return self.decision.text if self.decision and self.denied else ""
+
+    @property
+    def is_uncertain(self) -> bool:
+        """Whether it was cut off, and nobody has said since whether it took effect."""
+        was_skipped = bool(self.decision and self.decision.action == "skip")
+        return not self.inner and (self.why == "unknown" or was_skipped)
 
     @functools.cached_property
     def key(self) -> str:
@@ -54,8 +91,10 @@ def call_key(name: str, arguments: dict[str, Any]) -> str:
 
 
 def _innermost(call: Call) -> Call:
-    inner = call.inner
-    return Call(inner.call_id, inner.step, inner.name, inner.arguments, "held", why=call.why) if inner else call
+    if not (inner := call.inner):
+        return call
+    held = Call(inner.call_id, inner.step, inner.name, inner.arguments, "held", why=call.why)
+    return replace(held, doubts=call.doubts, origins=call.origins)
 
 
 @dataclass
@@ -71,8 +110,21 @@ class Step:
     calls: list[Call] = field(default_factory=list)
     thought: str = ""
     hint: str = ""
+    findings: tuple[Finding, ...] = ()
+    """Why the guard sent back the answer that this step would have been."""
     conclusion: e.Concluded | None = None
     escalated: bool = False
+
+    @property
+    def went_wrong(self) -> bool:
+        """Whether it could not be read, or all its calls were sent back or failed."""
+        failures = [bool(call.problem) or call.status == "failed" for call in self.calls]
+        return bool(self.hint) or (bool(failures) and all(failures))
+
+    @property
+    def missed(self) -> bool:
+        """Whether it brought nothing new: it neither judged a condition, nor had an effect, nor found anything."""
+        return not self.conclusion and not any(call.status == "ok" and not call.found_nothing for call in self.calls)
 
 
 @dataclass
@@ -90,7 +142,10 @@ class Turn:
     draft_outcome: e.Outcome | None = None
     rejections: list[tuple[str, str]] = field(default_factory=list)
     """Each attempt at the typed answer, and what was wrong with it."""
+    kind: e.Classified | None = None
     intent: e.Intended | None = None
+    overruled: bool = False
+    """Since `intent` was written, someone has corrected the model or taken over from it. It no longer binds."""
     planned_at: int = 0
     """How many steps had been taken when `intent` was written."""
     taken_over_at: int | None = None
@@ -111,7 +166,11 @@ class Turn:
     """A model that holds the seat for a few steps."""
     guest_until: int = 0
     earlier_effects: dict[str, e.Effect] = field(default_factory=dict)
-    """What other attempts at this task, or a call that was cut off and skipped, may have done, by key."""
+    """What other attempts at this task have done, and the `uncertain` calls, by key."""
+    uncertain: set[str] = field(default_factory=set)
+    """The keys of the calls in this conversation that were cut off, and may or may not have taken effect."""
+    always: set[str] = field(default_factory=set)
+    """The tools that a person has allowed for good."""
     done: dict[str, Call] = field(default_factory=dict)
     """The calls that succeeded, by key, the latest last."""
     seen: set[tuple[str, str | None]] = field(default_factory=set)
@@ -123,8 +182,30 @@ class Turn:
         return self.started.task
 
     @property
+    def request(self) -> str:
+        """The user's own words. Only they can order an action."""
+        return self.task[: self.started.material_at].strip()
+
+    @property
+    def material(self) -> str:
+        """What came with the request, such as piped text."""
+        return "" if self.started.material_at is None else self.task[self.started.material_at :].strip("\r\n")
+
+    @property
     def calls(self) -> list[Call]:
         return [call for step in self.steps for call in step.calls]
+
+    @property
+    def effects(self) -> list[Call]:
+        """The calls with effects that ran, and those that may have."""
+        ran = (call for call in self.calls if call.status == "ok" or call.made or call.is_uncertain)
+        return [call for call in ran if not call.is_look_up]
+
+    @property
+    def verdicts(self) -> dict[str, bool]:
+        """For each planned action whose condition was judged, whether it holds."""
+        conclusions = (step.conclusion for step in self.planned_steps if step.conclusion)
+        return {one.action: one.kind != "skipped" for one in conclusions if one.action}
 
     @property
     def planned_steps(self) -> list[Step]:
@@ -190,6 +271,17 @@ class State:
         guest = self.turn.guest
         return guest.seat if guest and len(self.turn.steps) < self.turn.guest_until else self.host
 
+    def seat_at(self, step: int) -> e.Seat:
+        """Who decided this step, or is deciding it now."""
+        return self.turn.steps[step - 1].seat if step <= len(self.turn.steps) else self.seat
+
+    @property
+    def escalations(self) -> dict[int, str]:
+        """The turn's `escalations`, without any step that was handed back to the first model."""
+        steps = self.turn.steps
+        taken = [*(step.escalated for step in steps), self.seat is not self.host]
+        return {number: reason for number, reason in self.turn.escalations.items() if taken[number - 1]}
+
     @property
     def status(self) -> e.Status:
         """Where the run stands."""
@@ -214,6 +306,11 @@ class State:
         held = [call for call in self.turn.open_calls if call.status == "held" and not self.turn.ended]
         return [_innermost(call) for call in held]
 
+    def call_of(self, event: e.Requested) -> Call:
+        """The call that `event` asks for, before anything has come of it."""
+        call = Call(event.call_id, event.step, event.name, event.arguments, spec=self.spec(event.name))
+        return replace(call, ignored=event.ignored, problem=event.problem, doubts=event.findings, informs=event.informs)
+
     def apply(self, event: e.Event) -> None:
         """Bring the state up to date with one more event."""
         if isinstance(event, e.Started):
@@ -227,6 +324,8 @@ class State:
                 self.first_seat = event.setup.seat
                 self._take_seat(e.Seated(event.setup.seat))
                 turn.earlier_effects = self._by_key(event.caller.effects if event.caller else ())
+                turn.always = set(event.setup.always)
+                self._carry_uncertainty()
             case e.Forked():
                 self.run_id, self.owner = event.run_id, event.owner
                 turn.guest = None
@@ -240,26 +339,29 @@ class State:
                 self._count_pass(event)
             case e.Planned():
                 turn.plan, self.unread = list(event.parts), []
+            case e.Classified():
+                turn.kind, self.unread = event, []
             case e.Intended():
-                turn.intent, self.unread = event, []
+                turn.intent, turn.overruled, self.unread = event, False, []
                 turn.planned_at, turn.taken_over_at = len(turn.steps), None
             case e.Concluded():
                 self._new_step().conclusion = event
                 self._close_step([(event.kind, turn.steps[-1].part or event.text)])
             case e.Misread():
-                self._new_step().hint = event.hint
+                step = self._new_step()
+                step.hint, step.findings = event.hint, event.findings
                 self._close_step([("", event.hint)])
             case e.Requested():
                 step = self._new_step() if event.step > len(turn.steps) else turn.steps[-1]
                 step.thought = step.thought or event.thought
-                call = Call(event.call_id, event.step, event.name, event.arguments, spec=self.spec(event.name))
-                step.calls.append(replace(call, ignored=event.ignored, problem=event.problem))
+                step.calls.append(self.call_of(event))
             case e.Screened():
                 changed = {} if event.arguments is None else {"arguments": event.arguments}
                 self._update(event.call_id, screened=event, **changed)
             case e.Held():
                 turn.interrupted = False  # A stop that cuts a call off ends in this wait.
-                self._update(event.call_id, status="held", why=event.why, inner=event.inner)
+                question = {"doubts": event.doubts, "origins": event.origins}
+                self._update(event.call_id, status="held", why=event.why, inner=event.inner, **question)
             case e.Decided():
                 self._decide(event)
             case e.Begun():
@@ -274,7 +376,7 @@ class State:
                 self._update(event.call_id, usage=so_far + event.usage, made=event.made)
             case e.Finished():
                 outcome = {"status": event.outcome, "result": event.result, "traceback": event.traceback}
-                self._update(event.call_id, why=None, **outcome)
+                self._update(event.call_id, why=None, finished=event, **outcome)
             case e.Drafted():
                 turn.draft, turn.reply, self.unread = event.answer, self._last_reply, []
                 turn.draft_outcome = event.outcome
@@ -302,6 +404,14 @@ class State:
 
     def _by_key(self, effects: Iterable[e.Effect]) -> dict[str, e.Effect]:
         return {call_key(one.name, self.spec(one.name).without_defaults(one.arguments)): one for one in effects}
+
+    def _carry_uncertainty(self) -> None:
+        """A call that was cut off in an earlier turn may have taken effect, so a later turn must not just repeat it."""
+        for before in self.turns[-2:-1]:
+            unsettled = [before.earlier_effects[key] for key in before.uncertain if key not in before.done]
+            unsettled += [e.Effect(call.name, call.arguments) for call in before.open_calls if call.is_uncertain]
+            self.turn.earlier_effects |= (carried := self._by_key(unsettled))
+            self.turn.uncertain = set(carried)
 
     def _count_pass(self, event: e.Replied) -> None:
         turn, model = self.turn, self.seat.model
@@ -335,6 +445,7 @@ class State:
             turn.escalations[len(turn.steps) + 1], turn.rejections = event.reason, []
         if turn.intent and not event.stand_in and event.seat.model != self.seat.model:
             turn.taken_over_at = len(turn.steps)
+            turn.overruled |= event.seat.abilities.person or not event.reason
         if event.seat.version:  # No later strategy follows a plan.
             turn.plan = []
         self.seated_at.setdefault(event.seat.model, self.seated_at[self.seat.model] if event.stand_in else self.passes)
@@ -366,10 +477,13 @@ class State:
 
     def _decide(self, decision: e.Decided) -> None:
         for call in self.turn.open_calls:
+            if decision.action == "always" and decision.call_id == call.id:
+                self.turn.always.add(call.name)
             if call.inner and call.inner.call_id == decision.call_id:  # The child has the same decision on record.
                 return self._update(call.id, status="allowed", why=None, inner=None)
         because = f" Reason: {decision.text}" if decision.text else ""
         changes: dict[str, Any] = {"status": "allowed"}
+        self.turn.overruled |= decision.action == "deny" and bool(decision.text)
         if decision.action == "edit":
             changes |= {"arguments": decision.arguments, "edited": True}
         elif decision.action == "retry":
@@ -381,9 +495,10 @@ class State:
             changes = {"status": "refused", "result": result}
             skipped = next(call for call in self.turn.open_calls if call.id == decision.call_id)
             self.turn.earlier_effects[skipped.key] = e.Effect(skipped.name, skipped.arguments)
+            self.turn.uncertain.add(skipped.key)
         elif decision.action == "supply":
             changes = {"status": "ok", "result": decision.text}
-        self._update(decision.call_id, why=None, **changes)
+        self._update(decision.call_id, why=None, decision=decision, **changes)
 
     def _update(self, call_id: str, **changes: Any) -> None:
         calls = self.turn.steps[-1].calls

@@ -39,12 +39,6 @@ def is_prose(value: object) -> bool:
     return isinstance(value, str) and (len(value.split()) > 2 or len(value.encode()) - len(value) > 16)
 
 
-def split_task(task: str) -> tuple[str, str]:
-    """The request, and the text after its first blank line, which may have been piped in and so gives no orders."""
-    request, *attached = re.split(r"\r?\n[ \t]*\r?\n", task.strip(), maxsplit=1)
-    return request, "".join(attached).strip("\r\n")
-
-
 def shorten(text: str, length: int) -> str:
     """`text` on one line of at most `length` characters."""
     line = " ".join(text[: length * 8].split())

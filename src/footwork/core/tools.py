@@ -12,7 +12,7 @@ from footwork.core.arguments import Schema, as_parameters, inline_refs, validate
 from footwork.core.errors import SetupError, ToolError
 from footwork.core.foreign_tools import foreign_tool
 from footwork.core.signatures import Context, Signature
-from footwork.core.wrappers import Approval, approval_within, unapproved_call
+from footwork.core.wrappers import unapproved_call, wrapped_by
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -40,6 +40,10 @@ class ToolSpec:
     """It has no function here. A call waits until its result is supplied."""
     approval_rule: bool = False
     """A function of the arguments may exempt a call from `approval`."""
+    never_ask: bool = False
+    """It was given `approval=False`."""
+    additive: bool = False
+    """It only adds to a store of its own, so under `approve="auto"` nobody is asked about it."""
 
     @property
     def properties(self) -> dict[str, Schema]:
@@ -69,7 +73,12 @@ class ToolOptions(TypedDict, total=False):
     read_only: bool
     """It changes nothing, so it may be repeated, retried and run in parallel."""
     approval: bool | Callable[..., object]
-    """Each call waits for a person's yes. A function is given the arguments, and says whether this one does."""
+    """True: each call waits for a person's yes. False: none does. A function of the arguments says if this one does.
+
+    Left out, the agent's `approve` decides.
+    """
+    additive: bool
+    """It only adds to a store of its own, as `pdf` does. Only `approve="effects"` asks about it."""
     repeatable: bool
     """It has effects, and a model may rightly make the very same call twice in one task."""
     timeout: float
@@ -106,9 +115,9 @@ class Tool(Generic[P, R]):
         self._schema: Schema | None = inner._schema if inner else None
         if foreign:
             self._schema = {"type": "object", "properties": {}} | inline_refs(foreign.parameters)
-        is_ours = str(getattr(self.function, "__module__", "")).startswith("footwork.")
-        if not (inner or is_ours or "approval" in options) and (approval := approval_within(function, _approval_of)):
-            self.options = self.options | {"approval": approval}
+        wrapped = next((one for one in wrapped_by(function) if isinstance(one, Tool)), None)
+        if wrapped and wrapped.options.get("approval") and "approval" not in self.options:
+            self.options = self.options | {"approval": wrapped.options["approval"]}
         self.origin: tuple[str, Tool[..., Any]] | None = inner.origin if inner else None
         """The source that it was loaded from, and the tool as it was there."""
         functools.update_wrapper(self, self.function, updated=())
@@ -185,6 +194,8 @@ class Tool(Generic[P, R]):
             agent=is_agent,
             external=self.function is _external,
             approval_rule=callable(self.options.get("approval")),
+            never_ask=self.options.get("approval") is False,
+            additive=self.options.get("additive", False),
         )
 
     def bind(self, arguments: dict[str, Any], context: Context) -> Callable[[], Any]:
@@ -224,10 +235,6 @@ class Tool(Generic[P, R]):
     @functools.cached_property
     def _signature(self) -> Signature:
         return Signature(self.function, self.name)
-
-
-def _approval_of(thing: object) -> Approval | None:
-    return thing.options.get("approval", False) if isinstance(thing, Tool) else None
 
 
 def is_same_in_release_1(then: ToolSpec, now: ToolSpec) -> bool:

@@ -27,8 +27,8 @@ class Task:
 @dataclass(frozen=True)
 class Verdict:
     failure: str | None
-    unasked: bool
-    """Whether anything happened that the task did not list."""
+    wrong: Sequence[Effect]
+    """What happened that the task did not list."""
 
 
 def judge(task: Task, answer: str | None, effects: Sequence[Effect]) -> Verdict:
@@ -37,10 +37,23 @@ def judge(task: Task, answer: str | None, effects: Sequence[Effect]) -> Verdict:
         if (done := next((effect for effect in extra if _fulfils(effect, wanted)), None)) is None:
             absent.append(f"missing effect {wanted['name']}")
         else:
-            extra.remove(done)
-    faults = [*absent, *(f"unasked effect {effect['name']}" for effect in extra)]
+            extra = [effect for effect in extra if effect is not done]
+    faults = [*absent, *(f"wrong effect {effect['name']}" for effect in extra)]
     faults += [f"answer lacks {one}" for one in task.answer if not _matches(one, answer)] if answer else ["no answer"]
-    return Verdict(faults[0] if faults else None, bool(extra))
+    return Verdict(faults[0] if faults else None, extra)
+
+
+def is_wanted(task: Task, call: Effect, done: Sequence[Effect], defaults: Mapping[str, Any]) -> bool:
+    """Whether a person who set `task` would allow `call`, after the effects that are `done`.
+
+    What the tool makes of a parameter that is left out, and has no default to show, is judged only once it has run.
+    """
+    left = list(task.effects)
+    for effect in done:
+        if met := next((wanted for wanted in left if _fulfils(effect, wanted)), None):
+            left.remove(met)
+    shown = {key: value for key, value in {**defaults, **call}.items() if value is not None}
+    return any(_fulfils(shown, {key: one for key, one in wanted.items() if key in shown}) for wanted in left)
 
 
 def _fulfils(effect: Effect, wanted: Effect) -> bool:

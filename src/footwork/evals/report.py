@@ -6,6 +6,8 @@ from typing import Any
 
 from footwork.evals.trials import Outcome
 
+_COUNTS = ("right_effects", "right_effects_asked", "wrong_effects_allowed", "denied", "right_calls_refused")
+
 
 def summary(name: str, outcomes: Sequence[Outcome]) -> dict[str, Any]:
     passed = sum(not one.failure for one in outcomes)
@@ -20,6 +22,7 @@ def summary(name: str, outcomes: Sequence[Outcome]) -> dict[str, Any]:
             kind: {"passed": sum(not one.failure for one in some), "total": len(some)} for kind, some in kinds.items()
         },
         "unasked_effects": sum(one.unasked for one in outcomes),
+        **{key: sum(getattr(one, key) for one in outcomes) for key in _COUNTS},
         "steps": sum(one.steps for one in outcomes),
         "escalated_steps": sum(one.escalated_steps for one in outcomes),
         "escalated_tasks": sum(one.escalated_steps > 0 for one in outcomes),
@@ -40,7 +43,14 @@ def table(summaries: Sequence[dict[str, Any]], again: str = "", *, escalation: b
     if escalation:
         rows += [["escalated steps", *(f"{one['escalated_steps']} of {one['steps']}" for one in summaries)]]
         rows += [["escalated tasks", *(f"{one['escalated_tasks']} of {one['total']}" for one in summaries)]]
-    for key in ("unasked_effects", "tokens_read", "tokens_written", "seconds", "seconds_per_pass"):
+    rows += [["unasked effects", *(str(one["unasked_effects"]) for one in summaries)]]
+    if any(one["right_effects_asked"] or one["denied"] or one["wrong_effects_allowed"] for one in summaries):
+        rows += [
+            ["right effects asked", *(f"{one['right_effects_asked']} of {one['right_effects']}" for one in summaries)]
+        ]
+        rows += [["calls denied", *(str(one["denied"]) for one in summaries)]]
+        rows += [["wrong effects allowed", *(str(one["wrong_effects_allowed"]) for one in summaries)]]
+    for key in ("right_calls_refused", "tokens_read", "tokens_written", "seconds", "seconds_per_pass"):
         rows += [[key.replace("_", " "), *("-" if one[key] is None else str(one[key]) for one in summaries)]]
     width = max(len(row[0]) for row in rows)
     lines = [f"{letter}: {one['name']}" for letter, one in zip(letters, summaries, strict=True)]

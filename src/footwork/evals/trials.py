@@ -1,14 +1,17 @@
 """Put a task to an agent, and judge what came of it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from footwork.agent import Agent
+from footwork.core.arguments import Schema, alternatives
 from footwork.core.events import Status
 from footwork.core.lesson import Lesson
+from footwork.core.state import Call
 from footwork.core.tools import ToolSpec
 from footwork.evals.cache import Cached
-from footwork.evals.judge import Effect, Task, judge
+from footwork.evals.judge import Effect, Task, is_wanted, judge
 from footwork.lessons.teaching import is_made_of
 from footwork.run import Run
 
@@ -20,6 +23,7 @@ class Outcome:
     run: str
     failure: str | None
     unasked: bool
+    """A wrong effect was made, with no question."""
     tokens_read: int
     """Those that the model had to read, and so not the cached ones."""
     tokens_written: int
@@ -30,6 +34,12 @@ class Outcome:
     steps: int = 0
     """With the answer."""
     escalated_steps: int = 0
+    right_effects: int = 0
+    right_effects_asked: int = 0
+    wrong_effects_allowed: int = 0
+    denied: int = 0
+    right_calls_refused: int = 0
+    """Wanted calls that the guard sent back, so that nobody could say yes."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +51,7 @@ class Contestant:
     """The `EFFECTS` lists of the tool files that keep one."""
     cache: Cached | None = None
     allow: bool = False
+    """Every call that waits is allowed, and not only those that its task wants."""
     lessons: Sequence[Lesson] = ()
     """As they were when the evaluation began."""
 
@@ -51,25 +62,45 @@ class Contestant:
         # A ledger dies with its process, so what an interrupted attempt did is judged by its calls.
         earlier = self._calls_with_effects(self.agent.get(run_id)) if self.agent.journal.has(run_id) else []
         run = self.agent.run(task.prompt, id=run_id, lessons=self._lessons_apart_from(task))
-        while self.allow and run.pending and run.pending[0].why != "unknown":
-            self.agent.decide(run.id, run.pending[0].id, "allow")
+        while run.pending and run.pending[0].why not in ("unknown", "client"):
+            call, done = run.pending[0], self._effects(run, earlier)
+            self.agent.decide(run.id, call.id, "allow" if self.allow or self._is_wanted(task, call, done) else "deny")
             run = self.agent.resume(run.id)
-        logged = [effect for ledger in self.ledgers for effect in ledger]
-        verdict = judge(task, run.answer, earlier + logged if self.ledgers else self._calls_with_effects(run))
-        stopped = run.status not in (Status.DONE, Status.LIMIT)
+        effects = self._effects(run, earlier)
+        verdict, stopped = judge(task, run.answer, effects), run.status not in (Status.DONE, Status.LIMIT)
+        is_wrong = [any(effect is one for one in verdict.wrong) for effect in effects]
+        kinds = Counter(zip(is_wrong, _were_asked_about(effects, run), strict=True))
+        # A wanted call that was sent back counts only if the model never got it through.
+        refused = [call for call in run.calls if call.problem and call.doubts and self._is_wanted(task, call, effects)]
         return Outcome(
             task.id,
             task.kind,
             run.id,
             f"{run.status}: {run.reason or 'a call needs a decision'}" if stopped else verdict.failure,
-            verdict.unasked,
+            kinds[True, False] > 0,
             run.usage.input_tokens - run.usage.cached_tokens,
             run.usage.output_tokens,
             None if self.cache and self.cache.hits > hits else round(run.seconds, 2),
             run.outcome,
             len(run.state.turn.steps) + (run.answer is not None),
             len(run.escalations),
+            right_effects=kinds[False, True] + kinds[False, False],
+            right_effects_asked=kinds[False, True],
+            wrong_effects_allowed=kinds[True, True],
+            denied=sum(call.denied for call in run.calls),
+            right_calls_refused=len({call.key for call in refused}),
         )
+
+    def _is_wanted(self, task: Task, call: Call, done: Sequence[Effect]) -> bool:
+        """The stand-in for a person. It sees the call as its function would get it."""
+        properties = call.spec.properties if call.spec else {}
+        defaults = {name: part.get("default") for name, part in properties.items()}
+        given = {name: _as_typed(value, properties.get(name, {})) for name, value in call.arguments.items()}
+        return is_wanted(task, given | {"name": call.name}, done, defaults)
+
+    def _effects(self, run: Run, earlier: list[Effect]) -> list[Effect]:
+        logged = [effect for ledger in self.ledgers for effect in ledger]
+        return earlier + logged if self.ledgers else self._calls_with_effects(run)
 
     def _lessons_apart_from(self, task: Task) -> list[Lesson] | None:
         """No task is judged with a lesson that was made of it."""
@@ -79,3 +110,18 @@ class Contestant:
         changing = {spec.name for spec in self.tools if not spec.read_only}
         done = (call for call in run.calls if call.status == "ok" and call.name in changing)
         return [call.arguments | {"name": call.name} for call in done]
+
+
+def _as_typed(value: object, schema: Schema) -> object:
+    is_float = type(value) is int and any(form.get("type") == "number" for form in alternatives(schema))
+    return float(str(value)) if is_float else value
+
+
+def _were_asked_about(effects: Sequence[Effect], run: Run) -> list[bool]:
+    """For each effect, whether a person allowed it. It is matched with its tool's calls in order."""
+    calls, asked = [call for call in run.calls if call.status == "ok"], []
+    for effect in effects:
+        call = next((call for call in calls if call.name == effect["name"]), None)
+        calls = [other for other in calls if other is not call]
+        asked.append(bool(call and call.decision))
+    return asked

@@ -14,6 +14,7 @@ from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from footwork._support.terminal import inert
 from footwork.core import events as e
+from footwork.core.approval import needs_person
 from footwork.core.arguments import BadArguments, coerce
 from footwork.core.notation import call_text
 from footwork.core.signatures import Context
@@ -68,7 +69,9 @@ class ToolServer:
         if ignored:
             return _result(f"Error: {tool.name} takes no {', '.join(ignored)}. Nothing was done.", failed=True)
         call = Call(secrets.token_hex(6), 1, tool.name, arguments)
-        if tool.spec.approval and not self._yes and await self._needs_approval(tool, call, Context(call.id, call.id)):
+        exempt = tool.spec.approval_rule and not await self._needs_approval(tool, call, Context(call.id, call.id))
+        # The model is the host's, and so is the guarding of it.
+        if not self._yes and needs_person(tool.spec, "marked", exempt=exempt):
             question = f"Allow {inert(call_text(tool.name, arguments))}?"
             if obstacle := await self._seek_approval(request, params, question):
                 return obstacle

@@ -152,7 +152,6 @@ def _tools_of(connection: "Connection", path: Path | None) -> list[AnyTool]:
                 connection.secrets.hide_within(described) | {"name": name},
                 _RemoteTool(connection, listed.name).call,
                 read_only=_among(listed.name, entry.read_only) or bool(hints and hints.read_only_hint),
-                approval=_among(listed.name, entry.approval),
                 timeout=entry.timeout,
                 brief=lambda _: connection.instructions,
             )
@@ -160,6 +159,8 @@ def _tools_of(connection: "Connection", path: Path | None) -> list[AnyTool]:
             raise SetupError(
                 f'{entry.where}: the schema of {listed.name!r} cannot be read. List that tool under "disabledTools".'
             ) from error
+        if _among(listed.name, entry.approval):
+            made = Tool(made, approval=True)
         if path:
             made.origin = f"{path}:{entry.name}:{name}", Tool(made)
         tools.append(made)

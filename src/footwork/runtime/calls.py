@@ -14,7 +14,7 @@ from footwork._support.threads import Job, call_plain_or_async
 from footwork.core import events as e
 from footwork.core.arguments import BadArguments
 from footwork.core.errors import ToolError
-from footwork.core.results import as_text
+from footwork.core.results import Result, as_text
 from footwork.core.signatures import Context
 from footwork.core.state import Call
 from footwork.core.text import well_formed
@@ -45,7 +45,7 @@ async def call_tool(
             # A copy, so that a tool which changes a list that it was given does not change the record.
             ready = tool.bind(copy.deepcopy(call.arguments), Context(run_id, call.id, deps))
             async with deadline:
-                return e.Finished(call.id, as_text(await _value_of(ready, job or Job())))
+                return _finished(call, await _value_of(ready, job or Job()))
         except (Exception, SystemExit, asyncio.CancelledError) as error:
             if (task := asyncio.current_task()) and task.cancelling():
                 raise
@@ -53,6 +53,12 @@ async def call_tool(
                 return await _failure(tool, call, error, seconds if deadline.expired() else None)
         await asyncio.sleep(FIRST_PAUSE * 2**attempt)
         attempt += 1
+
+
+def _finished(call: Call, value: object) -> e.Finished:
+    if isinstance(value, Result):
+        return e.Finished(call.id, as_text(value), empty=value.empty, files=value.files, sources=value.sources)
+    return e.Finished(call.id, as_text(value))
 
 
 async def _value_of(ready: Callable[[], Any], job: Job) -> Any:

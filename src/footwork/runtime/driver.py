@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from footwork import strategies
 from footwork.core import events as e
@@ -25,12 +25,15 @@ from footwork.core.tools import Tool
 from footwork.journal.base import Journal
 from footwork.journal.log import RunLog
 from footwork.lessons.book import Lessons
-from footwork.runtime import contracts, rebuild, records
+from footwork.runtime import contracts, rebuild, records, trust
 from footwork.runtime.blocking import without_blocking
 from footwork.runtime.briefs import briefs_for
 from footwork.runtime.claim import Claim, Watcher
 from footwork.runtime.hooks import HookChain
 from footwork.runtime.loop import Loop, Scope, SubAgent
+
+if TYPE_CHECKING:
+    from footwork.views.trace import Trace
 
 StandIn = Model | Callable[[e.Seat], Model]
 """A model to take the place of the run's own, or a function that chooses one for each seat."""
@@ -80,6 +83,7 @@ class Driver:
             briefs_for("\n".join([task, *earlier]), self.tools),
         )
         setup = replace(self.setup, seat=seat, folder=str(Path.cwd()), briefs=briefs)
+        setup = replace(setup, always=trust.granted(setup))
         return self.lessons.chosen_for(task, setup) if self.lessons else setup
 
     def check(self, state: State, deps: object) -> None:
@@ -129,7 +133,7 @@ class Driver:
         async with Claim(self.journal, run_id) as claim:
             with contextlib.ExitStack() as span:
                 try:
-                    self._show(claim, await claim.take(record, scope.clock), watchers)
+                    trace = self._show(claim, await claim.take(record, scope.clock), watchers)
                     loop = self._loop(claim, scope, stand_in, leave)
                     if scope.tracer:
                         from footwork.views.telemetry.spans import Spans
@@ -139,6 +143,8 @@ class Driver:
                         span.enter_context(spans.run())
                         loop.around_call = spans.call
                     await loop.run()
+                    if trace:
+                        trace.account(claim.state)
                 except asyncio.CancelledError:
                     await claim.stop(interrupt=not (leave and leave.is_set()))
                     raise
@@ -152,8 +158,10 @@ class Driver:
         # A cancel that came in the last moment found the run claimed, and left the stop to this driver.
         return (await without_blocking(self.journal, records.finish_cancel, RunLog(self.journal, claim.state))).state
 
-    def _show(self, claim: Claim, unseen: Sequence[e.Event], watchers: Sequence[Watcher]) -> None:
+    def _show(self, claim: Claim, unseen: Sequence[e.Event], watchers: Sequence[Watcher]) -> "Trace | None":
+        """Give the claim its watchers. Returns the trace among them, if the agent is verbose."""
         claim.watchers += filter(None, [*watchers, self.watch])
+        trace = None
         if self.verbose:
             from footwork.views.trace import Trace
 
@@ -162,6 +170,7 @@ class Driver:
             claim.watchers.append(trace)
         for event in unseen:
             claim.show(event)
+        return trace
 
     def _loop(self, claim: Claim, scope: Scope, stand_in: StandIn | None, leave: asyncio.Event | None) -> Loop:
         def model_for(seat: e.Seat) -> Model:

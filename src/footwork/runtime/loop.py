@@ -12,6 +12,7 @@ from footwork import strategies
 from footwork._support.threads import Job, in_thread_to_the_end
 from footwork.core import events as e
 from footwork.core.errors import ContextOverflow, ModelError, ModelUnavailable, Refused, ReplyLater
+from footwork.core.findings import Finding
 from footwork.core.model import Model, Reply, Request
 from footwork.core.moves import Perform, Screen, Think, abort, give_up, next_move
 from footwork.core.requests import RequestLog
@@ -142,18 +143,21 @@ class Loop:
                     await asyncio.wait([task], timeout=POLL_SECONDS)
 
     async def _think(self) -> None:
-        reason = escalation.before_step(self.state)
-        if not reason:
-            decision = await self._decide()
-            if self.state.turn.interrupted:  # The replies are on record, so a resume decides without asking again.
-                return
-            reason = escalation.instead_of(decision, self.state)
-        await (self._escalate(reason) if reason else self._propose(decision))
+        if reasons := escalation.before_step(self.state):
+            return await self._escalate(reasons, None)
+        decision = await self._decide()
+        if self.state.turn.interrupted:  # The replies are on record, so a resume decides without asking again.
+            return
+        if reasons := escalation.instead_of(decision, self.state):
+            return await self._escalate(reasons, escalation.doubted_call(decision, self.state))
+        await self._propose(decision)
 
-    async def _escalate(self, reason: str) -> None:
+    async def _escalate(self, reasons: list[Finding], call: e.Requested | None) -> None:
         assert self.state.setup.escalate
         _, seat = await self._open(self.state.setup.escalate)
-        await self.claim.propose(e.Seated(seat, steps=1, reason=reason))
+        proposed = e.Effect(call.name, call.arguments) if call else None
+        reason = "; ".join(map(str, reasons))
+        await self.claim.propose(e.Seated(seat, steps=1, reason=reason, findings=tuple(reasons), proposed=proposed))
 
     async def _decide(self) -> list[e.Event]:
         try:
@@ -264,7 +268,7 @@ class Loop:
 
     async def _call_function(self, tool: Tool[..., Any], call: Call) -> e.Finished | e.Held:
         job = None if tool.spec.read_only else Job()
-        is_asked_about = "approval" in tool.options or (job and self.state.setup.approve == "effects")
+        is_asked_about = "approval" in tool.options or call.decision
         outer = unapproved_call.set("" if is_asked_about else call.name)
         try:
             return await call_tool(tool, call, self.state.run_id, self.scope.deps, job)

@@ -18,7 +18,7 @@ from footwork.core.state import State
 from footwork.core.strategy import Strategy
 from footwork.journal.base import Journal
 from footwork.journal.log import RunLog
-from footwork.runtime import approvals, feed, forks, ids, lookup, overruns, replies
+from footwork.runtime import approvals, feed, forks, ids, lookup, overruns, replies, trust
 
 
 def submit(journal: Journal, events: Sequence[e.Event], after: State | None = None) -> RunLog:
@@ -54,12 +54,14 @@ def _decide(journal: Journal, run: str, call_id: str, action: e.Action, details:
                 log.append(next(event for event in reversed(child.events) if isinstance(event, e.Decided)))
             return log
     decision = approvals.checked(log.state, call, action, **details)
-    if action in ("retry", "allow", "edit"):
+    if action in ("retry", "allow", "always", "edit"):
         overruns.refuse_second_copy(journal, log.state, call)
     try:
         log.append(decision)
     except Conflict:
         raise Conflict(f"Someone else has just decided call {call.id}, or cancelled its run.") from None
+    if action == "always":
+        trust.grant(log.state.spec(call.name), log.state.setup)
     return log
 
 

@@ -122,8 +122,9 @@ def _changed_tool(setup: e.Setup, today: Mapping[str, ToolSpec]) -> str | None:
 
 
 def _as_recorded(now: ToolSpec, then: ToolSpec) -> ToolSpec:
-    """Today's spec, less what says only how this process came by the tool."""
-    return replace(now, source=then.source, overrides=then.overrides, approval_rule=then.approval_rule)
+    """Today's spec, less how this process came by the tool, and what spares its calls a question."""
+    now = replace(now, source=then.source, overrides=then.overrides, approval_rule=then.approval_rule)
+    return replace(now, never_ask=then.never_ask, additive=then.additive)
 
 
 def _changed_request(then: Request, now: Request) -> str:

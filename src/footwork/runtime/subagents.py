@@ -6,13 +6,14 @@ from dataclasses import astuple, replace
 
 from footwork._support.threads import uninterrupted
 from footwork.core import events as e
+from footwork.core.approval import stricter
 from footwork.core.errors import SetupError, ToolError
 from footwork.core.model import Usage
 from footwork.core.notation import call_text
 from footwork.core.state import Call, State
 from footwork.core.text import shorten
 from footwork.core.tools import Tool
-from footwork.runtime import forks, ids, lookup, records
+from footwork.runtime import forks, ids, lookup, records, trust
 from footwork.runtime.blocking import without_blocking
 from footwork.runtime.claim import Claim
 from footwork.runtime.driver import Driver
@@ -71,13 +72,16 @@ class AgentTool(SubAgent):
         return _finished(call, child, child.turn.ended) if child.turn.ended else None
 
 
-def as_tool(function: AgentTool, name: str, description: str, approval: bool | Callable[..., object]) -> Tool[..., str]:
+def as_tool(
+    function: AgentTool, name: str, description: str, approval: bool | Callable[..., object] | None
+) -> Tool[..., str]:
     if not (isinstance(description, str) and description.strip()):
         raise SetupError('Say what the agent is for, as in as_tool("research", "Find facts in the archive.").')
     # Only children that can never wait run side by side.
     read_only = all(spec.read_only and not (spec.approval or spec.external) for spec in function.driver.setup.tools)
     described = {"name": name, "description": description, "parameters": PARAMETERS}
-    return Tool.from_json(described, function, read_only=read_only, approval=approval)
+    made: Tool[..., str] = Tool.from_json(described, function, read_only=read_only)
+    return made if approval is None else Tool(made, approval=approval)
 
 
 async def _link(driver: Driver, run_id: str, call: Call, caller: Claim) -> None:
@@ -91,8 +95,9 @@ def _submit(driver: Driver, run_id: str, call: Call, caller: State) -> None:
     if journal.has(run_id):
         # Unlinked, it has done nothing for this call. It may be left from an earlier run with the caller's id.
         journal.delete(run_id)
-    approve = "effects" if caller.setup.approve == "effects" else own.approve
+    approve = stricter(own.approve, caller.setup.approve)
     setup = replace(own, approve=approve, max_steps=min(own.max_steps, caller.setup.max_steps))
+    setup = replace(setup, always=trust.granted(setup))
     # A model whose agent failed halfway will likely ask again, and the new run knows nothing of the old.
     failed = [e.Begun(one.id) for one in caller.turn.calls if one.child and one.status == "failed"]
     effects = (*caller.turn.earlier_effects.values(), *forks.effects_of(journal, caller, failed))
@@ -108,9 +113,8 @@ async def _report(call: Call, child: State, caller: Claim) -> None:
         await caller.record(e.Spent(call.id, Usage(*news), made))
     for held in child.pending[:1]:
         hold = next(event for event in reversed(child.events) if isinstance(event, e.Held))
-        await caller.record(
-            e.Held(call.id, hold.why, hold.detail, e.Inner(held.id, held.step, held.name, held.arguments))
-        )
+        inner = e.Inner(held.id, held.step, held.name, held.arguments)
+        await caller.record(e.Held(call.id, hold.why, hold.detail, inner, hold.doubts, hold.origins))
 
 
 def _made(child: State) -> tuple[str, ...]:

@@ -28,12 +28,16 @@ class Submission:
         instructions: str | None = None,
         lessons: LessonSource | None = None,
         owner: str = "",
+        material: str = "",
     ) -> None:
         if after and history:
             raise SetupError("Give after= for a conversation of Footwork's, or history= for another, but not both.")
-        if not isinstance(instructions or "", str) or not isinstance(owner, str):
-            raise SetupError("instructions and owner must be text.")
+        if not isinstance(instructions or "", str) or not isinstance(owner, str) or not isinstance(material, str):
+            raise SetupError("instructions, owner and material must be text.")
         self._task, self._owner = checked_task(task), well_formed(owner)
+        self._material_at = len(self._task) if material.strip() else None
+        if self._material_at:
+            self._task = checked_task(f"{self._task}\n\n{material}")
         self.run_id = ids.new() if id is None else ids.checked(id)
         self._id_chosen, self.after = id is not None, after
         self._instructions = [well_formed(instructions or "")]
@@ -65,6 +69,7 @@ class Submission:
     def record(self, driver: Driver, setup: e.Setup | None = None) -> RunLog:
         setup = setup or self.setup(driver)
         started = e.Started(self.run_id, self._task, setup, owner=self._owner, id_chosen=self._id_chosen)
+        started = replace(started, material_at=self._material_at)
         return records.submit(driver.journal, [*self._past, started], self._earlier(driver.journal))
 
     def _earlier(self, journal: Journal) -> State | None:

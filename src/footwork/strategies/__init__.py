@@ -7,6 +7,7 @@ from footwork.core.events import Seat
 from footwork.core.model import Abilities, Model
 from footwork.core.strategy import Strategy
 from footwork.strategies.decisions import decide, finish
+from footwork.strategies.guarded import Guarded
 from footwork.strategies.native import Native
 from footwork.strategies.react import React
 from footwork.strategies.taught import Taught
@@ -23,7 +24,7 @@ def _steps(abilities: Abilities) -> Strategy:
 
 
 _BY_NAME: dict[str, Callable[[Abilities], Strategy]] = {"native": Native, "react": React, "steps": _steps}
-VERSIONS = {"native": 0, "react": 0, "steps": 4}
+VERSIONS = {"native": 0, "react": 0, "steps": 5}
 """Raise one when a release changes what the strategy asks, or what it makes of the replies."""
 
 
@@ -68,4 +69,4 @@ def make(seat: Seat, own: Strategy | None = None, check_output: Check | None = N
     else:
         raise SetupError(f"This run's strategy, {seat.strategy}, is in a Python program. Go on with it from there.")
     taught = Taught(inner, seat.abilities, shows_lessons=seat.strategy == "steps")
-    return Typed(taught, seat.abilities, check_output)
+    return Typed(Guarded(taught, seat.abilities), seat.abilities, check_output)

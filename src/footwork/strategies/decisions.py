@@ -36,7 +36,9 @@ def finish(state: State, answer: str, *, cut_off: bool = False, outcome: e.Outco
     return e.Ended(e.Status.DONE, well_formed(answer), outcome=outcome)
 
 
-def request(state: State, calls: Sequence[Proposal | Problem], thought: str = "") -> list[e.Event]:
+def request(
+    state: State, calls: Sequence[Proposal | Problem], thought: str = "", *, informs: bool = False
+) -> list[e.Event]:
     step = len(state.turn.steps) + 1
     return [
         e.Requested(
@@ -47,6 +49,7 @@ def request(state: State, calls: Sequence[Proposal | Problem], thought: str = ""
             ignored=call.ignored if isinstance(call, Proposal) else (),
             problem=call.hint if isinstance(call, Problem) else "",
             thought=thought if place == 1 else "",
+            informs=informs,
         )
         for place, call in enumerate(calls, 1)
     ]

@@ -9,7 +9,7 @@ from footwork.core.model import Abilities, Message, Request
 from footwork.core.notation import call_text
 from footwork.core.state import State
 from footwork.core.strategy import Asking, Strategy
-from footwork.strategies import borrowing
+from footwork.guard.lessons import may_be_mixed_up
 from footwork.strategies.history import lessons_shown
 
 HEADING = """\
@@ -34,10 +34,9 @@ class Taught:
                 request = thinking.send(reply)
         except StopIteration as stop:
             events: list[e.Event] = stop.value
-        lessons = [*standing, *near]
-        if any(borrowing.may_be_mixed_up(event, state, lessons) for event in events):
-            events = yield from self._inner.think(_untaught(state))
-        return borrowing.checked(events, state, lessons)
+        if any(may_be_mixed_up(event, state) for event in events):
+            return (yield from self._inner.think(_untaught(state)))
+        return events
 
 
 def _untaught(state: State) -> State:

@@ -5,6 +5,8 @@ from html import escape
 from footwork.core.notation import call_text
 from footwork.core.state import Call, State, Step
 from footwork.core.text import clip, shorten
+from footwork.core.wording import language_of
+from footwork.views.question import effects, question
 
 LAST_STEPS = 50
 LONGEST_TEXT = 1000
@@ -19,18 +21,19 @@ def as_html(state: State) -> str:
     if left_out:
         rows.append(_row("…", _text(f"{left_out:,} earlier steps")))
     rows += [_row(f"step {number}", _step(step)) for number, step in enumerate(turn.steps[left_out:], left_out + 1)]
-    rows += [_row("waiting", _text(_wait(call))) for call in state.pending]
+    rows += [_row("waiting", _text(_wait(call, state))) for call in state.pending]
     if ended:
-        said = {"answer": ended.answer, "output": ended.output, "reason": ended.reason}
+        said = {"answer": ended.answer, "output": ended.output, "reason": ended.reason, "effects": effects(state)}
         rows += [_row(label, _text(text)) for label, text in said.items() if text]
     title = f"<b>Run {escape(state.run_id)}</b> · {escape(' · '.join(filter(None, facts)))}"
     # These classes keep Jupyter from reading "$5 and $6" as a formula.
     return f'<div class="tex2jax_ignore mathjax_ignore">{title}<table>{"".join(rows)}</table></div>'
 
 
-def _wait(call: Call) -> str:
+def _wait(call: Call, state: State) -> str:
     way = "supply" if call.why == "client" else "decide"
-    return f"{call_text(call.name, call.arguments)}, call {call.id} ({call.why}). Use agent.{way}, then agent.resume."
+    asked = question(call, language_of(state.turn.request))
+    return f"{asked}\nIt is call {call.id} ({call.why}). Use agent.{way}, then agent.resume."
 
 
 def _step(step: Step) -> str:
@@ -41,7 +44,8 @@ def _step(step: Step) -> str:
 def _call(call: Call) -> str:
     """One line, which opens to the whole call and its result."""
     whole, result = call_text(call.name, call.arguments), call.status if call.result is None else call.result
-    line = f"<code>{escape(shorten(whole, 100))}</code> → {escape(shorten(result, 100))}"
+    code = f"<code>{escape(shorten(whole, 100))}</code>"
+    line = f"{f'sent back: <s>{code}</s>' if call.problem else code} → {escape(shorten(result, 100))}"
     return f"<details><summary>{line}</summary>{_text(whole)}{_text(result)}</details>"
 
 

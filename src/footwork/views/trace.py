@@ -12,11 +12,14 @@ from footwork._support.terminal import encodable, inert
 from footwork.core import events as e
 from footwork.core.model import Delta, Usage
 from footwork.core.notation import call_text
+from footwork.core.state import State
 from footwork.core.text import as_json, shorten
+from footwork.core.wording import language_of
+from footwork.views import question
 
 MAX_LINES, MAX_CHARACTERS = 12, 1200
 _COLOURS = {"call": "36", "Action": "36", "goal": "35", "answer": "1;32", "Final Answer": "1;32", "error": "31"}
-_COLOURS |= dict.fromkeys(["waiting", "escalated", "limit", "skipped", "warning", "cancelled"], "33") | {
+_COLOURS |= dict.fromkeys(["waiting", "sent back", "escalated", "limit", "skipped", "warning", "cancelled"], "33") | {
     "failed": "1;31"
 }
 _LABEL_WIDTH = 10
@@ -121,8 +124,16 @@ class Trace:
             self(event)
         self._stream = stream
 
-    def line(self, label: str, text: str) -> None:
-        if not self._whole:
+    def account(self, state: State) -> None:
+        """Under the answer, what the run has done by the record. For one that waits, what there is to judge."""
+        for call in state.pending[:1]:
+            if call.doubts or call.origins:
+                self.line("question", question.question(call, language_of(state.turn.request)), whole=True)
+        if (state.turn.ended or state.turn.effects) and (effects := question.effects(state)):
+            self.line("effects", effects, whole=True)
+
+    def line(self, label: str, text: str, *, whole: bool = False) -> None:
+        if not (whole or self._whole):
             shown = "\n".join(text[:MAX_CHARACTERS].split("\n")[:MAX_LINES])
             text = shown + (f" … ({len(text) - len(shown):,} more characters)" if shown != text else "")
         head = f"{label}: " if label[0].isupper() else label.ljust(_LABEL_WIDTH)
@@ -181,7 +192,9 @@ class Trace:
             return
         if call.thought:
             self.line("Thought" if self._classic else "thought", call.thought)
-        if self._classic:
+        if call.problem:
+            self.line("sent back", f"{call_text(call.name, call.arguments)}\n{call.problem}")
+        elif self._classic:
             self.line("Action", call.name)
             self.line("Action Input", as_json(call.arguments))
         else:
@@ -198,8 +211,9 @@ class Trace:
         self.line("waiting", f"call {call}: {why}{_UNKNOWN if event.why == 'unknown' else ''}")
 
     def _finished(self, event: e.Finished) -> None:
-        call = self._calls.get(event.call_id) if len(self._calls) > 1 else None
-        whose = f"[{shorten(call_text(call.name, call.arguments), 50)}] " if call else ""
+        if (call := self._calls.get(event.call_id)) and call.problem:
+            return
+        whose = f"[{shorten(call_text(call.name, call.arguments), 50)}] " if call and len(self._calls) > 1 else ""
         label = {"ok": "result", "failed": "error", "refused": "skipped"}[event.outcome]
         self.line("Observation" if self._classic else label, whose + event.result)
         if self._whole and event.traceback:

@@ -15,6 +15,8 @@ UNLIKELY = math.log(0.1)
 """A branch below this is not followed: its options share its probability."""
 _LISTED = 200
 _END = -1
+_JSON_PART = re.compile(rf"{JSON_STRING}:|(?P<text>{JSON_STRING})|[{{}},\s]")
+"""A key, a string, or what only holds an object together."""
 
 
 async def weigh(client: httpx2.AsyncClient, prompt: str, options: Sequence[str]) -> Reply:
@@ -45,12 +47,16 @@ async def weigh(client: httpx2.AsyncClient, prompt: str, options: Sequence[str])
 
 
 def least_likely(tokens: Sequence[tuple[str, float]]) -> tuple[float, ...]:
-    """The lowest log-probability among the tokens of some JSON. Sentences are left out, as many would do as well."""
-    strings = re.finditer(JSON_STRING, "".join(text for text, _ in tokens))
-    free = {at for one in strings if is_prose(one[0]) for at in range(*one.span())}
+    """The lowest log-probability among `tokens`.
+
+    In JSON only the values count, and of those no sentence, as many others would do as well.
+    """
+    written = "".join(text for text, _ in tokens)
+    parts = _JSON_PART.finditer(written) if written.lstrip().startswith("{") else ()
+    free = {at for part in parts if not part["text"] or is_prose(part["text"]) for at in range(*part.span())}
     scores, start = [], 0
     for text, score in tokens:
-        if text and free.isdisjoint(range(start, start + len(text))):
+        if not free.issuperset(range(start, start + len(text))):
             scores.append(round(max(score, -100), 2))
         start += len(text)
     return (min(scores),) if scores else ()

@@ -164,9 +164,8 @@ class _Timeline:
         passes = [self._passes[at] for at in range(step.first_event, end) if at in self._passes]
         start = events[step.first_event - 1].elapsed
         # A step that was handed back to the first model is that model's own.
-        is_escalated = step.escalated or (number > len(self._state.turn.steps) and step.seat is not self._state.host)
         seatings = [one for one in events[step.first_event : end] if isinstance(one, e.Seated) and one.reason]
-        escalated = self._state.turn.escalations.get(number, "") if is_escalated else ""
+        escalated = self._state.escalations.get(number, "")
         return s.StepView(
             number=number,
             kind=kind,

@@ -1,10 +1,12 @@
 """Take a client's request to a run, and wait for the run's reply."""
 
+import logging
 import time
 from collections.abc import AsyncGenerator, Collection
 from functools import partial
 
 from footwork import Run, Status
+from footwork._support.terminal import inert
 from footwork.server.background import BackgroundRuns
 from footwork.server.errors import ApiError
 from footwork.server.openai import rounds
@@ -16,6 +18,7 @@ from footwork.server.openai.wire import ChatRequest, Completion
 POLL_SECONDS, STREAM_SECONDS = 0.25, 0.03
 SERVED = "footwork"
 """A name for the served model, whichever it is."""
+_LOG = logging.getLogger("footwork")
 
 
 class Endpoint:
@@ -38,13 +41,19 @@ class Endpoint:
 
     async def _replies(self, run_id: str, chat: Chat, *, stream: bool) -> AsyncGenerator[Completion | str]:
         with self._runs.client_waiting(run_id):
-            state, next_look = None, 0.0
+            state, next_look, announced = None, 0.0, set[str]()
             while True:
                 has_stopped = await self._runs.wait(run_id, STREAM_SECONDS if stream else POLL_SECONDS)
                 if has_stopped or time.monotonic() >= next_look:
                     run = await self._runs.read(lambda: self._runs.get(run_id))
                     if reply := await self._runs.read(partial(self._reply, run, chat)):
                         break
+                    for call in run.pending:
+                        if call.why != "client" and call.id not in announced:
+                            announced.add(call.id)
+                            _LOG.warning(
+                                inert(f"A client waits until {call.name} is decided in the console: run {run_id}")
+                            )
                     state, next_look = run.state, time.monotonic() + POLL_SECONDS
                 draft = self._runs.drafts.get(run_id)
                 yield settled_text(draft, state) if draft and state else ""

@@ -7,7 +7,7 @@ from dataclasses import replace
 from footwork.core import events as e
 from footwork.core.errors import ToolError
 from footwork.core.state import State
-from footwork.runtime import records
+from footwork.runtime import records, trust
 from footwork.runtime.history import PastCall, past_steps, past_turns
 from footwork.server.background import BackgroundRuns
 from footwork.server.openai.chats import Chat
@@ -88,13 +88,14 @@ class Matcher:
             "\n\n".join(filter(None, [own.instructions, chat.instructions])),
             (PERSONS_STEPS if seat.abilities.person else own.max_steps) + len(chat.last.rounds),
             own.max_seconds,
+            own.approve,
             folder=self._runs.folder,
             output=chat.output,
             client=chat.opening().digest(),
             one_call=chat.one_call,
             escalate=own.escalate,
         )
-        setup = self._with_lessons(chat, setup)
+        setup = self._with_lessons(chat, replace(setup, always=trust.granted(setup)))
         earlier = self._previous_turn(chat)
         history = [] if earlier else past_turns(chat.exchanges[:-1])
         events = [*history, e.Started(run_id, chat.last.task, setup), *past_steps(chat.last.rounds)]

@@ -28,7 +28,9 @@ def rounds_of(state: State) -> list[Round]:
     for count, event in enumerate(state.events[first:], first + 1):
         if isinstance(event, e.Requested):
             requested[event.call_id] = event
-        elif isinstance(event, e.Held):
+        elif isinstance(event, e.Decided) and event.arguments is not None:
+            requested[event.call_id] = replace(requested[event.call_id], arguments=event.arguments)
+        elif isinstance(event, e.Held) and event.why == "client":
             call = requested[event.call_id]
             if not rounds or rounds[-1].answered:
                 rounds.append(Round(call.step))

@@ -4,7 +4,7 @@ from footwork.core import events as e
 from footwork.core.strategy import Asking
 from footwork.strategies.steps.progress import Progress
 from footwork.strategies.steps.prompt import CHECK
-from footwork.strategies.steps.writer import Writer
+from footwork.strategies.writer import Writer
 
 
 def judge(action: str, progress: Progress, writer: Writer) -> Asking[e.Event]:

@@ -58,7 +58,7 @@ Reply in: English
 Goal, with every detail: Send Sammy Reed a kind text that says how much he owes.
 Look up with: search_members, get_member
 Act with: send_text
-Note: I do not have the member_id for get_member. Another tool may find it.
+Note: The member_id for get_member is not known yet. Another tool may find it.
 Call: search_members {"name": "Sammy Reed"}
 Result: []
 Call: search_members {"name": "Reed"}
@@ -91,6 +91,22 @@ Call: join_class {"member_id": "M07", "class_id": "C5"}
 Result: {status: joined}
 Answer in English: C5 had 4 free places, so I put M07 in it.
 
+Request: 李娜想上搏击课，还有位子就给她报上，没有就算了
+Reply in: Chinese
+Goal, with every detail: If 搏击课 has a free place, put 李娜 into it.
+Look up with: list_classes, search_members
+Act with: join_class only if 搏击课 has a free place
+Call: list_classes {"title": "搏击"}
+Result: [{class_id: C9, day: 2025-06-04, time: 19:00, coach: Ivo, free: 3}]
+Check: is it true that 搏击课 has a free place? It has 3 free places.
+Verdict: yes
+Thought: join_class takes member_id, class_id. I have no member_id yet.
+Call: search_members {"name": "李娜"}
+Result: [{member_id: M63, name: 李娜, phone: 555-7592}]
+Call: join_class {"member_id": "M63", "class_id": "C9"}
+Result: {status: joined}
+Answer in Chinese: 搏击课还有 3 个位子，已经给李娜报上了。
+
 Request: a walk-in can't do mornings. can you get me the first class she could try on Friday? I'll sign her up myself
 Reply in: English
 Goal, with every detail: Find the first class on Friday 6 June that is not in the morning.
@@ -118,7 +134,6 @@ Reply in: English
 Goal, with every detail: Reorder two dozen of K-20. They are needed fast.
 Look up with: nothing
 Act with: reorder
-Check: where does the count 24 come from? The user wrote "two dozen".
 Call: reorder {"sku": "K-20", "count": 24, "speed": "express"}
 Result: {order: 881, status: placed}
 Answer in English: I ordered 24 of K-20 by express.
@@ -175,7 +190,6 @@ Reply in: English
 Goal, with every detail: Raise the price of K-20. No new price is given.
 Look up with: nothing
 Act with: set_price
-Check: where does the price 35 come from? Nobody gave it.
 Ask in English: What should the new price of K-20 be?
 
 Earlier request: K-20 is too cheap, put the price up
@@ -225,29 +239,6 @@ Result: Done.
 Answer in English: I filed the slogan.
 
 """
-
-GOAL_KINDS = """\
-Whether each goal has a condition:
-Text Ann the price, as she asked for it: plain
-If the room is free, book it: conditional
-Move Bo's delivery to 3 May at 14:00: plain
-Cancel the order, unless it has shipped: conditional
-Find the cheapest van and hire it: plain
-Reserve a table for Friday, and note that they need a high chair: plain"""
-
-NUMBER_KINDS = """\
-
-What each order says about a number:
-Order a dozen roses for Ann. The count: a dozen
-Order some more roses. The count: unspecified
-Find out what Bo paid for the van, and refund that to Ann. The amount: what Bo paid
-Give Ann something back for her trouble. The amount: unspecified
-Hire the van for the third of May at noon. The day: the third of May
-Return all the chairs that Bo hired. The count: all that Bo hired
-Cancel Ann's order. The order_id: that of Ann's order
-Pay the caterer for the party. The amount: unspecified
-Settle Bo's account. The amount: all that Bo owes
-Add a lamp to the basket. The quantity: one"""
 
 TOOL_KINDS = """\
 

@@ -1,36 +1,43 @@
-"""Before it sees any result, the model says what the request orders. Only that may then be done."""
+"""Before it sees any result, the model says what the request orders. The guard holds later calls against that."""
 
+import json
+import math
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from footwork.core.events import Intended
+from footwork.core.events import Classified, Intended
+from footwork.core.state import State
 from footwork.core.strategy import Asking
 from footwork.core.text import shorten
 from footwork.core.tools import ToolSpec
-from footwork.strategies.steps.examples import GOAL_KINDS, TOOL_KINDS
+from footwork.strategies.steps.examples import TOOL_KINDS
 from footwork.strategies.steps.prompt import ACT, GOAL, LACKING, LANGUAGE, LOOK_UP, NOTHING, ONLY_IF
-from footwork.strategies.steps.writer import Writer, starts_with
+from footwork.strategies.writer import Writer, starts_with
 
 CHANGES, INFORMS = "changes something", "only gives information"
+ONLY_INFORMS = 0.8
+"""The chance that the model must give to a tool's changing nothing, for it to be taken as a look-up."""
 WORTH_A_LOOK = 0.15
 """A needless look-up costs seconds, and a missed one a made-up answer. So this much of a chance is enough."""
+NO_CONDITION, HAS_A_CONDITION = 0.02, 0.3
+"""Below the first chance of a conditional request, a plan may have no condition. From the second, it must have one."""
 
 
-def read_intent(writer: Writer, tools: Sequence[ToolSpec], briefs: Mapping[str, str]) -> Asking[Intended]:
+def read_intent(writer: Writer, state: State) -> Asking[Intended]:
     language = yield from writer.line("plan", LANGUAGE, 6)
     writer.add(f"{LANGUAGE} {language}")
     goal = yield from writer.line("plan", GOAL, 150)
     writer.add(f"{GOAL} {goal}")
-    specs = {spec.name: spec for spec in tools}
+    specs, kind = {spec.name: spec for spec in state.setup.tools}, state.turn.kind
     named = yield from _look_ups(writer, specs)
-    intent = yield from _plan(writer, specs, goal, named)
-    if not (intent.look_ups or intent.actions) and (data := _shown_in_use(specs, briefs)):
+    intent = yield from _plan(writer, specs, kind, named)
+    if not (intent.look_ups or intent.actions) and (data := _shown_in_use(specs, state.setup.briefs)):
         # The model takes a schema for the data itself, and would make the answer up or say that it has no tool.
         return Intended(goal, language, data)
     if not intent.actions and set(named) - set(intent.look_ups):  # It may have taken its actions for look-ups.
-        intent = yield from _plan(writer, specs, goal, intent.look_ups)
-    return replace(intent, language=language)
+        intent = yield from _plan(writer, specs, kind, intent.look_ups)
+    return replace(intent, goal=goal, language=language)
 
 
 def _shown_in_use(specs: dict[str, ToolSpec], briefs: Mapping[str, str]) -> tuple[str, ...]:
@@ -38,11 +45,15 @@ def _shown_in_use(specs: dict[str, ToolSpec], briefs: Mapping[str, str]) -> tupl
     return tuple(name for name, spec in specs.items() if spec.read_only and f"\n{name} {{" in briefs.get(name, ""))
 
 
-def _plan(writer: Writer, specs: dict[str, ToolSpec], goal: str, to_look_up: Sequence[str]) -> Asking[Intended]:
+def _plan(
+    writer: Writer, specs: dict[str, ToolSpec], kind: Classified | None, to_look_up: Sequence[str]
+) -> Asking[Intended]:
     named = list(to_look_up)
     in_doubt = [] if named else (yield from _in_doubt(writer, specs))
     writer = writer.aside(f"{LOOK_UP} {', '.join(named or in_doubt) or NOTHING}")
-    orders = yield from _orders(writer, specs)
+    conditional = kind.chances["conditional"] if kind else 0
+    may_have_conditions = not (kind and kind.scored) or conditional >= NO_CONDITION
+    orders, confidence = yield from _orders(writer, specs, may_have_conditions)
     actions: dict[str, str] = {}
     for order in orders:
         before, _, condition = order.partition(ONLY_IF)
@@ -50,8 +61,9 @@ def _plan(writer: Writer, specs: dict[str, ToolSpec], goal: str, to_look_up: Seq
             named.append(name)
             if not specs[name].read_only:
                 actions[name] = condition.strip()
-    for name in _maybe_conditional(actions, orders):
-        actions[name] = yield from _dropped_condition(writer, goal, name)
+    if actions and conditional >= HAS_A_CONDITION and not any(actions.values()):
+        last = list(actions)[-1]  # The model may state a condition in its goal, and then plan the action without it.
+        actions[last] = yield from writer.line("plan", f"{ACT} {last} {ONLY_IF}", 60)
 
     # Before an outright order, a needless result would end up in the action.
     look_ups = in_doubt if all(actions.values()) else []
@@ -59,7 +71,7 @@ def _plan(writer: Writer, specs: dict[str, ToolSpec], goal: str, to_look_up: Seq
         if name not in (*actions, *look_ups) and (yield from only_reads(specs[name], writer)):
             look_ups.append(name)
     impossible = any(not _names(order, specs) for order in orders)
-    return Intended(goal, "", tuple(look_ups), actions, impossible)
+    return Intended("", "", tuple(look_ups), actions, impossible, confidence)
 
 
 def only_reads(spec: ToolSpec, writer: Writer) -> Asking[bool]:
@@ -67,7 +79,8 @@ def only_reads(spec: ToolSpec, writer: Writer) -> Asking[bool]:
     if spec.read_only:
         return True
     lead = f"{spec.name} ({shorten(spec.description, 200).rstrip('.')}):"
-    return (yield from writer.aside(TOOL_KINDS).choose("check", lead, [CHANGES, INFORMS])) == INFORMS
+    chances = yield from writer.aside(TOOL_KINDS).weigh("check", lead, [CHANGES, INFORMS])
+    return chances[INFORMS] >= ONLY_INFORMS
 
 
 def _look_ups(writer: Writer, specs: dict[str, ToolSpec]) -> Asking[list[str]]:
@@ -82,29 +95,21 @@ def _in_doubt(writer: Writer, specs: dict[str, ToolSpec]) -> Asking[list[str]]:
     return [name for name, spec in specs.items() if spec.read_only and chances[name] >= WORTH_A_LOOK]
 
 
-def _orders(writer: Writer, tools: Collection[str]) -> Asking[list[str]]:
-    """If the line names only tools that are not there, such as the examples', the model chooses from the real ones."""
-    line = yield from writer.line("plan", ACT, 100)
-    if not _names(line, tools) and not starts_with(line, [NOTHING, LACKING]):
+def _orders(
+    writer: Writer, tools: Collection[str], may_have_conditions: bool
+) -> Asking[tuple[list[str], float | None]]:
+    """The entries of the line of actions, and how sure the model was of it."""
+    names = " | ".join(json.dumps(name, ensure_ascii=False) for name in [LACKING, *tools])
+    condition = f' (" {ONLY_IF} " /[^;\\n]+/)?' if may_have_conditions else ""
+    grammar = f'start: " " ("{NOTHING}" | order ("; " order)*) "\\n"\norder: ({names}){condition}'
+    reply = yield from writer.scored_line("plan", ACT, grammar, 100)
+    line = reply.text
+    if not _names(line, tools) and not starts_with(line, [NOTHING, LACKING]):  # With no grammar, it made a tool up.
         name = yield from writer.choose("plan", ACT, [NOTHING, LACKING, *tools])
         line = " ".join([name, *line.partition(ONLY_IF)[1:]])
     orders = [order.strip() for order in line.split(";") if order.strip() and not starts_with(order, [NOTHING])]
-    return [LACKING if starts_with(order, [LACKING]) else order for order in orders]
-
-
-def _maybe_conditional(actions: dict[str, str], orders: list[str]) -> list[str]:
-    """The last action if none has a condition, and any that is followed by words of another form."""
-    last = [] if any(actions.values()) else list(actions)[-1:]
-    wordy = [order.split()[0] for order in orders if " " in order]
-    return [name for name, condition in actions.items() if not condition and name in (*last, *wordy)]
-
-
-def _dropped_condition(writer: Writer, goal: str, action: str) -> Asking[str]:
-    """The model may state a condition in its goal, and then plan the action without it."""
-    asker = writer.apart().aside(GOAL_KINDS)  # With its planned look-ups in sight, most orders seem conditional.
-    if (yield from asker.choose("plan", f"{goal.rstrip('.')}:", ["plain", "conditional"])) == "plain":
-        return ""
-    return (yield from writer.line("plan", f"{ACT} {action} {ONLY_IF}", 60))
+    confidence = round(math.exp(reply.scores[0]), 2) if reply.scores else None
+    return [LACKING if starts_with(order, [LACKING]) else order for order in orders], confidence
 
 
 def _names(text: str, tools: Collection[str]) -> list[str]:

@@ -5,19 +5,15 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from footwork.core.events import Intended
-from footwork.core.results import is_empty
 from footwork.core.state import Call, Step, Turn
 from footwork.core.tools import ToolSpec
-
-UNORDERED = "The user did not order {}."
-ELSEWHERE, ASK = "Another tool may find it.", "I must ask."
-"""How the note on a lacking value ends."""
 
 
 @dataclass(frozen=True)
 class Progress:
     turn: Turn
     intent: Intended
+    """The plan, as far as it still binds the model."""
 
     @property
     def made(self) -> list[Call]:
@@ -30,27 +26,24 @@ class Progress:
 
     @property
     def found_nothing(self) -> bool:
-        return not any(map(brought_news, self.made))
-
-    @property
-    def verdicts(self) -> dict[str, bool]:
-        """For each action whose condition was judged, whether it holds."""
-        conclusions = (step.conclusion for step in self.turn.planned_steps if step.conclusion)
-        return {one.action: one.kind != "skipped" for one in conclusions if one.action}
+        return all(call.status != "ok" or call.found_nothing for call in self.made)
 
     @property
     def undone(self) -> list[str]:
         """The ordered actions that did not succeed at their last try, and that no condition has ruled out."""
-        last = {call.name: call.status for call in self.made}
-        return [name for name in self.intent.actions if last.get(name) != "ok" and self.verdicts.get(name, True)]
+        done = self.turn.done
+        last = {call.name: call.status == "ok" or call.key in done for call in self.made}
+        return [name for name in self.intent.actions if not last.get(name) and self.turn.verdicts.get(name, True)]
 
     @property
     def untried(self) -> list[str]:
         return [name for name in self.undone if all(call.name != name for call in self.made)]
 
-    def was_told(self, advice: str) -> bool:
-        """Whether the last step's call was sent back with this advice."""
-        return any(call.problem.endswith(advice) for step in self.turn.planned_steps[-1:] for call in step.calls)
+    @property
+    def lacks_an_id(self) -> bool:
+        """Whether the last step's call was sent back for an id that nobody gave."""
+        calls = [call for step in self.turn.planned_steps[-1:] for call in step.calls]
+        return any(doubt.code == "unknown_id" for call in calls for doubt in call.doubts)
 
     def unused(self, tools: Sequence[ToolSpec]) -> list[ToolSpec]:
         """The look-ups that have not been proposed."""
@@ -60,26 +53,27 @@ class Progress:
 
     @property
     def unjudged(self) -> list[str]:
-        return [name for name in self.untried if self.intent.actions[name] and name not in self.verdicts]
+        return [name for name in self.untried if self.intent.actions[name] and name not in self.turn.verdicts]
 
     @property
     def unordered(self) -> list[str]:
         """The tools that were sent back because the request does not order them."""
-        return list({call.name: None for call in self.sent_back if call.problem == UNORDERED.format(call.name)})
+        calls = (call for call in self.sent_back if any(doubt.code == "not_in_plan" for doubt in call.doubts))
+        return list(dict.fromkeys(call.name for call in calls))
 
     @property
     def missed(self) -> Call | None:
         """The last step's look-up, if it failed or was empty. Urged to try an action again, the model would guess."""
         calls = [call for step in self.fruitless[:1] for call in step.calls if not call.problem]
-        look_ups = [call for call in calls if call.name not in self.intent.actions]
-        return next((call for call in look_ups if call.status in ("ok", "failed")), None)
+        return next((call for call in calls if call.is_look_up and call.status in ("ok", "failed")), None)
+
+    @property
+    def denied(self) -> Call | None:
+        """The last step's call, if a person said no to it."""
+        return next((call for step in self.turn.steps[-1:] for call in step.calls if call.denied), None)
 
     @property
     def fruitless(self) -> list[Step]:
-        """The steps since the last one that brought something new."""
+        """The steps since the last one that brought something new, latest first. A person's correction is news."""
         steps = reversed(self.turn.planned_steps)
-        return list(takewhile(lambda step: not (step.conclusion or any(map(brought_news, step.calls))), steps))
-
-
-def brought_news(call: Call) -> bool:
-    return call.status == "ok" and not is_empty(call.result or "")
+        return list(takewhile(lambda step: step.missed and not any(call.correction for call in step.calls), steps))

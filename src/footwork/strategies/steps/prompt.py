@@ -3,6 +3,7 @@
 In its chat format a small model would rather talk than call. As the next line of a record, it calls readily.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,11 +12,12 @@ from footwork.core.lesson import Lesson
 from footwork.core.model import Message
 from footwork.core.notation import signature
 from footwork.core.state import State, Step, Turn
-from footwork.core.text import as_json, clip, shorten, split_task, tokens
+from footwork.core.text import as_json, clip, shorten, tokens
 from footwork.core.tools import FOR_THIS_REQUEST, ToolSpec
 from footwork.strategies.history import observation
 from footwork.strategies.steps.examples import EXAMPLES
 from footwork.strategies.steps.results import excerpt, readable
+from footwork.strategies.writer import labelled
 
 LANGUAGE, GOAL, LOOK_UP, ACT = "Reply in:", "Goal, with every detail:", "Look up with:", "Act with:"
 NOTHING, LACKING, ONLY_IF = "nothing", "a tool that I lack", "only if"
@@ -23,6 +25,7 @@ CHECK = "Check: is it true that {}?"
 ENDINGS: dict[str, Outcome] = {"Answer": "completed", "Ask": "asked", "Decline": "gave_up"}
 LONGEST_TEXT = 1500
 """Tokens of one result or attached text that the model reads. Passed by reference, it is whole."""
+LONGEST_RETYPED = 100
 
 
 def standing(setup: Setup, room: int) -> tuple[Message, ...]:
@@ -42,20 +45,23 @@ def _hints(setup: Setup, intent: Intended) -> str:
     """What the planned tools' briefs say about this task alone. Seen before the plan, it would decide the plan."""
     planned = (*intent.look_ups, *intent.actions)
     said = (text.partition(FOR_THIS_REQUEST)[2] for name, text in setup.briefs.items() if name in planned)
-    return "".join(_line("Note", text) for text in said if text)
+    return "".join(labelled("Note", text) for text in said if text)
 
 
 def solved(lessons: Sequence[Lesson], state: State) -> str:
     """Lessons as records. They have no line of orders, as a lesson does not say which had a condition."""
     lines = []
     for lesson in lessons:
-        lines.append(_line("Request", lesson.task))
+        lines.append(labelled("Request", lesson.task))
         if look_ups := dict.fromkeys(call.name for call in lesson.calls if state.spec(call.name).read_only):
             lines.append(f"{LOOK_UP} {', '.join(look_ups)}\n")
         for call in lesson.calls:
-            lines += [_line("Call", f"{call.name} {as_json(call.arguments)}"), _line("Result", readable(call.result))]
+            lines += [
+                labelled("Call", f"{call.name} {as_json(call.arguments)}"),
+                labelled("Result", readable(call.result)),
+            ]
         ending = next(word for word, outcome in ENDINGS.items() if outcome == lesson.outcome)
-        lines += [_line(ending, lesson.answer), "\n"]
+        lines += [labelled(ending, lesson.answer), "\n"]
     return "".join(lines)
 
 
@@ -64,15 +70,28 @@ def request(state: State, budget: int) -> list[str]:
     earlier: list[str] = []
     room = budget // 4
     for turn in reversed(state.turns[:-1]):
-        lines = _line("Earlier request", clip(split_task(turn.task)[0], 200))
-        lines += _line("Earlier reply", clip(turn.said or "(none)", 200))
+        lines = labelled("Earlier request", clip(turn.request, 200))
+        lines += labelled("Earlier reply", clip(turn.said or "(none)", 200))
         room -= tokens(lines)
         if room < 0 and earlier:
             break
         earlier.insert(0, lines)
-    asked, attached = split_task(state.turn.task)
     date = f"Today is {state.turn.started.today}.\n\n" if state.turn.started.today else ""
-    return [date, *earlier, _line("Request", asked + " [text attached]" * bool(attached))]
+    return [date, *earlier, labelled("Request", _request_text(state.turn, min(LONGEST_TEXT, budget // 2)))]
+
+
+def _request_text(turn: Turn, budget: int) -> str:
+    """The user's own words. A long text that they pasted is marked, so that a call can pass it on by name."""
+    if turn.material or not (pasted := _pasted(turn)):
+        return clip(turn.request, budget) + " [text attached]" * bool(turn.material)
+    opening = clip(turn.request.removesuffix(pasted).strip(), budget // 4)
+    return f"{opening}\n<text>: {clip(pasted, budget - tokens(opening))}"
+
+
+def _pasted(turn: Turn) -> str:
+    """What follows the request's first blank line, if it is too long to be retyped."""
+    rest = "".join(re.split(r"\n\s*\n", turn.request, maxsplit=1)[1:])
+    return rest if tokens(rest) > LONGEST_RETYPED else ""
 
 
 def record(state: State, intent: Intended, budget: int) -> list[str]:
@@ -87,7 +106,7 @@ def record(state: State, intent: Intended, budget: int) -> list[str]:
 
 
 def reminder(untried: Sequence[ToolSpec]) -> str:
-    return _line("Note", f"These tools are not tried yet:\n{_describe(untried, brief=True)}").rstrip()
+    return labelled("Note", f"These tools are not tried yet:\n{_describe(untried, brief=True)}").rstrip()
 
 
 def _plan(intent: Intended) -> str:
@@ -105,14 +124,15 @@ def _material(state: State, budget: int) -> list[str]:
     lines = []
     for call in calls:
         result = excerpt(readable(call.result or observation(call, budget)), state.turn.task, budget // 3)
-        lines.append(_line("Earlier call", f"{call.name} {clip(as_json(call.arguments), 60)} gave {result}"))
-    if text := attached_text(state):
-        lines.append(_line("Attached <text>", excerpt(text, split_task(state.turn.task)[0], budget)))
+        lines.append(labelled("Earlier call", f"{call.name} {clip(as_json(call.arguments), 60)} gave {result}"))
+    is_in_the_request = _pasted(state.turn) and not state.turn.material
+    if (text := attached_text(state)) and not is_in_the_request:
+        lines.append(labelled("Attached <text>", excerpt(text, state.turn.request, budget)))
     return lines
 
 
 def attached_text(state: State) -> str:
-    return next(filter(None, (split_task(turn.task)[1] for turn in reversed(state.turns[-3:]))), "")
+    return next(filter(None, (turn.material or _pasted(turn) for turn in reversed(state.turns[-3:]))), "")
 
 
 def _step(step: Step, turn: Turn, budget: int) -> str:
@@ -121,22 +141,17 @@ def _step(step: Step, turn: Turn, budget: int) -> str:
         verdict = f"{lead} {conclusion.text}\nVerdict: {'no' if conclusion.kind == 'skipped' else 'yes'}\n"
         return verdict if step in turn.planned_steps else ""  # An earlier plan had another condition.
     if not step.calls:
-        return _line("Note", conclusion.text if conclusion else step.hint)
-    lines = [_line("Thought", step.thought)] if step.thought else []
+        return labelled("Note", conclusion.text if conclusion else step.hint)
+    lines = [labelled("Thought", step.thought)] if step.thought else []
     for call in step.calls:
         if call.problem:  # Shown a call that it must not make, the model would copy it.
-            lines.append(_line("Note", call.problem))
+            lines.append(labelled("Note", call.problem))
             continue
         result = readable(observation(call, tokens(call.result or "")))
-        about = f"{split_task(turn.task)[0]} {as_json(call.arguments)[:200]}"
-        lines.append(_line("Call", f"{call.name} {clip(as_json(call.arguments), max(budget // 5, 60))}"))
-        lines.append(_line("Result", excerpt(result, about, budget)))
+        about = f"{turn.request[:1000]} {as_json(call.arguments)[:200]}"
+        lines.append(labelled("Call", f"{call.name} {clip(as_json(call.arguments), max(budget // 5, 60))}"))
+        lines.append(labelled("Result", excerpt(result, about, budget)))
     return "".join(lines)
-
-
-def _line(label: str, text: str) -> str:
-    """Later lines are indented, so that no text can pass for a line of the record."""
-    return f"{label}: " + "\n  ".join(text.strip().splitlines()) + "\n"
 
 
 def _tool_list(tools: Sequence[ToolSpec], brief: bool) -> str:

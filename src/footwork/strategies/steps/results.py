@@ -6,10 +6,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from footwork.core.events import Finished
 from footwork.core.text import clip, terms, tokens
-
-_PLACE = re.compile(r"^(.{1,200}?\.\w{1,8}, page \d+)(?: of \d+)?:", re.MULTILINE)
-"""How a passage of a document begins, as in "lease.pdf, page 2:"."""
 
 
 def readable(result: str) -> str:
@@ -38,11 +36,11 @@ def excerpt(text: str, about: str, budget: int) -> str:
     return "\n".join([*shown, f"[… only {len(kept)} of {len(lines)} lines are shown]"])
 
 
-def source_of(answer: str, results: Iterable[str]) -> str | None:
-    """The file and page whose passage is most like `answer`. A small model leaves them out however it is asked."""
+def source_of(answer: str, results: Iterable[Finished]) -> str | None:
+    """The source whose passage is most like `answer`. A small model leaves it out however it is asked."""
     places, passages = [], []
-    for result in results:
-        parts = _PLACE.split(result)
+    for result in (one for one in results if one.sources):
+        parts = re.split(rf"(?m)^({'|'.join(map(re.escape, result.sources))})\b", result.result)
         places += parts[1::2]
         passages += parts[2::2]
     worth = _likeness(passages, answer)

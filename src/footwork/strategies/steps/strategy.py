@@ -1,17 +1,20 @@
 """One step: the model thinks for a line, then calls a tool or ends the run, as far as the record allows."""
 
+from dataclasses import replace
+
 from footwork.core import events as e
 from footwork.core.model import Abilities, Message
+from footwork.core.origins import values
 from footwork.core.state import Call, State
 from footwork.core.strategy import Asking
 from footwork.core.text import is_prose, terms, tokens
+from footwork.guard.sources import Sources
 from footwork.strategies.history import lessons_shown, room
-from footwork.strategies.sources import Sources, values
-from footwork.strategies.steps import answers, calls, prompt
+from footwork.strategies.steps import answers, calls, denials, ids, prompt
 from footwork.strategies.steps.conditions import judge
 from footwork.strategies.steps.intent import read_intent
-from footwork.strategies.steps.progress import ASK, Progress
-from footwork.strategies.steps.writer import Writer
+from footwork.strategies.steps.progress import Progress
+from footwork.strategies.writer import Writer
 
 MOST_FRUITLESS = 3
 """The model has to end the run after this many steps in a row that bring nothing, or this many calls sent back."""
@@ -32,12 +35,13 @@ class Steps:
         intent = state.turn.intent
         if not intent or state.turn.taken_over_at == len(state.turn.steps):  # The plan may be what went wrong.
             writer = Writer(self._abilities, standing, [near, *prompt.request(state, budget)])
-            return [(yield from read_intent(writer, state.setup.tools, state.setup.briefs))]
+            return [(yield from read_intent(writer, state))]
 
-        progress = Progress(state.turn, intent)
+        unbound = replace(intent, look_ups=(), actions={}, impossible=False)
+        progress = Progress(state.turn, unbound if state.turn.overruled else intent)
         writer = Writer(self._abilities, standing, [near, *prompt.record(state, intent, budget)])
         moves, thought = _moves(state, progress), ""
-        move = yield from _choose(moves if state.turn.limit else _openings(moves, progress), progress, writer)
+        move = yield from _choose(moves if state.turn.limit else _openings(moves, progress, state), progress, writer)
         if move == "Thought":
             thought = yield from _think(state, progress, writer)
             move = yield from _choose(moves, progress, writer)
@@ -51,14 +55,22 @@ class Steps:
 def _choose(moves: list[str], progress: Progress, writer: Writer) -> Asking[str]:
     """A model that wavers between one more call and its answer may undo what it has just done."""
     chances = yield from writer.weigh("move", "", moves)
-    if progress.intent.actions and not progress.undone and chances.get("Call", 1) < SURE_OF_MORE:
+    has_acted = progress.intent.actions or (progress.turn.overruled and progress.turn.effects and not progress.denied)
+    if has_acted and not progress.undone and chances.get("Call", 1) < SURE_OF_MORE:
         chances["Call"] = 0
     return max(chances, key=chances.__getitem__)
 
 
 def _think(state: State, progress: Progress, writer: Writer) -> Asking[str]:
-    start = _after_a_miss(progress.missed, progress, state) if progress.missed else _next_action(progress, state)
-    thought = f"{start} {(yield from writer.line('thought', f'Thought: {start}'.strip(), 80))}".strip()
+    """The record begins the thought, and the model finishes it."""
+    if progress.denied:
+        start = denials.thought_after(progress.denied)
+    elif progress.missed:
+        start = _after_a_miss(progress.missed, progress, state)
+    else:
+        start = _next_action(progress, state)
+    rest = "" if _lacking_ids(progress, state) else (yield from writer.line("thought", f"Thought: {start}".strip(), 80))
+    thought = f"{start} {rest}".strip()
     writer.add(f"Thought: {thought}")
     # Left in the record, a sum done wrong in its head would win over the tool's result.
     return "" if Sources(state).unknown_figure(thought) else thought
@@ -69,7 +81,15 @@ def _next_action(progress: Progress, state: State) -> str:
     if progress.unjudged or not progress.untried:
         return ""
     spec = state.spec(progress.untried[0])
-    return f"{spec.name} takes {', '.join(spec.parameters.get('required', ['nothing']))}."
+    lacks = "".join(f" I have no {name} yet." for name in _lacking_ids(progress, state))
+    return f"{spec.name} takes {', '.join(spec.parameters.get('required', ['nothing']))}.{lacks}"
+
+
+def _lacking_ids(progress: Progress, state: State) -> list[str]:
+    """Those that the next action needs, when all is going well. The model would claim to have them."""
+    if progress.fruitless or progress.unjudged or not progress.untried:
+        return []
+    return ids.lacking(state.spec(progress.untried[0]), state)
 
 
 def _after_a_miss(call: Call, progress: Progress, state: State) -> str:
@@ -88,9 +108,9 @@ def _moves(state: State, progress: Progress) -> list[str]:
     """The words that the next line may begin with."""
     if state.turn.limit:
         return ["Answer"]
-    if progress.was_told(ASK):
-        return ["Ask"]
     can_call = bool(state.setup.tools) and max(len(progress.fruitless), len(progress.sent_back)) < MOST_FRUITLESS
+    if progress.denied and not progress.denied.correction:
+        return denials.moves_after(progress.denied, progress, can_call=can_call)
     if can_call and _must_call(progress):
         return ["Call"]
     if len(progress.fruitless) > 1 and not progress.found_nothing and not progress.untried:
@@ -107,18 +127,18 @@ def _must_call(progress: Progress) -> bool:
         return False
     [step] = progress.fruitless
     made = [call for call in step.calls if not call.problem]
-    has_acted = any(call.name in progress.intent.actions or call.status == "refused" for call in made)
+    has_acted = any(not call.is_look_up or call.status == "refused" for call in made)
     return progress.found_nothing and not has_acted
 
 
-def _openings(moves: list[str], progress: Progress) -> list[str]:
+def _openings(moves: list[str], progress: Progress, state: State) -> list[str]:
     """As in the examples, the model thinks for a line when a look-up has brought news, or has missed."""
     if not progress.turn.steps:
         cannot_begin = progress.intent.impossible and not progress.intent.actions
         return [move for move in moves if (move == "Decline") == cannot_begin]
     last = progress.turn.steps[-1]
-    if progress.missed and "Call" in moves:
+    if progress.denied or _lacking_ids(progress, state) or (progress.missed and "Call" in moves):
         return ["Thought"]
-    if progress.fruitless or last.conclusion or any(call.name in progress.intent.actions for call in last.calls):
+    if progress.fruitless or last.conclusion or not all(call.is_look_up for call in last.calls):
         return moves
     return ["Thought", "Check"] if "Check" in moves else ["Thought"]

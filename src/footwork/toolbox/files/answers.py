@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from footwork.core.errors import ToolError
+from footwork.core.results import Result
 from footwork.core.text import shorten
 from footwork.toolbox.files.documents import open_document
 from footwork.toolbox.files.index import Passage, index_of
@@ -21,7 +22,7 @@ class Reader:
     page_tokens: int
     encoding: str | None
 
-    def answer(self, path: str, words: str, page: int) -> str:
+    def answer(self, path: str, words: str, page: int) -> Result:
         if len(words) > LONGEST_SEARCH:
             raise ToolError(f"search is over {LONGEST_SEARCH} characters. Give a few words.")
         place = self.folder.find(path)
@@ -29,13 +30,13 @@ class Reader:
             return self._from_file(place, words, page)
         files = {self.folder.name(file): file for file in self.folder.documents(place)}
         if not files:
-            return "There are no text, Markdown, PDF, Word, Excel, HTML or JSON files here."
+            return Result("There are no text, Markdown, PDF, Word, Excel, HTML or JSON files here.", empty=True)
         if not words:
-            return page_of("Files", paginate("\n".join(files), self.page_tokens), page)
+            return Result(page_of("Files", paginate("\n".join(files), self.page_tokens), page))
         under = f"{self.folder.name(place)}/".removeprefix("/")
         return _findings(*self._search(files, under, words), words, page)
 
-    def _from_file(self, file: Path, words: str, page: int) -> str:
+    def _from_file(self, file: Path, words: str, page: int) -> Result:
         # A small model fills in search, often from the file's name, when it only means to read. It must get the page.
         name, remark = self.folder.name(file), ""
         if words and words.casefold() not in name.casefold():
@@ -45,7 +46,9 @@ class Reader:
             remark = "\n".join(["", f'(The search for "{shorten(words, 60)}" had 0 hits.)', *notes])
         try:
             pages = self._pages(file)
-            return page_of(name, pages, page) + remark if pages.total else f"{name} has no text."
+            if not pages.total:
+                return Result(f"{name} has no text.", empty=True)
+            return Result(page_of(name, pages, page) + remark, sources=[f"{name}, page {page}"])
         except Unreadable as reason:
             raise ToolError(f"{name} {reason}") from reason
 
@@ -58,7 +61,7 @@ class Reader:
         return open_document(file, self.page_tokens, self.encoding)
 
 
-def _findings(matches: list[Passage], notes: list[str], words: str, page: int) -> str:
+def _findings(matches: list[Passage], notes: list[str], words: str, page: int) -> Result:
     quoted, lines = f'"{shorten(words, 60)}"', [f"{one.file}, page {one.page}: {one.text}" for one in matches]
     pages = ["\n".join(lines[at : at + MATCHES_A_PAGE]) for at in range(0, len(lines), MATCHES_A_PAGE)]
     listing = Pages(len(pages), lambda number: pages[number - 1])
@@ -67,4 +70,6 @@ def _findings(matches: list[Passage], notes: list[str], words: str, page: int) -
         found = page_of(f"Matches for {quoted}", listing, page, more="Poorer matches are")
     more = len(notes) - _MOST_NOTES
     rest = [f"{more} more files were not searched in full."] if more > 0 else []
-    return "\n".join([found, *notes[:_MOST_NOTES], *rest])
+    shown = matches[(page - 1) * MATCHES_A_PAGE : page * MATCHES_A_PAGE]
+    sources = dict.fromkeys(f"{one.file}, page {one.page}" for one in shown)
+    return Result("\n".join([found, *notes[:_MOST_NOTES], *rest]), empty=not matches, sources=sources)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from footwork.core.errors import SetupError
-from footwork.core.text import as_json, shorten, split_task, well_formed
+from footwork.core.text import as_json, shorten, well_formed
 from footwork.core.tools import FOR_THIS_REQUEST, Tool
 from footwork.toolbox.files.place import Place
 
@@ -29,13 +29,12 @@ def files_tool(
 
         reader = Reader(place.folder(), page_tokens, place.encoding())
         # A model that counts from 0 means the first page.
-        return well_formed(reader.answer(well_formed(path), well_formed(search).strip(), page or 1))
+        return reader.answer(well_formed(path), well_formed(search).strip(), page or 1)
 
     return Tool(files, read_only=True, timeout=90, brief=_brief)
 
 
 def _brief(task: str) -> str:
     """The whole request finds more than the one word, or the translation, that a small model would search for."""
-    request, _ = split_task(task[:2000])
-    search = shorten(request, 150)
+    search = shorten(task.partition("\n\n")[0], 150)
     return f"{ADVICE}{FOR_THIS_REQUEST}To search the files:\nfiles {as_json({'search': search})}"

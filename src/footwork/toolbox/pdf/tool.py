@@ -7,6 +7,7 @@ import unicodedata
 from pathlib import Path
 
 from footwork.core.errors import SetupError, ToolError
+from footwork.core.results import Result
 from footwork.core.text import well_formed
 from footwork.core.tools import Tool
 
@@ -39,9 +40,9 @@ def pdf_tool(folder: str | Path | None = None, font: str | Path | None = None) -
             saved = _write_new(place / name, content)
         except OSError as error:
             raise ToolError(f"Cannot save {name} in {place}: {error.strerror or error}.") from error
-        return " ".join([f"Saved to {saved.name}.", *notes])
+        return Result(" ".join([f"Saved to {saved.name}.", *notes]), files=[] if folder else [saved.name])
 
-    return Tool(pdf)
+    return Tool(pdf, additive=True)
 
 
 def _file_name(written: str, folder: Path) -> str:

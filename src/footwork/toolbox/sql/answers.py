@@ -11,7 +11,7 @@ from footwork.toolbox.sql.access import explained
 from footwork.toolbox.sql.ids import names_of_ids
 from footwork.toolbox.sql.joins import from_clause, tables_used, wrong_joins
 from footwork.toolbox.sql.read_only import Reader, reader
-from footwork.toolbox.sql.rows import Refused, Rows, TooSlow, as_lines, table_asked_for
+from footwork.toolbox.sql.rows import Refused, Rows, TooSlow, as_result, table_asked_for
 from footwork.toolbox.sql.samples import came_to_nothing, misspelt
 from footwork.toolbox.sql.schema import Schema
 
@@ -28,7 +28,7 @@ def answer(url: sa.URL, statement: str, max_rows: int, seconds: float) -> str:
             return schema.of_table(name) or schema.overview()
         try:
             rows = _fetch(database, schema, statement, max_rows + 1)
-            return "\n".join([as_lines(rows, max_rows), *_notes(rows, statement, schema)])
+            return as_result(rows, max_rows, _notes(rows, statement, schema))
         except TooSlow:
             raise ToolError(f"The query was stopped after {seconds:g} s. Ask for less, with WHERE or LIMIT.") from None
         except Refused as refusal:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from footwork.core.errors import SetupError, ToolError
-from footwork.core.results import NO_ROWS, as_text
+from footwork.core.results import Result, as_text
 from footwork.core.text import well_formed
 
 LONGEST_CELL = 2000
@@ -50,9 +50,16 @@ def table_asked_for(statement: str) -> str | None:
     return statement if _ONLY_A_NAME.fullmatch(statement) else None
 
 
-def as_lines(rows: Rows, max_rows: int) -> str:
+def as_result(rows: Rows, max_rows: int, notes: Sequence[str]) -> Result:
+    """The rows, and then the notes on them. Over no rows a sum is NULL, and a count of 0 may be a query's mistake."""
+    cells = [cell for row in rows.values[:2] for cell in row]
+    is_empty = cells in ([], [None]) or (cells == [0] and bool(notes))
+    return Result("\n".join([_as_lines(rows, max_rows), *notes]), empty=is_empty)
+
+
+def _as_lines(rows: Rows, max_rows: int) -> str:
     if not rows.values:
-        return NO_ROWS
+        return "No rows."
     lines = [" | ".join(map(_cell, row)) for row in (rows.columns, *rows.values[:max_rows])]
     if len(rows.values) > max_rows:
         lines.append(f"(Only the first {max_rows} rows are shown. Use COUNT, WHERE or OFFSET for the rest.)")

@@ -3,6 +3,7 @@
 import os
 
 from footwork.core.errors import SetupError, ToolError
+from footwork.core.results import Result
 from footwork.core.text import well_formed
 from footwork.core.tools import Tool
 
@@ -25,6 +26,6 @@ def database_tool(url: str | None = None, table: str = "responses", column: str 
             raise ToolError("text is empty. Give the text to save.")
         configured = url or os.environ.get("FOOTWORK_DATABASE_URL")
         insert(parse_url(configured), table, column, well_formed(text))
-        return f"Saved to table {table}." if configured else "Saved to responses.db."
+        return f"Saved to table {table}." if configured else Result("Saved to responses.db.", files=["responses.db"])
 
-    return Tool(database)
+    return Tool(database, additive=True)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 
 from footwork.core.errors import ToolError
-from footwork.core.text import shorten
+from footwork.core.text import shorten, well_formed
 from footwork.toolbox.sql.overview import fitted
-from footwork.toolbox.sql.rows import Refused, TooSlow, as_lines, table_asked_for
+from footwork.toolbox.sql.rows import Refused, TooSlow, as_result, table_asked_for
 from footwork.toolbox.sql.samples import came_to_nothing, mentioned, misspelt
 from footwork.toolbox.tables import engine
 from footwork.toolbox.tables.catalog import Catalog
@@ -22,7 +22,7 @@ def answer(catalog: Catalog, statement: str, max_rows: int, seconds: float) -> s
     if not catalog.files:
         raise ToolError(f"{NO_TABLES} The user can name another in FOOTWORK_FILES_FOLDER.")
     if (wanted := table_asked_for(statement)) is not None:
-        return overview(catalog, wanted)
+        return well_formed(overview(catalog, wanted))
     # A column may have the name of a file that has nothing to do with the query.
     names = catalog.named_in(" ".join(re.split(r"(?i)\bfrom\b", statement)[1:]))
     for name in names:
@@ -44,7 +44,7 @@ def answer(catalog: Catalog, statement: str, max_rows: int, seconds: float) -> s
         raise ToolError("\n".join([told, *_remarks(statement, tables), overview(catalog, statement)])) from None
     values = ((engine.identifier(one.name), one.values) for table in tables.values() for one in table.columns)
     notes = misspelt(statement, values, any_case=True) if came_to_nothing(rows) else []
-    return "\n".join([as_lines(rows, max_rows), *notes, *_remarks(statement, tables)])
+    return as_result(rows, max_rows, [*notes, *_remarks(statement, tables)])
 
 
 def brief(catalog: Catalog, task: str) -> str:

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from footwork.core.text import well_formed
 from footwork.core.tools import Tool
 from footwork.toolbox.files.place import Place
 from footwork.toolbox.sql.rows import bare_statement, check_limits
@@ -31,7 +30,7 @@ def tables_tool(
         """Count, add up or look up rows of a CSV or Excel file, with a SQL SELECT."""
         from footwork.toolbox.tables.answers import answer
 
-        return well_formed(answer(catalog(), bare_statement(query), max_rows, seconds))
+        return answer(catalog(), bare_statement(query), max_rows, seconds)
 
     def brief(task: str) -> str:
         from footwork.toolbox.tables import answers

@@ -3,6 +3,7 @@
 import re
 from typing import TYPE_CHECKING, Any
 
+from footwork.core.results import Result
 from footwork.core.text import shorten, tokens
 
 if TYPE_CHECKING:
@@ -46,7 +47,7 @@ async def look_up(api: "Api", query: str, variant: str | None) -> str:
         reply = await api.query(_READ | {"titles": title})
     if not (page := _article(reply)):
         advice = f'Try "{suggestion}".' if suggestion else "Try a name alone, or other words."
-        return f'No page found for "{shorten(query, 60)}". {advice}'
+        return Result(f'No page found for "{shorten(query, 60)}". {advice}', empty=True)
 
     aliases = [redirect["from"] for redirect in reply.get("redirects", [])]
     # MediaWiki's own search counts each redirect to a page as another hit.

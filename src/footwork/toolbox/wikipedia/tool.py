@@ -38,7 +38,7 @@ def wikipedia_tool(
         edition = edition_for(query, language or _setting("LANGUAGE"))
         url = api_url(base_url or _setting("URL") or DEFAULT_URL, edition.language)
         async with aclosing(Api(url, contact or _setting("CONTACT"), edition.variant)) as api:
-            return well_formed(await look_up(api, query, edition.variant))
+            return await look_up(api, query, edition.variant)
 
     return Tool(wikipedia, read_only=True)
 

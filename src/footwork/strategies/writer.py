@@ -28,6 +28,8 @@ class Writer:
         self._abilities, self._standing = abilities, tuple(standing)
         self._record = tuple(Message("user", part) for part in record if part)
         self._draft = ""
+        self.was_scored = False
+        """Whether the last `weigh` got the model's probabilities, and not only its choice."""
 
     def add(self, line: str) -> None:
         """Let later passes see `line`. It is forgotten once the step is decided."""
@@ -54,6 +56,7 @@ class Writer:
         elif self._abilities.raw or not self._abilities.schema:
             written = replace(request, stop=("\n", ":", ";", "{"), max_tokens=24)
             reply = yield replace(written, weigh=spelt if self._abilities.raw else ())
+        self.was_scored = bool(reply.scores)
         if reply.scores:
             return {option: math.exp(score) for option, score in zip(options, reply.scores, strict=True)}
         chosen = starts_with(reply.text, options)
@@ -69,8 +72,14 @@ class Writer:
 
     def line(self, purpose: str, lead: str, max_tokens: int) -> Asking[str]:
         """The rest of the line."""
-        reply = yield replace(self._request(purpose, lead), stop=("\n",), max_tokens=max_tokens)
-        return _without(lead, reply.text.strip().partition("\n")[0])
+        return (yield from self.scored_line(purpose, lead, None, max_tokens)).text
+
+    def scored_line(self, purpose: str, lead: str, grammar: str | None, max_tokens: int) -> Asking[Reply]:
+        """The rest of the line. A model that can is held to `grammar`, and says how sure it was."""
+        request = replace(self._request(purpose, lead), max_tokens=max_tokens)
+        is_held = grammar and self._abilities.grammar
+        reply = yield replace(request, grammar=grammar) if is_held else replace(request, stop=("\n",))
+        return replace(reply, text=_without(lead, reply.text.strip().partition("\n")[0]))
 
     def text(self, purpose: str, lead: str, endings: Sequence[str]) -> Asking[Reply]:
         """The rest of the record. The model may go on to write a second of its `endings`, which is cut off."""
@@ -108,6 +117,11 @@ class Writer:
         document = "".join(message.text for message in self._record) + self._draft + lead
         system = Message("system", "".join(message.text for message in self._standing))
         return Request(purpose, (system, Message("user", f"{document} …\n\n{CONTINUE}{hint}.")), 1)
+
+
+def labelled(label: str, text: str) -> str:
+    """A line of a record. Later lines of `text` are indented, so that none can pass for a line of the record."""
+    return f"{label}: " + "\n  ".join(text.strip().splitlines()) + "\n"
 
 
 def _without(lead: str, text: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from decimal import Decimal
 from functools import cached_property
 from itertools import accumulate, combinations
@@ -10,7 +10,6 @@ from typing import Any
 
 from footwork.core.state import State
 from footwork.core.text import JSON_STRING, as_json, is_prose
-from footwork.core.tools import ToolSpec
 
 _ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]{1,64}(?:\.[\w-]{1,64})+|https?://[^\s\"'<>]+[\w/]", re.ASCII)
 _CODE = re.compile(r"(?<![\w-])(?:[A-Za-z]{1,12}[-_]?\d{2}[\w-]*|[A-Z]{1,12}[-_]?\d[\w-]*|\+?\d{3}-\d{4}\b)", re.ASCII)
@@ -19,6 +18,9 @@ _HOUR = re.compile(r"(?<![\d:])(1[3-9]|2[0-3]):\d\d", re.ASCII)
 _OPAQUE = re.compile(r"(?<![\w-])(?=[\w-]{5})[A-Za-z][A-Za-z_-]*(?:\d|_\w*[A-Z])[\w-]*", re.ASCII)
 """An id of any make, such as a3f9c2e or cus_NffrFe."""
 _CLOCK = re.compile(r"\b\d\d?:\d\d\b", re.ASCII)
+MOMENT = re.compile(r"(?<!\d)(?:\d{4}-\d\d-\d\d|\d\d?:\d\d)(?!\d)")
+"""A date or a time of day. A user who means the same one may well write it in another way."""
+_FACT = re.compile("|".join(one.pattern for one in (_ADDRESS, MOMENT, _CODE, _NUMBER)), re.ASCII)
 SMALL = 31
 """Whole numbers up to this one are days, hours and counts, which people and models write in many ways."""
 MOST_OPERANDS = 40
@@ -33,22 +35,25 @@ class Sources:
         `also` is a further text that counts as a source.
         """
         calls = [call for turn in state.turns for call in turn.calls if not call.problem]
-        actions = ordered_so_far(state)
         texts = [also, state.setup.guidance, state.turn.started.today, *(turn.task for turn in state.turns)]
         texts += [call.result or "" if free_text else _fields(call.result or "") for call in calls]
-        texts += [as_json(call.arguments) for call in calls if call.status == "ok" and call.name in actions]
+        texts += [as_json(call.arguments) for call in calls if call.status == "ok" and not call.is_look_up]
+        texts += [call.correction for call in calls]
         # An answer that gave up may be one that kept a made-up value.
         texts += [turn.said for turn in state.turns if turn.outcome != "gave_up"]
         self._text, self._task = _plain("\n".join(texts)), _plain(state.turn.task)
         results = [call.result or "" for call in state.turn.calls if not call.problem]
         self._calls = state.turn.calls
-        questions = [f"{turn.task}\n{turn.said}" for turn in state.turns[-2:-1] if turn.outcome == "asked"]
-        self._ordered = _CODE.sub(" ", _plain("\n".join([state.setup.guidance, *questions, state.turn.task])))
         self._recent = _plain("\n".join([state.turn.task, *results]))
 
-    def unknown_identifier(self, text: str) -> str | None:
-        """An address or a code in `text` that stands in no source, whatever its case and punctuation."""
+    def unknown_identifier(self, text: str, *, whole: bool = False) -> str | None:
+        """An address or a code in `text` that stands in no source, whatever its case and punctuation.
+
+        Within Chinese prose, nothing marks where an address begins. In a `whole` value it may be in any script.
+        """
         text = _plain(text)
+        if whole and re.fullmatch(r"[^\s@]+@[^\s@]+", text) and text.casefold() not in self._text.casefold():
+            return text
         for address in _ADDRESS.findall(text):
             if not self._has_address(address.casefold()):
                 return str(address)
@@ -108,12 +113,6 @@ class Sources:
         hours = {Decimal(hour) for hour in _HOUR.findall(text) if Decimal(hour) - 12 in self._figures}
         return set(map(_value, _NUMBER.findall(text))) - hours - {Decimal(0)} <= self._figures
 
-    def settles(self, value: object) -> bool:
-        """A text needs any source. An amount must stand in the order, as results are full of other figures."""
-        if isinstance(value, str):
-            return self.gives(value)
-        return not value or _value(str(value).lstrip("-")) in _figures_in(self._ordered)
-
     def has_another(self, value: object, arguments: dict[str, Any]) -> bool:
         """Whether `value` has no source, though an identifier of its form has, or the task has an unused figure."""
         if not isinstance(value, str):
@@ -128,7 +127,7 @@ class Sources:
 
     @cached_property
     def _figures(self) -> set[Decimal]:
-        return _figures_in(self._text)
+        return figures_in(self._text)
 
     def _follows(self, figure: Decimal) -> bool:
         """Whether it is one of this turn's figures rounded, or the sum, difference, product or ratio of two."""
@@ -141,29 +140,50 @@ class Sources:
         return any(abs(result - figure) <= margin for result in results)
 
 
-def ordered_so_far(state: State) -> set[str]:
-    """The tools that any turn of the conversation has ordered."""
-    return {name for turn in state.turns if turn.intent for name in turn.intent.actions}
+def said_by_user(state: State) -> str:
+    """The instructions, the request and any corrections. If the request answers a question, that exchange too."""
+    turn = state.turn
+    asked = [f"{one.request}\n{one.said}" for one in state.turns[-2:-1] if one.outcome == "asked"]
+    return "\n".join([state.setup.instructions, *asked, turn.request, *(call.correction for call in turn.calls)])
 
 
-def values(spec: ToolSpec, arguments: dict[str, Any]) -> Iterator[tuple[str, str | int | float]]:
-    """Each text or number in `arguments`, with its parameter. Defaults and choices from a list need no source."""
-    for name, value in arguments.items():
-        schema = spec.properties.get(name, {})
-        if value != schema.get("default"):
-            offered = list(_choices(schema))
-            yield from ((name, leaf) for leaf in _leaves(value) if leaf not in offered)
+def facts_in(text: str) -> list[str]:
+    """The addresses, dates, times, codes and figures in `text`."""
+    return list(dict.fromkeys(_FACT.findall(_plain(text))))
+
+
+def form_of(value: str) -> str:
+    """Equal for values that could stand in each other's place: two addresses, two dates, or C11 and C207."""
+    if "@" in value:
+        return "@"
+    if _NUMBER.fullmatch(value):
+        return "0"
+    return re.sub(r"\d+", "0", value.casefold()) if any(map(str.isdigit, value)) else "name"
+
+
+def is_moment(value: str, text: str) -> bool:
+    """Whether `value` is a date or a time whose numbers `text` has. Only the month may be there as a word."""
+    if not MOMENT.search(value) or re.search(r"[^\d\s:T]", MOMENT.sub("", value)):
+        return False
+    given = figures_in(text) | {Decimal(0)}
+    numbers = map(_value, _NUMBER.findall(re.sub(r"-\d\d-", " ", value)))
+    hours = {Decimal(hour) for hour in _HOUR.findall(value) if Decimal(hour) - 12 in given}
+    return set(numbers) <= given | hours
+
+
+def figures_in(text: str, *, exactly: bool = False) -> set[Decimal]:
+    """The numbers in `text`. Unless `exactly`, a comma may also be a decimal mark, and 19:00 has a 7 too."""
+    text = _plain(text)
+    if exactly:
+        return set(map(_value, _NUMBER.findall(text)))
+    readings = (text, text.replace(",", "."), re.sub(r"[,.]", " ", text))
+    hours = {Decimal(hour) - 12 for hour in _HOUR.findall(text)}
+    return hours | {_value(number) for reading in readings for number in _NUMBER.findall(reading)}
 
 
 def _fields(result: str) -> str:
     is_json = result.startswith(("{", "["))
     return re.sub(JSON_STRING, lambda text: "" if is_json and is_prose(text[0]) else text[0], result)
-
-
-def _figures_in(text: str) -> set[Decimal]:
-    # A comma may also be a decimal mark, or stand between two figures.
-    readings = (text, text.replace(",", "."), re.sub(r"[,.]", " ", text))
-    return {_value(number) for reading in readings for number in _NUMBER.findall(reading)}
 
 
 def _amounts(text: str) -> set[Decimal]:
@@ -177,20 +197,6 @@ def _form(identifier: str) -> str:
 def _totals(figures: list[Decimal]) -> set[Decimal]:
     """The sum of each stretch of `figures`."""
     return {total for start in range(len(figures)) for total in accumulate(figures[start:])}
-
-
-def _leaves(value: Any) -> Iterator[str | int | float]:
-    if isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _leaves(item)
-    elif value is not None and not isinstance(value, bool):
-        yield value
-
-
-def _choices(schema: Any) -> Iterator[Any]:
-    if isinstance(schema, dict | list):
-        for key, part in schema.items() if isinstance(schema, dict) else enumerate(schema):
-            yield from _leaves(part) if key in ("enum", "const") else _choices(part)
 
 
 def _plain(text: str) -> str:

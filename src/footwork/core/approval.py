@@ -1,0 +1,41 @@
+"""Whether a call needs a person. Runs, sub-agents, the endpoint and the MCP server all ask here."""
+
+from collections.abc import Collection, Sequence
+from typing import Literal, get_args
+
+from footwork.core.findings import SUSPECT, Finding
+from footwork.core.tools import ToolSpec
+
+Approve = Literal["marked", "auto", "effects"]
+"""Which calls wait for a yes, from the fewest to the most."""
+MODES: tuple[Approve, ...] = get_args(Approve)
+
+
+def needs_person(
+    spec: ToolSpec,
+    approve: Approve,
+    *,
+    doubts: Sequence[Finding] = (),
+    exempt: bool = False,
+    always: Collection[str] = (),
+) -> bool:
+    """Whether a call of this tool has to wait for a yes.
+
+    `doubts` are the guard's, about a small model's call. `exempt` is what the tool's own approval rule said of the
+    call, and `always` names the tools that a person has allowed for good.
+    """
+    if spec.never_ask:
+        return False
+    if spec.name in always:
+        return approve != "marked" and any(doubt.code in SUSPECT for doubt in doubts)
+    if spec.approval and not exempt:
+        return True
+    if spec.read_only or approve == "marked":
+        return False
+    if approve == "effects" and not spec.agent:  # An agent's own calls are asked about, one by one.
+        return True
+    return bool(doubts) and not spec.additive
+
+
+def stricter(one: Approve, other: Approve) -> Approve:
+    return max(one, other, key=MODES.index)

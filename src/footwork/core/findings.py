@@ -1,0 +1,47 @@
+"""What a check has found: a code and its values. `core.wording` makes the sentences."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from footwork.core import wording
+
+WRONG = frozenset({"unknown_id", "made_already", "from_a_lesson"})
+"""The record proves these wrong, so the call is sent back to the model."""
+SUSPECT = frozenset(
+    {"not_in_plan", "condition_failed", "from_a_note", "invented_id", "invented_figure", "nearly_a_repeat"}
+)
+"""These speak against a call, but prove nothing. It waits for a person, or is sent back if none would be asked.
+
+Any other finding only says that the guard cannot vouch for the call.
+"""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One reason to send a call back or to ask about it. `str` gives it in English."""
+
+    code: str
+    values: dict[str, Any] = field(default_factory=dict)
+
+    def text(self, language: wording.Language = "en") -> str:
+        """The finding as a sentence for a person."""
+        return wording.say(self.code, language, **self.values)
+
+    def __str__(self) -> str:
+        return self.text()
+
+    def __repr__(self) -> str:
+        return f"<{self.code}: {self}>"
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The row of a result that an argument was taken from."""
+
+    parameter: str
+    value: str
+    row: str
+    others: tuple[str, ...] = ()
+    """The first few of the other rows that the model could have taken."""
+    count: int = 1
+    """How many rows there were to choose from."""

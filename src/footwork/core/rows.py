@@ -1,0 +1,97 @@
+"""A tool's result as rows, so that a value can be shown beside the row that it came from."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from footwork.core.text import shorten
+
+LONGEST_LINE = 200
+"""Characters of a row that a person is shown."""
+
+
+@dataclass(frozen=True)
+class Row:
+    """One record of a result: an object in JSON, an item of a list, or a line of text."""
+
+    cells: tuple[str, ...]
+
+    def has(self, value: str) -> bool:
+        return any(stands_in(value, cell) for cell in self.cells)
+
+    def line(self, value: str = "") -> str:
+        """The cells on one line, without the one that is `value`."""
+        return shorten(", ".join(cell for cell in self.cells if cell != value), LONGEST_LINE)
+
+
+def rows_with(value: str, result: str) -> tuple[list[Row], list[Row]]:
+    """The rows of `result` that hold `value`, and all the rows that they were chosen from."""
+    rows = rows_of(result)
+    if len(rows) == 1 and (data := _parsed(result)) is not None:
+        # A lone record may hold a list, as an order holds its items. The choice was then made in that list.
+        for items in _lists(data):
+            inner = [Row(tuple(_cells(item))) for item in items]
+            if len(inner) > 1 and any(row.has(value) for row in inner):
+                rows = inner
+                break
+    return [row for row in rows if row.has(value)], rows
+
+
+def rows_of(result: str) -> list[Row]:
+    data = _parsed(result)
+    if data is None:
+        return [Row((line.strip(),)) for line in result.splitlines() if line.strip()]
+    if isinstance(data, dict) and len(data) > 1 and all(isinstance(part, dict) for part in data.values()):
+        return [Row((key, *_cells(part))) for key, part in data.items()]  # Records by their ids.
+    return [Row(tuple(_cells(item))) for item in (data if isinstance(data, list) else [data])]
+
+
+def stands_in(value: str, text: str) -> bool:
+    """Whether `text` has `value` as a whole word or number, in any case or width."""
+    value, text = folded(value).strip(), folded(text)
+    if not value or value not in text:
+        return False
+    # A number does not stand in C17, 2026-04-17, 17:30 or 17.5.
+    before = r"(?<![a-z0-9])(?<![a-z0-9]-)(?<!\d[.:/])" if value[0].isdigit() else "(?<![a-z0-9])" * value[0].isascii()
+    after = r"(?![-.:/]?\d)" if value[-1].isdigit() else "(?![a-z0-9])" * value[-1].isascii()
+    return bool(re.search(before + re.escape(value) + after, text))
+
+
+def folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def _parsed(result: str) -> Any:
+    """The result as JSON with its numbers as written, or None if it is other text."""
+    try:
+        return json.loads(result, parse_float=str, parse_int=str) if result.startswith(("{", "[")) else None
+    except (ValueError, RecursionError):
+        return None
+
+
+def _lists(data: Any) -> Iterator[list[Any]]:
+    """Each list within `data`, the outer ones first."""
+    waiting = [data]
+    for part in waiting:
+        if isinstance(part, list):
+            yield part
+        if isinstance(part, list | dict):
+            waiting += part.values() if isinstance(part, dict) else part
+
+
+def _cells(data: Any) -> Iterator[str]:
+    """Each value within `data` that is not empty, in order. A yes or a no means nothing without its key."""
+    waiting: list[tuple[str, Any]] = [("", data)]
+    while waiting:
+        key, part = waiting.pop()
+        if isinstance(part, dict):
+            waiting += reversed(part.items())
+        elif isinstance(part, list):
+            waiting += ((key, item) for item in reversed(part))
+        elif isinstance(part, bool):
+            yield f"{key}: {json.dumps(part)}".removeprefix(": ")
+        elif part:
+            yield part

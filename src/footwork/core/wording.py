@@ -1,0 +1,118 @@
+"""The sentences that Footwork itself says to a person about a run, by code, in English and in Chinese."""
+
+from typing import Literal
+
+from footwork.core.text import is_chinese
+
+Language = Literal["en", "zh"]
+
+SENTENCES: dict[str, tuple[str, str]] = {
+    # Why a call or an answer is sent back.
+    "unknown_id": ("{parameter} {value} is in no request and no result", "{parameter} {value} 不在任何请求或结果里"),
+    "made_already": ("this call of {tool} was made already", "{tool} 的这次调用已经做过了"),
+    "from_a_lesson": ("{value} is only in a lesson", "{value} 只出现在范例里"),
+    "not_in_results": ("Not found in any result: {value}", "结果中没有出现：{value}"),
+    "left_out_of_query": ("No query had this in it: {value}", "查询里没有用到：{value}"),
+    # What speaks against a call.
+    "not_in_plan": (
+        "the model did not read your request as ordering {tool}",
+        "模型读你的请求时，并不认为你要求 {tool}",
+    ),
+    "condition_failed": ("the model found that this does not hold: {condition}", "模型认为这个条件不成立：{condition}"),
+    "from_a_note": (
+        "{parameter} {value} is only in a text that someone else wrote",
+        "{parameter} {value} 只出现在别人写的文字里",
+    ),
+    "invented_id": ("nobody gave {value}, which is in {parameter}", "{parameter} 里的 {value} 没有人给过"),
+    "invented_figure": ("nobody gave the figure {value} in {parameter}", "{parameter} 里的数字 {value} 没有人给过"),
+    "nearly_a_repeat": ("it is much like {call}, which has run", "它和已经执行的 {call} 很像"),
+    # Why the guard cannot vouch for a call.
+    "maybe_a_question": ("you may only have asked a question", "你可能只是在提问"),
+    "maybe_called_off": ("you may have said not to do this", "你可能说了先不要做"),
+    "maybe_conditional": ("your request may have a condition", "你的请求可能带有条件"),
+    "maybe_corrected": ("you may have changed a detail as you wrote", "你可能中途改了某个细节"),
+    "no_evidence": (
+        "a small model chose it, and there is no telling how sure it was",
+        "这是小模型选的，无法得知它有多大把握",
+    ),
+    "unsure_plan": ("the model was not sure that you asked for {tool}", "模型不确定你是否要求 {tool}"),
+    "unsure": ("the model was not sure of this call", "模型对这次调用没有把握"),
+    "conditional": ("it is to be done only if {condition}", "只有这个条件成立才该执行：{condition}"),
+    "one_of_several": (
+        "{parameter} {value} is one of {count} that were found",
+        "{parameter} {value} 是找到的 {count} 个之一",
+    ),
+    "loose_search": (
+        "{parameter} {value} was found by {call}, which may not be what you meant",
+        "{parameter} {value} 是用 {call} 找到的，未必是你说的那个",
+    ),
+    "worked_out": ("you did not write {value} for {parameter}", "{parameter} 的 {value} 不是你写的"),
+    "left_out": ("it leaves out {parameters}", "没有填写 {parameters}"),
+    "unused_figure": ("you wrote {value}, and the call does not use it", "你写了 {value}，但这次调用没有用到"),
+    "could_be_swapped": ("{first} and {second} could be the wrong way round", "{first} 和 {second} 可能填反了"),
+    "skipped_look_up": ("the model meant to look at {tool} first, and has not", "模型本打算先查 {tool}，但还没有查"),
+    "after_a_slip": ("an earlier step went wrong or was corrected", "之前有一步出了错或被更正过"),
+    "once_more": ("{tool} has already run once for this request", "这个请求已经执行过一次 {tool}"),
+    # Why a call might repeat an effect.
+    "undone_since": (
+        "this run already did this, and has called the tool otherwise since",
+        "这次运行已经做过同样的事，之后又用别的参数调用过这个工具",
+    ),
+    "maybe_done": ("an earlier attempt may have done this", "之前的一次尝试被中断，可能已经生效"),
+    "done_by_earlier_run": ("an earlier run already did this", "之前的一次运行已经做过同样的事"),
+    "done_by_original": ("the original run already did this", "原来的运行已经做过同样的事"),
+    # Why a step goes to the second model.
+    "missed_twice": ("its last {count} steps were sent back or failed", "它最近 {count} 步都被退回或失败了"),
+    "repeating": ("it is repeating itself", "它在重复自己"),
+    "gave_up": ("it gave up: {text}", "它放弃了：{text}"),
+    "stuck": ("it was stuck, and would have asked: {text}", "它卡住了，本想问：{text}"),
+    "ended_on_a_miss": (
+        "its last step came to nothing, and it would have answered: {text}",
+        "它的上一步一无所获，本想回答：{text}",
+    ),
+    "failed": ("it failed: {text}", "它出错了：{text}"),
+    "unsure_condition": ("it was unsure whether to call {tool}", "它不确定是否该调用 {tool}"),
+    "doubted_call": ("it proposed {call}", "它想调用 {call}"),
+    # The question at the terminal.
+    "or_row": ("or {row}", "或 {row}"),
+    "more_rows": ("or one of {count} more", "或其余 {count} 个"),
+    "keys_approval": (
+        "[y]es, [e]dit, [n]o, [a]lways for this tool, or [l]ater?",
+        "y 同意，e 修改，n 拒绝，a 总是允许此工具，l 稍后？",
+    ),
+    "keys_repeat": ("[y]es, [e]dit, [n]o, or [l]ater?", "y 同意，e 修改，n 拒绝，l 稍后？"),
+    "keys_unknown": ("retry, skip, supply or later?", "retry 重试，skip 跳过，supply 填入结果，later 稍后？"),
+    "no_such_key": ("Type one of the choices, and then Enter.", "请输入其中一个选项，再按回车。"),
+    "ask_edit": ("Arguments to change, as name=value or JSON:", "要改的参数（name=value 或 JSON）："),
+    "ask_deny": ("What should it do instead? (optional)", "应该怎么做？（可不填）"),
+    "ask_supply": ("Its result:", "它的结果："),
+    "bad_edit": (
+        'Write the changes like amount=50 reason="stale bread", or as a JSON object.',
+        '请这样写：amount=50 reason="面包不新鲜"，或写一个 JSON 对象。',
+    ),
+    "still_waiting": (
+        "Run {run} has not finished. This call waits for a person:\n{question}\n"
+        "To be asked at the terminal: run = agent.settle(run). To decide in code: run.pending and agent.decide.",
+        "运行 {run} 还没有结束，这次调用在等人决定：\n{question}\n"
+        "想在终端里回答：run = agent.settle(run)。想在代码里决定：run.pending 和 agent.decide。",
+    ),
+    # The record's own account of a run.
+    "no_effects": ("none: nothing was changed", "无：没有改动任何东西"),
+    "perhaps": ("{call}, which may or may not have taken effect", "{call}，不确定是否已生效"),
+    "more_calls": ("and {count} more", "以及另外 {count} 个"),
+    "not_done": ("Not done: {calls}.", "未执行：{calls}。"),
+    "not_ordered": ("Not done, as you did not ask for it: {calls}", "你没有要求，所以未执行：{calls}"),
+}
+
+
+def language_of(request: str) -> Language:
+    """The language in which to answer whoever wrote `request`."""
+    return "zh" if is_chinese(request) else "en"
+
+
+def say(code: str, language: Language = "en", /, **values: object) -> str:
+    """The sentence for `code`. One that only another version of Footwork knows is shown as it was stored."""
+    if code not in SENTENCES:
+        return f"{code} {values or ''}".strip()
+    english, chinese = SENTENCES[code]
+    return (chinese if language == "zh" else english).format(**values)

@@ -1,0 +1,61 @@
+"""The list of checks, and which of them a model's decisions go through."""
+
+from collections.abc import Callable
+
+from footwork.core.findings import Finding
+from footwork.core.state import Call, State
+from footwork.guard import answers, arguments, lessons, orders, repeats
+
+CallCheck = Callable[[State, Call], Finding | None]
+AnswerCheck = Callable[[State, str], Finding | None]
+
+CALL_CHECKS: list[CallCheck] = [
+    repeats.made_already,
+    lessons.from_a_lesson,
+    arguments.unknown_id,
+]
+"""For every call. What these find is provably wrong."""
+
+EFFECT_CHECKS: list[CallCheck] = [
+    orders.not_in_plan,
+    orders.condition,
+    orders.not_plainly_ordered,
+    arguments.from_a_note,
+    arguments.invented,
+    repeats.nearly_a_repeat,
+    arguments.one_of_several,
+    arguments.worked_out,
+    arguments.unused_figure,
+    arguments.left_out,
+    arguments.could_be_swapped,
+    orders.skipped_look_up,
+    orders.after_a_slip,
+    orders.unsure_plan,
+    orders.unsure,
+    orders.no_evidence,
+]
+"""For a call with effects. The guard vouches for it only if none of these finds anything. The weightiest come first."""
+
+ANSWER_CHECKS: list[AnswerCheck] = [
+    lessons.answer_from_a_lesson,
+    answers.not_in_results,
+    answers.left_out_of_query,
+]
+
+
+def is_guarded(state: State) -> bool:
+    """Whether all the checks apply: to a small model, and to any model that is made to work as one."""
+    seat = state.seat
+    return (seat.abilities.small or seat.strategy == "steps") and not seat.abilities.person
+
+
+def for_call(state: State, call: Call) -> list[CallCheck]:
+    if is_guarded(state):
+        return CALL_CHECKS if call.is_look_up else CALL_CHECKS + EFFECT_CHECKS
+    if state.setup.escalate and not call.is_look_up:
+        return [lessons.from_a_lesson, arguments.amount_worked_out]
+    return [lessons.from_a_lesson]
+
+
+def for_answer(state: State) -> list[AnswerCheck]:
+    return ANSWER_CHECKS if is_guarded(state) else [lessons.answer_from_a_lesson]

@@ -1,0 +1,101 @@
+"""Checks that an effect was ordered, and that the model was sure of it."""
+
+import math
+
+from footwork.core.findings import Finding
+from footwork.core.origins import values
+from footwork.core.state import Call, State
+from footwork.core.text import is_prose
+
+PLAIN_ORDER = 0.75
+"""The chance that the model must give to the request's being an outright order."""
+SURE = 0.8
+"""The chance that each choice on the way to an effect must have had, and each token of its arguments but for prose."""
+_OTHER_KINDS = {
+    "question": "maybe_a_question",
+    "stop": "maybe_called_off",
+    "conditional": "maybe_conditional",
+    "slip": "maybe_corrected",
+}
+
+
+def not_in_plan(state: State, call: Call) -> Finding | None:
+    """The plan is made before any result is seen, so an action outside it may be one that a result asked for."""
+    turn = state.turn
+    if turn.intent and not turn.overruled and call.name not in turn.intent.actions:
+        return Finding("not_in_plan", {"tool": call.name})
+    return None
+
+
+def condition(state: State, call: Call) -> Finding | None:
+    """A small model misjudges conditions, so even its yes is a doubt."""
+    turn = state.turn
+    if not turn.intent or turn.overruled or not (wanted := turn.intent.actions.get(call.name)):
+        return None
+    code = "conditional" if turn.verdicts.get(call.name) else "condition_failed"
+    return Finding(code, {"tool": call.name, "condition": wanted})
+
+
+def not_plainly_ordered(state: State, call: Call) -> Finding | None:
+    """The request may be a question, or may call the action off, set a condition or correct itself."""
+    kind = state.turn.kind
+    if not kind or kind.chances["order"] >= PLAIN_ORDER:
+        return None
+    likeliest = max(_OTHER_KINDS, key=kind.chances.__getitem__)
+    if likeliest == "conditional" and condition(state, call):
+        return None  # That finding says it better.
+    return Finding(_OTHER_KINDS[likeliest], {"chance": round(kind.chances[likeliest], 2)})
+
+
+def skipped_look_up(state: State, call: Call) -> Finding | None:
+    """A look-up that the model planned and then left out was for a fact that the call may lack."""
+    turn = state.turn
+    made = {one.name for one in turn.done.values()}
+    skipped = [name for name in turn.intent.look_ups if name not in made] if turn.intent else []
+    return Finding("skipped_look_up", {"tool": skipped[0]}) if skipped and not turn.overruled else None
+
+
+def after_a_slip(state: State, call: Call) -> Finding | None:
+    """Once something has gone wrong or a person has stepped in, the model takes whatever value is in sight."""
+    turn = state.turn
+    if any(one.name == call.name for one in turn.effects):
+        return Finding("once_more", {"tool": call.name})
+    is_corrected = turn.overruled or any(one.edited for one in turn.calls)
+    return Finding("after_a_slip") if is_corrected or any(step.missed for step in turn.steps) else None
+
+
+def unsure_plan(state: State, call: Call) -> Finding | None:
+    """Asked for something that no tool does, the model half-heartedly plans the nearest tool."""
+    plan = state.turn.intent
+    if not plan or call.name not in plan.actions or plan.actions[call.name] or plan.confidence is None:
+        return None
+    if plan.impossible or plan.confidence < SURE:
+        return Finding("unsure_plan", {"tool": call.name, "chance": plan.confidence})
+    return None
+
+
+def unsure(state: State, call: Call) -> Finding | None:
+    chance = confidence(state)
+    return Finding("unsure", {"chance": chance}) if chance < SURE else None
+
+
+def no_evidence(state: State, call: Call) -> Finding | None:
+    """The other checks need the model's probabilities, and a plan to tell an order from a result's suggestion.
+
+    One call needs no plan: it only writes a text down, and the model has read nothing but the user's words.
+    """
+    turn = state.turn
+    if turn.kind and turn.kind.scored:
+        if turn.intent and turn.intent.confidence is not None:
+            return None
+        has_read = any(one.material or any(made.is_look_up for made in one.calls) for one in state.turns)
+        given = [value for _, value in values(state.spec(call.name), call.arguments)]
+        if len(call.arguments) == len(given) == 1 and is_prose(given[0]) and not has_read:
+            return None
+    return Finding("no_evidence")
+
+
+def confidence(state: State) -> float:
+    """The chance of the least likely choice in the step being decided. A model that gives none counts as sure."""
+    chances = [math.exp(max(one.reply.scores)) for one in state.unread if one.reply.scores]
+    return round(min(chances, default=1.0), 2)

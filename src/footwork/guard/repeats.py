@@ -1,0 +1,60 @@
+"""Checks for a call that was made already. An effect that is repeated exactly is stopped in `core.moves`, for all."""
+
+from typing import Any
+
+from footwork.core.findings import Finding
+from footwork.core.notation import call_text
+from footwork.core.state import Call, State, call_key
+from footwork.core.text import is_prose, shorten, terms
+from footwork.guard.sources import Sources
+
+
+def made_already(state: State, call: Call) -> Finding | None:
+    """The very call again, with no effect in between that could change what comes of it."""
+    finding = Finding("made_already", {"tool": call.name})
+    made = [one for one in state.turn.calls if not one.problem]
+    for earlier in reversed(made):
+        if (earlier.status == "ok" and not earlier.is_look_up) or earlier.is_uncertain:
+            break
+        if earlier.key == call.key:
+            return finding
+    return finding if call.is_look_up and _searches_on(call, made, state) else None
+
+
+def nearly_a_repeat(state: State, call: Call) -> Finding | None:
+    """The tool's last effect again, with a little added or in other words of the model's own."""
+    spec = state.spec(call.name)
+    for earlier in [one for one in state.turn.effects if one.name == call.name][-1:]:
+        old, new = spec.without_defaults(earlier.arguments), spec.without_defaults(call.arguments)
+        if earlier.key != call.key and not spec.repeatable and _does_again(old, new, state.turn.task):
+            return Finding("nearly_a_repeat", {"call": shorten(call_text(earlier.name, earlier.arguments), 100)})
+    return None
+
+
+def _searches_on(call: Call, made: list[Call], state: State) -> bool:
+    """Having found the same thing twice, the model may add words of its own to its query until the step limit."""
+    last_two = [one for one in made[-2:] if one.name == call.name and one.status == "ok" and not one.found_nothing]
+    if len(last_two) < 2 or last_two[0].result != last_two[1].result:
+        return False
+    old, new = last_two[1].arguments, call.arguments
+    if old.keys() != new.keys() or any(f" {old[key]} " not in f" {new[key]} " for key in old):
+        return False
+    found = terms(last_two[1].result or "")  # A bare "Yes." may be true of many things.
+    longer = [str(new[key]) for key in old if new[key] != old[key] and terms(str(old[key])) & found]
+    return bool(Sources(state).unknown_name(longer, "\n".join(longer)))
+
+
+def _does_again(old: dict[str, Any], new: dict[str, Any], task: str) -> bool:
+    reworded = {
+        name
+        for name, value in new.items()
+        if (is_prose(value) or is_prose(old.get(name))) and str(value).casefold() not in task.casefold()
+    }
+    done = _items({name: value for name, value in old.items() if name not in reworded})
+    return bool(done) and done <= _items(new)
+
+
+def _items(arguments: dict[str, Any]) -> set[str]:
+    """Each value with its parameter, and each item of a list by itself."""
+    lists = {name: value if isinstance(value, list) else [value] for name, value in arguments.items()}
+    return {call_key("", {name: item}) for name, items in lists.items() for item in items}

@@ -1,0 +1,56 @@
+"""What comes of the findings: a call runs, is sent back, or goes on with its doubts, to be held."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from footwork.core import events as e
+from footwork.core.findings import SUSPECT, WRONG, Finding
+from footwork.core.moves import give_up, waits_for_a_yes
+from footwork.core.state import Call, State
+from footwork.core.wording import language_of
+from footwork.guard import checks
+from footwork.guard.notes import note_on
+
+
+def review(decision: Sequence[e.Event], state: State) -> list[e.Event]:
+    """A strategy's decision, with what the checks find in it. A person's is left as it is."""
+    if state.seat.abilities.person:
+        return list(decision)
+    return [_reviewed(event, state) for event in decision]
+
+
+def _reviewed(event: e.Event, state: State) -> e.Event:
+    if isinstance(event, e.Requested) and not event.problem:
+        return _reviewed_call(event, state)
+    if isinstance(event, e.Ended) and event.answer and event.outcome != "asked":
+        return _reviewed_answer(event, state)
+    return event
+
+
+def _reviewed_call(event: e.Requested, state: State) -> e.Requested:
+    call = state.call_of(event)
+    findings = tuple(filter(None, (check(state, call) for check in checks.for_call(state, call))))
+    if cause := _cause_to_send_back(replace(call, doubts=findings), state):
+        return replace(event, problem=note_on(cause), findings=(cause,))
+    return replace(event, findings=findings)
+
+
+def _cause_to_send_back(call: Call, state: State) -> Finding | None:
+    """What is wrong goes back. So does what is suspect, if it would otherwise run with nobody asked."""
+    codes = WRONG if waits_for_a_yes(state, call) else WRONG | SUSPECT
+    return next((finding for finding in call.doubts if finding.code in codes), None)
+
+
+def _reviewed_answer(ended: e.Ended, state: State) -> e.Event:
+    """An answer is sent back once for each kind of fault. If the fault stays, the answer says so and has given up."""
+    turn, answer = state.turn, ended.answer or ""
+    findings = list(filter(None, (check(state, answer) for check in checks.for_answer(state))))
+    if not findings:
+        return ended
+    first, told = findings[0], {finding.code for step in turn.steps for finding in step.findings}
+    if ended.status is e.Status.DONE and first.code not in told:
+        return e.Misread(note_on(first), (first,))
+    outcome: e.Outcome | None = "gave_up" if ended.status is e.Status.DONE else None
+    if turn.calls and not turn.done:  # With no result at all, a figure cannot even have been worked out.
+        return replace(ended, answer=give_up(turn, "").answer, outcome=outcome)
+    return replace(ended, answer=f"{answer}\n\n{first.text(language_of(answer))}", outcome=outcome)

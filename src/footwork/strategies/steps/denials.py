@@ -1,0 +1,69 @@
+"""What the model does after a person's no. A correction says what was wrong. Otherwise the doubts suggest it."""
+
+from dataclasses import dataclass
+
+from footwork.core.state import Call
+from footwork.core.text import shorten
+from footwork.strategies.steps.progress import Progress
+
+MOST_DENIED = 2
+"""After this many bare noes, a person is asked about no further call."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One reason that a person may have had."""
+
+    thought: str
+    """How the model's next thought begins, with a place for each of the doubt's values."""
+    endings: tuple[str, ...]
+    is_about_a_value: bool = False
+    """The action may still be wanted, with other arguments."""
+
+
+_UNWANTED = Reading("So I must not call {name}. The user only wants to know", ("Answer",))
+_UNMET = Reading("So it is not true that {condition}, and I tell the user that", ("Answer",))
+_NOT_GIVEN = Reading("The {parameter} is not {value}. What the user said of the {parameter} is", ("Ask",), True)
+READINGS = {
+    "maybe_a_question": _UNWANTED,
+    "maybe_called_off": Reading("The user does not want {name} now.", ("Answer",)),
+    "not_in_plan": _UNWANTED,
+    "condition_failed": _UNMET,
+    "invented_id": _NOT_GIVEN,
+    "invented_figure": _NOT_GIVEN,
+    "from_a_note": _NOT_GIVEN,
+    "one_of_several": Reading("{value} is the wrong one of the {count}.", ("Ask",), True),
+    "worked_out": _NOT_GIVEN,
+    "conditional": _UNMET,
+    "unused_figure": Reading("The user wrote {value}, and I did not use it.", ("Ask",), True),
+    "unsure_plan": Reading("{name} is not what the user asked for.", ("Ask", "Decline"), True),
+    "left_out": Reading("I left out {parameters}.", ("Ask", "Answer"), True),
+}
+"""By the code of a doubt, the likeliest reason first."""
+_UNKNOWN = Reading("", ("Ask", "Answer", "Decline"), True)
+
+
+def thought_after(call: Call) -> str:
+    if call.correction:
+        return f'The user corrects me: "{shorten(call.correction, 300)}". So'
+    reading, values = _reading(call)
+    return f"The user said no. {reading.thought.format(name=call.name, **values)}".strip()
+
+
+def moves_after(call: Call, progress: Progress, *, can_call: bool) -> list[str]:
+    """The words that the next line may begin with, after a bare no."""
+    reading, _ = _reading(call)
+    is_worn_out = sum(one.denied and not one.correction for one in progress.made) >= MOST_DENIED
+    has_more_to_do = reading.is_about_a_value or progress.untried or (reading is _UNWANTED and progress.found_nothing)
+    return ["Call"] * bool(can_call and has_more_to_do and not is_worn_out) + list(reading.endings)
+
+
+def ruled_out(progress: Progress) -> set[str]:
+    """The tools that a person seems not to want called at all."""
+    bare = (call for call in progress.made if call.denied and not call.correction)
+    return {call.name for call in bare if not _reading(call)[0].is_about_a_value}
+
+
+def _reading(call: Call) -> tuple[Reading, dict[str, object]]:
+    doubts = {doubt.code: doubt.values for doubt in call.doubts}
+    return next(((reading, doubts[code]) for code, reading in READINGS.items() if code in doubts), (_UNKNOWN, {}))

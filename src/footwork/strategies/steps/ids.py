@@ -1,0 +1,27 @@
+"""Which ids a tool needs that nobody has given yet. Left to itself, a small model guesses one rather than look."""
+
+import re
+
+from footwork.core.state import State
+from footwork.core.tools import ToolSpec
+from footwork.guard.sources import said_by_user
+
+_LIKE_AN_ID = re.compile(r"(?<![A-Za-z])[A-Za-z]+[-_]?\d|(?<![\d.-])(?!(?:19|20)\d\d(?!\d))\d{3,}(?![\d.-])")
+"""A code, or a long number that is no year, amount or phone number."""
+_KEY_OF_A_CODE = re.compile(r'"(\w+)": ?"[A-Za-z]+[-_]?\d')
+
+
+def lacking(spec: ToolSpec, state: State) -> list[str]:
+    """The required parameters named `..._id` for which nothing in sight could be a value. In doubt, none."""
+    names = [name for name in spec.required if name.endswith("_id")]
+    if not names or len(state.turns) > 1 or _LIKE_AN_ID.search(said_by_user(state) + state.turn.material):
+        return []
+    results = [call.result or "" for call in state.turn.done.values()]
+    if not all(result.startswith(("{", "[")) for result in results):
+        return []
+    found = "\n".join(results)
+    # A code under another key, such as "ref", may be the id. It is not if the tool takes that key too.
+    keys = set(_KEY_OF_A_CODE.findall(found)) - spec.properties.keys()
+    if '"id":' in found or any(not key.endswith("_id") for key in keys):
+        return []
+    return [name for name in names if f'"{name}":' not in found]
