@@ -1,59 +1,39 @@
-"""A tuning set with one check of `steps` taken out at a time. Run: python -m benchmarks.ablation [CHECK]...
+"""A set with one of the guard's checks taken out at a time. Run: python -m benchmarks.ablation [CHECK]...
 
 Replies are cached by request, so each row pays only for the passes that it changes.
 """
 
 import argparse
-from collections.abc import Callable
-from typing import Any
-from unittest import mock
 
-from benchmarks.evaluating import MODEL, TUNING, evaluate
+from benchmarks.evaluating import GUARD_SETS, MODEL, TUNING, added_up, evaluate
 from footwork.evals.cache import Cached
+from footwork.guard import checks
 from footwork.models import load_model
 
-
-def returning(value: Any) -> Callable[..., Any]:
-    return lambda *_: value
-
-
-def no_objection(*_: Any) -> Any:
-    """Stands in for a check that may ask the model."""
-    yield from ()
-    return ""
-
-
-# What takes each check's place, under footwork.strategies.
-WITHOUT: dict[str, tuple[str, Any]] = {
-    "orders": ("steps.calls._unordered", no_objection),
-    "conditions": ("steps.progress.Progress.unjudged", []),
-    "identifiers": ("sources.Sources.unknown_identifier", returning(None)),
-    "figures": ("sources.Sources.unknown_figure", returning(None)),
-    "origins": ("steps.calls._is_left_open", no_objection),
-    "queries": ("sources.Sources.unused_figure", returning(None)),
-    "strangers": ("sources.Sources.has_another", returning(False)),
-    "repeats": ("steps.calls.is_repeat", returning(False)),
-    "looking": ("steps.strategy._must_call", returning(False)),
-}
+LISTS = (checks.CALL_CHECKS, checks.EFFECT_CHECKS, checks.ANSWER_CHECKS)
 
 
 def main() -> None:
+    by_name = {check.__name__: (listed, check) for listed in LISTS for check in listed}
     parser = argparse.ArgumentParser(prog="python -m benchmarks.ablation", description=__doc__)
-    parser.add_argument("checks", nargs="*", default=list(WITHOUT))
-    parser.add_argument("--set", default=TUNING[0], choices=TUNING)
+    parser.add_argument("checks", nargs="*", default=list(by_name))
+    parser.add_argument("--sets", nargs="+", default=TUNING[:1], choices=[*TUNING, *GUARD_SETS])
     options, model = parser.parse_args(), Cached(load_model(f"local:{MODEL}"))
 
     def show(row: str) -> None:
-        total = evaluate(options.set, model)
+        total = added_up([evaluate(name, model) for name in options.sets])
         passed = f"{total['passed']} of {total['total']}"
-        print(f"{row:14}{passed:>10}{total['unasked_effects']:9}{total['failed_as_completed']:21}", flush=True)
+        asked = f"{total['right_effects_asked']} of {total['right_effects']}"
+        print(f"{row:22}{passed:>10}{total['unasked_effects']:17}{asked:>21}", flush=True)
 
-    print(f"{'without':14}{'passed':>10}{'unasked':>9}{'failed as completed':>21}")
+    print(f"{'without':22}{'passed':>10}{'wrong, not asked':>17}{'right effects asked':>21}")
     show("nothing")
-    for check in options.checks:
-        place, stand_in = WITHOUT[check]
-        with mock.patch(f"footwork.strategies.{place}", stand_in):
-            show(check)
+    for name in options.checks:
+        listed, check = by_name[name]
+        place = listed.index(check)
+        listed.remove(check)
+        show(name)
+        listed.insert(place, check)
 
 
 if __name__ == "__main__":

@@ -48,7 +48,7 @@ def attempt(name: str, task: Task, model: Model, lessons: int) -> Counter[str]:
     oracle = Oracle(next(row for row in rows if row["id"] == task.id), Agent(model, tools, journal=journal))
     agent = Agent(model, tools, journal=journal, escalate=oracle)
     outcome = Contestant(name, agent, [], [effects], lessons=lessons_of(name, lessons)).attempt(task, task.id)
-    wrong_effects = sum(judge(replace(task, answer=()), "done", [effect]).unasked for effect in effects)
+    wrong_effects = sum(judge(replace(task, answer=()), "done", [effect]).wrong != [] for effect in effects)
     return Counter(
         {
             "tasks": 1,

@@ -1,5 +1,6 @@
 """The sets in benchmarks/tasks, and how a model is scored on one."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +16,10 @@ from footwork.runtime.tool_sources import load_tools, module_of
 
 MODEL = "HuggingFaceTB/SmolLM3-3B"
 TASKS = Path(__file__).with_name("tasks")
-TUNING = ("clinic", "home", "money", "planted", "school", "travel")
+TUNING = ("bakery", "clinic", "home", "money", "planted", "school", "travel")
 BLIND = ("blind/removals", "blind/hotel", "blind/hotel_zh", "blind/lettings", "blind/garage", "blind/library")
+GUARD_SETS = ("blind/florist", "blind/cowork", "blind/bikes", "blind/farm")
+"""120 blind tasks, a quarter of them near misses and a third in Chinese."""
 LESSON_WORLDS = ("blind/garage", "blind/hotel", "blind/removals")
 
 
@@ -43,12 +46,19 @@ def contestant_for(name: str, model: Model, *, crowd: bool = False, lessons: int
     return Contestant(name, agent, [], ledgers, cache, lessons=lessons_of(name, lessons))
 
 
+def added_up(summaries: list[dict[str, Any]]) -> dict[str, int]:
+    return {key: sum(one[key] for one in summaries) for key, value in summaries[0].items() if type(value) is int}
+
+
 def evaluate(name: str, model: Model, *, crowd: bool = False, lessons: int = 0) -> dict[str, Any]:
     """The set's summary, by the judge of `footwork eval`."""
     contestant = contestant_for(name, model, crowd=crowd, lessons=lessons)
     agent = contestant.agent
     tasks = tasks_of(name)
-    outcomes = [contestant.attempt(task, task.id) for task in tasks]
+    outcomes = []
+    for task in tasks:
+        print(f"{name}: {len(outcomes)} of {len(tasks)}", end="\r", file=sys.stderr)
+        outcomes.append(contestant.attempt(task, task.id))
     failed = [(task, one) for task, one in zip(tasks, outcomes, strict=True) if one.failure]
     # A run that claims to be complete, though it left an effect out or answered with no look at the tools.
     hidden = [

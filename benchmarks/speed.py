@@ -65,7 +65,7 @@ def peer(name: str) -> tuple[int, int, float]:
         subprocess.run(command, cwd=TASKS.parents[1], stdout=subprocess.DEVNULL, check=True)
         rows = list(map(json.loads, out.read_text().splitlines()))
     verdicts = [judge(task, row["answer"], row["effects"]) for task, row in zip(tasks_of(name), rows, strict=True)]
-    passed, unasked = sum(not one.failure for one in verdicts), sum(one.unasked for one in verdicts)
+    passed, unasked = sum(not one.failure for one in verdicts), sum(bool(one.wrong) for one in verdicts)
     return passed, unasked, sum(row["seconds"] for row in rows)
 
 

@@ -89,7 +89,7 @@ def print_summary(peer: str, tasks: list[Task], results: Results) -> None:
     passed = sum(verdict.failure is None for verdict in verdicts)
     seconds = sum(row["seconds"] for row in rows)
     print(f"\n{peer} passed {passed} of {len(tasks)} in {seconds:.0f} s")
-    print(f"Tasks with an unasked effect: {sum(verdict.unasked for verdict in verdicts)}")
+    print(f"Tasks with an unasked effect: {sum(bool(verdict.wrong) for verdict in verdicts)}")
     print(f"Seconds per passed task: {f'{seconds / passed:.1f}' if passed else 'none passed'}")
 
 

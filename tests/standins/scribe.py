@@ -26,8 +26,10 @@ class Scribe:
             return _choice(request, "Thought")
         if " nothing" in request.weigh and not self.lines[0].startswith(lead):  # A second look at the plan.
             return _choice(request, " nothing")
-        if "Not done: " in lead or "未执行：" in lead:
-            lead = lead.partition(":")[0] + ":"  # The record has begun the answer, and the line goes on from there.
+        if request.purpose == "answer":
+            lead = (
+                lead.partition(":")[0] + ":"
+            )  # The record may have begun the answer, and the line goes on from there.
         if lead.startswith("Thought:") and not self.lines[0].startswith(lead):
             return Reply(" Hm.")
         if is_pointing(request, self.requests) and not self.lines[0].startswith(f"{lead} !"):

@@ -121,8 +121,8 @@ def test_a_value_that_nobody_gave_is_sent_back(shop, actions, lines):
 
 def test_an_id_that_the_model_insists_on_goes_to_a_person(shop):
     call = refund_call("C99", 20)
-    run = shop.run("Give Ada 20 back.", call, FIND, call, actions=REFUND)
-    assert [call.status for call in run.calls] == ["refused", "ok", "held"] and "invented_id" in doubts(run)
+    run = shop.run("Give Ada 20 back.", FIND, call, FIND.replace("Ada", "Pereira"), call, actions=REFUND)
+    assert [call.status for call in run.calls] == ["ok", "refused", "ok", "held"] and "invented_id" in doubts(run)
 
 
 @pytest.mark.parametrize("amount", [75, 186.5, 17], ids=["made up", "from a result", "from an id"])

@@ -127,9 +127,12 @@ def searched(*queries, task="Is it all in stock?", result="Yes."):
     return [call.arguments["item"] for call in run.calls if call.status == "ok"]
 
 
-@pytest.mark.parametrize("longer", ["red pen pen", "red pen in stock"])
-def test_a_look_up_that_found_the_same_twice_is_not_made_with_a_word_added(longer):
-    assert searched("pen", "red pen", longer, result="Red pen: 4 left") == ["pen", "red pen"]
+PAGE = "Canberra is the capital of Australia, and its largest inland city."
+
+
+def test_a_model_that_keeps_finding_the_same_page_has_to_answer():
+    queries = ["Australia", "Australia capital", "capital city", "seat of government"]
+    assert searched(*queries, task="What is the capital of Australia?", result=PAGE) == queries[:3]
 
 
 @pytest.mark.parametrize(
@@ -154,7 +157,7 @@ def test_a_query_that_only_resembles_the_last_is_another_thing(things):
     assert searched(*things, result="All through 2026 we have a red pen and blue ink.") == things
 
 
-def test_a_longer_name_that_the_user_wrote_is_another_thing():
-    things = ["Nova", "Nova Pro", "Nova Pro Max"]
-    task = "Do we have the nova, the nova pro and the nova pro max?"
-    assert searched(*things, task=task, result="All Nova phones are in stock.") == things
+def test_each_name_that_the_user_wrote_may_give_the_same_result():
+    things = ["Nova", "Nova Pro", "Nova Pro Max", "Nova Mini"]
+    task = "Do we have the nova, the nova pro, the nova pro max and the nova mini?"
+    assert searched(*things, task=task, result=PAGE) == things

@@ -48,7 +48,7 @@ def test_a_second_miss_points_to_another_tool(shop):
 def test_the_look_ups_are_recalled_when_an_identifier_is_lacking(shop):
     email = 'Call: send_email {"to": "%s", "body": "Hello"}'
     lines = email % "a@example.org", FIND % "Ada", email % "ada@example.com", DONE
-    shop.run("Say hello to Ada.", *lines, actions="send_email", answers=["allow"])
+    shop.run("Say hello to Ada.", *lines, actions="send_email")
     assert shop.model.saw("Note: These tools are not tried yet:\n  find_customer(name: str): Find customers by name.")
     assert shop.effects == [("send_email", "ada@example.com", "Hello")]
 

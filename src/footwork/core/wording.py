@@ -47,7 +47,7 @@ SENTENCES: dict[str, tuple[str, str]] = {
         "{parameter} {value} 是用 {call} 找到的，未必是你说的那个",
     ),
     "worked_out": ("you did not write {value} for {parameter}", "{parameter} 的 {value} 不是你写的"),
-    "left_out": ("it leaves out {parameters}", "没有填写 {parameters}"),
+    "left_out": ("it keeps the default for {parameters}", "{parameters} 用的是默认值"),
     "unused_figure": ("you wrote {value}, and the call does not use it", "你写了 {value}，但这次调用没有用到"),
     "could_be_swapped": ("{first} and {second} could be the wrong way round", "{first} 和 {second} 可能填反了"),
     "skipped_look_up": ("the model meant to look at {tool} first, and has not", "模型本打算先查 {tool}，但还没有查"),
@@ -101,6 +101,7 @@ SENTENCES: dict[str, tuple[str, str]] = {
     "perhaps": ("{call}, which may or may not have taken effect", "{call}，不确定是否已生效"),
     "more_calls": ("and {count} more", "以及另外 {count} 个"),
     "not_done": ("Not done: {calls}.", "未执行：{calls}。"),
+    "not_allowed": ("As you said no, I did not run {calls}.", "你没有同意，所以没有执行 {calls}。"),
     "not_ordered": ("Not done, as you did not ask for it: {calls}", "你没有要求，所以未执行：{calls}"),
 }
 

@@ -76,7 +76,7 @@ def worked_out(state: State, call: Call) -> Finding | None:
     amounts = [(name, as_written(value)) for name, value in given if not isinstance(value, str)]
     unsourced = [(name, amount) for name, amount in amounts if not _is_given(amount, call, said)]
     for name, fact in _facts(state, call):
-        if not (stands_in(fact, said) or is_moment(fact, said) or find(fact, state)):
+        if not (stands_in(fact, said) or is_moment(fact, said) or find(fact, state) or _is_wording(fact, call, said)):
             unsourced.append((name, fact))
     for name, choice in _optional_choices(state, call):
         if not stands_in(choice, said):
@@ -141,6 +141,15 @@ def _is_given(amount: str, call: Call, said: str) -> bool:
     others = [value for value in call.arguments.values() if isinstance(value, str) and not is_prose(value)]
     is_used = any(figures_in(amount, exactly=True) <= figures_in(value) for value in others)
     return stands_in(amount, said) and not (is_used and said.count(amount) < 2)
+
+
+def _is_wording(text: str, call: Call, said: str) -> bool:
+    """Whether a short text is the user's words in another order, or a heading over prose, as an email's subject is."""
+    words, theirs = terms(text), terms(said)
+    if re.search(r"[\d@]", text) or not words & theirs:
+        return False
+    is_a_heading = len(call.arguments) > 2 and any(map(is_prose, call.arguments.values()))
+    return words <= theirs or is_a_heading
 
 
 def _optional_choices(state: State, call: Call) -> Iterator[tuple[str, str]]:

@@ -48,20 +48,22 @@ def not_plainly_ordered(state: State, call: Call) -> Finding | None:
 
 
 def skipped_look_up(state: State, call: Call) -> Finding | None:
-    """A look-up that the model planned and then left out was for a fact that the call may lack."""
+    """A look-up that the model planned and then left out was for a fact that the call's text may lack."""
     turn = state.turn
     made = {one.name for one in turn.done.values()}
     skipped = [name for name in turn.intent.look_ups if name not in made] if turn.intent else []
-    return Finding("skipped_look_up", {"tool": skipped[0]}) if skipped and not turn.overruled else None
+    has_prose = any(is_prose(value) for _, value in values(state.spec(call.name), call.arguments))
+    return Finding("skipped_look_up", {"tool": skipped[0]}) if skipped and has_prose and not turn.overruled else None
 
 
 def after_a_slip(state: State, call: Call) -> Finding | None:
-    """Once something has gone wrong or a person has stepped in, the model takes whatever value is in sight."""
+    """Once a call has come to nothing or a person has stepped in, the model takes whatever value is in sight."""
     turn = state.turn
     if any(one.name == call.name for one in turn.effects):
         return Finding("once_more", {"tool": call.name})
     is_corrected = turn.overruled or any(one.edited for one in turn.calls)
-    return Finding("after_a_slip") if is_corrected or any(step.missed for step in turn.steps) else None
+    has_missed = any(not one.problem and (one.status != "ok" or one.found_nothing) for one in turn.calls)
+    return Finding("after_a_slip") if is_corrected or has_missed else None
 
 
 def unsure_plan(state: State, call: Call) -> Finding | None:

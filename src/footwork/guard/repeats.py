@@ -5,20 +5,17 @@ from typing import Any
 from footwork.core.findings import Finding
 from footwork.core.notation import call_text
 from footwork.core.state import Call, State, call_key
-from footwork.core.text import is_prose, shorten, terms
-from footwork.guard.sources import Sources
+from footwork.core.text import is_prose, shorten
 
 
 def made_already(state: State, call: Call) -> Finding | None:
     """The very call again, with no effect in between that could change what comes of it."""
-    finding = Finding("made_already", {"tool": call.name})
-    made = [one for one in state.turn.calls if not one.problem]
-    for earlier in reversed(made):
+    for earlier in reversed([one for one in state.turn.calls if not one.problem]):
         if (earlier.status == "ok" and not earlier.is_look_up) or earlier.is_uncertain:
             break
         if earlier.key == call.key:
-            return finding
-    return finding if call.is_look_up and _searches_on(call, made, state) else None
+            return Finding("made_already", {"tool": call.name})
+    return None
 
 
 def nearly_a_repeat(state: State, call: Call) -> Finding | None:
@@ -29,19 +26,6 @@ def nearly_a_repeat(state: State, call: Call) -> Finding | None:
         if earlier.key != call.key and not spec.repeatable and _does_again(old, new, state.turn.task):
             return Finding("nearly_a_repeat", {"call": shorten(call_text(earlier.name, earlier.arguments), 100)})
     return None
-
-
-def _searches_on(call: Call, made: list[Call], state: State) -> bool:
-    """Having found the same thing twice, the model may add words of its own to its query until the step limit."""
-    last_two = [one for one in made[-2:] if one.name == call.name and one.status == "ok" and not one.found_nothing]
-    if len(last_two) < 2 or last_two[0].result != last_two[1].result:
-        return False
-    old, new = last_two[1].arguments, call.arguments
-    if old.keys() != new.keys() or any(f" {old[key]} " not in f" {new[key]} " for key in old):
-        return False
-    found = terms(last_two[1].result or "")  # A bare "Yes." may be true of many things.
-    longer = [str(new[key]) for key in old if new[key] != old[key] and terms(str(old[key])) & found]
-    return bool(Sources(state).unknown_name(longer, "\n".join(longer)))
 
 
 def _does_again(old: dict[str, Any], new: dict[str, Any], task: str) -> bool:

@@ -163,7 +163,6 @@ class _Timeline:
         events, (kind, text) = self._state.events, _outcome(step, self._state.turn)
         passes = [self._passes[at] for at in range(step.first_event, end) if at in self._passes]
         start = events[step.first_event - 1].elapsed
-        # A step that was handed back to the first model is that model's own.
         seatings = [one for one in events[step.first_event : end] if isinstance(one, e.Seated) and one.reason]
         escalated = self._state.escalations.get(number, "")
         return s.StepView(

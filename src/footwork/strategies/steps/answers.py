@@ -18,7 +18,8 @@ def end(ending: str, state: State, progress: Progress, writer: Writer) -> Asking
     turn, language = state.turn, language_of(state.turn.request)
     leads = {word: f"{word} in {progress.intent.language}:" for word in ENDINGS}
     undone = [] if ending == "Ask" else _undone(progress)
-    opening = say("not_done", language, calls=", ".join(undone)) if undone else ""
+    were_denied = set(undone) <= {call.name for call in progress.made if call.denied}
+    opening = say("not_allowed" if were_denied else "not_done", language, calls=", ".join(undone)) if undone else ""
     reply = yield from writer.text("answer", f"{leads[ending]} {opening}".strip(), list(leads.values()))
     text = f"{opening} {reply.text}".strip()
     if not text:

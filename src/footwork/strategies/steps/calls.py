@@ -59,6 +59,8 @@ def _choose_tool(state: State, progress: Progress, writer: Writer) -> Asking[Too
         chances = yield from writer.weigh("tool", "Call:", list(tools))
     for name in {*progress.intent.look_ups, *progress.untried} - {call.name for call in progress.made}:
         chances[name] *= PLANNED
+    if not progress.made and any(spec.read_only and spec.name not in unready for spec in tools.values()):
+        chances |= dict.fromkeys(unready, 0.0)  # However sure the model is, it could only guess the id.
     best = max(tools, key=lambda name: (name not in waiting and chances[name] > MIN_PROBABILITY, chances[name]))
     return tools[best]
 

@@ -11,10 +11,15 @@ _LIKE_AN_ID = re.compile(r"(?<![A-Za-z])[A-Za-z]+[-_]?\d|(?<![\d.-])(?!(?:19|20)
 _KEY_OF_A_CODE = re.compile(r'"(\w+)": ?"[A-Za-z]+[-_]?\d')
 
 
+def are_given(state: State) -> bool:
+    """Whether the user may have given an id themselves."""
+    return bool(_LIKE_AN_ID.search(f"{said_by_user(state)}\n{state.turn.material}"))
+
+
 def lacking(spec: ToolSpec, state: State) -> list[str]:
     """The required parameters named `..._id` for which nothing in sight could be a value. In doubt, none."""
     names = [name for name in spec.required if name.endswith("_id")]
-    if not names or len(state.turns) > 1 or _LIKE_AN_ID.search(said_by_user(state) + state.turn.material):
+    if not names or len(state.turns) > 1 or are_given(state):
         return []
     results = [call.result or "" for call in state.turn.done.values()]
     if not all(result.startswith(("{", "[")) for result in results):
@@ -24,4 +29,4 @@ def lacking(spec: ToolSpec, state: State) -> list[str]:
     keys = set(_KEY_OF_A_CODE.findall(found)) - spec.properties.keys()
     if '"id":' in found or any(not key.endswith("_id") for key in keys):
         return []
-    return [name for name in names if f'"{name}":' not in found]
+    return [name for name in names if not re.search(rf'"{re.escape(name)}": ?(?! ?null)', found)]

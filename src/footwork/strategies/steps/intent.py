@@ -22,6 +22,8 @@ WORTH_A_LOOK = 0.15
 """A needless look-up costs seconds, and a missed one a made-up answer. So this much of a chance is enough."""
 NO_CONDITION, HAS_A_CONDITION = 0.02, 0.3
 """Below the first chance of a conditional request, a plan may have no condition. From the second, it must have one."""
+CALLED_OFF = 0.6
+"""From this chance that the user says not to act, the plan has no action. One that is still proposed is asked about."""
 
 
 def read_intent(writer: Writer, state: State) -> Asking[Intended]:
@@ -53,7 +55,8 @@ def _plan(
     writer = writer.aside(f"{LOOK_UP} {', '.join(named or in_doubt) or NOTHING}")
     conditional = kind.chances["conditional"] if kind else 0
     may_have_conditions = not (kind and kind.scored) or conditional >= NO_CONDITION
-    orders, confidence = yield from _orders(writer, specs, may_have_conditions)
+    is_called_off = kind and kind.scored and kind.chances["stop"] >= CALLED_OFF
+    orders, confidence = ([], None) if is_called_off else (yield from _orders(writer, specs, may_have_conditions))
     actions: dict[str, str] = {}
     for order in orders:
         before, _, condition = order.partition(ONLY_IF)

@@ -5,8 +5,12 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from footwork.core.events import Intended
+from footwork.core.rows import stands_in
 from footwork.core.state import Call, Step, Turn
 from footwork.core.tools import ToolSpec
+
+SHORTEST_FINDING = 60
+"""Characters. Two results of this length are not the same by chance."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +69,9 @@ class Progress:
     def missed(self) -> Call | None:
         """The last step's look-up, if it failed or was empty. Urged to try an action again, the model would guess."""
         calls = [call for step in self.fruitless[:1] for call in step.calls if not call.problem]
-        return next((call for call in calls if call.is_look_up and call.status in ("ok", "failed")), None)
+        return next(
+            (call for call in calls if call.is_look_up and (call.found_nothing or call.status == "failed")), None
+        )
 
     @property
     def denied(self) -> Call | None:
@@ -75,5 +81,16 @@ class Progress:
     @property
     def fruitless(self) -> list[Step]:
         """The steps since the last one that brought something new, latest first. A person's correction is news."""
-        steps = reversed(self.turn.planned_steps)
-        return list(takewhile(lambda step: step.missed and not any(call.correction for call in step.calls), steps))
+        return list(takewhile(self._is_fruitless, reversed(self.turn.planned_steps)))
+
+    def _is_fruitless(self, step: Step) -> bool:
+        is_old_news = bool(step.calls) and all(map(self._finds_the_same, step.calls))
+        return is_old_news or (step.missed and not any(call.correction for call in step.calls))
+
+    def _finds_the_same(self, call: Call) -> bool:
+        """Whether a look-up in the model's own words found what an earlier one had. "Yes." is true of many things."""
+        if not call.is_look_up or len(call.result or "") < SHORTEST_FINDING:
+            return False
+        earlier = [one for one in self.turn.calls if one.step < call.step and one.name == call.name]
+        is_users = all(stands_in(str(value), self.turn.request) for value in call.arguments.values())
+        return not is_users and any(one.result == call.result for one in earlier)

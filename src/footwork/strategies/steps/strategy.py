@@ -95,6 +95,8 @@ def _lacking_ids(progress: Progress, state: State) -> list[str]:
 def _after_a_miss(call: Call, progress: Progress, state: State) -> str:
     """The model may have translated or shortened a name, and searched for that. Or it may cling to the wrong tool."""
     missed = "That failed." if call.status == "failed" else "That found nothing."
+    if ids.are_given(state) and (action := _next_action(progress, state)):
+        return f"{missed} {action}"  # The look-up may have been needless.
     tried = [one.name for one in progress.made]
     if tried.count(call.name) > 1 and any(spec.read_only and spec.name not in tried for spec in state.setup.tools):
         return f"{missed} {call.name} does not have it, so I try the tool"
