@@ -54,6 +54,7 @@ nav:
       - tutorial.zh.md
       - agents.md
       - tools.md
+      - approval.md
       - lasting-runs.md
       - learning.md
       - small-models.md

@@ -33,6 +33,6 @@ if __name__ == "__main__":
     options = parser.parse_args()
 
     agent = Agent(options.model, tools=[save_to_pdf, save_to_database], strategy=options.strategy, verbose=True)
-    run = agent.run(TASK)
+    run = agent.settle(agent.run(TASK))
     print(run.answer or run.reason)
     sys.exit(run.status != "done")

@@ -32,7 +32,7 @@ def pay(cents: int, context: Context[Bank]) -> str:
 
 def clerk(*amounts, approval=False, **options):
     replies = [*(act("pay", cents=cents) for cents in amounts), final("Paid.")]
-    return Agent(Counted(replies), [tool(pay, approval=approval)], **options)
+    return Agent(Counted(replies), [tool(pay, approval=True) if approval else pay], **options)
 
 
 def boss(child, **options):

@@ -38,7 +38,7 @@ def test_the_examples_run(page, tmp_path):
     assert done.returncode == 0, done.stderr
 
 
-TYPED = re.compile(r"(?:[>.]|allow, edit, deny or later\?|Arguments to change, as JSON:)(?: (.*))?")
+TYPED = re.compile(r"(?:[>.]|\[y\]es, .* \[l\]ater\?|y 同意，.*稍后？)(?: (.*))?")
 
 
 def blocks(page):

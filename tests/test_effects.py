@@ -144,34 +144,27 @@ class Holder:
         return self.function(order)
 
 
+def undone_by(wrapped):
+    return Agent(Scripted([act("undo", order="A7"), final()]), [tool(wrapped, name="undo")]).run("Refund A7.")
+
+
 @pytest.mark.parametrize(
-    "wrapped",
-    [
-        logged(refund),
-        logged(logged(refund)),
-        functools.partial(refund),
-        functools.cache(refund),
-        by_closure(refund),
-        by_name,
-        Holder(refund),
-        in_a_loop,
-        Shop().undo,
-        functools.partial(apply, refund),
-    ],
+    "wrapped", [logged(refund), logged(logged(refund)), functools.partial(refund), functools.cache(refund)]
 )
-def test_approval_survives_a_wrapper(wrapped):
-    run = Agent(Scripted([act("undo", order="A7"), final()]), [tool(wrapped, name="undo")]).run("Refund A7.")
-    assert [call.why for call in run.pending] == ["approval"]
+def test_approval_survives_a_decorator_or_a_partial(wrapped):
+    assert [call.why for call in undone_by(wrapped).pending] == ["approval"]
 
 
-def test_a_wrapper_that_cannot_be_seen_through_is_stopped_as_it_runs():
-    table = {"undo": refund}
+@pytest.mark.parametrize(
+    "wrapped", [by_closure(refund), by_name, Holder(refund), in_a_loop, Shop().undo, functools.partial(apply, refund)]
+)
+def test_any_other_caller_is_stopped_as_it_runs(wrapped):
+    [call] = undone_by(wrapped).calls
+    assert call.status == "failed" and "refund needs approval" in call.result
 
-    def undo(order: str):
-        return table["undo"](order)
 
-    call = Agent(Scripted([act("undo", order="A7"), final()]), [undo]).run("Refund A7.").calls[0]
-    assert "refund needs approval" in call.result
+def test_a_function_that_only_names_a_tool_needs_no_approval():
+    assert undone_by(lambda order: refund.name).calls[0].result == "refund"
 
 
 def test_a_rule_is_not_applied_to_another_functions_arguments():
@@ -180,7 +173,8 @@ def test_a_rule_is_not_applied_to_another_functions_arguments():
     def pay_many(amount: int, times: int):
         pay(amount * times)
 
-    assert Agent(Scripted([act("pay_many", amount=90, times=50)]), [pay_many]).run("Pay.").status == "waiting"
+    [call] = Agent(Scripted([act("pay_many", amount=90, times=50), final()]), [pay_many]).run("Pay.").calls
+    assert "pay needs approval" in call.result
 
 
 def test_a_default_that_is_spelt_out_makes_no_new_effect():

@@ -7,10 +7,10 @@ import pytest
 from support import script
 
 TOOLS = 'def pay(amount: int) -> str:\n    """Pay an amount."""\n    return "paid"'
-OPENING = ("English", "Pay.", "nothing", "nothing")
+OPENING = ("order", "English", "Pay.", "nothing", "nothing")
 REPLIES = {
-    "completed": (*OPENING, "pay", "plain", "Call", '{"amount": 5}', "Answer", "I paid 5."),
-    "asked": (*OPENING, "pay", "plain", "Ask", "How much?"),
+    "completed": (*OPENING, "pay", "Call", '{"amount": 5}', "Answer", "I paid 5."),
+    "asked": (*OPENING, "pay", "Ask", "How much?"),
     "gave_up": (*OPENING, "a tool that I lack", "I cannot."),
 }
 

@@ -34,11 +34,11 @@ class Verdict:
 def judge(task: Task, answer: str | None, effects: Sequence[Effect]) -> Verdict:
     extra, absent = list(effects), []
     for wanted in task.effects:
-        if (done := next((effect for effect in extra if _fulfils(effect, wanted)), None)) is None:
+        if (place := next((at for at, effect in enumerate(extra) if _fulfils(effect, wanted)), None)) is None:
             absent.append(f"missing effect {wanted['name']}")
         else:
-            extra = [effect for effect in extra if effect is not done]
-    faults = [*absent, *(f"wrong effect {effect['name']}" for effect in extra)]
+            del extra[place]
+    faults = [*absent, *(f"unasked effect {effect['name']}" for effect in extra)]
     faults += [f"answer lacks {one}" for one in task.answer if not _matches(one, answer)] if answer else ["no answer"]
     return Verdict(faults[0] if faults else None, extra)
 

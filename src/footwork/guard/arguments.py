@@ -140,7 +140,8 @@ def _is_given(amount: str, call: Call, said: str) -> bool:
     """Whether the user wrote it, and not just as the day or the room that another argument has."""
     others = [value for value in call.arguments.values() if isinstance(value, str) and not is_prose(value)]
     is_used = any(figures_in(amount, exactly=True) <= figures_in(value) for value in others)
-    return stands_in(amount, said) and not (is_used and said.count(amount) < 2)
+    times = len(re.findall(rf"(?<!\d){re.escape(amount)}(?!\d)", folded(said)))
+    return stands_in(amount, said) and times > is_used
 
 
 def _is_wording(text: str, call: Call, said: str) -> bool:

@@ -268,7 +268,7 @@ class Loop:
 
     async def _call_function(self, tool: Tool[..., Any], call: Call) -> e.Finished | e.Held:
         job = None if tool.spec.read_only else Job()
-        is_asked_about = "approval" in tool.options or call.decision
+        is_asked_about = "approval" in tool.options or call.decision or call.name in self.state.turn.always
         outer = unapproved_call.set("" if is_asked_about else call.name)
         try:
             return await call_tool(tool, call, self.state.run_id, self.scope.deps, job)

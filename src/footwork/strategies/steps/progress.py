@@ -75,8 +75,8 @@ class Progress:
 
     @property
     def denied(self) -> Call | None:
-        """The last step's call, if a person said no to it."""
-        return next((call for step in self.turn.steps[-1:] for call in step.calls if call.denied), None)
+        """The last call that was not sent back, if a person said no to it."""
+        return next((call for call in self.made[-1:] if call.denied), None)
 
     @property
     def fruitless(self) -> list[Step]:
