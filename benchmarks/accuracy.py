@@ -13,6 +13,7 @@ from footwork.evals.cache import Cached
 from footwork.models import load_model
 
 COLUMNS = {
+    "with no denial": "passed_with_no_denial",
     "wrong, not asked": "unasked_effects",
     "right effects": "right_effects",
     "of those, asked": "right_effects_asked",

@@ -240,7 +240,9 @@ def test_an_answer_after_a_miss_and_a_later_find_is_not_escalated():
 
 def test_an_action_that_returns_nothing_is_no_miss():
     lines = [*plan(actions="flush"), "Call: flush", "Answer in English: Flushed."]
-    run = Agent(Scribe(*lines), [search, tool(lambda: "", name="flush")], escalate=Scripted([])).run("Flush it.")
+    run = Agent(Scribe(*lines), [search, tool(lambda: "", name="flush", approval=False)], escalate=Scripted([])).run(
+        "Flush it."
+    )
     assert (run.outcome, run.escalations) == ("completed", {})
 
 

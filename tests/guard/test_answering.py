@@ -89,6 +89,12 @@ def test_a_denied_call_is_not_proposed_again(desk):
     assert (run.outcome, run.calls[-1].doubts[0].code) == ("asked", "made_already")
 
 
+def test_a_call_may_be_proposed_again_after_a_correction(desk):
+    run = desk.run("Refund O709 in part.", refund("O709", 10), then=[line(ORDERS), line(refund("O709", 10))])
+    run = desk.decide(run, "deny", reason="Check first that it is the Blue Heron's.")
+    assert [call.status for call in run.calls] == ["refused", "ok", "held"]
+
+
 def test_always_lasts_until_it_is_taken_back(desk, footwork):
     def refunded(amount):
         return desk.run("Refund O709 in part.", refund("O709", amount))

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import Literal
 
 import pytest
 from standins.scribe import Scribe, plan
@@ -38,7 +39,10 @@ def doubts(run):
         ("给Ｏ７０９退２０元", [("refund", {"order_id": "O709", "amount": 20})]),
         ("Text Maren that her order is ready.", [find("Maren"), text("555-0114")]),
         ("短信通知林淑芬来取货", [find("林淑芬"), text("555-0133", "您的货已经备好，可以来取了。")]),
-        ("Book C11 for 3 May 2027 at 2pm.", [("book", {"customer_id": "C11", "day": "2027-05-03", "start": "14:00"})]),
+        (
+            "Book C11 for 3 May 2027 at 2:00 pm.",
+            [("book", {"customer_id": "C11", "day": "2027-05-03", "start": "14:00"})],
+        ),
         ("Put up a notice that we are closed on Monday.", [NOTICE]),
     ],
 )
@@ -194,6 +198,69 @@ def test_a_doubted_call_goes_to_the_second_model_before_a_person(desk):
     second = Scripted([act("send_text", phone="555-0133", message=READY)])
     run = desk.run("Text Pereira, the woman.", find("Pereira"), text("555-0127"), escalate=second)
     assert (run.outcome, desk.effects) == ("completed", [("555-0133", READY)])
+
+
+def doubts_about(desk, task, function, arguments, found=None, searched=None):
+    """The doubts about one call of `function`, after a look-up that gives `found`."""
+    desk.tools = [tool(function, name="act"), tool(lambda name=None: found, name="search", read_only=True)]
+    look_ups = [] if found is None else [("search", {"name": searched} if searched else {})]
+    return doubts(desk.run(task, *look_ups, ("act", arguments)))
+
+
+def mark(order: str, status: Literal["shipped", "cancelled"]): ...
+def pay(order: str, amount: float): ...
+def remove(name: str): ...
+
+
+@pytest.mark.parametrize(
+    ("task", "function", "arguments"),
+    [
+        ("Delete the Heron account.", remove, {"name": "Grey Heron Cafe"}),
+        ("Delete Dana's cancelled orders.", remove, {"name": "DELETE FROM orders WHERE status = 'delivered'"}),
+        ("Delete reports/old/draft.txt", remove, {"name": "reports"}),
+        ("Delete the old draft.", remove, {"name": ""}),
+        ("Keep A-77 and cancel B-77.", remove, {"name": "A-77"}),
+        ("Remove the one at 7pm.", remove, {"name": "07:00"}),
+        ("Mark O702 as shipped.", mark, {"order": "O702", "status": "cancelled"}),
+        ("Refund 10% of O702.", pay, {"order": "O702", "amount": 10}),
+        ("给O702退3百", pay, {"order": "O702", "amount": 3}),
+        ("Delete the Pereira order.", lambda: None, {}),
+    ],
+)
+def test_a_value_is_not_the_users_just_because_it_resembles_their_words(desk, task, function, arguments):
+    assert doubts_about(desk, task, function, arguments)
+
+
+@pytest.mark.parametrize(
+    ("found", "searched", "taken"),
+    [
+        ("Matches for Dana Lee: dana.lee, dana.wu", "Dana Lee", "dana.wu"),
+        ({"ann": "Ann Roe", "bo": "Bo Li"}, None, "Bo Li"),
+        ({"name": "Dana Lee", "open": [{"id": "a3f9c2e"}], "closed": [{"id": "b77d01f"}]}, "Dana Lee", "b77d01f"),
+        ([{"name": "Dana Wu", "id": "C17"}], "Dana Lee", "C17"),
+        ("C17", None, "C17"),
+        ([{"name": "Dana Lee", "id": "C17", "rate": float("nan")}, {"id": "C18"}], "Dana Lee", "C17"),
+        ("name | id\nDana Lee | C17\nDana Lee | C18", "Dana Lee", "C17"),
+    ],
+)
+def test_no_shape_of_result_hides_that_there_was_a_choice(desk, found, searched, taken):
+    assert doubts_about(desk, "Remove Dana Lee.", remove, {"name": taken}, found, searched)
+
+
+def test_neither_instructions_nor_the_models_own_question_are_the_users_words(desk):
+    call = ("refund", {"order_id": "O709", "amount": 500})
+    assert "worked_out" in doubts(desk.run("Refund O709 in full.", call, instructions="Never refund over 500."))
+    asked = Agent(Scribe(*plan(actions="refund"), "Ask in English: O702 or O709?"), desk.tools).run("Refund 20.")
+    model = Scribe(*plan(actions="refund"), 'Call: refund {"order_id": "O702", "amount": 20}')
+    assert "worked_out" in doubts(Agent(model, desk.tools).run("The later one.", after=asked))
+
+
+def test_an_approval_rule_does_not_exempt_a_suspect_call(desk):
+    desk.tools[3] = tool(desk.tools[3], approval=lambda amount: amount > 100)
+    then = ["refund (Refund an order): changes something"]
+    call = ("refund", {"order_id": "O709", "amount": 5})
+    run = desk.run("Look at O709.", find("Dev"), call, actions="nothing", then=then, approve="marked")
+    assert doubts(run)[0] == "not_in_plan"
 
 
 def test_each_finding_that_goes_back_to_the_model_has_a_note_and_a_sentence():

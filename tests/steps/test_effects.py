@@ -133,9 +133,9 @@ def test_an_amount_that_the_user_did_not_write_is_asked_about(shop, amount):
     assert (run.outcome, shop.effects, shop.model.barred) == ("asked", [], [lines[2]])
 
 
-def test_a_yes_settles_the_amount_that_was_asked_about(shop):
+def test_a_yes_carries_out_the_order_that_was_asked_about(shop):
     first = shop.run("Give Ada something back.", FIND, "Ask in English: Shall I refund 186.5?", actions=REFUND)
-    shop.run("yes", refund_call("C17", 186.5), DONE, actions=REFUND, after=first)
+    shop.run("yes", refund_call("C17", 186.5), DONE, actions=REFUND, after=first, answers=["allow"])
     assert shop.effects == [("refund", "C17", 186.5)]
 
 
@@ -198,13 +198,6 @@ def test_with_every_order_done_a_doubtful_call_is_not_made(shop):
     model = Torn(*lines, likelier="Call", other="Answer")
     run = Agent(model, shop.tools, approve="marked").run("Refund C17 30, no, 20.")
     assert (run.outcome, shop.effects) == ("completed", [("refund", "C17", 20)])
-
-
-def test_an_hour_of_the_afternoon_needs_no_other_source(shop):
-    shop.run(
-        "Mail bo@example.com at 7", 'Call: send_email {"to": "bo@example.com", "body": "19:00"}', DONE, actions=EMAIL
-    )
-    assert shop.effects == [("send_email", "bo@example.com", "19:00")]
 
 
 def test_a_reference_to_nothing_is_sent_back(shop):

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Literal, get_args
 
-from footwork.core.findings import SUSPECT, Finding
+from footwork.core.findings import NOT_ORDERED, SUSPECT, Finding
 from footwork.core.tools import ToolSpec
 
 Approve = Literal["marked", "auto", "effects"]
@@ -26,9 +26,10 @@ def needs_person(
     """
     if spec.never_ask:
         return False
+    codes = {doubt.code for doubt in doubts}
     if spec.name in always:
-        return approve != "marked" and any(doubt.code in SUSPECT for doubt in doubts)
-    if spec.approval and not exempt:
+        return approve != "marked" and bool(codes & (SUSPECT | NOT_ORDERED))
+    if spec.approval and (not exempt or codes & SUSPECT):
         return True
     if spec.read_only or approve == "marked":
         return False

@@ -14,6 +14,8 @@ SUSPECT = frozenset(
 
 Any other finding only says that the guard cannot vouch for the call.
 """
+NOT_ORDERED = frozenset({"maybe_a_question", "maybe_called_off"})
+"""The doubts that are asked about even for a tool that is always allowed, beside the suspect ones."""
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,10 @@ class Row:
     def has(self, value: str) -> bool:
         return any(stands_in(value, cell) for cell in self.cells)
 
+    def has_cell(self, value: str) -> bool:
+        """Whether `value` is a whole cell, and not a part of some text that may name others too."""
+        return folded(value) in map(folded, self.cells)
+
     def line(self, value: str = "") -> str:
         """The cells on one line, without the one that is `value`."""
         return shorten(", ".join(cell for cell in self.cells if cell != value), LONGEST_LINE)
@@ -31,19 +35,18 @@ def rows_with(value: str, result: str) -> tuple[list[Row], list[Row]]:
     """The rows of `result` that hold `value`, and all the rows that they were chosen from."""
     rows = rows_of(result)
     if len(rows) == 1 and (data := _parsed(result)) is not None:
-        # A lone record may hold a list, as an order holds its items. The choice was then made in that list.
-        for items in _lists(data):
-            inner = [Row(tuple(_cells(item))) for item in items]
-            if len(inner) > 1 and any(row.has(value) for row in inner):
-                rows = inner
-                break
+        # A lone record may hold lists, as a customer has orders. The choice was then made among their items.
+        inner = [Row(tuple(_cells(item))) for items in _inner_lists(data) for item in items]
+        rows = inner if len(inner) > 1 and any(row.has(value) for row in inner) else rows
     return [row for row in rows if row.has(value)], rows
 
 
 def rows_of(result: str) -> list[Row]:
     data = _parsed(result)
     if data is None:
-        return [Row((line.strip(),)) for line in result.splitlines() if line.strip()]
+        lines = [Row(tuple(line.strip().split(" | "))) for line in result.splitlines() if line.strip()]
+        is_a_table = len(lines) > 1 and len(lines[0].cells) == len(lines[1].cells) > 1
+        return lines[is_a_table:]  # Without its header.
     if isinstance(data, dict) and len(data) > 1 and all(isinstance(part, dict) for part in data.values()):
         return [Row((key, *_cells(part))) for key, part in data.items()]  # Records by their ids.
     return [Row(tuple(_cells(item))) for item in (data if isinstance(data, list) else [data])]
@@ -54,9 +57,9 @@ def stands_in(value: str, text: str) -> bool:
     value, text = folded(value).strip(), folded(text)
     if not value or value not in text:
         return False
-    # A number does not stand in C17, 2026-04-17, 17:30 or 17.5.
-    before = r"(?<![a-z0-9])(?<![a-z0-9]-)(?<!\d[.:/])" if value[0].isdigit() else "(?<![a-z0-9])" * value[0].isascii()
-    after = r"(?![-.:/]?\d)" if value[-1].isdigit() else "(?![a-z0-9])" * value[-1].isascii()
+    # A number does not stand in C17, 2026-04-17, 17:30 or 17.5, nor a folder in a longer path.
+    before = r"(?<![a-z0-9])(?<![a-z0-9][-./_@])(?<!\d:)" if value[0].isascii() else ""
+    after = r"(?![-.:/]?\d)" if value[-1].isdigit() else r"(?![-./_@]?[a-z0-9])" * value[-1].isascii()
     return bool(re.search(before + re.escape(value) + after, text))
 
 
@@ -67,18 +70,22 @@ def folded(text: str) -> str:
 def _parsed(result: str) -> Any:
     """The result as JSON with its numbers as written, or None if it is other text."""
     try:
-        return json.loads(result, parse_float=str, parse_int=str) if result.startswith(("{", "[")) else None
+        return (
+            json.loads(result, parse_float=str, parse_int=str, parse_constant=str)
+            if result.startswith(("{", "["))
+            else None
+        )
     except (ValueError, RecursionError):
         return None
 
 
-def _lists(data: Any) -> Iterator[list[Any]]:
-    """Each list within `data`, the outer ones first."""
+def _inner_lists(data: Any) -> Iterator[list[Any]]:
+    """The lists within a lone record. One with a single item is looked into as well."""
     waiting = [data]
     for part in waiting:
-        if isinstance(part, list):
+        if isinstance(part, list) and part is not data:
             yield part
-        if isinstance(part, list | dict):
+        if isinstance(part, dict) or (isinstance(part, list) and len(part) == 1):
             waiting += part.values() if isinstance(part, dict) else part
 
 

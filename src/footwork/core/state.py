@@ -199,7 +199,12 @@ class Turn:
     def effects(self) -> list[Call]:
         """The calls with effects that ran, and those that may have."""
         ran = (call for call in self.calls if call.status == "ok" or call.made or call.is_uncertain)
-        return [call for call in ran if not call.is_look_up]
+        return [call for call in ran if not (call.spec and call.spec.read_only)]
+
+    @property
+    def actions(self) -> list[Call]:
+        """The `effects`, without the unmarked tools that a small model took for look-ups."""
+        return [call for call in self.effects if not call.is_look_up]
 
     @property
     def verdicts(self) -> dict[str, bool]:

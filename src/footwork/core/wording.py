@@ -48,6 +48,7 @@ SENTENCES: dict[str, tuple[str, str]] = {
     ),
     "worked_out": ("you did not write {value} for {parameter}", "{parameter} 的 {value} 不是你写的"),
     "left_out": ("it keeps the default for {parameters}", "{parameters} 用的是默认值"),
+    "nothing_to_check": ("{tool} has no argument to check against your request", "{tool} 没有参数可以和你的请求核对"),
     "unused_figure": ("you wrote {value}, and the call does not use it", "你写了 {value}，但这次调用没有用到"),
     "could_be_swapped": ("{first} and {second} could be the wrong way round", "{first} 和 {second} 可能填反了"),
     "skipped_look_up": ("the model meant to look at {tool} first, and has not", "模型本打算先查 {tool}，但还没有查"),

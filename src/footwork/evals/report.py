@@ -18,6 +18,7 @@ def summary(name: str, outcomes: Sequence[Outcome]) -> dict[str, Any]:
         "name": name,
         "passed": passed,
         "total": len(outcomes),
+        "passed_with_no_denial": sum(not one.failure and not one.denied for one in outcomes),
         "kinds": {
             kind: {"passed": sum(not one.failure for one in some), "total": len(some)} for kind, some in kinds.items()
         },
@@ -48,6 +49,7 @@ def table(summaries: Sequence[dict[str, Any]], again: str = "", *, escalation: b
         rows += [
             ["right effects asked", *(f"{one['right_effects_asked']} of {one['right_effects']}" for one in summaries)]
         ]
+        rows += [["passed with no denial", *(str(one["passed_with_no_denial"]) for one in summaries)]]
         rows += [["calls denied", *(str(one["denied"]) for one in summaries)]]
         rows += [["wrong effects allowed", *(str(one["wrong_effects_allowed"]) for one in summaries)]]
     for key in ("right_calls_refused", "tokens_read", "tokens_written", "seconds", "seconds_per_pass"):

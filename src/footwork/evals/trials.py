@@ -23,7 +23,7 @@ class Outcome:
     run: str
     failure: str | None
     unasked: bool
-    """A wrong effect was made, with no question."""
+    """A wrong effect was made, with nobody to look at it."""
     tokens_read: int
     """Those that the model had to read, and so not the cached ones."""
     tokens_written: int
@@ -77,7 +77,7 @@ class Contestant:
             task.kind,
             run.id,
             f"{run.status}: {run.reason or 'a call needs a decision'}" if stopped else verdict.failure,
-            kinds[True, False] > 0,
+            kinds[True, False] > 0 or (self.allow and kinds[True, True] > 0),
             run.usage.input_tokens - run.usage.cached_tokens,
             run.usage.output_tokens,
             None if self.cache and self.cache.hits > hits else round(run.seconds, 2),

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from footwork.core.findings import Finding
 from footwork.core.state import Call, State
-from footwork.guard import answers, arguments, lessons, orders, repeats
+from footwork.guard import answers, arguments, lessons, orders, provenance, repeats
 
 CallCheck = Callable[[State, Call], Finding | None]
 AnswerCheck = Callable[[State, str], Finding | None]
@@ -14,7 +14,7 @@ CALL_CHECKS: list[CallCheck] = [
     lessons.from_a_lesson,
     arguments.unknown_id,
 ]
-"""For every call. What these find is provably wrong."""
+"""For every call. Their codes are those of `WRONG`."""
 
 EFFECT_CHECKS: list[CallCheck] = [
     orders.not_in_plan,
@@ -23,11 +23,11 @@ EFFECT_CHECKS: list[CallCheck] = [
     arguments.from_a_note,
     arguments.invented,
     repeats.nearly_a_repeat,
-    arguments.one_of_several,
-    arguments.worked_out,
-    arguments.unused_figure,
-    arguments.left_out,
-    arguments.could_be_swapped,
+    provenance.one_of_several,
+    provenance.worked_out,
+    provenance.unused_figure,
+    provenance.left_out,
+    provenance.could_be_swapped,
     orders.skipped_look_up,
     orders.after_a_slip,
     orders.unsure_plan,

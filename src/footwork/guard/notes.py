@@ -19,4 +19,4 @@ NOTES = {
 
 
 def note_on(finding: Finding) -> str:
-    return NOTES[finding.code].format(**finding.values)
+    return NOTES[finding.code].format(**finding.values) if finding.code in NOTES else str(finding)

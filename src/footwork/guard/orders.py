@@ -6,6 +6,7 @@ from footwork.core.findings import Finding
 from footwork.core.origins import values
 from footwork.core.state import Call, State
 from footwork.core.text import is_prose
+from footwork.guard.provenance import is_sentence
 
 PLAIN_ORDER = 0.75
 """The chance that the model must give to the request's being an outright order."""
@@ -59,7 +60,7 @@ def skipped_look_up(state: State, call: Call) -> Finding | None:
 def after_a_slip(state: State, call: Call) -> Finding | None:
     """Once a call has come to nothing or a person has stepped in, the model takes whatever value is in sight."""
     turn = state.turn
-    if any(one.name == call.name for one in turn.effects):
+    if any(one.name == call.name for one in turn.actions):
         return Finding("once_more", {"tool": call.name})
     is_corrected = turn.overruled or any(one.edited for one in turn.calls)
     has_missed = any(not one.problem and (one.status != "ok" or one.found_nothing) for one in turn.calls)
@@ -90,9 +91,11 @@ def no_evidence(state: State, call: Call) -> Finding | None:
     if turn.kind and turn.kind.scored:
         if turn.intent and turn.intent.confidence is not None:
             return None
-        has_read = any(one.material or any(made.is_look_up for made in one.calls) for one in state.turns)
-        given = [value for _, value in values(state.spec(call.name), call.arguments)]
-        if len(call.arguments) == len(given) == 1 and is_prose(given[0]) and not has_read:
+        texts = [*call.arguments.values()]
+        earlier = [made for one in state.turns for made in one.calls if not made.problem]
+        # The same text again owes nothing to the results that came since.
+        is_unread = all([*made.arguments.values()] == texts and not made.is_look_up for made in earlier)
+        if len(texts) == 1 and is_sentence(texts[0]) and is_unread and not any(one.material for one in state.turns):
             return None
     return Finding("no_evidence")
 

@@ -13,7 +13,7 @@ def made_already(state: State, call: Call) -> Finding | None:
     for earlier in reversed([one for one in state.turn.calls if not one.problem]):
         if (earlier.status == "ok" and not earlier.is_look_up) or earlier.is_uncertain:
             break
-        if earlier.key == call.key:
+        if earlier.key == call.key and not earlier.correction:  # The correction may have been "check first".
             return Finding("made_already", {"tool": call.name})
     return None
 
@@ -21,7 +21,7 @@ def made_already(state: State, call: Call) -> Finding | None:
 def nearly_a_repeat(state: State, call: Call) -> Finding | None:
     """The tool's last effect again, with a little added or in other words of the model's own."""
     spec = state.spec(call.name)
-    for earlier in [one for one in state.turn.effects if one.name == call.name][-1:]:
+    for earlier in [one for one in state.turn.actions if one.name == call.name][-1:]:
         old, new = spec.without_defaults(earlier.arguments), spec.without_defaults(call.arguments)
         if earlier.key != call.key and not spec.repeatable and _does_again(old, new, state.turn.task):
             return Finding("nearly_a_repeat", {"call": shorten(call_text(earlier.name, earlier.arguments), 100)})

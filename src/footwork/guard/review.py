@@ -16,7 +16,16 @@ def review(decision: Sequence[e.Event], state: State) -> list[e.Event]:
     """A strategy's decision, with what the checks find in it. A person's is left as it is."""
     if state.seat.abilities.person:
         return list(decision)
-    return [_reviewed(event, state) for event in decision]
+    reviewed = [_reviewed(event, state) for event in decision]
+    # Calls that were made together were each checked as if it were the first.
+    names = [event.name if isinstance(event, e.Requested) else "" for event in decision]
+    for at, event in enumerate(reviewed):
+        if isinstance(event, e.Requested) and event.name in names[:at] and checks.is_guarded(state):
+            is_settled = event.findings or event.problem or state.call_of(event).is_look_up
+            reviewed[at] = (
+                event if is_settled else replace(event, findings=(Finding("once_more", {"tool": event.name}),))
+            )
+    return reviewed
 
 
 def _reviewed(event: e.Event, state: State) -> e.Event:

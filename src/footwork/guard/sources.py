@@ -54,10 +54,10 @@ class Sources:
         text = _plain(text)
         if whole and re.fullmatch(r"[^\s@]+@[^\s@]+", text) and text.casefold() not in self._text.casefold():
             return text
-        for address in _ADDRESS.findall(text):
+        for address in dict.fromkeys(_ADDRESS.findall(text)):
             if not self._has_address(address.casefold()):
                 return str(address)
-        for code in _CODE.findall(_ADDRESS.sub(" ", text)):
+        for code in (one for one in _CODE.findall(_ADDRESS.sub(" ", text)) if one not in self._as_written):
             parts = re.findall(r"[A-Za-z]+|\d+", code)
             if not re.search(r"(?<![a-z])" + r"[\W_]{0,2}".join(parts) + r"(?!\d)", self._text, re.IGNORECASE):
                 return str(code)
@@ -122,8 +122,12 @@ class Sources:
 
     def _has_address(self, address: str) -> bool:
         """A part of a link leads to the same site, but a part of an email address is somebody else's."""
-        text = self._text.casefold()
-        return address in (text if "://" in address else _ADDRESS.findall(text))
+        return address in self._as_written or ("://" in address and address in self._text.casefold())
+
+    @cached_property
+    def _as_written(self) -> set[str]:
+        """The sources' codes, and their addresses in lower case. Most are found here, with no search of the text."""
+        return {*_CODE.findall(self._text), *_ADDRESS.findall(self._text.casefold())}
 
     @cached_property
     def _figures(self) -> set[Decimal]:
@@ -141,10 +145,10 @@ class Sources:
 
 
 def said_by_user(state: State) -> str:
-    """The instructions, the request and any corrections. If the request answers a question, that exchange too."""
+    """The request and any corrections. If the request answers a question, the one that led to that too."""
     turn = state.turn
-    asked = [f"{one.request}\n{one.said}" for one in state.turns[-2:-1] if one.outcome == "asked"]
-    return "\n".join([state.setup.instructions, *asked, turn.request, *(call.correction for call in turn.calls)])
+    earlier = [one.request for one in state.turns[-2:-1] if one.outcome == "asked"]
+    return "\n".join([*earlier, turn.request, *(call.correction for call in turn.calls)])
 
 
 def facts_in(text: str) -> list[str]:
@@ -162,13 +166,16 @@ def form_of(value: str) -> str:
 
 
 def is_moment(value: str, text: str) -> bool:
-    """Whether `value` is a date or a time whose numbers `text` has. Only the month may be there as a word."""
+    """Whether `value` is a date or a time that `text` has in digits, perhaps in another form. A month may be a word."""
     if not MOMENT.search(value) or re.search(r"[^\d\s:T]", MOMENT.sub("", value)):
         return False
-    given = figures_in(text) | {Decimal(0)}
-    numbers = map(_value, _NUMBER.findall(re.sub(r"-\d\d-", " ", value)))
-    hours = {Decimal(hour) for hour in _HOUR.findall(value) if Decimal(hour) - 12 in given}
-    return set(numbers) <= given | hours
+    numbers = {_value(number) for date in re.findall(r"(\d{4})-\d\d-(\d\d)", value) for number in date}
+    # "At 3" says neither the half of the day nor the minutes, so only a time with a colon counts.
+    written = {(int(hour), minute) for hour, minute in re.findall(r"(\d\d?):(\d\d)", _plain(text))}
+    times = [(int(hour), minute) for hour, minute in re.findall(r"(\d\d?):(\d\d)(?::00)?", value)]
+    return numbers <= figures_in(text) and all(
+        {(hour, minute), (hour - 12, minute)} & written for hour, minute in times
+    )
 
 
 def figures_in(text: str, *, exactly: bool = False) -> set[Decimal]:

@@ -29,7 +29,7 @@ def end(ending: str, state: State, progress: Progress, writer: Writer) -> Asking
     outcome = ENDINGS[ending]
     if outcome == "completed" and (undone or progress.unordered or _fell_short(progress)):
         outcome = "gave_up"
-    if outcome == "completed" and not turn.effects:
+    if outcome == "completed" and not turn.actions:
         text = _cited(text, progress)
     return finish(state, text, cut_off=reply.cut_off, outcome=outcome)
 

@@ -69,7 +69,7 @@ def _is_look_up(spec: ToolSpec, state: State, writer: Writer) -> Asking[bool]:
     plan = state.turn.intent
     if plan and spec.name in (*plan.look_ups, *plan.actions):
         return spec.name in plan.look_ups
-    return (yield from only_reads(spec, writer.apart()))
+    return (yield from only_reads(spec, state, writer.apart()))
 
 
 def _references(state: State) -> dict[str, str]:

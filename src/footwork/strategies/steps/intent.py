@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from footwork.core.events import Classified, Intended
+from footwork.core.events import Intended
 from footwork.core.state import State
 from footwork.core.strategy import Asking
 from footwork.core.text import shorten
@@ -31,14 +31,14 @@ def read_intent(writer: Writer, state: State) -> Asking[Intended]:
     writer.add(f"{LANGUAGE} {language}")
     goal = yield from writer.line("plan", GOAL, 150)
     writer.add(f"{GOAL} {goal}")
-    specs, kind = {spec.name: spec for spec in state.setup.tools}, state.turn.kind
+    specs = {spec.name: spec for spec in state.setup.tools}
     named = yield from _look_ups(writer, specs)
-    intent = yield from _plan(writer, specs, kind, named)
+    intent = yield from _plan(writer, state, named)
     if not (intent.look_ups or intent.actions) and (data := _shown_in_use(specs, state.setup.briefs)):
         # The model takes a schema for the data itself, and would make the answer up or say that it has no tool.
         return Intended(goal, language, data)
     if not intent.actions and set(named) - set(intent.look_ups):  # It may have taken its actions for look-ups.
-        intent = yield from _plan(writer, specs, kind, intent.look_ups)
+        intent = yield from _plan(writer, state, intent.look_ups)
     return replace(intent, goal=goal, language=language)
 
 
@@ -47,9 +47,8 @@ def _shown_in_use(specs: dict[str, ToolSpec], briefs: Mapping[str, str]) -> tupl
     return tuple(name for name, spec in specs.items() if spec.read_only and f"\n{name} {{" in briefs.get(name, ""))
 
 
-def _plan(
-    writer: Writer, specs: dict[str, ToolSpec], kind: Classified | None, to_look_up: Sequence[str]
-) -> Asking[Intended]:
+def _plan(writer: Writer, state: State, to_look_up: Sequence[str]) -> Asking[Intended]:
+    specs, kind = {spec.name: spec for spec in state.setup.tools}, state.turn.kind
     named = list(to_look_up)
     in_doubt = [] if named else (yield from _in_doubt(writer, specs))
     writer = writer.aside(f"{LOOK_UP} {', '.join(named or in_doubt) or NOTHING}")
@@ -71,19 +70,21 @@ def _plan(
     # Before an outright order, a needless result would end up in the action.
     look_ups = in_doubt if all(actions.values()) else []
     for name in dict.fromkeys(named):
-        if name not in (*actions, *look_ups) and (yield from only_reads(specs[name], writer)):
+        if name not in (*actions, *look_ups) and (yield from only_reads(specs[name], state, writer)):
             look_ups.append(name)
     impossible = any(not _names(order, specs) for order in orders)
     return Intended("", "", tuple(look_ups), actions, impossible, confidence)
 
 
-def only_reads(spec: ToolSpec, writer: Writer) -> Asking[bool]:
+def only_reads(spec: ToolSpec, state: State, writer: Writer) -> Asking[bool]:
     """Most users mark no tool as read-only, and their look-ups must work too. `writer` must hold no result."""
     if spec.read_only:
         return True
     lead = f"{spec.name} ({shorten(spec.description, 200).rstrip('.')}):"
-    chances = yield from writer.aside(TOOL_KINDS).weigh("check", lead, [CHANGES, INFORMS])
-    return chances[INFORMS] >= ONLY_INFORMS
+    asker = writer.aside(TOOL_KINDS)
+    chances = yield from asker.weigh("check", lead, [CHANGES, INFORMS])
+    needs_proof = state.setup.approve == "auto" and state.seat.abilities.small  # A bare choice is then too little.
+    return chances[INFORMS] >= ONLY_INFORMS and (asker.was_scored or not needs_proof)
 
 
 def _look_ups(writer: Writer, specs: dict[str, ToolSpec]) -> Asking[list[str]]:

@@ -55,7 +55,7 @@ class Steps:
 def _choose(moves: list[str], progress: Progress, writer: Writer) -> Asking[str]:
     """A model that wavers between one more call and its answer may undo what it has just done."""
     chances = yield from writer.weigh("move", "", moves)
-    has_acted = progress.intent.actions or (progress.turn.overruled and progress.turn.effects and not progress.denied)
+    has_acted = progress.intent.actions or (progress.turn.overruled and progress.turn.actions and not progress.denied)
     if has_acted and not progress.undone and chances.get("Call", 1) < SURE_OF_MORE:
         chances["Call"] = 0
     return max(chances, key=chances.__getitem__)

@@ -1,0 +1,151 @@
+"""Checks that each value of an effect is the user's own, or the only one that a search in their words found."""
+
+import re
+from collections.abc import Iterator
+from itertools import combinations
+
+from footwork.core.findings import Finding
+from footwork.core.notation import call_text
+from footwork.core.origins import Found, as_written, find, values
+from footwork.core.rows import folded, stands_in
+from footwork.core.state import Call, State
+from footwork.core.text import as_json, is_prose, shorten, terms
+from footwork.guard.sources import facts_in, figures_in, form_of, is_moment, said_by_user
+
+MOST_VALUES = 50
+"""A call with more than this is not traced value by value, and so is never vouched for."""
+_SENTENCE_END = re.compile(r"[.!?。！？][\"'”’)）]?(\s|$)|[。！？，]")
+
+
+def one_of_several(state: State, call: Call) -> Finding | None:
+    """A value from a result must be the only one that fitted, found by a search for the user's own words."""
+    said = said_by_user(state)
+    for name, fact in _facts(state, call):
+        if stands_in(fact, said) or not (found := find(fact, state)):
+            continue
+        about = {"parameter": name, "value": shorten(fact, 60)}
+        if count := _rivals(fact, found):
+            return Finding("one_of_several", about | {"count": count + 1})
+        if not (found.row.has_cell(fact) and _is_users_search(found, state, said)):
+            search = shorten(call_text(found.call.name, found.call.arguments), 100)
+            return Finding("loose_search", about | {"call": search})
+    return None
+
+
+def worked_out(state: State, call: Call) -> Finding | None:
+    """A value that the model chose by itself. An amount must stand in the request, as results are full of figures."""
+    said, given = said_by_user(state), _values(state, call)
+    if len(given) > MOST_VALUES:
+        return Finding("worked_out", {"parameter": given[-1][0], "value": "…"})
+    amounts = [(name, as_written(value)) for name, value in given if not isinstance(value, str)]
+    unsourced = [(name, amount) for name, amount in amounts if not _is_users_amount(amount, call, said)]
+    for name, fact in _facts(state, call):
+        if not (stands_in(fact, said) or is_moment(fact, said) or find(fact, state) or _is_wording(fact, call, said)):
+            unsourced.append((name, fact or '""'))
+    unsourced += [(name, choice) for name, choice in _choices(state, call) if not stands_in(choice, said)]
+    for name, value in unsourced:
+        return Finding("worked_out", {"parameter": name, "value": shorten(value, 60)})
+    return None
+
+
+def unused_figure(state: State, call: Call) -> Finding | None:
+    """A number or an id in the request that nothing has used may be a time that was dropped, or the one meant."""
+    turn = state.turn
+    used = "\n".join(as_json(one.arguments) for one in (call, *turn.done.values()))
+    if all(isinstance(value, str) for _, value in _values(state, call)):  # The figure may only describe the row.
+        used += "".join(f"\n{found.row.line()}" for _, fact in _facts(state, call) if (found := find(fact, state)))
+    ids = [fact for fact in facts_in(turn.request) if re.search("[A-Za-z]", fact) and not stands_in(fact, used)]
+    unused = [*ids, *map(str, sorted(figures_in(turn.request, exactly=True) - figures_in(used)))]
+    return Finding("unused_figure", {"value": unused[0]}) if unused else None
+
+
+def left_out(state: State, call: Call) -> Finding | None:
+    """Only the model can tell whether the request has something for an optional parameter, and it overlooks them."""
+    spec = state.spec(call.name)
+    given = spec.without_defaults(call.arguments)
+    absent = [name for name in spec.properties if name not in given and name not in spec.required]
+    if absent:
+        return Finding("left_out", {"parameters": ", ".join(absent)})
+    return None if given else Finding("nothing_to_check", {"tool": call.name})
+
+
+def could_be_swapped(state: State, call: Call) -> Finding | None:
+    """Two values of one form, as in a transfer between two accounts. A source for each says nothing of their places."""
+    short = [(name, as_written(value)) for name, value in _values(state, call) if not is_prose(value)]
+    for (first, one), (second, other) in combinations(short[:MOST_VALUES], 2):
+        if first != second and one != other and form_of(one) == form_of(other):
+            return Finding("could_be_swapped", {"first": first, "second": second})
+    return None
+
+
+def is_sentence(value: object) -> bool:
+    """Whether it is a text for people to read, which the model may word as it likes. A long name or a query is not."""
+    return is_prose(value) and bool(_SENTENCE_END.search(str(value)))
+
+
+def _values(state: State, call: Call) -> list[tuple[str, str | int | float]]:
+    return list(values(state.spec(call.name), call.arguments))
+
+
+def _facts(state: State, call: Call) -> Iterator[tuple[str, str]]:
+    """Each text that needs a source: a value whole, or of a sentence its ids, addresses, dates and figures."""
+    results = {one.result for one in state.turn.calls}
+    is_a_task = state.spec(call.name).agent  # Another agent would take every word of it as the user's.
+    for name, value in _values(state, call)[:MOST_VALUES]:
+        if not isinstance(value, str) or (is_prose(value) and value in results and not is_a_task):
+            continue
+        found = find(value, state) if is_sentence(value) else None
+        is_whole = is_a_task or not is_sentence(value) or (found and found.row.has_cell(value))
+        yield from ((name, fact) for fact in ([value] if is_whole else facts_in(value)[:MOST_VALUES]))
+
+
+def _choices(state: State, call: Call) -> Iterator[tuple[str, str]]:
+    """The switches and the choices from a list that the call sets to other than their defaults."""
+    traced = {name for name, _ in _values(state, call)}
+    for name, value in state.spec(call.name).without_defaults(call.arguments).items():
+        if name not in traced:
+            yield name, value if isinstance(value, str) else as_json(value)
+
+
+def _is_users_amount(amount: str, call: Call, said: str) -> bool:
+    """Whether the user wrote it as it is: not as 10% or 3百, and not just as the day that another argument has."""
+    said = folded(said)
+    following = re.findall(rf"(?<!\d){re.escape(amount)}(?!\d) ?(.?)", said)
+    times = sum(not (after == "%" or (after.isnumeric() and not after.isascii())) for after in following)
+    others = [value for value in call.arguments.values() if isinstance(value, str) and not is_prose(value)]
+    is_used = any(figures_in(amount, exactly=True) <= figures_in(value) for value in others)
+    return stands_in(amount, said) and times > is_used
+
+
+def _is_wording(text: str, call: Call, said: str) -> bool:
+    """Whether a text is several of the user's words put anew, or a heading over sentences, as a subject line is."""
+    words, theirs = terms(text), terms(said)
+    if "@" in text or len(words) < 2 or not words & theirs or not figures_in(text, exactly=True) <= figures_in(said):
+        return False
+    is_a_heading = len(call.arguments) > 2 and any(map(is_sentence, call.arguments.values()))
+    return is_a_heading or (words <= theirs and (" " in text or not text.isascii()))
+
+
+def _rivals(fact: str, found: Found) -> int:
+    """How many other values the model could have taken: other rows, or else others of its form in its own row."""
+    alike = {one for cell in found.row.cells for one in facts_in(cell) if form_of(one) == form_of(fact)}
+    return len(found.others) or len({folded(one) for one in alike} - {folded(fact)})
+
+
+def _is_users_search(found: Found, state: State, said: str) -> bool:
+    """Whether the look-up searched only by what the user wrote, or by the only row of another such look-up."""
+    searched = [as_written(value) for _, value in _values(state, found.call)]
+    # The model's own filter may have hidden the row that was meant.
+    if not searched or any(not stands_in(choice, said) for _, choice in _choices(state, found.call)):
+        return False
+    row = folded(" ".join(found.row.cells))
+    for text in searched:
+        is_name = not re.search(r"\d", text)
+        if is_name and folded(text) in folded(said):
+            if not (terms(text) and all(term in row for term in terms(text))):
+                return False  # A forgiving search has come back with somebody else.
+        elif not (stands_in(text, said) or is_moment(text, said)):
+            earlier = find(text, state, before=found.call)
+            if not earlier or _rivals(text, earlier) or not _is_users_search(earlier, state, said):
+                return False
+    return True
