@@ -33,7 +33,7 @@ def test_the_outcome_is_shown_and_only_strict_fails_on_it(footwork, flags, outco
     assert run["answer"].startswith(REPLIES[outcome][-1])
     strict = footwork("run", "Pay 5.", *flags, "--strict")
     assert strict.returncode == (outcome != "completed")
-    assert outcome in strict.stderr.splitlines()[-1]
+    assert f"done      {outcome}" in strict.stderr
     assert footwork("resume", "last", "--strict").returncode == strict.returncode
     assert footwork("replay", "last").returncode == 0
 

@@ -245,8 +245,21 @@ def test_errors_are_the_clients_own(serve):
                 ask(server, [user("Me too.")], model="human")
 
 
+def test_a_call_goes_out_to_the_client_only_as_a_person_has_allowed_it(serve):
+    server = serve(act("pdf", text="Draft"), final("Saved."), flags=["--approve", "effects"])
+    with ThreadPoolExecutor() as pool:
+        asking = pool.submit(ask, server, [user("Save it.")])
+        run = eventually(lambda: next((run for run in runs(server) if run["pending"]), None))
+        assert (run["pending"][0]["why"], asking.done()) == ("approval", False)
+        decision = {"call_id": run["pending"][0]["id"], "action": "edit", "arguments": {"text": "Final"}}
+        server.post(f"/runs/{run['id']}/decisions", **decision)
+        reply = asking.result()
+    assert calls(reply) == [("pdf", {"text": "Final"})]
+    assert text(ask(server, answered([user("Save it.")], reply, "Done."))) == "Saved."
+
+
 def test_the_plan_of_a_small_model_survives_between_requests(serve):
-    plan = ("English", "Save Oslo's weather.", "get_weather", "pdf", "plain")
+    plan = ("order", "English", "Save Oslo's weather.", "get_weather", "pdf")
     looking, saving = ("Call", "get_weather", '{"city": "Oslo"}'), ("I have it.", "Call", "pdf", '{"text": "<result>"}')
     flags = ["--read-only", "get_weather", "--strategy", "steps"]
     server = serve(*plan, *looking, *saving, "Answer", "Saved.", flags=flags)

@@ -62,6 +62,7 @@ class Call:
 
     @property
     def denied(self) -> bool:
+        """Whether a person said no to it."""
         return bool(self.decision and self.decision.action == "deny")
 
     @property
