@@ -85,7 +85,7 @@ def test_a_reply_is_cancelled_while_it_is_written(serve, console, halting_model)
 
 
 def test_the_goal_and_a_miss_are_shown(serve, console):
-    replies = ("English", "Close the shop.", "nothing", "nothing", "a tool that I lack", "I cannot.")
+    replies = ("order", "English", "Close the shop.", "nothing", "nothing", "a tool that I lack", "I cannot.")
     server = serve(*replies, tools=TOOLS, flags=["--strategy", "steps"])
     page = console(server, server.run("Shut up shop."))
     expect(page.locator(".plan li")).to_have_text(["Close the shop."])
