@@ -106,7 +106,7 @@ def test_a_model_that_repeats_itself_is_stopped(cycle):
 
 def test_polling_with_news_is_no_repetition():
     ticks = itertools.count()
-    poll = tool(lambda: next(ticks), name="poll")
+    poll = tool(lambda: next(ticks), name="poll", read_only=True)
     assert agent(*[act("poll")] * 8, final(), tools=[poll]).run("go").status == "done"
 
 

@@ -233,7 +233,7 @@ def test_an_id_is_for_one_task():
             start("Pay Bob.", id="job")
 
 
-def test_on_off_on_waits_as_a_repeat_but_pay_email_pay_pays_once():
+def test_a_repeat_after_another_effect_waits():
     done = []
 
     def lamp(on: bool):
@@ -251,7 +251,7 @@ def test_on_off_on_waits_as_a_repeat_but_pay_email_pay_pays_once():
 
     done.clear()
     run = Agent(Scripted([on, act("email", text="Lit."), on, final()]), [lamp, email]).run("Light it.")
-    assert (run.status, done) == ("done", [True, "Lit."])
+    assert (run.pending[0].why, done) == ("repeat", [True, "Lit."])
 
 
 def _two_payments(paid):

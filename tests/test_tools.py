@@ -124,7 +124,7 @@ def test_kwargs_take_extra_arguments_and_other_tools_say_that_they_ignored_them(
         return text
 
     assert call(open_ended, text="a", size=2).result == '{"size": 2}'
-    run = Agent(Scripted([act("closed", text="a", size=2), final()]), [closed]).run("go")
+    run = Agent(Scripted([act("closed", text="a", size=2), final()]), [tool(closed, read_only=True)]).run("go")
     assert "ignored unknown arguments: size" in prompt(run.requests[-1])
 
 
@@ -151,7 +151,8 @@ def test_methods_partials_objects_and_coroutines_are_tools():
     assert call(Till(5).peek, scale=2).result == "10"
     assert Till(5).peek.spec.read_only
     assert call(Till(5), amount=2).result == "3"
-    assert call(functools.partial(fetch, key="k"), page=1, key="other").result == "1 k"
+    assert call(functools.partial(fetch, key="k"), page=1).result == "1 k"
+    assert "key" in call(functools.partial(fetch, key="k"), page=1, key="other").problem
 
 
 def test_a_decorated_function_can_still_be_called():

@@ -460,6 +460,7 @@ class Agent(Generic[Own]):
             driver = self._driver_for(run_id, tools)
             driver.check_deps(driver.setup, scope.deps)
             await left_streams.stop_if_left(self.journal, submission.after)
+            await left_streams.wait_if_cancelled(self.journal, submission.after)
             await driver.open_for_a_run()
             setup = await in_thread(lambda: submission.setup(driver)) if driver.reads_for_setup else None
             record = functools.partial(submission.record, driver, setup)

@@ -32,7 +32,9 @@ def of_journal(journal: Journal) -> str:
 
 def of_tool(spec: ToolSpec) -> ToolSpec:
     """The spec without where it was loaded from, and without what only spares its calls a question."""
-    return replace(spec, source=None, never_ask=False, additive=False)
+    return replace(
+        spec, source=None, never_ask=False, additive=False, repeatable=spec.repeatable or not spec.properties
+    )
 
 
 def of_setup(setup: Setup) -> dict[str, str]:

@@ -98,6 +98,8 @@ class Effect:
 
     name: str
     arguments: dict[str, Any]
+    asked: dict[str, Any] | None = None
+    """The arguments as the model wrote them, if a hook changed them."""
 
 
 @dataclass(frozen=True)

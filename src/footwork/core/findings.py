@@ -8,7 +8,15 @@ from footwork.core import wording
 WRONG = frozenset({"unknown_id", "made_already", "from_a_lesson"})
 """The record proves these wrong, so the call is sent back to the model."""
 SUSPECT = frozenset(
-    {"not_in_plan", "condition_failed", "from_a_note", "invented_id", "invented_figure", "nearly_a_repeat"}
+    {
+        "not_in_plan",
+        "condition_failed",
+        "from_a_note",
+        "invented_id",
+        "invented_figure",
+        "lesson_figure",
+        "nearly_a_repeat",
+    }
 )
 """These speak against a call, but prove nothing. It waits for a person, or is sent back if none would be asked.
 

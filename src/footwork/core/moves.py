@@ -98,24 +98,40 @@ def _obstacle(state: State, call: Call) -> e.Event | None:
     if call.status != "requested":
         return None  # A person has allowed it, or it is being taken up again.
     turn = state.turn
-    if not state.spec(call.name).repeatable and (earlier := turn.done.get(call.key)):
-        latest = next(one for one in reversed(turn.done.values()) if one.name == call.name)
-        if latest is not earlier:  # As in on, off, on: the call in between may have undone the first.
-            return _held(state, call, Finding("undone_since"))
-        result = f"Not run again: this exact call was already made, with the result: {earlier.result}"
-        return e.Finished(call.id, result, "refused")
-    if turn.earlier_effects and call.key in turn.earlier_effects:
+    if not state.spec(call.name).repeatable and (earlier := _same_call(call, turn)):
+        since = takewhile(lambda one: one is not earlier, reversed(turn.done.values()))
+        # As in on, off, on, or read, write, read: another effect may have undone the first call, or outdated it.
+        if any(not one.is_look_up for one in since):
+            if not call.informs:
+                return _held(state, call, Finding("undone_since"))
+        elif not state.spec(call.name).properties:  # Every call of it looks the same, so this may be meant.
+            return _held(state, call, Finding("done_already"))
+        else:
+            result = f"Not run again: this exact call was already made, with the result: {earlier.result}"
+            return e.Finished(call.id, result, "refused")
+    if repeated := turn.earlier_effects.keys() & {call.key, call.key_as_asked}:
         done = "done_by_earlier_run" if turn.started.caller else "done_by_original"
-        return _held(state, call, Finding("maybe_done" if call.key in turn.uncertain else done))
+        return _held(state, call, Finding("maybe_done" if repeated & turn.uncertain else done))
     return _held(state, call) if waits_for_a_yes(state, call) else None
 
 
+def _same_call(call: Call, turn: Turn) -> Call | None:
+    """The latest call that succeeded with these arguments, or for which the model had asked in the same words."""
+    if call.asked is None:
+        return turn.done.get(call.key)
+    alike = (
+        one for one in reversed(turn.done.values()) if one.key == call.key or one.key_as_asked == call.key_as_asked
+    )
+    return next(alike, None)
+
+
 def waits_for_a_yes(state: State, call: Call) -> bool:
-    """Whether the call needs a person, by this run's rules. Only a small model's calls wait for their doubts."""
+    """Whether the call needs a person, by this run's rules. A large model's doubts are only for escalation."""
+    is_small = state.seat_at(call.step).abilities.small
     return needs_person(
         state.spec(call.name),
         state.setup.approve,
-        doubts=call.doubts if state.seat_at(call.step).abilities.small else (),
+        doubts=[doubt for doubt in call.doubts if is_small or doubt.code == "lesson_figure"],
         exempt=bool(call.screened and call.screened.exempt),
         always=state.turn.always,
     )

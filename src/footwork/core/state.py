@@ -37,6 +37,8 @@ class Call:
     decision: e.Decided | None = field(default=None, repr=False)
     """What a person last decided for it."""
     edited: bool = False
+    asked: dict[str, Any] | None = field(default=None, repr=False)
+    """The arguments as the model wrote them, if a hook has changed them and no person has."""
     informs: bool = field(default=False, repr=False)
     finished: e.Finished | None = field(default=None, repr=False)
     child: str | None = None
@@ -80,6 +82,16 @@ class Call:
     def key(self) -> str:
         """Equal for two calls of one tool with the same arguments, defaults apart."""
         return call_key(self.name, self.spec.without_defaults(self.arguments) if self.spec else self.arguments)
+
+    @functools.cached_property
+    def key_as_asked(self) -> str:
+        """The `key` that it had before any hook changed it. A hook's fresh stamp does not make a repeat a new call."""
+        return self.key if self.asked is None else replace(self, arguments=self.asked).key
+
+    @property
+    def effect(self) -> e.Effect:
+        """The call as another run or turn is told of it."""
+        return e.Effect(self.name, self.arguments, self.asked)
 
 
 _decode_whole = json.JSONDecoder(parse_float=lambda text: int(n) if (n := float(text)) % 1 == 0 else n).decode
@@ -362,7 +374,8 @@ class State:
                 step.thought = step.thought or event.thought
                 step.calls.append(self.call_of(event))
             case e.Screened():
-                changed = {} if event.arguments is None else {"arguments": event.arguments}
+                asked = next(call.arguments for call in turn.open_calls if call.id == event.call_id)
+                changed = {} if event.arguments is None else {"arguments": event.arguments, "asked": asked}
                 self._update(event.call_id, screened=event, **changed)
             case e.Held():
                 turn.interrupted = False  # A stop that cuts a call off ends in this wait.
@@ -409,13 +422,15 @@ class State:
         return self.unread[-1].reply if self.unread else None
 
     def _by_key(self, effects: Iterable[e.Effect]) -> dict[str, e.Effect]:
-        return {call_key(one.name, self.spec(one.name).without_defaults(one.arguments)): one for one in effects}
+        """Each effect under its key, and under the one that it had as the model asked for it."""
+        forms = ((one, form) for one in effects for form in (one.arguments, one.asked) if form is not None)
+        return {call_key(one.name, self.spec(one.name).without_defaults(form)): one for one, form in forms}
 
     def _carry_uncertainty(self) -> None:
         """A call that was cut off in an earlier turn may have taken effect, so a later turn must not just repeat it."""
         for before in self.turns[-2:-1]:
             unsettled = [before.earlier_effects[key] for key in before.uncertain if key not in before.done]
-            unsettled += [e.Effect(call.name, call.arguments) for call in before.open_calls if call.is_uncertain]
+            unsettled += [call.effect for call in before.open_calls if call.is_uncertain]
             self.turn.earlier_effects |= (carried := self._by_key(unsettled))
             self.turn.uncertain = set(carried)
 
@@ -491,7 +506,7 @@ class State:
         changes: dict[str, Any] = {"status": "allowed"}
         self.turn.overruled |= decision.action == "deny" and bool(decision.text)
         if decision.action == "edit":
-            changes |= {"arguments": decision.arguments, "edited": True}
+            changes |= {"arguments": decision.arguments, "edited": True, "asked": None}
         elif decision.action == "retry":
             changes |= {"child": None}
         elif decision.action == "deny":
@@ -500,8 +515,8 @@ class State:
             result = f"Skipped by the user after an interruption. It may or may not have taken effect.{because}"
             changes = {"status": "refused", "result": result}
             skipped = next(call for call in self.turn.open_calls if call.id == decision.call_id)
-            self.turn.earlier_effects[skipped.key] = e.Effect(skipped.name, skipped.arguments)
-            self.turn.uncertain.add(skipped.key)
+            self.turn.earlier_effects |= (keyed := self._by_key([skipped.effect]))
+            self.turn.uncertain.update(keyed)
         elif decision.action == "supply":
             changes = {"status": "ok", "result": decision.text}
         self._update(decision.call_id, why=None, decision=decision, **changes)

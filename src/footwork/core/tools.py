@@ -189,8 +189,7 @@ class Tool(Generic[P, R]):
             schema,
             read_only=read_only,
             approval=bool(self.options.get("approval")),
-            # With no parameters every call looks the same, so sameness says nothing.
-            repeatable=self.options.get("repeatable", read_only or not schema["properties"]),
+            repeatable=self.options.get("repeatable", read_only),
             agent=is_agent,
             external=self.function is _external,
             approval_rule=callable(self.options.get("approval")),
@@ -226,6 +225,13 @@ class Tool(Generic[P, R]):
     def defaults(self) -> dict[str, Any]:
         """What the function gets for each argument that a call leaves out. The schema holds only the simple ones."""
         return {name: value for name, value in self._signature.defaults().items() if name in self.spec.properties}
+
+    def plain_defaults(self) -> dict[str, Any]:
+        """The `defaults` in the form of a call's arguments, with those that only a JSON schema gives."""
+        from pydantic_core import to_jsonable_python
+
+        listed = {name: part["default"] for name, part in self.spec.properties.items() if "default" in part}
+        return listed | dict(to_jsonable_python(self.defaults(), fallback=repr, bytes_mode="base64"))
 
     @functools.cached_property
     def needs_deps(self) -> bool:

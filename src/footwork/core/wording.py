@@ -23,6 +23,7 @@ SENTENCES: dict[str, tuple[str, str]] = {
         "{parameter} {value} is only in a text that someone else wrote",
         "{parameter} {value} 只出现在别人写的文字里",
     ),
+    "lesson_figure": ("{value} stands in a lesson, and not in your request", "{value} 出现在范例里，而不在你的请求里"),
     "invented_id": ("nobody gave {value}, which is in {parameter}", "{parameter} 里的 {value} 没有人给过"),
     "invented_figure": ("nobody gave the figure {value} in {parameter}", "{parameter} 里的数字 {value} 没有人给过"),
     "nearly_a_repeat": ("it is much like {call}, which has run", "它和已经执行的 {call} 很像"),
@@ -56,9 +57,10 @@ SENTENCES: dict[str, tuple[str, str]] = {
     "once_more": ("{tool} has already run once for this request", "这个请求已经执行过一次 {tool}"),
     # Why a call might repeat an effect.
     "undone_since": (
-        "this run already did this, and has called the tool otherwise since",
-        "这次运行已经做过同样的事，之后又用别的参数调用过这个工具",
+        "this run already did this, but another call may have changed things since",
+        "这次运行已经做过同样的事，但之后的另一次调用可能改变了情况",
     ),
+    "done_already": ("this run already did this", "这次运行已经做过同样的事"),
     "maybe_done": ("an earlier attempt may have done this", "之前的一次尝试被中断，可能已经生效"),
     "done_by_earlier_run": ("an earlier run already did this", "之前的一次运行已经做过同样的事"),
     "done_by_original": ("the original run already did this", "原来的运行已经做过同样的事"),

@@ -9,17 +9,24 @@ from footwork.core.mask import HIDDEN
 from footwork.core.origins import values
 from footwork.core.state import Call, State
 from footwork.core.text import JSON_STRING, as_json, is_prose
-from footwork.guard.sources import MOMENT, Sources
+from footwork.guard.sources import MOMENT, Sources, form_of
 
 
 def from_a_lesson(state: State, call: Call) -> Finding | None:
-    """An id that stands only in a lesson, or in an effect a figure that does."""
+    """An id that stands only in a lesson, or in an effect a figure that does.
+
+    The user may have written that figure in words. So if the model insists on it, a person may judge.
+    """
     if not (facts := _facts(state)):
         return None
     text = _arguments(call, state)
     is_mask = HIDDEN in text and HIDDEN in facts
     value = HIDDEN if is_mask else _sources(state).only_in(facts, text, figures=not state.spec(call.name).read_only)
-    return Finding("from_a_lesson", {"value": value}) if value else None
+    if not value:
+        return None
+    finding = Finding("from_a_lesson", {"value": value})
+    insists = any(finding in earlier.doubts for earlier in state.turn.calls)
+    return Finding("lesson_figure", finding.values) if insists and form_of(value) == "0" else finding
 
 
 def answer_from_a_lesson(state: State, answer: str) -> Finding | None:

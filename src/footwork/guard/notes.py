@@ -9,6 +9,7 @@ NOTES = {
     "made_already": "That call of {tool} was made already.",
     "nearly_a_repeat": "That was done already.",
     "from_a_lesson": "{value} is only in an example. It must come from the user or from a tool.",
+    "lesson_figure": "{value} is only in an example. It must come from the user or from a tool.",
     "not_in_results": "{value} is in no result. Get it from a tool, or leave it out.",
     "left_out_of_query": "The query left out {value}. Make it again, with {value} in it.",
     "not_in_plan": "The user did not order {tool}.",

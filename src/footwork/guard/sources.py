@@ -15,8 +15,10 @@ _ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]{1,64}(?:\.[\w-]{1,64})+|https?://[^\
 _CODE = re.compile(r"(?<![\w-])(?:[A-Za-z]{1,12}[-_]?\d{2}[\w-]*|[A-Z]{1,12}[-_]?\d[\w-]*|\+?\d{3}-\d{4}\b)", re.ASCII)
 _NUMBER = re.compile(r"\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?", re.ASCII)
 _HOUR = re.compile(r"(?<![\d:])(1[3-9]|2[0-3]):\d\d", re.ASCII)
-_OPAQUE = re.compile(r"(?<![\w-])(?=[\w-]{5})[A-Za-z][A-Za-z_-]*(?:\d|_\w*[A-Z])[\w-]*", re.ASCII)
-"""An id of any make, such as a3f9c2e or cus_NffrFe."""
+_OPAQUE = re.compile(
+    r"(?<![\w-])(?=[\w-]{5})(?:[A-Za-z][A-Za-z_-]*(?:\d|_\w*[A-Z])|\d[\d-]*[A-Za-z]+[-_]?\d)[\w-]*", re.ASCII
+)
+"""An id of any make, such as a3f9c2e, 5f3a9c or cus_NffrFe."""
 _CLOCK = re.compile(r"\b\d\d?:\d\d\b", re.ASCII)
 MOMENT = re.compile(r"(?<!\d)(?:\d{4}-\d\d-\d\d|\d\d?:\d\d)(?!\d)")
 """A date or a time of day. A user who means the same one may well write it in another way."""

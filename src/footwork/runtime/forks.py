@@ -32,7 +32,9 @@ def effects_after(journal: Journal, origin: State, kept: State) -> tuple[e.Effec
     """What may have happened that a fork which keeps only `kept` would not know of."""
     effects = effects_of(journal, origin, origin.events[len(kept.events) :])
     # All that the origin's own origin did may have happened too.
-    effects += [effect for effect in origin.turn.earlier_effects.values() if effect not in effects]
+    for effect in origin.turn.earlier_effects.values():
+        if effect not in effects:
+            effects.append(effect)
     return tuple(effects)
 
 
@@ -49,5 +51,5 @@ def effects_of(journal: Journal, state: State, events: Sequence[e.Event]) -> lis
             child = State(journal.read(call.child))
             effects += effects_of(journal, child, child.events)
         else:
-            effects.append(e.Effect(call.name, call.arguments))
+            effects.append(call.effect)
     return effects

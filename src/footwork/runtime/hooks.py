@@ -50,14 +50,24 @@ class HookChain:
             raise Refused(changes[-1].refusal)
         return request, changes
 
-    async def before_call(self, call: Call, spec: ToolSpec, context: Context) -> tuple[Call, list[e.Hooked]]:
+    async def before_call(
+        self, call: Call, spec: ToolSpec, defaults: dict[str, Any], context: Context
+    ) -> tuple[Call, list[e.Hooked]]:
+        """The hooks see the defaults too. Those that they leave alone are not written into the call."""
+
         def accept(old: Call, new: object) -> Call:
             arguments = new.arguments if isinstance(new, Call) else new
             if not isinstance(arguments, dict):
                 raise SetupError("It must return the arguments as a dict, or None. To refuse the call, raise Refused.")
-            return replace(old, arguments=checked_arguments(spec, arguments))
+            if arguments == old.arguments:
+                return old
+            given = {name: value for name, value in arguments.items() if (name, value) not in defaults.items()}
+            return replace(old, arguments=defaults | checked_arguments(spec, given))
 
-        return await self._consult("call", call, context, accept)
+        defaults = {name: value for name, value in defaults.items() if name not in call.arguments}
+        seen, changes = await self._consult("call", replace(call, arguments=call.arguments | defaults), context, accept)
+        given = {name: value for name, value in seen.arguments.items() if (name, value) not in defaults.items()}
+        return replace(call, arguments=given), changes
 
     async def after_call(
         self, call: Call, spec: ToolSpec, finished: e.Finished, context: Context, record: Callable[..., Awaitable[None]]

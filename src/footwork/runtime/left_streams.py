@@ -1,4 +1,4 @@
-"""The runs that this process is streaming, so that a conversation can go on from one whose reader has left."""
+"""Let a conversation go on from a run that is yet to stop: one that was cancelled, or whose reader has left."""
 
 import asyncio
 import contextlib
@@ -10,6 +10,7 @@ from footwork.runtime import lookup, records
 from footwork.runtime.blocking import without_blocking
 from footwork.runtime.stream import Stream
 
+STOP_SECONDS = 10
 _open: dict[tuple[int, str], Stream] = {}
 
 
@@ -22,6 +23,22 @@ def open_for(journal: Journal, run_id: str, stream: Stream | None) -> Iterator[N
     finally:
         if is_ours:
             del _open[key]
+
+
+async def wait_if_cancelled(journal: Journal, run: State | str | None) -> None:
+    """A run that has just been cancelled ends only once its driver has noticed, and its next turn has to wait."""
+    if not run or (isinstance(run, State) and run.turn.ended):
+        return
+    run_id = run.run_id if isinstance(run, State) else run
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(STOP_SECONDS):
+            while await without_blocking(journal, _is_stopping, journal, run_id):
+                await asyncio.sleep(0.05)
+
+
+def _is_stopping(journal: Journal, run_id: str) -> bool:
+    state = lookup.load(journal, run_id)
+    return state.turn.interrupted and not state.turn.ended and lookup.is_claimed(journal, state.run_id)
 
 
 async def stop_if_left(journal: Journal, run: State | str | None) -> None:

@@ -225,7 +225,8 @@ class Loop:
 
     async def _screen(self, call: Call) -> None:
         context = self._context(call.id)
-        changed, changes = await self.hooks.before_call(call, self.state.spec(call.name), context)
+        defaults = self.tools[call.name].plain_defaults() if self.hooks and call.name in self.tools else {}
+        changed, changes = await self.hooks.before_call(call, self.state.spec(call.name), defaults, context)
         if changes and changes[-1].refusal:
             return await self.claim.record(*changes, e.Finished(call.id, f"Not run: {changes[-1].refusal}", "refused"))
         has_rule = self.state.spec(call.name).approval_rule and call.name in self.tools

@@ -124,6 +124,8 @@ def _changed_tool(setup: e.Setup, today: Mapping[str, ToolSpec]) -> str | None:
 def _as_recorded(now: ToolSpec, then: ToolSpec) -> ToolSpec:
     """Today's spec, less how this process came by the tool, and what spares its calls a question."""
     now = replace(now, source=then.source, overrides=then.overrides, approval_rule=then.approval_rule)
+    if not now.properties:  # It may be on record as repeatable only because it has no parameters.
+        now = replace(now, repeatable=then.repeatable)
     return replace(now, never_ask=then.never_ask, additive=then.additive)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from footwork.core import events as e
 from footwork.core.moves import give_up
+from footwork.core.notation import signature
 from footwork.core.state import State
 from footwork.core.text import well_formed
 from footwork.reading import Problem, Proposal, Reading
@@ -39,7 +40,7 @@ def finish(state: State, answer: str, *, cut_off: bool = False, outcome: e.Outco
 def request(
     state: State, calls: Sequence[Proposal | Problem], thought: str = "", *, informs: bool = False
 ) -> list[e.Event]:
-    step = len(state.turn.steps) + 1
+    step, calls = len(state.turn.steps) + 1, [_whole(call, state) for call in calls]
     return [
         e.Requested(
             f"{state.run_id}-{step}-{place}",
@@ -53,6 +54,14 @@ def request(
         )
         for place, call in enumerate(calls, 1)
     ]
+
+
+def _whole(call: Proposal | Problem, state: State) -> Proposal | Problem:
+    """An effect is not made without one of its arguments. The one that the tool lacks may be `dry_run`."""
+    if isinstance(call, Problem) or not call.ignored or (spec := state.spec(call.name)).read_only:
+        return call
+    hint = f"{call.name} has no parameter {call.ignored[0]!r}, so nothing was done. It is {signature(spec)}."
+    return Problem("bad-arguments", hint, call.name, call.arguments)
 
 
 def _storable(arguments: dict[str, object]) -> dict[str, object]:
