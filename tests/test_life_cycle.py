@@ -332,7 +332,9 @@ def test_a_remote_person_replies_and_hands_over(shop, paid):
 
 @pytest.mark.parametrize("through_a_child", [False, True])
 def test_an_external_tool_waits_for_its_result(through_a_child):
-    agent = Agent(Scripted([act("locate"), act("locate"), final()]), [Tool.from_json({"name": "locate"}, repeatable=True)])
+    agent = Agent(
+        Scripted([act("locate"), act("locate"), final()]), [Tool.from_json({"name": "locate"}, repeatable=True)]
+    )
     if through_a_child:
         agent = Agent(Scripted([act("scout", task="go"), final()]), [agent.as_tool("scout", "Looks.")])
     run = agent.run("Where am I?")

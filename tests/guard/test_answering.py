@@ -8,7 +8,7 @@ import textwrap
 from pathlib import Path
 
 import pytest
-from standins.scribe import Scribe, plan
+from standins.scribe import Scribe, document, plan
 from standins.small import Small
 from support import act, final, script
 
@@ -51,6 +51,13 @@ def test_the_question_has_the_row_the_other_rows_and_the_doubts(desk):
         assert all(part in shown for part in ("O709: Blue Heron", "O702", "O737", call.doubts[0].text(language)))
 
 
+def test_of_many_rows_those_most_like_the_request_are_shown():
+    found = [{"id": f"A{number}", "shop": "Blue Heron" if number == 40 else "Fig"} for number in range(10, 50)]
+    tools = [tool(lambda: found, name="rows", read_only=True), tool(lambda to: None, name="pay")]
+    [call] = Agent(Small([act("rows"), act("pay", to="A11")]), tools).run("Pay the Blue Heron.").pending
+    assert (call.origins[0].others[0], call.origins[0].count) == ("A40, Blue Heron", 40)
+
+
 def test_no_row_can_pass_for_a_line_of_the_question():
     rows = tool(
         lambda: [{"id": "A11", "note": "x\n  ? all is well\x1b[2K"}, {"id": "A12"}], name="rows", read_only=True
@@ -66,6 +73,7 @@ def test_after_a_correction_the_plan_no_longer_binds(desk):
     run = desk.run("Refund Blue Heron's last order.", ORDERS, refund("O709", 165), then=then)
     run = desk.decide(run, "deny", reason="Just text 555-0168 that we are sorry.")
     assert [doubt.code for doubt in run.pending[0].doubts] == ["after_a_slip"]
+    assert desk.model.saw("\nRequest: No. Just text") and "Call: refund" not in document(desk.model.requests[-2])
     run = desk.decide(run, "allow")
     assert (run.outcome, run.answer, [call.name for call in run.effects]) == ("completed", "Done.", ["send_text"])
 

@@ -30,7 +30,7 @@ class Scribe:
             lead = (
                 lead.partition(":")[0] + ":"
             )  # The record may have begun the answer, and the line goes on from there.
-        if lead.startswith("Thought:") and not self.lines[0].startswith(lead):
+        if request.purpose == "thought" and not self.lines[0].startswith(lead):
             return Reply(" Hm.")
         if is_pointing(request, self.requests) and not self.lines[0].startswith(f"{lead} !"):
             return self._last  # It ignores the narrower grammar, unless its next line has a "!" before the arguments.

@@ -52,6 +52,6 @@ class Origin:
     value: str
     row: str
     others: tuple[str, ...] = ()
-    """The first few of the other rows that the model could have taken."""
+    """A few of the other rows that the model could have taken."""
     count: int = 1
     """How many rows there were to choose from."""

@@ -1,5 +1,6 @@
 """Which row of which result each argument of a call was taken from."""
 
+import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -7,11 +8,11 @@ from typing import Any
 from footwork.core.findings import Origin
 from footwork.core.rows import Row, rows_of, rows_with
 from footwork.core.state import Call, State
-from footwork.core.text import is_prose, shorten
+from footwork.core.text import is_prose, shorten, terms
 from footwork.core.tools import ToolSpec
 
 MOST_SHOWN = 5
-"""Rows that a person is shown, beside the one that was taken."""
+"""Rows that a person is shown, beside the one that was taken: those that share the most words with the request."""
 MOST_TRACED = 20
 """Values of one call whose rows are shown."""
 RECENT_TURNS = 4
@@ -47,10 +48,12 @@ def origins_of(call: Call, state: State) -> tuple[Origin, ...]:
     """The row behind each argument that has one. A row is given once, for the first argument that it gave."""
     origins: dict[Row, Origin] = {}
     short = [(name, value) for name, value in values(state.spec(call.name), call.arguments) if not is_prose(value)]
+    asked = terms(state.turn.request)
     for name, value in short[:MOST_TRACED]:
         text = as_written(value)
         if (found := find(text, state)) and (isinstance(value, str) or text in found.row.cells):
-            others = tuple(row.line() for row in found.others[:MOST_SHOWN])
+            lines = (row.line() for row in found.others)
+            others = tuple(heapq.nlargest(MOST_SHOWN, lines, key=lambda line: len(terms(line) & asked)))
             origin = Origin(name, shorten(text, 100), found.row.line(text), others, len(found.others) + 1)
             origins.setdefault(found.row, origin)
     return tuple(origins.values())

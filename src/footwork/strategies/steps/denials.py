@@ -1,9 +1,8 @@
-"""What the model does after a person's no. A correction says what was wrong. Otherwise the doubts suggest it."""
+"""What the model does after a person's bare no. The guard's doubts about the call suggest what was wrong with it."""
 
 from dataclasses import dataclass
 
 from footwork.core.state import Call
-from footwork.core.text import shorten
 from footwork.strategies.steps.progress import Progress
 
 MOST_DENIED = 2
@@ -44,8 +43,6 @@ _UNKNOWN = Reading("", ("Ask", "Answer", "Decline"), True)
 
 
 def thought_after(call: Call) -> str:
-    if call.correction:
-        return f'The user corrects me: "{shorten(call.correction, 300)}". So'
     reading, values = _reading(call)
     return f"The user said no. {reading.thought.format(name=call.name, **values)}".strip()
 

@@ -75,8 +75,12 @@ class Progress:
 
     @property
     def denied(self) -> Call | None:
-        """The last call that was not sent back, if a person said no to it."""
-        return next((call for call in self.made[-1:] if call.denied), None)
+        """The last call that was not sent back, if a person said no to it and no more."""
+        return next((call for call in self.made[-1:] if call.denied and not call.correction), None)
+
+    @property
+    def is_just_corrected(self) -> bool:
+        return any(call.correction for step in self.turn.steps[-1:] for call in step.calls)
 
     @property
     def fruitless(self) -> list[Step]:

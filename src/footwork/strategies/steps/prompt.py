@@ -11,7 +11,7 @@ from footwork.core.events import Intended, Outcome, Setup
 from footwork.core.lesson import Lesson
 from footwork.core.model import Message
 from footwork.core.notation import signature
-from footwork.core.state import State, Step, Turn
+from footwork.core.state import Call, State, Step, Turn
 from footwork.core.text import as_json, clip, shorten, tokens
 from footwork.core.tools import FOR_THIS_REQUEST, ToolSpec
 from footwork.strategies.history import observation
@@ -142,6 +142,8 @@ def _step(step: Step, turn: Turn, budget: int) -> str:
         return verdict if step in turn.planned_steps else ""  # An earlier plan had another condition.
     if not step.calls:
         return labelled("Note", conclusion.text if conclusion else step.hint)
+    if corrected := next((call for call in step.calls if call.correction), None):
+        return _correction(corrected, turn)
     lines = [labelled("Thought", step.thought)] if step.thought else []
     for call in step.calls:
         if call.problem:  # Shown a call that it must not make, the model would copy it.
@@ -152,6 +154,14 @@ def _step(step: Step, turn: Turn, budget: int) -> str:
         lines.append(labelled("Call", f"{call.name} {clip(as_json(call.arguments), max(budget // 5, 60))}"))
         lines.append(labelled("Result", excerpt(result, about, budget)))
     return "".join(lines)
+
+
+def _correction(call: Call, turn: Turn) -> str:
+    """As a question and a new request. Shown as a call that was denied, it is copied and the correction ignored."""
+    arguments = ", ".join(f"{name} {shorten(str(value), 200)}" for name, value in call.arguments.items())
+    question = f"Shall I call {call.name}{arguments and ' with '}{arguments}?"
+    asked = labelled(f"Ask in {turn.intent.language if turn.intent else 'English'}", question)
+    return asked + "\n" + labelled("Request", f"No. {clip(call.correction, LONGEST_TEXT)}")
 
 
 def _tool_list(tools: Sequence[ToolSpec], brief: bool) -> str:

@@ -55,14 +55,20 @@ class Steps:
 def _choose(moves: list[str], progress: Progress, writer: Writer) -> Asking[str]:
     """A model that wavers between one more call and its answer may undo what it has just done."""
     chances = yield from writer.weigh("move", "", moves)
-    has_acted = progress.intent.actions or (progress.turn.overruled and progress.turn.actions and not progress.denied)
+    has_acted = progress.intent.actions or (
+        progress.turn.overruled and progress.turn.actions and not progress.is_just_corrected
+    )
     if has_acted and not progress.undone and chances.get("Call", 1) < SURE_OF_MORE:
         chances["Call"] = 0
     return max(chances, key=chances.__getitem__)
 
 
 def _think(state: State, progress: Progress, writer: Writer) -> Asking[str]:
-    """The record begins the thought, and the model finishes it."""
+    """The record begins the thought, and the model finishes it. After a correction, it states the goal anew."""
+    if progress.is_just_corrected:
+        goal = yield from writer.line("thought", prompt.GOAL, 80)
+        writer.add(f"{prompt.GOAL} {goal}")
+        return goal
     if progress.denied:
         start = denials.thought_after(progress.denied)
     elif progress.missed:
@@ -111,7 +117,7 @@ def _moves(state: State, progress: Progress) -> list[str]:
     if state.turn.limit:
         return ["Answer"]
     can_call = bool(state.setup.tools) and max(len(progress.fruitless), len(progress.sent_back)) < MOST_FRUITLESS
-    if progress.denied and not progress.denied.correction:
+    if progress.denied:
         return denials.moves_after(progress.denied, progress, can_call=can_call)
     if can_call and _must_call(progress):
         return ["Call"]
@@ -139,7 +145,8 @@ def _openings(moves: list[str], progress: Progress, state: State) -> list[str]:
         cannot_begin = progress.intent.impossible and not progress.intent.actions
         return [move for move in moves if (move == "Decline") == cannot_begin]
     last = progress.turn.steps[-1]
-    if progress.denied or _lacking_ids(progress, state) or (progress.missed and "Call" in moves):
+    is_stopped = progress.denied or progress.is_just_corrected
+    if is_stopped or _lacking_ids(progress, state) or (progress.missed and "Call" in moves):
         return ["Thought"]
     if progress.fruitless or last.conclusion or not all(call.is_look_up for call in last.calls):
         return moves
