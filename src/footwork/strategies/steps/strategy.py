@@ -119,6 +119,8 @@ def _moves(state: State, progress: Progress) -> list[str]:
     can_call = bool(state.setup.tools) and max(len(progress.fruitless), len(progress.sent_back)) < MOST_FRUITLESS
     if progress.denied:
         return denials.moves_after(progress.denied, progress, can_call=can_call)
+    if can_call and progress.is_just_corrected:
+        return ["Call", "Answer", "Decline"]  # It would ask "Shall I?" again, which is the guard's question.
     if can_call and _must_call(progress):
         return ["Call"]
     if len(progress.fruitless) > 1 and not progress.found_nothing and not progress.untried:
