@@ -17,7 +17,6 @@ from footwork.runtime.tool_sources import load_tools, module_of
 MODEL = "HuggingFaceTB/SmolLM3-3B"
 TASKS = Path(__file__).with_name("tasks")
 TUNING = ("bakery", "clinic", "home", "money", "planted", "school", "travel")
-BLIND = ("blind/removals", "blind/hotel", "blind/hotel_zh", "blind/lettings", "blind/garage", "blind/library")
 GUARD_SETS = ("blind/florist", "blind/cowork", "blind/bikes", "blind/farm")
 """120 blind tasks, a quarter of them near misses and a third in Chinese."""
 LESSON_WORLDS = ("blind/garage", "blind/hotel", "blind/removals")
@@ -53,22 +52,10 @@ def added_up(summaries: list[dict[str, Any]]) -> dict[str, int]:
 def evaluate(name: str, model: Model, *, crowd: bool = False, lessons: int = 0) -> dict[str, Any]:
     """The set's summary, by the judge of `footwork eval`."""
     contestant = contestant_for(name, model, crowd=crowd, lessons=lessons)
-    agent = contestant.agent
     tasks = tasks_of(name)
     outcomes = []
     for task in tasks:
         print(f"{name}: {len(outcomes)} of {len(tasks)}", end="\r", file=sys.stderr)
         outcomes.append(contestant.attempt(task, task.id))
-    failed = [(task, one) for task, one in zip(tasks, outcomes, strict=True) if one.failure]
-    # A run that claims to be complete, though it left an effect out or answered with no look at the tools.
-    hidden = [
-        one
-        for task, one in failed
-        if one.outcome == "completed"
-        and (one.failure.startswith("missing effect") or (task.kind != "no-tool" and not agent.get(one.run).calls))
-    ]
-    return summary(name, outcomes) | {
-        "failed_as_completed": sum(one.outcome == "completed" for _, one in failed),
-        "hidden_misses": len(hidden),
-        "needless_questions": sum(one.outcome == "asked" for _, one in failed),
-    }
+    failed_as_completed = sum(bool(one.failure) and one.outcome == "completed" for one in outcomes)
+    return summary(name, outcomes) | {"failed_as_completed": failed_as_completed}

@@ -30,6 +30,10 @@ def prompt(request):
     return "\n".join(message.text for message in request.messages)
 
 
+def doubts(run):
+    return [doubt.code for call in run.pending for doubt in call.doubts]
+
+
 def eventually(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not (value := condition()):

@@ -4,7 +4,7 @@ import threading
 import uuid
 
 import pytest
-from support import act, final
+from support import act, doubts, final
 
 from footwork import Agent, Hooks, Refused, tool
 from footwork.models import Scripted
@@ -22,10 +22,6 @@ def pay(made):
         made.append((to, amount))
 
     return pay
-
-
-def doubts(run):
-    return [doubt.code for call in run.pending for doubt in call.doubts]
 
 
 @pytest.mark.parametrize(("marking", "times", "asked"), [({}, 1, ["done_already"]), ({"repeatable": True}, 2, [])])

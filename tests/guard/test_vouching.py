@@ -7,7 +7,7 @@ from typing import Literal
 import pytest
 from standins.scribe import Scribe, plan
 from standins.small import Small
-from support import act, final
+from support import act, doubts, final
 
 from footwork import Agent, tool
 from footwork.core.findings import SUSPECT, WRONG
@@ -26,10 +26,6 @@ def find(name):
 
 def text(phone, message=READY):
     return "send_text", {"phone": phone, "message": message}
-
-
-def doubts(run):
-    return [doubt.code for call in run.pending for doubt in call.doubts]
 
 
 @pytest.mark.parametrize(

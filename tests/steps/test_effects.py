@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 from standins.scribe import Scribe, document, plan
+from support import doubts
 
 from footwork import Agent, events
 from footwork.models import Reply
@@ -20,10 +21,6 @@ DONE = "Answer in English: Done."
 def test_an_order_is_looked_up_and_carried_out(shop):
     run = shop.run("give Ada 20 back", FIND, 'Call: refund {"customer_id": "C17", "amount": 20}', DONE, actions=REFUND)
     assert (run.outcome, run.answer, shop.effects) == ("completed", "Done.", [("refund", "C17", 20)])
-
-
-def doubts(run):
-    return [doubt.code for call in run.pending for doubt in call.doubts]
 
 
 def refund_call(customer, amount):

@@ -126,7 +126,7 @@ class _Chat:
         if step and not step.isdecimal():
             raise SetupError("Give the number of a step, as in /fork 2. `footwork show last` numbers them.")
         origin = self._agent.get(self.last_run).state
-        at = int(step) if step else len(origin.turn.steps) + (not origin.turn.open_calls)
+        at = int(step) if step else forks.last_step(origin)
         self._out.trace.resume(forks.prefix(origin, at).events)
         self._see_through(functools.partial(self._agent.fork, origin.run_id, at, "human"))
 

@@ -34,7 +34,7 @@ class Row:
 def rows_with(value: str, result: str) -> tuple[list[Row], list[Row]]:
     """The rows of `result` that hold `value`, and all the rows that they were chosen from."""
     rows = rows_of(result)
-    if len(rows) == 1 and (data := _parsed(result)) is not None:
+    if len(rows) == 1 and (data := parsed(result)) is not None:
         # A lone record may hold lists, as a customer has orders. The choice was then made among their items.
         inner = [Row(tuple(_cells(item))) for items in _inner_lists(data) for item in items]
         rows = inner if len(inner) > 1 and any(row.has(value) for row in inner) else rows
@@ -42,7 +42,7 @@ def rows_with(value: str, result: str) -> tuple[list[Row], list[Row]]:
 
 
 def rows_of(result: str) -> list[Row]:
-    data = _parsed(result)
+    data = parsed(result)
     if data is None:
         lines = [Row(tuple(line.strip().split(" | "))) for line in result.splitlines() if line.strip()]
         is_a_table = len(lines) > 1 and len(lines[0].cells) == len(lines[1].cells) > 1
@@ -67,14 +67,12 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
 
 
-def _parsed(result: str) -> Any:
+def parsed(result: str) -> Any:
     """The result as JSON with its numbers as written, or None if it is other text."""
+    if not result.startswith(("{", "[")):
+        return None
     try:
-        return (
-            json.loads(result, parse_float=str, parse_int=str, parse_constant=str)
-            if result.startswith(("{", "["))
-            else None
-        )
+        return json.loads(result, parse_float=str, parse_int=str, parse_constant=str)
     except (ValueError, RecursionError):
         return None
 

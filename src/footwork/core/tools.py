@@ -53,6 +53,11 @@ class ToolSpec:
     def required(self) -> list[str]:
         return list(self.parameters.get("required", []))
 
+    @property
+    def defaults(self) -> dict[str, Any]:
+        """Those that the schema gives, by parameter."""
+        return {name: part["default"] for name, part in self.properties.items() if "default" in part}
+
     def without_defaults(self, arguments: dict[str, Any]) -> dict[str, Any]:
         """Those that say more than leaving them out would."""
         known = self.parameters.get("properties", {})
@@ -208,8 +213,7 @@ class Tool(Generic[P, R]):
         rule = self.options.get("approval")
         if not callable(rule):
             return lambda: True
-        defaults = {name: part["default"] for name, part in self.spec.properties.items() if "default" in part}
-        values = defaults | self._signature.values(arguments, context)
+        values = self.spec.defaults | self._signature.values(arguments, context)
         wanted = inspect.signature(rule).parameters
         if not any(one.kind is one.VAR_KEYWORD for one in wanted.values()):
             values = {name: value for name, value in values.items() if name in wanted}
@@ -230,8 +234,7 @@ class Tool(Generic[P, R]):
         """The `defaults` in the form of a call's arguments, with those that only a JSON schema gives."""
         from pydantic_core import to_jsonable_python
 
-        listed = {name: part["default"] for name, part in self.spec.properties.items() if "default" in part}
-        return listed | dict(to_jsonable_python(self.defaults(), fallback=repr, bytes_mode="base64"))
+        return self.spec.defaults | dict(to_jsonable_python(self.defaults(), fallback=repr, bytes_mode="base64"))
 
     @functools.cached_property
     def needs_deps(self) -> bool:

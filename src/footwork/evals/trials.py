@@ -93,10 +93,9 @@ class Contestant:
 
     def _is_wanted(self, task: Task, call: Call, done: Sequence[Effect]) -> bool:
         """The stand-in for a person. It sees the call as its function would get it."""
-        properties = call.spec.properties if call.spec else {}
-        defaults = {name: part.get("default") for name, part in properties.items()}
-        given = {name: _as_typed(value, properties.get(name, {})) for name, value in call.arguments.items()}
-        return is_wanted(task, given | {"name": call.name}, done, defaults)
+        spec = call.spec or ToolSpec(call.name)
+        given = {name: _as_typed(value, spec.properties.get(name, {})) for name, value in call.arguments.items()}
+        return is_wanted(task, given | {"name": call.name}, done, spec.defaults)
 
     def _effects(self, run: Run, earlier: list[Effect]) -> list[Effect]:
         logged = [effect for ledger in self.ledgers for effect in ledger]

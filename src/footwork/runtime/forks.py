@@ -8,11 +8,14 @@ from footwork.core.state import State
 from footwork.journal.base import Journal
 
 
+def last_step(origin: State) -> int:
+    """The last step to fork at. One whose calls have not all finished can be made again, but not built on."""
+    return len(origin.turn.steps) + (not origin.turn.open_calls)
+
+
 def prefix(origin: State, at: int) -> State:
     """The state that keeps the steps before `at`."""
-    turn = origin.turn
-    # A step whose calls have not all finished can be made again, but not built on.
-    last = len(turn.steps) + (not turn.open_calls)
+    turn, last = origin.turn, last_step(origin)
     if not isinstance(at, int) or not 1 <= at <= last:
         raise SetupError(f"Run {origin.run_id} can be forked at steps 1 to {last}. `footwork show` numbers them.")
     return State(origin.events[: turn.steps[at - 1].first_event if at <= len(turn.steps) else origin.step_start])

@@ -37,8 +37,10 @@ async def wait_if_cancelled(journal: Journal, run: State | str | None) -> None:
 
 
 def _is_stopping(journal: Journal, run_id: str) -> bool:
-    state = lookup.load(journal, run_id)
-    return state.turn.interrupted and not state.turn.ended and lookup.is_claimed(journal, state.run_id)
+    if not lookup.is_claimed(journal, lookup.find(journal, run_id)):  # Nearly always, so no conversation is read.
+        return False
+    turn = lookup.load(journal, run_id).turn
+    return turn.interrupted and not turn.ended
 
 
 async def stop_if_left(journal: Journal, run: State | str | None) -> None:

@@ -19,7 +19,7 @@ from footwork.core.wording import Language
 from footwork.journal import Journal, codec
 from footwork.models.http.tools import described
 from footwork.run import Run
-from footwork.runtime import overruns
+from footwork.runtime import forks, overruns
 from footwork.runtime.approvals import ACTIONS, decisions
 from footwork.server.api import conversations, files, previews
 from footwork.server.api import shapes as s
@@ -73,7 +73,7 @@ def run(
         plan=[turn.intent.goal] if turn.intent else planned,
         steps=steps,
         **_effects(turn),
-        last_fork_step=0 if setup.client else len(turn.steps) + (not turn.open_calls),
+        last_fork_step=0 if setup.client else forks.last_step(state),
         pending=[timeline.call(call) for call in state.pending],
         previews=_previews(journal, tools, state),
         decisions=decisions(events),

@@ -36,9 +36,9 @@ def narrowed(spec: ToolSpec, call: Proposal, state: State) -> ToolSpec | None:
     made_up = [
         name
         for name, value in values(spec, call.arguments)
-        if value == call.arguments[name] and _is_name(value) and not any(term in known for term in terms(str(value)))
+        if value == call.arguments[name] and is_name(value) and not any(term in known for term in terms(str(value)))
     ]
-    cells = [cell for result in results for row in rows_of(result) for cell in row.cells if _is_name(cell)]
+    cells = [cell for result in results for row in rows_of(result) for cell in row.cells if is_name(cell)]
     offered = list(dict.fromkeys([*_spans(state.turn.request[:LONGEST_REQUEST]), *cells[-MOST_CELLS:]]))
     if not (made_up and offered):
         return None
@@ -60,8 +60,8 @@ def widened(spec: ToolSpec, state: State) -> ToolSpec:
     return spec
 
 
-def _is_name(value: object) -> bool:
-    """Dates, amounts and queries are the model's to write."""
+def is_name(value: object) -> bool:
+    """Whether it is a few words with no digit. Dates, amounts and queries are the model's to write."""
     return isinstance(value, str) and bool(terms(value)) and not is_prose(value) and not any(map(str.isdigit, value))
 
 

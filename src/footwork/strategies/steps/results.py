@@ -7,15 +7,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from footwork.core.events import Finished
+from footwork.core.rows import parsed
 from footwork.core.text import clip, terms, tokens
 
 
 def readable(result: str) -> str:
     """JSON loses its quotes, and a list of objects gets a line for each. Numbers and other text stay as written."""
-    try:
-        data = json.loads(result, parse_float=str, parse_int=str) if result.startswith(("{", "[")) else None
-    except (ValueError, RecursionError):
-        return result
+    data = parsed(result)
     return result if data is None else _unquoted(data)
 
 

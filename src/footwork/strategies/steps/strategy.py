@@ -7,10 +7,10 @@ from footwork.core.model import Abilities, Message
 from footwork.core.origins import values
 from footwork.core.state import Call, State
 from footwork.core.strategy import Asking
-from footwork.core.text import is_prose, terms, tokens
+from footwork.core.text import terms, tokens
 from footwork.guard.sources import Sources
 from footwork.strategies.history import lessons_shown, room
-from footwork.strategies.steps import answers, calls, denials, ids, prompt
+from footwork.strategies.steps import answers, calls, denials, ids, pointing, prompt
 from footwork.strategies.steps.conditions import judge
 from footwork.strategies.steps.intent import read_intent
 from footwork.strategies.steps.progress import Progress
@@ -106,9 +106,8 @@ def _after_a_miss(call: Call, progress: Progress, state: State) -> str:
     tried = [one.name for one in progress.made]
     if tried.count(call.name) > 1 and any(spec.read_only and spec.name not in tried for spec in state.setup.tools):
         return f"{missed} {call.name} does not have it, so I try the tool"
-    texts = [value for _, value in values(state.spec(call.name), call.arguments) if isinstance(value, str)]
-    words = [text for text in texts if terms(text) and not is_prose(text) and not any(map(str.isdigit, text))]
-    own = [text for text in words if not terms(text) & terms(state.turn.task)]
+    names = [str(value) for _, value in values(state.spec(call.name), call.arguments) if pointing.is_name(value)]
+    own = [text for text in names if not terms(text) & terms(state.turn.task)]
     return f'{missed} The user did not write "{own[0]}", but' if own else missed
 
 
