@@ -97,6 +97,13 @@ def test_the_prefix_that_all_prompts_share_is_the_last_to_leave_the_disk(tiny, t
         made.unlink()
 
 
+def test_a_question_apart_from_the_run_does_not_make_the_engine_read_the_run_again(tiny):
+    story = "The ferry left at dawn. " * 20
+    ask(tiny, story, max_tokens=1)
+    ask(tiny, "Is this an order?", max_tokens=1, aside=True)
+    assert ask(tiny, story + "When?", max_tokens=1).usage.cached_tokens > 100
+
+
 def test_a_task_too_long_for_the_context_fails_with_the_cause(tiny):
     run = Agent(tiny, strategy="react").run("7 " * 9000)
     assert run.status == "failed" and "context" in run.reason

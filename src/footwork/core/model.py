@@ -65,6 +65,8 @@ class Request:
     """How many passes the run has had since this model first took the seat. Set by the runner."""
     raw: bool = False
     """The messages are the parts of one document, to be continued with no chat template. Needs `Abilities.raw`."""
+    aside: bool = False
+    """It is a short question apart from the run, so a model that caches the run's prompt should keep that."""
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ import signal
 import sys
 import threading
 from collections.abc import AsyncIterator, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,29 @@ _starting = threading.Lock()
 atexit.register(_running.clear)  # The engine's threads must stop before the C++ runtime is torn down.
 
 
+@dataclass
+class Slot:
+    """One of the engine's caches. It holds the last prompt that it was given, and reads only what a later one adds."""
+
+    number: int
+    prefix: str | None = None
+    """The standing prefix that its prompt begins with."""
+
+
+@dataclass(frozen=True)
+class Turn:
+    """The use of one slot, for one request."""
+
+    client: httpx2.AsyncClient
+    slot: Slot
+
+    def addressed(self, body: dict[str, Any]) -> dict[str, Any]:
+        return body | {"id_slot": self.slot.number}
+
+    async def complete(self, body: dict[str, Any]) -> Any:
+        return checked((await self.client.post("/completion", json=self.addressed(body))).json())
+
+
 class Engine:
     def __init__(self, weights: Path, options: dict[str, Any]) -> None:
         # Idle threads that spin for long make the engine many times slower whenever another program wants a core.
@@ -40,8 +64,7 @@ class Engine:
         file = weights.stat()
         self.identity = ascii((xllamacpp.__version__, str(weights), file.st_size, file.st_mtime_ns))
         """Tells this build and these weights from any other."""
-        self.loaded_prefix: str | None = None
-        """The standing prefix that the engine's one slot holds."""
+        self.main, self.aside = Slot(0), Slot(1)
         params = xllamacpp.CommonParams()
         params.model.path = str(weights)
         params.cpuparams.n_threads = params.cpuparams_batch.n_threads = thread_count()
@@ -51,7 +74,8 @@ class Engine:
             "verbosity": -1,
             "warmup": False,
             "fit_params": False,
-            "n_parallel": 1,
+            "n_parallel": 2,
+            "kv_unified": True,
             "cache_ram_mib": 0,
             "cache_idle_slots": False,
             # Weights are repacked for the CPU. Were they mapped too, they would be in memory twice.
@@ -70,14 +94,14 @@ class Engine:
             ) from error
 
     @contextlib.asynccontextmanager
-    async def turn(self) -> AsyncIterator[httpx2.AsyncClient]:
+    async def turn(self, *, aside: bool = False) -> AsyncIterator[Turn]:
         """Have the engine to oneself. Runs on different event loops share it, so the lock is a thread's."""
         while not self._busy.acquire(blocking=False):
             await asyncio.sleep(0.01)
         try:
             url, headers = self._server.listening_address, {"Authorization": f"Bearer {self._key}"}
             async with client_for(url, base_url=url, headers=headers, timeout=None) as client:
-                yield client
+                yield Turn(client, self.aside if aside else self.main)
         except httpx2.HTTPError as error:
             raise ModelError(f"The local engine stopped answering ({type(error).__name__}).") from error
         finally:

@@ -17,7 +17,7 @@ from footwork.core.model import Abilities, Delta, Model, Reply, Request, Usage
 from footwork.models.http.failures import Failure, dropped
 from footwork.models.http.streaming import Draft, read_reply
 from footwork.models.local import markers, prefixes
-from footwork.models.local.engine import Engine, checked, require_engine, shared_engine
+from footwork.models.local.engine import Engine, Turn, checked, require_engine, shared_engine
 from footwork.models.local.scores import least_likely, weigh
 from footwork.models.local.weights import default_spec, locate
 from footwork.models.openai.providers import COMPATIBLE
@@ -28,6 +28,8 @@ from footwork.models.settings import DEFAULT_TIMEOUT, Settings, overlaid
 from footwork.models.sizes import is_small
 
 DEFAULT_CONTEXT = 10240
+ASIDE_CONTEXT = 1536
+"""Tokens of cache beyond the context, for the short questions that are asked apart from a run."""
 BATCH = 32
 """Tokens read between two looks at whether the request was cancelled. On a CPU, more is no faster."""
 
@@ -52,16 +54,18 @@ class Local(Model):
             require_engine()  # Before any download.
             spec = self._weights or await default_spec()
             weights, self._store = await locate(spec), prefixes.folder()
+            context = self._settings.get("context", DEFAULT_CONTEXT)
             options = {
-                "n_ctx": self._settings.get("context", DEFAULT_CONTEXT),
+                "n_ctx": context + ASIDE_CONTEXT,
+                "kv_unified_per_slot": context,
                 "n_batch": BATCH,
                 "n_ubatch": BATCH,
                 "slot_save_path": f"{self._store}{os.sep}",
             }
             self._engine = await in_thread(lambda: shared_engine(weights, **options))
-            async with self._engine.turn() as client:
-                facts = (await client.get("/v1/models")).json()["data"][0]["meta"]
-                template = (await client.get("/props")).json()["chat_template_caps"]
+            async with self._engine.turn() as turn:
+                facts = (await turn.client.get("/v1/models")).json()["data"][0]["meta"]
+                template = (await turn.client.get("/props")).json()["chat_template_caps"]
             self._abilities = Abilities(
                 native=template["supports_tools"] and template["supports_tool_calls"],
                 schema=True,
@@ -78,14 +82,15 @@ class Local(Model):
     async def reply(self, request: Request, emit: Callable[[Delta], None]) -> Reply:
         seconds = self._settings.get("timeout", DEFAULT_TIMEOUT)
         try:
-            async with self._engine.turn() as client, asyncio.timeout(seconds):
+            async with self._engine.turn(aside=request.aside) as turn, asyncio.timeout(seconds):
+                client = turn.client
                 chat = await markers.defuse(client, self._chat(request))
                 prefill, options = chat.pop("prefill"), chat.pop("weigh")
-                read = await prefixes.load(self._engine, client, await _standing(client, chat, request), self._store)
+                read = await prefixes.load(self._engine, turn, await _standing(client, chat, request), self._store)
                 if options:
-                    reply = await weigh(client, await _prompt(client, chat, request) + prefill, options)
+                    reply = await weigh(turn, await _prompt(client, chat, request) + prefill, options)
                 else:
-                    reply = await self._write(client, request, chat, prefill, emit)
+                    reply = await self._write(turn, request, chat, prefill, emit)
         except TimeoutError:
             raise ModelError(f"The local model had not replied after {seconds:g} s. Raise the timeout.") from None
         except Failure as failure:
@@ -97,7 +102,7 @@ class Local(Model):
 
     async def _write(
         self,
-        client: httpx2.AsyncClient,
+        turn: Turn,
         request: Request,
         chat: dict[str, Any],
         prefill: str,
@@ -108,9 +113,10 @@ class Local(Model):
             # Only the chat endpoint knows each template's syntax for calls.
             path, body, draft = "/v1/chat/completions", chat, ChatDraft(request, self.name)
         else:
-            prompt = await _prompt(client, chat, request) + prefill
+            prompt = await _prompt(turn.client, chat, request) + prefill
             path, body, draft = "/completion", self._completion(prompt, request), _CompletionDraft()
-        async with client.stream("POST", path, json=overlaid(body, self._settings.get("extra", {}))) as response:
+        body = turn.addressed(overlaid(body, self._settings.get("extra", {})))
+        async with turn.client.stream("POST", path, json=body) as response:
             return await read_reply(response, draft, emit, markers.mend)
 
     def _chat(self, request: Request) -> dict[str, Any]:

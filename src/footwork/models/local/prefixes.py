@@ -8,10 +8,8 @@ import tempfile
 import zlib
 from pathlib import Path
 
-import httpx2
-
 from footwork._support import paths
-from footwork.models.local.engine import Engine, checked
+from footwork.models.local.engine import Engine, Turn
 
 DISK_BUDGET = 2 * 1024**3
 SHORTEST = 200
@@ -28,23 +26,22 @@ def folder() -> Path:
     return wanted
 
 
-async def load(engine: Engine, client: httpx2.AsyncClient, prefixes: list[str], store: Path) -> int:
-    """Make sure that the engine has read `prefixes`, each of which extends the one before. Returns the tokens read."""
+async def load(engine: Engine, turn: Turn, prefixes: list[str], store: Path) -> int:
+    """Make sure that the slot has read `prefixes`, each of which extends the one before. Returns the tokens read."""
     prefix = prefixes[-1] if prefixes else ""
-    if engine.loaded_prefix == prefix:
+    if turn.slot.prefix == prefix:
         return 0
     read = 0
     if len(prefix) >= SHORTEST:
-        engine.loaded_prefix = None
+        turn.slot.prefix = None
         name = _name(engine, prefix)
         _keep(store, [_name(engine, one) for one in prefixes])
-        if not await _restore(client, store, name):
-            read = await load(engine, client, prefixes[:-1], store)
-            engine.loaded_prefix = None
-            body = checked((await client.post("/completion", json={"prompt": prefix, "n_predict": 0})).json())
-            read += body["timings"]["prompt_n"]
-            await _save(client, store, name)
-    engine.loaded_prefix = prefix
+        if not await _restore(turn, store, name):
+            read = await load(engine, turn, prefixes[:-1], store)
+            turn.slot.prefix = None
+            read += (await turn.complete({"prompt": prefix, "n_predict": 0}))["timings"]["prompt_n"]
+            await _save(turn, store, name)
+    turn.slot.prefix = prefix
     return read
 
 
@@ -60,21 +57,21 @@ def _keep(store: Path, names: list[str]) -> None:
                 os.utime(file)
 
 
-async def _restore(client: httpx2.AsyncClient, store: Path, name: str) -> bool:
+async def _restore(turn: Turn, store: Path, name: str) -> bool:
     for file in store.glob(f"{name}-*.kv"):
         with contextlib.suppress(OSError):
             # The engine trusts what it restores, so a damaged file would quietly change its replies.
-            if file.stem == f"{name}-{_checksum(file)}" and await _slot(client, "restore", file):
+            if file.stem == f"{name}-{_checksum(file)}" and await _slot(turn, "restore", file):
                 return True
             file.unlink()
     return False
 
 
-async def _save(client: httpx2.AsyncClient, store: Path, name: str) -> None:
+async def _save(turn: Turn, store: Path, name: str) -> None:
     draft = store / f"draft-{secrets.token_hex(6)}.kv"
     with contextlib.suppress(OSError):  # A full disk costs speed and nothing else.
         try:
-            if await _slot(client, "save", draft):
+            if await _slot(turn, "save", draft):
                 draft.replace(store / f"{name}-{_checksum(draft)}.kv")
         finally:
             draft.unlink(missing_ok=True)
@@ -84,8 +81,9 @@ async def _save(client: httpx2.AsyncClient, store: Path, name: str) -> None:
                 file.unlink()
 
 
-async def _slot(client: httpx2.AsyncClient, action: str, file: Path) -> bool:
-    return (await client.post(f"/slots/0?action={action}", json={"filename": file.name})).is_success
+async def _slot(turn: Turn, action: str, file: Path) -> bool:
+    address = f"/slots/{turn.slot.number}?action={action}"
+    return (await turn.client.post(address, json={"filename": file.name})).is_success
 
 
 def _checksum(file: Path) -> str:
