@@ -23,7 +23,7 @@ from benchmarks.evaluating import TASKS, tasks_of
 from footwork import Agent
 from footwork.models import Message, Request, load_model
 from footwork.models.local import model as local
-from footwork.models.local.engine import thread_count
+from footwork.models.local.machine import thread_count
 from footwork.runtime.tool_sources import load_tools
 from footwork.strategies.steps import prompt
 

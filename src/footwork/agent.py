@@ -66,6 +66,8 @@ class RunOptions(TypedDict, total=False):
     """For this run only, in place of the agent's own."""
     material: str
     """A text for the task to work on, such as a stranger's email. Unlike the task, it cannot order an action."""
+    dry_run: bool
+    """Only read-only tools are called. A call with effects is recorded, and not made."""
     owner: str
     """Any label, by which a program finds the runs that it is to drive."""
 
@@ -352,15 +354,16 @@ class Agent(Generic[Own]):
         reason: str = "",
         result: object = None,
         leave_out: Collection[str] = (),
+        unseen: bool = False,
     ) -> Run[Own]:
         """Settle a call in `run.pending`. `resume` then goes on.
 
         One that waits for approval takes "allow", "edit" with `arguments`, "deny" with a `reason` that corrects the
         model, or "always", which also allows the tool from now on. One that was cut off takes "retry", "skip", or
         "supply" with its `result`. An edit keeps the arguments that it does not name, but for those in `leave_out`,
-        which go back to their defaults.
+        which go back to their defaults. `unseen` says that no person looked, so that the run is not taken as confirmed.
         """
-        details = {"arguments": arguments, "reason": reason, "result": result, "leave_out": leave_out}
+        details = {"arguments": arguments, "reason": reason, "result": result, "leave_out": leave_out, "unseen": unseen}
         return self._run(records.decide(self.journal, run_id, call_id, action, **details).state)
 
     def supply(self, run_id: str, results: Mapping[str, object]) -> Run[Own]:

@@ -71,9 +71,10 @@ class Run(Generic[Own]):
     def effects(self) -> list[Call]:
         """The calls with effects that ran, by the record and whatever the answer says.
 
-        One that was cut off, and so only may have, is among them with `is_uncertain` set.
+        One that was cut off, and so only may have, is among them with `is_uncertain` set. A dry run has none: those
+        that it would have made are in `calls`, with `is_dry` set.
         """
-        return self.state.turn.effects
+        return [] if self.state.setup.dry_run else self.state.turn.effects
 
     @property
     def pending(self) -> list[Call]:

@@ -1,5 +1,6 @@
 """A small model's effect runs by itself only if the guard can vouch for it."""
 
+import functools
 import math
 from dataclasses import replace
 from typing import Literal
@@ -32,6 +33,8 @@ def text(phone, message=READY):
     ("task", "calls"),
     [
         ("Refund 20 on O709.", [("refund", {"order_id": "O709", "amount": 20})]),
+        ("Refund 12.50 on O709.", [("refund", {"order_id": "O709", "amount": 12.5})]),
+        ("Refund 20 on O709.", [find("Refund"), ("refund", {"order_id": "O709", "amount": 20})]),
         ("给Ｏ７０９退２０元", [("refund", {"order_id": "O709", "amount": 20})]),
         ("Text Maren that her order is ready.", [find("Maren"), text("555-0114")]),
         ("短信通知林淑芬来取货", [find("林淑芬"), text("555-0133", "您的货已经备好，可以来取了。")]),
@@ -108,6 +111,12 @@ def test_the_model_must_be_sure(desk, lead, doubt):
             return replace(reply, scores=(math.log(0.5),)) if request.prefill.endswith(lead) else reply
 
     assert doubts(desk.run("Put up a notice that we are closed on Monday.", NOTICE, model=Unsure)) == [doubt]
+
+
+@pytest.mark.parametrize(("amounts", "found"), [("20", []), ("none", ["worked_out"]), ("2", ["worked_out"])])
+def test_an_amount_in_words_counts_if_a_second_reading_finds_it_too(desk, amounts, found):
+    model = functools.partial(Scribe, amounts=amounts)
+    assert doubts(desk.run("给O709退二十元", ("refund", {"order_id": "O709", "amount": 20}), model=model)) == found
 
 
 def test_an_unmarked_tool_is_a_look_up_only_if_the_model_is_sure_that_it_changes_nothing():

@@ -8,9 +8,9 @@ class Scribe:
 
     name = "scribe"
 
-    def __init__(self, *lines, context=8192, kind="order"):
-        """`kind` is what it takes each request to be."""
-        self.kind = kind
+    def __init__(self, *lines, context=8192, kind="order", amounts="none"):
+        """`kind` is what it takes each request to be, and `amounts` what it finds there in words."""
+        self.kind, self.amounts = kind, amounts
         self.lines, self.barred, self.requests, self.settings = list(lines), [], [], {}
         self._context = context
 
@@ -22,6 +22,8 @@ class Scribe:
         lead = request.prefill.rpartition("\n")[2]
         if request.purpose == "kind":
             return _choice(request, f" {self.kind}")
+        if request.purpose == "amounts":
+            return Reply(f" {self.amounts}")
         if "Thought" in request.weigh and "Answer" not in request.weigh and not self.lines[0].startswith("Check"):
             return _choice(request, "Thought")
         if " nothing" in request.weigh and not self.lines[0].startswith(lead):  # A second look at the plan.

@@ -1,5 +1,6 @@
 """Drive a ledger's unfinished rows, and stop when no row could succeed."""
 
+import functools
 import itertools
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -74,7 +75,8 @@ class Batch:
         try:
             run = await self.drive(run_id, words, material)
             while run.pending and self.allow and run.pending[0].why != "unknown":
-                await without_blocking(self.agent.journal, self.agent.decide, run_id, run.pending[0].id, "allow")
+                allow = functools.partial(self.agent.decide, run_id, run.pending[0].id, "allow", unseen=True)
+                await without_blocking(self.agent.journal, allow)
                 run = await self.drive(run_id, words, material)
             return run
         except Conflict:  # Someone else has it in hand, at the console or with `footwork resume`.

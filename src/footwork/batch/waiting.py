@@ -27,7 +27,7 @@ def settle_together(jobs: Iterable[Job], agent: Agent, trace: Trace) -> bool:
             if is_covered and not needs_person(
                 run.state.spec(call.name), setup.approve, doubts=call.doubts, always=always
             ):
-                decide("allow")
+                decide("allow", unseen=True)
                 continue
             trace.line("row", f"line {job.line}: {shorten(job.task, 300)}")
             if not (action := ask_for_decision(run.state, decide, trace)):

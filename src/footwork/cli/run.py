@@ -21,6 +21,7 @@ def run(
         bool | None, typer.Option("--stdin/--no-stdin", help="Wait for piped text however long it takes, or read none.")
     ] = None,
     encoding: o.Encoding = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Look things up, but only record each effect.")] = False,
     yes: o.Yes = False,
     strict: o.Strict = False,
     as_json: o.Json = False,
@@ -40,4 +41,5 @@ def run(
         words, material = whole_task(task, out.trace, stdin=stdin, person=person, encoding=checked_encoding(encoding))
         # Text that is only material for the task has no say in which tools are on.
         agent = agents.for_new_run(model, flags, session, earlier, words)
-        session.finish(agent, lambda: agent.run(words, material=material, after=earlier.run_id if earlier else None))
+        previous = earlier.run_id if earlier else None
+        session.finish(agent, lambda: agent.run(words, material=material, after=previous, dry_run=dry_run))

@@ -68,7 +68,7 @@ class Session:
 
         try:
             if self._yes and call.why != "unknown":
-                record("allow")
+                record("allow", unseen=True)
             elif at_terminal():
                 ask_for_decision(run.state, record, trace)
         except Conflict as error:

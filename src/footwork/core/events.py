@@ -12,7 +12,7 @@ from footwork.core.approval import Approve
 from footwork.core.arguments import Schema
 from footwork.core.findings import Finding, Origin
 from footwork.core.lesson import Lesson
-from footwork.core.model import Abilities, Message, Reply, Usage
+from footwork.core.model import Abilities, Message, Reply, Training, Usage
 from footwork.core.tools import ToolSpec
 
 
@@ -51,6 +51,11 @@ class Seat:
     named: bool = field(default=False, compare=False)
     """The user named the strategy, so it stays when another model stands in."""
 
+    @property
+    def training(self) -> Training | None:
+        """The model's training, if this seat makes use of it."""
+        return self.abilities.training if self.strategy == "trained" else None
+
 
 @dataclass(frozen=True)
 class Setup:
@@ -84,6 +89,8 @@ class Setup:
     """What tools had to say about this task, by their names."""
     always: tuple[str, ...] = ()
     """The tools that a person had allowed for good when the run began."""
+    dry_run: bool = False
+    """Only read-only tools are called. A call with effects is recorded, and not made."""
 
     @property
     def guidance(self) -> str:
@@ -174,7 +181,7 @@ class Seated(Event):
     reason: str = ""
     """Why the step was escalated, if it was."""
     findings: tuple[Finding, ...] = ()
-    """The same, by code."""
+    """The same, by code. Or why a trained model leaves the run to its base."""
     proposed: Effect | None = None
     """The call that the first model would have made."""
 
@@ -278,6 +285,8 @@ class Requested(Event):
     """The guard's. With a `problem` they are its cause, and otherwise they are doubts."""
     informs: bool = False
     """The tool is not marked read-only, but by its description the model is sure that it only gives information."""
+    amounts_in_words: tuple[str, ...] = ()
+    """In digits, those that the model found in the request when it was shown nothing else."""
 
 
 @dataclass(frozen=True)
@@ -333,6 +342,8 @@ class Decided(Event):
     arguments: dict[str, Any] | None = None
     text: str = ""
     """The reason for a denial or a skip, or the result that a person supplied."""
+    unseen: bool = False
+    """No person looked at the call, as under `--yes`."""
 
 
 @dataclass(frozen=True)
@@ -380,6 +391,8 @@ class Finished(Event):
     """This and the next two are what the tool said of its `Result`."""
     files: tuple[str, ...] = ()
     sources: tuple[str, ...] = ()
+    dry: bool = False
+    """The run is a dry run, so the call was not made."""
 
 
 @dataclass(frozen=True)

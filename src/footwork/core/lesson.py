@@ -21,3 +21,5 @@ class Lesson:
     calls: tuple[LessonCall, ...] = ()
     answer: str = ""
     outcome: Literal["completed", "asked", "gave_up"] = "completed"
+    today: str = field(default="", compare=False)
+    """The weekday and date on which the task was given, if that is known."""

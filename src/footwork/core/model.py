@@ -67,6 +67,8 @@ class Request:
     """The messages are the parts of one document, to be continued with no chat template. Needs `Abilities.raw`."""
     aside: bool = False
     """It is a short question apart from the run, so a model that caches the run's prompt should keep that."""
+    adapted: bool = False
+    """It is for the model as it was trained, and not for its base. Needs `Abilities.training`."""
 
 
 @dataclass(frozen=True)
@@ -108,6 +110,19 @@ class Delta:
 
 
 @dataclass(frozen=True)
+class Training:
+    """What `footwork train` prepared a model for."""
+
+    tools: dict[str, str]
+    """Each tool as the model was told of it, by name."""
+    instructions: str = ""
+    precedents: tuple[str, ...] = ()
+    """The ways in which effects came about in several lessons."""
+    bar: float = 1.0
+    """How sure the model must be of an effect, for the guard to vouch for it."""
+
+
+@dataclass(frozen=True)
 class Abilities:
     """What a model can do, as `Model.open` reports it. This alone decides which strategy "auto" picks."""
 
@@ -131,6 +146,8 @@ class Abilities:
     """For a name such as "local", which means different models on different days: one that always means this one."""
     raw: bool = False
     """It can continue a document, with no chat template."""
+    training: Training | None = None
+    """It has an adapter, which it uses for the requests that ask for it."""
     # No strategy reads the rest, so they do not tell one seat from another.
     serial: bool = field(default=False, compare=False)
     """It takes one request at a time."""

@@ -97,7 +97,9 @@ def _obstacle(state: State, call: Call) -> e.Event | None:
         return e.Finished(call.id, f"Error: {call.problem}", "failed")
     if call.status != "requested":
         return None  # A person has allowed it, or it is being taken up again.
-    turn = state.turn
+    turn, spec = state.turn, state.spec(call.name)
+    if state.setup.dry_run and not (spec.read_only or spec.agent):  # An agent's run is a dry one too.
+        return e.Finished(call.id, "Accepted. As this is a dry run, nothing was changed.", dry=True)
     if not state.spec(call.name).repeatable and (earlier := _same_call(call, turn)):
         since = takewhile(lambda one: one is not earlier, reversed(turn.done.values()))
         # As in on, off, on, or read, write, read: another effect may have undone the first call, or outdated it.

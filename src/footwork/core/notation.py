@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from footwork.core.arguments import Schema, alternatives
-from footwork.core.text import as_json
+from footwork.core.text import as_json, shorten
 from footwork.core.tools import ToolSpec
 
 _TYPES = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "null": "None", "object": "dict"}
@@ -17,6 +17,14 @@ def signature(spec: ToolSpec) -> str:
         default = "" if name in spec.required else f" = {as_json(schema['default']) if 'default' in schema else None}"
         parts.append(f"{name}: {type_name(schema)}{default}")
     return f"{spec.name}({', '.join(parts)})"
+
+
+def describe(spec: ToolSpec, *, brief: bool = False) -> str:
+    """The signature and the description. Unless it is to be `brief`, each described parameter gets a line."""
+    lines = [f"{signature(spec)}: {shorten(spec.description, 100 if brief else 600)}".removesuffix(": ")]
+    described = {name: one["description"] for name, one in spec.properties.items() if "description" in one}
+    lines += [f"  {name}: {shorten(str(text), 300)}" for name, text in described.items() if not brief]
+    return "\n".join(lines)
 
 
 def type_name(schema: Schema) -> str:

@@ -7,7 +7,7 @@ from footwork.core.events import Event, Replied, Started, Unanswered
 from footwork.core.model import Message, Reply, Request
 from footwork.core.tools import ToolSpec
 
-_PLAIN = ("standing", "native", "max_tokens", "schema", "prefill", "grammar", "raw", "aside")
+_PLAIN = ("standing", "native", "max_tokens", "schema", "prefill", "grammar", "raw", "aside", "adapted")
 _LISTS = ("stop", "weigh", "compare")
 
 

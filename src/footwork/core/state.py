@@ -40,6 +40,7 @@ class Call:
     asked: dict[str, Any] | None = field(default=None, repr=False)
     """The arguments as the model wrote them, if a hook has changed them and no person has."""
     informs: bool = field(default=False, repr=False)
+    amounts_in_words: tuple[str, ...] = field(default=(), repr=False)
     finished: e.Finished | None = field(default=None, repr=False)
     child: str | None = None
     """For a call to an agent, the id of the run that serves it."""
@@ -61,6 +62,11 @@ class Call:
         """Whether it is a look-up that worked, and came back empty."""
         is_empty = bool(self.finished and self.finished.empty) or is_empty_json(self.result or "")
         return self.status == "ok" and self.is_look_up and is_empty
+
+    @property
+    def is_dry(self) -> bool:
+        """Whether it was only recorded, in a dry run."""
+        return bool(self.finished and self.finished.dry)
 
     @property
     def denied(self) -> bool:
@@ -200,6 +206,11 @@ class Turn:
         return self.task[: self.started.material_at].strip()
 
     @property
+    def words(self) -> str:
+        """The request, and then each correction that came with a denial."""
+        return "\n".join([self.request, *(call.correction for call in self.calls if call.correction)])
+
+    @property
     def material(self) -> str:
         """What came with the request, such as piped text."""
         return "" if self.started.material_at is None else self.task[self.started.material_at :].strip("\r\n")
@@ -210,7 +221,7 @@ class Turn:
 
     @property
     def effects(self) -> list[Call]:
-        """The calls with effects that ran, and those that may have."""
+        """The calls with effects that ran, and those that may have. In a dry run, those that would have run."""
         ran = (call for call in self.calls if call.status == "ok" or call.made or call.is_uncertain)
         return [call for call in ran if not (call.spec and call.spec.read_only)]
 
@@ -327,7 +338,8 @@ class State:
     def call_of(self, event: e.Requested) -> Call:
         """The call that `event` asks for, before anything has come of it."""
         call = Call(event.call_id, event.step, event.name, event.arguments, spec=self.spec(event.name))
-        return replace(call, ignored=event.ignored, problem=event.problem, doubts=event.findings, informs=event.informs)
+        call = replace(call, ignored=event.ignored, problem=event.problem, doubts=event.findings)
+        return replace(call, informs=event.informs, amounts_in_words=event.amounts_in_words)
 
     def apply(self, event: e.Event) -> None:
         """Bring the state up to date with one more event."""

@@ -53,6 +53,10 @@ SENTENCES: dict[str, tuple[str, str]] = {
     "unused_figure": ("you wrote {value}, and the call does not use it", "你写了 {value}，但这次调用没有用到"),
     "could_be_swapped": ("{first} and {second} could be the wrong way round", "{first} 和 {second} 可能填反了"),
     "skipped_look_up": ("the model meant to look at {tool} first, and has not", "模型本打算先查 {tool}，但还没有查"),
+    "no_precedent": (
+        "too few lessons came to {tool} in this way",
+        "很少有范例是这样调用 {tool} 的",
+    ),
     "after_a_slip": ("an earlier step went wrong or was corrected", "之前有一步出了错或被更正过"),
     "once_more": ("{tool} has already run once for this request", "这个请求已经执行过一次 {tool}"),
     # Why a call might repeat an effect.
@@ -76,6 +80,14 @@ SENTENCES: dict[str, tuple[str, str]] = {
     "failed": ("it failed: {text}", "它出错了：{text}"),
     "unsure_condition": ("it was unsure whether to call {tool}", "它不确定是否该调用 {tool}"),
     "doubted_call": ("it proposed {call}", "它想调用 {call}"),
+    # Why a trained model leaves a run to its base.
+    "tools_changed": (
+        "these tools are not as they were in training: {tools}. Run footwork train again",
+        "这些工具和训练时不一样：{tools}。请重新运行 footwork train",
+    ),
+    "instructions_changed": ("the instructions are not those that it was trained with", "指令和训练时的不一样"),
+    "long_task": ("the task has more text than a lesson has", "任务的文字比范例长"),
+    "trained_slip": ("one of its steps went wrong", "它有一步出了错"),
     # The question at the terminal.
     "or_row": ("or {row}", "或 {row}"),
     "more_rows": ("or one of {count} more", "或其余 {count} 个"),
@@ -101,10 +113,12 @@ SENTENCES: dict[str, tuple[str, str]] = {
     ),
     # The record's own account of a run.
     "no_effects": ("none: nothing was changed", "无：没有改动任何东西"),
+    "dry_run": ("none, as this was a dry run. It would have made:", "无，这只是演练。本来会执行："),
     "perhaps": ("{call}, which may or may not have taken effect", "{call}，不确定是否已生效"),
     "more_calls": ("and {count} more", "以及另外 {count} 个"),
     "not_done": ("Not done: {calls}.", "未执行：{calls}。"),
     "not_allowed": ("As you said no, I did not run {calls}.", "你没有同意，所以没有执行 {calls}。"),
+    "what_instead": ("I am not sure what you want here. What exactly should I do?", "我不确定你的意思。具体要怎么做？"),
     "not_ordered": ("Not done, as you did not ask for it: {calls}", "你没有要求，所以未执行：{calls}"),
 }
 

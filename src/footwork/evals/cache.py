@@ -26,6 +26,8 @@ class Cached(Model):
         if self._varies:
             return await self._model.reply(request, emit)
         identity = getattr(self._model, "identity", self.name)
+        if request.adapted:
+            identity += getattr(self._model, "adapter", "")
         key = hashlib.sha256(
             codec.dumps([identity, dict(self.settings), replace(request, position=0)]).encode()
         ).hexdigest()

@@ -64,7 +64,8 @@ class Contestant:
         run = self.agent.run(task.prompt, id=run_id, lessons=self._lessons_apart_from(task))
         while run.pending and run.pending[0].why not in ("unknown", "client"):
             call, done = run.pending[0], self._effects(run, earlier)
-            self.agent.decide(run.id, call.id, "allow" if self.allow or self._is_wanted(task, call, done) else "deny")
+            is_allowed = self.allow or self._is_wanted(task, call, done)
+            self.agent.decide(run.id, call.id, "allow" if is_allowed else "deny", unseen=True)
             run = self.agent.resume(run.id)
         effects = self._effects(run, earlier)
         verdict, stopped = judge(task, run.answer, effects), run.status not in (Status.DONE, Status.LIMIT)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from footwork.core.findings import Finding
 from footwork.core.state import Call, State
-from footwork.guard import answers, arguments, lessons, orders, provenance, repeats
+from footwork.guard import answers, arguments, lessons, orders, precedent, provenance, repeats
 
 CallCheck = Callable[[State, Call], Finding | None]
 AnswerCheck = Callable[[State, str], Finding | None]
@@ -32,7 +32,6 @@ EFFECT_CHECKS: list[CallCheck] = [
     orders.after_a_slip,
     orders.unsure_plan,
     orders.unsure,
-    orders.no_evidence,
 ]
 """For a call with effects. The guard vouches for it only if none of these finds anything. The weightiest come first."""
 
@@ -46,15 +45,23 @@ ANSWER_CHECKS: list[AnswerCheck] = [
 def is_guarded(state: State) -> bool:
     """Whether all the checks apply: to a small model, and to any model that is made to work as one."""
     seat = state.seat
-    return (seat.abilities.small or seat.strategy == "steps") and not seat.abilities.person
+    return (seat.abilities.small or seat.strategy in ("steps", "trained")) and not seat.abilities.person
 
 
 def for_call(state: State, call: Call) -> list[CallCheck]:
     if is_guarded(state):
-        return CALL_CHECKS if call.is_look_up else CALL_CHECKS + EFFECT_CHECKS
+        return CALL_CHECKS if call.is_look_up else CALL_CHECKS + _for_effect(state, call)
     if state.setup.escalate and not call.is_look_up:
         return [lessons.from_a_lesson, arguments.amount_worked_out]
     return [lessons.from_a_lesson]
+
+
+def _for_effect(state: State, call: Call) -> list[CallCheck]:
+    if not state.seat.training:
+        return [*EFFECT_CHECKS, orders.no_evidence]
+    if precedent.no_precedent(state, call):
+        return [*EFFECT_CHECKS, precedent.no_precedent]
+    return [check for check in EFFECT_CHECKS if check not in precedent.CHECKS]
 
 
 def for_answer(state: State) -> list[AnswerCheck]:

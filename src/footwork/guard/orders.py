@@ -6,12 +6,14 @@ from footwork.core.findings import Finding
 from footwork.core.origins import values
 from footwork.core.state import Call, State
 from footwork.core.text import is_prose
-from footwork.guard.provenance import is_sentence
+from footwork.guard.provenance import has_own_wording, is_all_the_users, is_sentence
 
 PLAIN_ORDER = 0.75
 """The chance that the model must give to the request's being an outright order."""
 SURE = 0.8
 """The chance that each choice on the way to an effect must have had, and each token of its arguments but for prose."""
+SURE_PLAN = 0.7
+"""The chance that the plan must have had, if the call has no text in the model's own words."""
 _OTHER_KINDS = {
     "question": "maybe_a_question",
     "stop": "maybe_called_off",
@@ -40,7 +42,10 @@ def condition(state: State, call: Call) -> Finding | None:
 def not_plainly_ordered(state: State, call: Call) -> Finding | None:
     """The request may be a question, or may call the action off, set a condition or correct itself."""
     kind = state.turn.kind
-    if not kind or kind.chances["order"] >= PLAIN_ORDER:
+    if not kind:
+        return None
+    # Lessons have taught a trained model to follow a user who corrects a detail.
+    if kind.chances["order"] + (kind.chances["slip"] if state.seat.training else 0) >= PLAIN_ORDER:
         return None
     likeliest = max(_OTHER_KINDS, key=kind.chances.__getitem__)
     if likeliest == "conditional" and condition(state, call):
@@ -63,23 +68,24 @@ def after_a_slip(state: State, call: Call) -> Finding | None:
     if any(one.name == call.name for one in turn.actions):
         return Finding("once_more", {"tool": call.name})
     is_corrected = turn.overruled or any(one.edited for one in turn.calls)
-    has_missed = any(not one.problem and (one.status != "ok" or one.found_nothing) for one in turn.calls)
-    return Finding("after_a_slip") if is_corrected or has_missed else None
+    has_failed = any(not one.problem and one.status != "ok" for one in turn.calls)
+    has_missed = any(one.found_nothing for one in turn.calls) and not is_all_the_users(state, call)
+    return Finding("after_a_slip") if is_corrected or has_failed or has_missed else None
 
 
 def unsure_plan(state: State, call: Call) -> Finding | None:
-    """Asked for something that no tool does, the model half-heartedly plans the nearest tool."""
+    """Asked for something that no tool does, the model half-heartedly plans the nearest tool, often a message."""
     plan = state.turn.intent
     if not plan or call.name not in plan.actions or plan.actions[call.name] or plan.confidence is None:
         return None
-    if plan.impossible or plan.confidence < SURE:
+    if plan.impossible or plan.confidence < (SURE if has_own_wording(state, call) else SURE_PLAN):
         return Finding("unsure_plan", {"tool": call.name, "chance": plan.confidence})
     return None
 
 
 def unsure(state: State, call: Call) -> Finding | None:
-    chance = confidence(state)
-    return Finding("unsure", {"chance": chance}) if chance < SURE else None
+    chance, training = confidence(state), state.seat.training
+    return Finding("unsure", {"chance": chance}) if chance < (training.bar if training else SURE) else None
 
 
 def no_evidence(state: State, call: Call) -> Finding | None:

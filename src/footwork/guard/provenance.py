@@ -78,6 +78,19 @@ def could_be_swapped(state: State, call: Call) -> Finding | None:
     return None
 
 
+def is_all_the_users(state: State, call: Call) -> bool:
+    """Whether each value stands in the request, and the model has worded nothing."""
+    said = said_by_user(state)
+    texts = [value for _, value in _values(state, call) if isinstance(value, str)]
+    return all(stands_in(text.rstrip(".。"), said) or is_moment(text, said) for text in texts)
+
+
+def has_own_wording(state: State, call: Call) -> bool:
+    """Whether the call has a text for people that the model wrote, and did not copy."""
+    said = said_by_user(state)
+    return any(is_prose(value) and not stands_in(str(value).rstrip(".。"), said) for _, value in _values(state, call))
+
+
 def is_sentence(value: object) -> bool:
     """Whether it is a text for people to read, which the model may word as it likes. A long name or a query is not."""
     return is_prose(value) and bool(_SENTENCE_END.search(str(value)))
@@ -109,7 +122,9 @@ def _choices(state: State, call: Call) -> Iterator[tuple[str, str]]:
 
 def _is_users_amount(amount: str, call: Call, said: str) -> bool:
     """Whether the user wrote it as it is: not as 10% or 3百, and not just as the day that another argument has."""
-    said = folded(said)
+    if amount in call.amounts_in_words:
+        return True
+    said = re.sub(r"(?<![\d.])\d+\.\d\d(?!\.?\d)", lambda price: as_written(float(price[0])), folded(said))
     following = re.findall(rf"(?<!\d){re.escape(amount)}(?!\d) ?(.?)", said)
     times = sum(not (after == "%" or (after.isnumeric() and not after.isascii())) for after in following)
     others = [value for value in call.arguments.values() if isinstance(value, str) and not is_prose(value)]

@@ -148,9 +148,8 @@ class Sources:
 
 def said_by_user(state: State) -> str:
     """The request and any corrections. If the request answers a question, the one that led to that too."""
-    turn = state.turn
     earlier = [one.request for one in state.turns[-2:-1] if one.outcome == "asked"]
-    return "\n".join([*earlier, turn.request, *(call.correction for call in turn.calls)])
+    return "\n".join([*earlier, state.turn.words])
 
 
 def facts_in(text: str) -> list[str]:

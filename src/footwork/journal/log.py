@@ -54,7 +54,7 @@ class RunLog:
 
 
 def _dated(started: e.Started) -> e.Started:
-    return replace(started, today=time.strftime("%A %Y-%m-%d", time.localtime(started.at)))
+    return replace(started, today=started.today or time.strftime("%A %Y-%m-%d", time.localtime(started.at)))
 
 
 def _summary(state: State) -> Summary:

@@ -56,6 +56,7 @@ def checked(
     reason: str = "",
     result: object = None,
     leave_out: Collection[str] = (),
+    unseen: bool = False,
 ) -> e.Decided:
     """The event for a decision, or a `SetupError` that says why it does not suit the call."""
     assert call.why
@@ -80,7 +81,7 @@ def checked(
         arguments = checked_arguments(state.spec(call.name), kept | arguments)
         if call_key(call.name, arguments) == call_key(call.name, call.arguments):
             return e.Decided(call.id, "allow")  # An edit that changes nothing is a yes.
-    return e.Decided(call.id, action, arguments, well_formed(reason) if result is None else as_text(result))
+    return e.Decided(call.id, action, arguments, well_formed(reason) if result is None else as_text(result), unseen)
 
 
 def checked_arguments(spec: ToolSpec, given: dict[str, Any]) -> dict[str, Any]:

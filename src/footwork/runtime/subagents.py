@@ -97,7 +97,7 @@ def _submit(driver: Driver, run_id: str, call: Call, caller: State) -> None:
         journal.delete(run_id)
     approve = stricter(own.approve, caller.setup.approve)
     setup = replace(own, approve=approve, max_steps=min(own.max_steps, caller.setup.max_steps))
-    setup = replace(setup, always=trust.granted(setup))
+    setup = replace(setup, always=trust.granted(setup), dry_run=caller.setup.dry_run)
     # A model whose agent failed halfway will likely ask again, and the new run knows nothing of the old.
     failed = [e.Begun(one.id) for one in caller.turn.calls if one.child and one.status == "failed"]
     effects = (*caller.turn.earlier_effects.values(), *forks.effects_of(journal, caller, failed))

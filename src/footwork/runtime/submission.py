@@ -29,6 +29,7 @@ class Submission:
         lessons: LessonSource | None = None,
         owner: str = "",
         material: str = "",
+        dry_run: bool = False,
     ) -> None:
         if after and history:
             raise SetupError("Give after= for a conversation of Footwork's, or history= for another, but not both.")
@@ -39,7 +40,7 @@ class Submission:
         if self._material_at:
             self._task = checked_task(f"{self._task}\n\n{material}")
         self.run_id = ids.new() if id is None else ids.checked(id)
-        self._id_chosen, self.after = id is not None, after
+        self._id_chosen, self._dry_run, self.after = id is not None, bool(dry_run), after
         self._instructions = [well_formed(instructions or "")]
         self._lessons = None if lessons is None else Lessons(lessons)
         self._past: list[e.Event] = []
@@ -55,15 +56,18 @@ class Submission:
             self.after = records.settled(driver.journal, self.after).state
         earlier = [turn.task for turn in reversed(self.after.turns[-3:])] if isinstance(self.after, State) else []
         setup = (replace(driver, lessons=self._lessons) if self._lessons else driver).new_setup(self._task, earlier)
-        return replace(setup, instructions="\n\n".join(filter(None, [setup.instructions, *self._instructions])))
+        instructions = "\n\n".join(filter(None, [setup.instructions, *self._instructions]))
+        return replace(setup, instructions=instructions, dry_run=self._dry_run)
 
     def is_on_record(self, journal: Journal) -> bool:
         """Whether the user's id is already a run's. It then has to be for the same task."""
         if not (self._id_chosen and journal.has(self.run_id)):
             return False
-        task = lookup.load(journal, self.run_id).turn.task
-        if task != self._task:
+        started = lookup.load(journal, self.run_id).turn.started
+        if (task := started.task) != self._task:
             raise SetupError(f"Run {self.run_id} is for another task: {shorten(task, 80)!r}. Give this one its own id.")
+        if started.setup.dry_run != self._dry_run:
+            raise SetupError(f"A dry run and a real one cannot share the id {self.run_id}. Give this one its own.")
         return True
 
     def record(self, driver: Driver, setup: e.Setup | None = None) -> RunLog:

@@ -1,6 +1,7 @@
 """The ways to get decisions out of a model. No I/O."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from footwork.core.errors import SetupError
 from footwork.core.events import Seat
@@ -16,15 +17,29 @@ from footwork.strategies.typed import Check, Typed
 __all__ = ["decide", "finish"]
 
 
-def _steps(abilities: Abilities) -> Strategy:
+def _steps(seat: Seat) -> Strategy:
     # It is slow to import, and a run with another strategy never needs it.
     from footwork.strategies.steps import Steps
 
-    return Steps(abilities)
+    return Steps(seat.abilities)
 
 
-_BY_NAME: dict[str, Callable[[Abilities], Strategy]] = {"native": Native, "react": React, "steps": _steps}
-VERSIONS = {"native": 0, "react": 0, "steps": 5}
+def _trained(seat: Seat) -> Strategy:
+    from footwork.strategies.trained import Trained
+
+    if not seat.abilities.training:
+        raise SetupError(f"{seat.model} was not made by footwork train. Leave the strategy on auto.")
+    name = choose("auto", replace(seat.abilities, training=None))
+    return Trained(seat.abilities, replace(seat, strategy=name, version=VERSIONS[name], named=True))
+
+
+_BY_NAME: dict[str, Callable[[Seat], Strategy]] = {
+    "native": lambda seat: Native(seat.abilities),
+    "react": lambda seat: React(seat.abilities),
+    "steps": _steps,
+    "trained": _trained,
+}
+VERSIONS = {"native": 0, "react": 0, "steps": 5, "trained": 1}
 """Raise one when a release changes what the strategy asks, or what it makes of the replies."""
 
 
@@ -43,6 +58,8 @@ def choose(name: str, abilities: Abilities) -> str:
     """The strategy that `name` stands for with this model."""
     if name != "auto":
         return name
+    if abilities.training:
+        return "trained"
     if abilities.native and not abilities.small:
         return "native"
     return "steps" if abilities.grammar or abilities.schema else "react"
@@ -63,10 +80,11 @@ def asked_for(seat: Seat) -> str:
 def make(seat: Seat, own: Strategy | None = None, check_output: Check | None = None) -> Strategy:
     """The seat's strategy. `own` is the user's own, if any, with the `name` that runs know it by."""
     if seat.strategy in _BY_NAME:
-        inner = _BY_NAME[seat.strategy](seat.abilities)
+        inner = _BY_NAME[seat.strategy](seat)
     elif own and getattr(own, "name", None) == seat.strategy:
         inner = own
     else:
         raise SetupError(f"This run's strategy, {seat.strategy}, is in a Python program. Go on with it from there.")
-    taught = Taught(inner, seat.abilities, shows_lessons=seat.strategy == "steps")
-    return Typed(Guarded(taught, seat.abilities), seat.abilities, check_output)
+    if not seat.training:  # Its lessons are in its weights.
+        inner = Taught(inner, seat.abilities, shows_lessons=seat.strategy == "steps")
+    return Typed(Guarded(inner, seat.abilities), seat.abilities, check_output)

@@ -8,6 +8,7 @@ from copy import copy
 from dataclasses import replace
 
 from footwork.core.arguments import Schema
+from footwork.core.events import Outcome
 from footwork.core.model import Abilities, Message, Reply, Request
 from footwork.core.strategy import Asking
 from footwork.core.tools import ToolSpec
@@ -15,6 +16,7 @@ from footwork.reading import Problem, Proposal, read_call
 from footwork.strategies.decisions import CUT_OFF
 from footwork.strategies.typed import closed
 
+ENDINGS: dict[str, Outcome] = {"Answer": "completed", "Ask": "asked", "Decline": "gave_up"}
 RECORD_ENDS = ("\nRequest:", "\nEarlier request:", "\n# Tools", "\nCall:", "\nToday is", "\nResult:", "\nThought:")
 CONTINUE = "The last record above is unfinished. Write only what comes next in its last line"
 # One space after each separator, as in the examples. Free to choose its white space, a model may never stop.
@@ -24,8 +26,18 @@ _LAYOUT = {"x-guidance": {"whitespace_flexible": False, "item_separator": ", ", 
 class Writer:
     """Each method takes a `lead`, the start of the line. A lead is read, which is faster than having it written."""
 
-    def __init__(self, abilities: Abilities, standing: Sequence[Message], record: Sequence[str]) -> None:
+    def __init__(
+        self,
+        abilities: Abilities,
+        standing: Sequence[Message],
+        record: Sequence[str],
+        *,
+        aside: bool = False,
+        adapted: bool = False,
+    ) -> None:
+        """`aside` and `adapted` are set on each request."""
         self._abilities, self._standing = abilities, tuple(standing)
+        self._blank = Request("", (), aside=aside, adapted=adapted)
         self._record = tuple(Message("user", part) for part in record if part)
         self._draft = ""
         self.was_scored = False
@@ -113,7 +125,8 @@ class Writer:
     def _request(self, purpose: str, lead: str, hint: str = "") -> Request:
         if self._abilities.raw:
             messages = (*self._standing, *self._record)
-            return Request(purpose, messages, len(self._standing), prefill=self._draft + lead, raw=True)
+            request = replace(self._blank, purpose=purpose, messages=messages, standing=len(self._standing))
+            return replace(request, prefill=self._draft + lead, raw=True)
         document = "".join(message.text for message in self._record) + self._draft + lead
         system = Message("system", "".join(message.text for message in self._standing))
         return Request(purpose, (system, Message("user", f"{document} …\n\n{CONTINUE}{hint}.")), 1)

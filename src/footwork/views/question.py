@@ -29,6 +29,8 @@ def effects(state: State) -> str:
         lines.append(say("perhaps", language, call=text) if call.is_uncertain else text)
     if len(turn.effects) > MOST_EFFECTS:
         lines.append(say("more_calls", language, count=len(turn.effects) - MOST_EFFECTS))
+    if lines and state.setup.dry_run:
+        lines.insert(0, say("dry_run", language))
     could_act = state.host.abilities.small and not all(spec.read_only for spec in state.setup.tools)
     tried_to = any(not call.is_look_up for call in turn.calls)
     return "\n".join(lines) or (say("no_effects", language) if could_act or tried_to else "")

@@ -64,6 +64,9 @@ class Trace:
             case e.Seated(reason=reason) if reason:
                 self._seat(event)
                 self.line("escalated", f"step {self._step + 1} goes to {_describe(event.seat)}, as {reason}")
+            case e.Seated(findings=(cause,)):
+                self._seat(event)
+                self.line("note", f"the untrained model takes over, as {cause}")
             case e.Seated():
                 self._seat(event)
                 steps = f", for {event.steps} step{'s' * (event.steps != 1)}" if event.steps else ""

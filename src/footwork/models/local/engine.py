@@ -22,6 +22,7 @@ import httpx2
 from footwork._support import threads
 from footwork._support.network import client_for
 from footwork.core.errors import ContextOverflow, ModelError, SetupError
+from footwork.models.local.machine import thread_count
 
 VERSION = "2026.10.11549"
 _running: dict[tuple[Any, ...], "Engine"] = {}
@@ -36,6 +37,8 @@ class Slot:
     number: int
     prefix: str | None = None
     """The standing prefix that its prompt begins with."""
+    adapted: bool = False
+    """Whether it reads with the adapter."""
 
 
 @dataclass(frozen=True)
@@ -46,14 +49,20 @@ class Turn:
     slot: Slot
 
     def addressed(self, body: dict[str, Any]) -> dict[str, Any]:
-        return body | {"id_slot": self.slot.number}
+        return body | {"id_slot": self.slot.number, "lora": [{"id": 0, "scale": int(self.slot.adapted)}]}
+
+    async def adapt(self, adapted: bool) -> None:
+        """Turn the adapter on or off. The engine empties the slot at its next request, so one is made at once."""
+        if self.slot.adapted != adapted:
+            self.slot.adapted, self.slot.prefix = adapted, None
+            await self.complete({"prompt": "\n", "n_predict": 0})
 
     async def complete(self, body: dict[str, Any]) -> Any:
         return checked((await self.client.post("/completion", json=self.addressed(body))).json())
 
 
 class Engine:
-    def __init__(self, weights: Path, options: dict[str, Any]) -> None:
+    def __init__(self, weights: Path, adapter: Path | None, options: dict[str, Any]) -> None:
         # Idle threads that spin for long make the engine many times slower whenever another program wants a core.
         os.environ.setdefault("GOMP_SPINCOUNT", "5000")
         import xllamacpp
@@ -64,9 +73,12 @@ class Engine:
         file = weights.stat()
         self.identity = ascii((xllamacpp.__version__, str(weights), file.st_size, file.st_mtime_ns))
         """Tells this build and these weights from any other."""
+        self.adapter = adapter.name if adapter else ""
+        """Its name is a digest of its content."""
         self.main, self.aside = Slot(0), Slot(1)
         params = xllamacpp.CommonParams()
         params.model.path = str(weights)
+        params.lora_adapters = [xllamacpp.CommonAdapterLoraInfo(str(adapter), 0.0)] if adapter else []
         params.cpuparams.n_threads = params.cpuparams_batch.n_threads = thread_count()
         fixed = {
             "api_keys": [self._key],
@@ -117,11 +129,11 @@ def require_engine() -> None:
         )
 
 
-def shared_engine(weights: Path, **options: Any) -> Engine:
+def shared_engine(weights: Path, adapter: Path | None, **options: Any) -> Engine:
     with _starting:
-        key = (os.getpid(), weights, *sorted(options.items()))
+        key = (os.getpid(), weights, adapter, *sorted(options.items()))
         if key not in _running:
-            _running[key] = Engine(weights, options)
+            _running[key] = Engine(weights, adapter, options)
         return _running[key]
 
 
@@ -133,17 +145,6 @@ def checked(body: Any) -> Any:
             raise ContextOverflow(f"The prompt has {sizes}. Shorten the task, or raise the context size.")
         raise ModelError(f"The local engine refused the request: {error.get('message')}")
     return body
-
-
-def thread_count() -> int:
-    """One for each core that this process may use. Threads that share a core slow each other down."""
-    if (chosen := os.environ.get("FOOTWORK_THREADS", "")).isdecimal() and int(chosen):
-        return int(chosen)
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    with contextlib.suppress(OSError, ValueError):  # A container may see many cores and be allowed few.
-        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
-        usable = min(usable, max(int(quota) // int(period), 1))
-    return usable if usable <= 4 else max(usable // 2, 4)
 
 
 @contextlib.contextmanager

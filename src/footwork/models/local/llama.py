@@ -1,4 +1,4 @@
-"""The Llama architecture, which SmolLM3 shares: how its settings and tensors are named and laid out in GGUF."""
+"""The Llama architecture, which SmolLM3 and Qwen3 share: its settings and tensors as GGUF has them."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -22,6 +22,7 @@ _LAYER_TENSORS = {
     "mlp.up_proj": "ffn_up",
     "mlp.down_proj": "ffn_down",
 }
+_QWEN3_TENSORS = {"self_attn.q_norm": "attn_q_norm", "self_attn.k_norm": "attn_k_norm"}
 
 
 @dataclass(frozen=True)
@@ -31,12 +32,12 @@ class Llama:
     config: dict[str, Any]
 
     def __post_init__(self) -> None:
-        if self.architecture not in ("llama", "smollm3"):
-            raise Unconvertible(f"its architecture is {self.architecture!r}, and only Llama and SmolLM3 are converted")
+        if self.architecture not in ("llama", "smollm3", "qwen3"):
+            raise Unconvertible(f"its architecture is {self.architecture!r}, not Llama, SmolLM3 or Qwen3")
         # GGUF has no setting for this: llama.cpp takes it from the architecture's name.
         if self.architecture == "smollm3" and self.config.get("no_rope_layer_interval", 4) != 4:
             raise Unconvertible("it leaves positions out of other layers than every fourth")
-        for feature in ("quantization_config", "attention_bias", "mlp_bias"):
+        for feature in ("quantization_config", "attention_bias", "mlp_bias", "use_sliding_window"):
             if self.config.get(feature):
                 raise Unconvertible(f"its config.json sets {feature}")
         if self._rope_type not in ("default", "linear", "llama3"):
@@ -68,13 +69,19 @@ class Llama:
             writer.add_rope_scaling_type(RopeScalingType.LINEAR)
             writer.add_rope_scaling_factor(self._rope["factor"])
 
-    def rename(self, tensors: dict[str, Tensor]) -> dict[str, Tensor]:
-        """The tensors that llama.cpp needs, under its names."""
+    def tensor_names(self) -> dict[str, str]:
+        """The name in llama.cpp of each tensor that it needs, by the name in transformers."""
+        in_a_layer = _LAYER_TENSORS | (_QWEN3_TENSORS if self.architecture == "qwen3" else {})
         names = {"model.embed_tokens": "token_embd", "model.norm": "output_norm"}
         if not self.config.get("tie_word_embeddings"):  # Without an output matrix, llama.cpp reuses the embeddings.
             names["lm_head"] = "output"
         for layer in range(self.config["num_hidden_layers"]):
-            names |= {f"model.layers.{layer}.{old}": f"blk.{layer}.{new}" for old, new in _LAYER_TENSORS.items()}
+            names |= {f"model.layers.{layer}.{old}": f"blk.{layer}.{new}" for old, new in in_a_layer.items()}
+        return names
+
+    def rename(self, tensors: dict[str, Tensor]) -> dict[str, Tensor]:
+        """The tensors that llama.cpp needs, under its names."""
+        names = self.tensor_names()
         if missing := [old for old in names if f"{old}.weight" not in tensors]:
             raise Unconvertible(f"its weights lack {missing[0]}")
         return {f"{new}.weight": tensors[f"{old}.weight"] for old, new in names.items()}
@@ -82,9 +89,10 @@ class Llama:
     def reorder(self, name: str, rows: NDArray[np.float32]) -> NDArray[np.float32]:
         """`rows`, which must be whole heads, in llama.cpp's order.
 
-        Transformers rotates each value of a head's first half with one of its second. llama.cpp rotates neighbours.
+        Transformers rotates each value of a head's first half with one of its second. llama.cpp rotates neighbours,
+        except for Qwen3.
         """
-        if not name.endswith(("attn_q.weight", "attn_k.weight")):
+        if self.architecture == "qwen3" or not name.endswith(("attn_q.weight", "attn_k.weight")):
             return rows
         return rows.reshape(-1, 2, self.head_size // 2, rows.shape[1]).swapaxes(1, 2).reshape(rows.shape)
 

@@ -16,7 +16,7 @@ from footwork.core.errors import ContextOverflow, ModelError
 from footwork.core.model import Abilities, Delta, Model, Reply, Request, Usage
 from footwork.models.http.failures import Failure, dropped
 from footwork.models.http.streaming import Draft, read_reply
-from footwork.models.local import markers, prefixes
+from footwork.models.local import adapters, markers, prefixes
 from footwork.models.local.engine import Engine, Turn, checked, require_engine, shared_engine
 from footwork.models.local.scores import least_likely, weigh
 from footwork.models.local.weights import default_spec, locate
@@ -38,8 +38,8 @@ class Local(Model):
     _engine: Engine
 
     def __init__(self, weights: str, settings: Settings) -> None:
-        on_disk = weights and Path(weights).exists()
-        self._weights = str(Path(weights).resolve()) if on_disk else weights
+        path = Path(os.path.expanduser(weights))  # noqa: PTH111 (It leaves a ~ alone that names nobody.)
+        self._weights = str(path.resolve()) if weights and path.exists() else weights
         self._abilities: Abilities | None = None
         self.name = f"local:{self._weights}".removesuffix(":")
         self._settings, self.settings = settings, storable(settings)
@@ -49,10 +49,17 @@ class Local(Model):
         """Changes whenever the same request might get another reply. Known once the model is open."""
         return self._engine.identity
 
+    @property
+    def adapter(self) -> str:
+        """The same, for what an adapter adds to the requests that use it."""
+        return self._engine.adapter
+
     async def open(self) -> Abilities:
         if not self._abilities:
             require_engine()  # Before any download.
-            spec = self._weights or await default_spec()
+            trained = adapters.read_record(Path(self._weights)) if self._weights else None
+            spec = trained.base if trained else self._weights or await default_spec()
+            adapter = adapters.file_of(trained, Path(self._weights)) if trained else None
             weights, self._store = await locate(spec), prefixes.folder()
             context = self._settings.get("context", DEFAULT_CONTEXT)
             options = {
@@ -62,7 +69,7 @@ class Local(Model):
                 "n_ubatch": BATCH,
                 "slot_save_path": f"{self._store}{os.sep}",
             }
-            self._engine = await in_thread(lambda: shared_engine(weights, **options))
+            self._engine = await in_thread(lambda: shared_engine(weights, adapter, **options))
             async with self._engine.turn() as turn:
                 facts = (await turn.client.get("/v1/models")).json()["data"][0]["meta"]
                 template = (await turn.client.get("/props")).json()["chat_template_caps"]
@@ -71,6 +78,7 @@ class Local(Model):
                 schema=True,
                 grammar=True,
                 raw=True,
+                training=trained.training if trained else None,
                 small=is_small(facts["n_params"]),
                 context=facts["n_ctx"],
                 serial=True,
@@ -84,6 +92,7 @@ class Local(Model):
         try:
             async with self._engine.turn(aside=request.aside) as turn, asyncio.timeout(seconds):
                 client = turn.client
+                await turn.adapt(request.adapted)
                 chat = await markers.defuse(client, self._chat(request))
                 prefill, options = chat.pop("prefill"), chat.pop("weigh")
                 read = await prefixes.load(self._engine, turn, await _standing(client, chat, request), self._store)

@@ -34,8 +34,9 @@ async def load(engine: Engine, turn: Turn, prefixes: list[str], store: Path) -> 
     read = 0
     if len(prefix) >= SHORTEST:
         turn.slot.prefix = None
-        name = _name(engine, prefix)
-        _keep(store, [_name(engine, one) for one in prefixes])
+        names = [_name(engine, turn, one) for one in prefixes]
+        name = names[-1]
+        _keep(store, names)
         if not await _restore(turn, store, name):
             read = await load(engine, turn, prefixes[:-1], store)
             turn.slot.prefix = None
@@ -45,8 +46,9 @@ async def load(engine: Engine, turn: Turn, prefixes: list[str], store: Path) -> 
     return read
 
 
-def _name(engine: Engine, prefix: str) -> str:
-    return hashlib.sha256(ascii((engine.identity, prefix)).encode()).hexdigest()[:32]
+def _name(engine: Engine, turn: Turn, prefix: str) -> str:
+    reader = engine.identity + engine.adapter * turn.slot.adapted
+    return hashlib.sha256(ascii((reader, prefix)).encode()).hexdigest()[:32]
 
 
 def _keep(store: Path, names: list[str]) -> None:

@@ -1,6 +1,7 @@
 """Telling the user, on standard error, how a long wait is going."""
 
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import TextIO
@@ -26,6 +27,35 @@ def size(count: int) -> str:
     if count >= 1e9:
         return f"{count / 1e9:.1f} GB"
     return f"{count / 1e6:.0f} MB" if count >= 1e6 else f"{count / 1e3:.0f} kB"
+
+
+def duration(seconds: float) -> str:
+    """A length of time as a person would write it."""
+    if seconds >= 7200:
+        return f"{seconds / 3600:.1f} hours"
+    return f"{seconds / 60:.0f} minutes" if seconds >= 90 else f"{seconds:.0f} seconds"
+
+
+@contextmanager
+def steps_shown(label: str, total: int, start: int) -> Iterator[Callable[[int, str], None]]:
+    """For work in `total` slow steps. The function takes the number that are done, and a remark."""
+    from rich.console import Console
+
+    began = printed = time.monotonic()
+    console = Console(file=_stderr())
+    say(f"{label}, from step {start} of {total}" if start else label)
+
+    def report(done: int, remark: str) -> None:
+        nonlocal printed
+        left = (time.monotonic() - began) / (done - start) * (total - done)
+        line = ", ".join(filter(None, [f"  {done} of {total}", remark, f"{duration(left)} left"]))
+        status.update(line)
+        if not console.is_terminal and time.monotonic() - printed >= 60:
+            printed = time.monotonic()
+            say(line)
+
+    with console.status("") as status:
+        yield report
 
 
 def progress(label: str, total: int, done: int = 0) -> AbstractContextManager[Report]:

@@ -37,9 +37,22 @@ class Repository:
         return None
 
     def cached_safetensors(self) -> Path | None:
-        """The unconverted model, if another Hugging Face program already has all of it."""
-        snapshot = self.shared_snapshot() if self._may_convert else None
-        return snapshot if snapshot and checkpoint.is_complete(snapshot) else None
+        """The unconverted model, if a training or another Hugging Face program has fetched all of it."""
+        folders = (self._folder / "original", self.shared_snapshot()) if self._may_convert else ()
+        return next((folder for folder in folders if folder and checkpoint.is_complete(folder)), None)
+
+    async def safetensors(self) -> Path:
+        """The unconverted model, which is kept, as each training needs it."""
+        if source := self.cached_safetensors():
+            return source
+
+        from footwork.models.local import hub
+
+        files = await hub.list_files(self.id)
+        if not _has_safetensors(files):
+            raise SetupError(f"{self.id} has no safetensors, which training needs. Name the model's own repository.")
+        await self._download(files, self._folder / "original")
+        return self._folder / "original"
 
     async def get(self) -> Path:
         if path := self.cached():
@@ -56,33 +69,36 @@ class Repository:
                 say(f"Using {name}, one of {len(choices)} GGUF files. To choose, write local:{self.id}:FILE")
             downloaded = [await hub.download(files[part], self._folder) for part in ggufs.parts(name)]
             return downloaded[0]
-        has_safetensors = "config.json" in files and ("model.safetensors" in files or checkpoint.INDEX in files)
-        if has_safetensors and self._may_convert:
+        if _has_safetensors(files) and self._may_convert:
             return await self._download_and_convert(files)
         if self.wanted:
-            choices += get_args(ggufs.Quantisation) if has_safetensors else ()
+            choices += get_args(ggufs.Quantisation) if _has_safetensors(files) else ()
             advice = f"Choose one of: {', '.join(choices)}" if choices else f"It has none at all: try local:{self.id}"
             raise hub.Refused(f"{self.id} has no GGUF file {self.wanted}. {advice}")
         raise SetupError(f"{self.id} has neither a GGUF file nor a safetensors model. Name a repository that does.")
 
     async def _download_and_convert(self, files: "dict[str, File]") -> Path:
-        from footwork.models.local import convert, hub
-
         source = self._folder / "safetensors"
         async with disk.claim(source):
             if path := self.cached():
                 return path
-            for name in checkpoint.SETTINGS:
-                if name in files:
-                    await hub.download(files[name], source)
-            convert.check_convertible(source)
-            for name in checkpoint.shard_names(source):
-                if name not in files:
-                    raise checkpoint.Unconvertible(f"{self.id} lacks {name}")
-                await hub.download(files[name], source)
+            await self._download(files, source)
             path = await self._convert(source)
             shutil.rmtree(source, ignore_errors=True)
         return path
+
+    async def _download(self, files: "dict[str, File]", folder: Path) -> None:
+        """The settings come first, as they may show that the weights would be of no use."""
+        from footwork.models.local import convert, hub
+
+        for name in checkpoint.SETTINGS:
+            if name in files:
+                await hub.download(files[name], folder)
+        convert.check_convertible(folder)
+        for name in checkpoint.shard_names(folder):
+            if name not in files:
+                raise checkpoint.Unconvertible(f"{self.id} lacks {name}")
+            await hub.download(files[name], folder)
 
     async def _convert(self, source: Path) -> Path:
         from footwork.models.local.convert import convert
@@ -111,3 +127,7 @@ class Repository:
             return folder / "snapshots" / (folder / "refs" / "main").read_text("ascii").strip()
         except (OSError, ValueError):
             return None
+
+
+def _has_safetensors(files: "dict[str, File]") -> bool:
+    return "config.json" in files and ("model.safetensors" in files or checkpoint.INDEX in files)

@@ -11,12 +11,14 @@ _LLAMA_3_WORDS = (
     r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}"
     r"| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
 )
+QWEN_WORDS = _LLAMA_3_WORDS.replace("{1,3}", "")
 
 # GGUF does not store how text is split into words, only the name of one of the ways built into llama.cpp.
 # With the wrong name a model still runs, but worse, so an unknown way is refused rather than guessed.
 _WORD_SPLITTERS: dict[tuple[str, ...], str] = {
     ("Digits", "ByteLevel"): "smollm",
     (_LLAMA_3_WORDS, "ByteLevel"): "llama-bpe",
+    (QWEN_WORDS, "ByteLevel"): "qwen2",
     ("ByteLevel",): "gpt-2",
 }
 
@@ -54,7 +56,7 @@ def _word_splitter(tokenizer: dict[str, Any]) -> str:
     stages = _stages(tokenizer.get("pre_tokenizer"), "pretokenizers")
     signature = tuple(stage.get("pattern", {}).get("Regex", stage["type"]) for stage in stages)
     if signature not in _WORD_SPLITTERS:
-        raise Unconvertible("its tokenizer splits words unlike SmolLM2's, Llama 3's or GPT-2's")
+        raise Unconvertible("its tokenizer splits words unlike SmolLM2's, Llama 3's, Qwen's or GPT-2's")
     return _WORD_SPLITTERS[signature]
 
 

@@ -29,6 +29,19 @@ async def locate(spec: str) -> Path:
         return ggufs.checked((await _find(spec)).absolute())
 
 
+async def trainable(spec: str) -> tuple[str, Path]:
+    """`spec` in a form that holds in any folder, and the folder of its safetensors. Its GGUF file is made too."""
+    with _explained(spec):
+        if checkpoint.is_complete(source := _as_path(spec).resolve()):
+            spec = str(source)
+        elif not source.exists() and (match := _REPOSITORY.fullmatch(spec)):
+            source = await Repository(match[1], match[2] or "").safetensors()
+        else:
+            raise SetupError(f"{spec!r} cannot be trained. The base is a model in safetensors: OWNER/REPO or a folder.")
+    await locate(spec)
+    return spec, source
+
+
 async def default_spec() -> str:
     with _explained("the default model"):
         return (await default()).spec

@@ -203,7 +203,8 @@ def _escalation(seatings: list[e.Seated]) -> s.Escalation:
 
 def _effects(turn: Turn) -> dict[str, Any]:
     """A turn's `effects` and `not_done`."""
-    effects, tools = turn.effects, {spec.name for spec in turn.started.setup.tools}
+    effects = [] if turn.started.setup.dry_run else turn.effects
+    tools = {spec.name for spec in turn.started.setup.tools}
     ran = {call.id for call in effects}
     others = [call for call in turn.calls if call.name in tools and not call.is_look_up and call.id not in ran]
     return {"effects": list(map(_effect, effects)), "not_done": list(map(_effect, others))}

@@ -7,10 +7,9 @@ from footwork.core.strategy import Asking
 from footwork.core.text import shorten
 from footwork.core.wording import language_of, say
 from footwork.strategies.decisions import finish
+from footwork.strategies.results import source_of
 from footwork.strategies.steps.progress import Progress
-from footwork.strategies.steps.prompt import ENDINGS
-from footwork.strategies.steps.results import source_of
-from footwork.strategies.writer import Writer
+from footwork.strategies.writer import ENDINGS, Writer
 
 
 def end(ending: str, state: State, progress: Progress, writer: Writer) -> Asking[e.Event]:

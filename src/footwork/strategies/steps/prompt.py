@@ -7,22 +7,21 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from footwork.core.events import Intended, Outcome, Setup
+from footwork.core.events import Intended, Setup
 from footwork.core.lesson import Lesson
 from footwork.core.model import Message
-from footwork.core.notation import signature
+from footwork.core.notation import describe
 from footwork.core.state import Call, State, Step, Turn
 from footwork.core.text import as_json, clip, shorten, tokens
 from footwork.core.tools import FOR_THIS_REQUEST, ToolSpec
 from footwork.strategies.history import observation
+from footwork.strategies.results import excerpt, readable
 from footwork.strategies.steps.examples import EXAMPLES
-from footwork.strategies.steps.results import excerpt, readable
-from footwork.strategies.writer import labelled
+from footwork.strategies.writer import ENDINGS, labelled
 
 LANGUAGE, GOAL, LOOK_UP, ACT = "Reply in:", "Goal, with every detail:", "Look up with:", "Act with:"
 NOTHING, LACKING, ONLY_IF = "nothing", "a tool that I lack", "only if"
 CHECK = "Check: is it true that {}?"
-ENDINGS: dict[str, Outcome] = {"Answer": "completed", "Ask": "asked", "Decline": "gave_up"}
 LONGEST_TEXT = 1500
 """Tokens of one result or attached text that the model reads. Passed by reference, it is whole."""
 LONGEST_RETYPED = 100
@@ -174,9 +173,4 @@ def _tool_list(tools: Sequence[ToolSpec], brief: bool) -> str:
 
 
 def _describe(tools: Sequence[ToolSpec], brief: bool) -> str:
-    lines = []
-    for spec in tools:
-        lines.append(f"{signature(spec)}: {shorten(spec.description, 100 if brief else 600)}".removesuffix(": "))
-        described = {name: one["description"] for name, one in spec.properties.items() if "description" in one}
-        lines += [f"  {name}: {shorten(str(text), 300)}" for name, text in described.items() if not brief]
-    return "\n".join(lines) or "(none)"
+    return "\n".join(describe(spec, brief=brief) for spec in tools) or "(none)"

@@ -14,7 +14,7 @@ from footwork.core.text import clip, terms, tokens
 def readable(result: str) -> str:
     """JSON loses its quotes, and a list of objects gets a line for each. Numbers and other text stay as written."""
     data = parsed(result)
-    return result if data is None else _unquoted(data)
+    return result if data is None else unquoted(data)
 
 
 def excerpt(text: str, about: str, budget: int) -> str:
@@ -53,12 +53,12 @@ def _likeness(texts: list[str], about: str) -> list[float]:
     return [sum(1 / spread[term] for term in sorted(some)) for some in shared]
 
 
-def _unquoted(data: Any, depth: int = 0) -> str:
+def unquoted(data: Any, depth: int = 0) -> str:
     if depth > 20:
         return "…"
     if isinstance(data, dict):
-        return "{" + ", ".join(f"{key}: {_unquoted(value, depth + 1)}" for key, value in data.items()) + "}"
+        return "{" + ", ".join(f"{key}: {unquoted(value, depth + 1)}" for key, value in data.items()) + "}"
     if isinstance(data, list):
         is_table = any(isinstance(item, dict) for item in data) and (depth == 0 or len(data) > 3)
-        return "[" + (",\n" if is_table else ", ").join(_unquoted(item, depth + 1) for item in data) + "]"
+        return "[" + (",\n" if is_table else ", ").join(unquoted(item, depth + 1) for item in data) + "]"
     return data if isinstance(data, str) and data else json.dumps(data)

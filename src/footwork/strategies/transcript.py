@@ -1,0 +1,70 @@
+"""A run as the text that a trained model reads and writes. Training and running both call `transcript`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from footwork.core.lesson import Lesson, LessonCall
+from footwork.core.model import Training
+from footwork.core.notation import describe
+from footwork.core.rows import parsed
+from footwork.core.text import as_json
+from footwork.core.tools import ToolSpec
+from footwork.strategies.results import excerpt, unquoted
+from footwork.strategies.writer import ENDINGS, labelled
+
+LONGEST_RESULT = 700
+"""Tokens. Of a longer result, the model sees the rows that have most in common with the request."""
+
+
+@dataclass(frozen=True)
+class Part:
+    text: str
+    written: bool = False
+    """The model writes it, and does not just read it."""
+
+
+def tool_lines(tools: Sequence[ToolSpec]) -> dict[str, str]:
+    """All that a trained model is told of each tool. If this changes, so has the tool."""
+    return {spec.name: f"{'Look-up' if spec.read_only else 'Action'} {describe(spec)}" for spec in tools}
+
+
+def heading(training: Training) -> str:
+    """The standing prompt."""
+    instructions = f"# Instructions\n{training.instructions}\n" if training.instructions else ""
+    tools = "".join(f"{training.tools[name]}\n" for name in sorted(training.tools))
+    return f"# Tools\n{tools}{instructions}# Work\n"
+
+
+def transcript(turns: Sequence[Lesson]) -> list[Part]:
+    """A conversation, as it follows the heading. A turn with no answer is the one in progress."""
+    parts = [Part(f"Today is {turns[-1].today}.\n")]
+    for turn in turns:
+        parts.append(Part(labelled("Request", turn.task)))
+        for call in turn.calls:
+            parts.append(Part(f"Call: {call.name} {as_json(call.arguments)}\n", written=True))
+            parts.append(Part(labelled("Result", _result(call, turn.task))))
+        if turn.answer:
+            ending = next(word for word, outcome in ENDINGS.items() if outcome == turn.outcome)
+            parts.append(Part(labelled(ending, turn.answer) + "End\n", written=True))
+    return parts
+
+
+def _result(call: LessonCall, task: str) -> str:
+    data = parsed(call.result)
+    text = call.result if data is None else _table(data) or unquoted(data)
+    return excerpt(text, f"{task[:1000]} {as_json(call.arguments)[:200]}", LONGEST_RESULT)
+
+
+def _table(data: Any) -> str:
+    """Records that have the same keys, with the keys once. Empty for any other data."""
+    rows = data if isinstance(data, list) else []
+    if len(rows) < 2 or not all(isinstance(row, dict) and list(row) == list(rows[0]) for row in rows):
+        return ""
+    lines = [list(rows[0]), *([_cell(value) for value in row.values()] for row in rows)]
+    return "\n".join("|".join(line) for line in lines)
+
+
+def _cell(value: Any) -> str:
+    text = "" if value in (None, "") else unquoted(value)
+    return as_json(text) if "|" in text or "\n" in text else text
