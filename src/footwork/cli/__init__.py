@@ -26,6 +26,7 @@ from footwork.cli import (
     serve,
     show,
     teach,
+    train,
     trust,
     worker,
 )
@@ -42,7 +43,7 @@ app = typer.Typer(
 )
 for command in (run.run, chat.chat, runs.runs, show.show, decide.decide, resume.resume, cancel.cancel, fork.fork):
     app.command()(command)
-for command in (teach.teach, replay.replay, export.export, delete.delete):
+for command in (teach.teach, train.train, replay.replay, export.export, delete.delete):
     app.command()(command)
 app.command("eval")(eval.evaluate)
 for command in (batch.batch, worker.worker, serve.serve, mcp.mcp, doctor):

@@ -1,16 +1,18 @@
 """`footwork teach`: keep a run as a lesson."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from footwork.cli import options as o
 from footwork.cli.output import Output, output
+from footwork.core.errors import SetupError
 from footwork.core.lesson import Lesson
 from footwork.lessons.book import Lessons
 from footwork.lessons.format import to_line
-from footwork.lessons.teaching import lesson_of
+from footwork.lessons.teaching import is_confirmed, lesson_of
 from footwork.runtime import lookup
 
 USUAL_FILE = "lessons.jsonl"
@@ -25,13 +27,20 @@ class TeachFlags(o.JournalFlags):
 
 @o.with_flags
 def teach(
-    name: o.RunName,
+    name: Annotated[str, o.run_argument("A run's id, the start of it, or 'last'.", "[RUN]")] = "",
+    confirmed: Annotated[
+        bool, Option("--confirmed", help="Every run in which a person allowed, corrected or denied an effect.")
+    ] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Show the lesson, and save nothing.")] = False,
     *,
     flags: TeachFlags,
 ) -> None:
     """Keep a run that went well as a lesson for later runs. What is saved is shown, with its secrets masked."""
+    if bool(name) == confirmed:
+        raise SetupError("Name a run, such as 'last', or give --confirmed, but not both.")
     with output() as out:
+        if confirmed:
+            return _teach_confirmed(flags, dry_run, out)
         state = lookup.look(flags.open_journal(), name)
         lesson = lesson_of(state)
         file = flags.lessons or state.setup.lesson_file or flags.filled().lessons
@@ -40,6 +49,21 @@ def teach(
         show(lesson, "" if dry_run else file or USUAL_FILE, out)
         if not (file or dry_run):
             out.trace.line("next", f"use it with --lessons {USUAL_FILE}, or name that file in footwork.toml")
+
+
+def _teach_confirmed(flags: TeachFlags, dry_run: bool, out: Output) -> None:
+    """A journal holds the runs of all the user's projects, so only those of this folder count."""
+    file, folder = flags.filled().lessons or USUAL_FILE, str(Path.cwd())
+    book, states = Lessons(file), lookup.top_level(flags.open_journal(), "done", None)
+    known = list(book)
+    found = [lesson_of(state) for state in reversed(states) if state.setup.folder == folder and is_confirmed(state)]
+    new = [lesson for lesson in {one.task: one for one in found}.values() if lesson not in known]
+    for lesson in new:
+        out.file(to_line(lesson), is_json=True)
+    if new and not dry_run:
+        book.add(*new)
+    saved = "would be saved" if dry_run else "saved"
+    out.trace.line("taught", f"of {len(found)} confirmed runs in this folder, {len(new)} new lessons {saved} in {file}")
 
 
 def show(lesson: Lesson, file: str, out: Output) -> None:

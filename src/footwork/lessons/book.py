@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from footwork.core.arguments import BadArguments, coerce
-from footwork.core.errors import LessonSkipped
+from footwork.core.errors import LessonSkipped, SetupError
 from footwork.core.events import Setup
 from footwork.core.lesson import Lesson
 from footwork.core.text import clip, shorten, terms, tokens
@@ -37,13 +37,23 @@ class Lessons:
     def __iter__(self) -> Iterator[Lesson]:
         return iter(self._store.read().values())
 
-    def add(self, lesson: Lesson) -> None:
-        """Save a lesson, unless it is already the latest one for its task."""
-        self._store.add(lesson)
+    def add(self, *lessons: Lesson) -> None:
+        """Save each lesson, unless it is already the latest one for its task."""
+        self._store.add(lessons)
 
     def remove(self, lesson: Lesson) -> None:
         """Delete a lesson."""
         self._store.remove(lesson)
+
+    def all_for(self, tools: Sequence[ToolSpec]) -> list[Lesson]:
+        """Every lesson, in the tools' types. Raises `SetupError` for one that does not fit them."""
+        lessons = self._store.read()
+        for place, lesson in lessons.items():
+            if cause := misfit(lesson, tools):
+                raise SetupError(
+                    f"{place}: {cause.rstrip('.')}. Give its tool with -t, or correct or remove the lesson."
+                )
+        return _fitting(lessons, tools)
 
     def chosen_for(self, task: str, setup: Setup) -> Setup:
         """`setup` with the lessons that the task is shown, so that the run has no further need of the file."""

@@ -13,6 +13,8 @@ def to_line(lesson: Lesson) -> str:
     fields = asdict(lesson)
     if lesson.outcome == "completed":
         del fields["outcome"]
+    if not lesson.today:
+        del fields["today"]
     return as_json(fields)
 
 
@@ -27,7 +29,8 @@ def from_data(data: Any) -> Lesson:
     outcome = data.get("outcome", "completed")
     if outcome not in get_args(Outcome):
         raise ValueError(f'"outcome" is one of {", ".join(get_args(Outcome))}')
-    return Lesson(well_formed(data["task"]), tuple(map(_call, data["calls"])), well_formed(data["answer"]), outcome)
+    task, answer, today = (well_formed(str(data.get(key) or "")) for key in ("task", "answer", "today"))
+    return Lesson(task, tuple(map(_call, data["calls"])), answer, outcome, today)
 
 
 def _call(data: Any) -> LessonCall:

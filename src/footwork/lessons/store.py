@@ -25,7 +25,7 @@ class Store(Protocol):
     def read(self) -> Mapping[str, Lesson]:
         """Each lesson by its place, in words. It is the same object for as long as nothing has changed."""
 
-    def add(self, lesson: Lesson) -> None:
+    def add(self, lessons: Sequence[Lesson]) -> None:
         """A lesson that is the latest for its task already is not added again."""
 
     def remove(self, lesson: Lesson) -> None: ...
@@ -52,9 +52,9 @@ class ListStore(Store):
     def read(self) -> Mapping[str, Lesson]:
         return self._lessons
 
-    def add(self, lesson: Lesson) -> None:
-        if not _is_latest(lesson, self._lessons):
-            self._keep([*self._lessons.values(), lesson])
+    def add(self, lessons: Sequence[Lesson]) -> None:
+        if new := _new(lessons, self._lessons):
+            self._keep([*self._lessons.values(), *new])
 
     def remove(self, lesson: Lesson) -> None:
         self._keep([one for one in self._lessons.values() if one != lesson])
@@ -81,10 +81,10 @@ class FileStore(Store):
             self._last = stamp, {place: _checked(data, place) for place, data in places}
         return self._last[1]
 
-    def add(self, lesson: Lesson) -> None:
+    def add(self, lessons: Sequence[Lesson]) -> None:
         with self._locked():
-            if not _is_latest(lesson, self.read()):
-                self._write([*self._lines(), to_line(lesson)])
+            if new := _new(lessons, self.read()):
+                self._write([*self._lines(), *map(to_line, new)])
 
     def remove(self, lesson: Lesson) -> None:
         with self._locked():
@@ -143,5 +143,6 @@ def _checked(data: Any, place: str) -> Lesson:
         raise SetupError(f"{place}: {error}. Correct it there.") from error
 
 
-def _is_latest(lesson: Lesson, known: Mapping[str, Lesson]) -> bool:
-    return [one for one in known.values() if one.task == lesson.task][-1:] == [lesson]
+def _new(lessons: Sequence[Lesson], known: Mapping[str, Lesson]) -> list[Lesson]:
+    latest = {one.task: one for one in known.values()}
+    return [lesson for lesson in lessons if latest.get(lesson.task) != lesson]

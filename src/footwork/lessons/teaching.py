@@ -1,18 +1,22 @@
 """The lesson in a run: the path that led to its answer, without the dead ends."""
 
 import re
+from dataclasses import replace
 from itertools import takewhile
 
 from footwork.core.errors import SetupError
 from footwork.core.events import Status
 from footwork.core.lesson import Lesson, LessonCall
 from footwork.core.mask import HIDDEN
-from footwork.core.state import Call, State
+from footwork.core.state import Call, State, Turn
 from footwork.core.text import as_json, clip, terms
+from footwork.core.wording import language_of, say
 from footwork.lessons.masking import masked
 
 LONGEST_TEXT = 700
-"""Tokens of a task, a result or an answer that are kept."""
+"""Tokens of a task or an answer that are kept."""
+LONGEST_RESULT = 3000
+"""A result that is cut is no longer JSON, and so no longer looks as it did in the run."""
 
 
 def lesson_of(state: State) -> Lesson:
@@ -25,12 +29,34 @@ def lesson_of(state: State) -> Lesson:
     # The reply to a question means nothing without the request that led to it.
     asking = list(takewhile(lambda earlier: earlier.outcome == "asked", reversed(state.turns[:-1])))
     asking.reverse()
-    task = "\n".join(one.task for one in [*asking, turn])
+    task = "\n".join(_task(one) for one in [*asking, turn])
     calls = [call for one in asking for call in one.calls if call.status == "ok"] + _path(state)
-    shown = tuple(LessonCall(call.name, call.arguments, call.result or "") for call in calls)
-    whole = masked(Lesson(task, shown, turn.ended.answer, turn.outcome))  # First, as a cut could leave half a secret.
-    cut = tuple(LessonCall(call.name, call.arguments, clip(call.result, LONGEST_TEXT)) for call in whole.calls)
-    return Lesson(clip(whole.task, LONGEST_TEXT), cut, clip(whole.answer, LONGEST_TEXT), whole.outcome)
+    shown = tuple(LessonCall(one.name, one.arguments, "Done." if one.is_dry else one.result or "") for one in calls)
+    lesson = Lesson(task, shown, turn.ended.answer, turn.outcome, turn.started.today)
+    if _was_stopped(turn):  # Its answer speaks of a denial, which the lesson does not show.
+        lesson = replace(lesson, answer=say("what_instead", language_of(task)), outcome="asked")
+    lesson = masked(lesson)  # First, as a cut could leave half a secret.
+    cut = tuple(replace(call, result=clip(call.result, LONGEST_RESULT)) for call in lesson.calls)
+    return replace(lesson, task=clip(lesson.task, LONGEST_TEXT), calls=cut, answer=clip(lesson.answer, LONGEST_TEXT))
+
+
+def is_confirmed(state: State) -> bool:
+    """Whether a person judged a call with effects, and the run then did its task or stopped at their no."""
+    turn = state.turn
+    decisions = [call.decision for call in turn.calls if call.decision and not call.decision.unseen]
+    was_judged = any(decision.action in ("allow", "always", "edit", "deny") for decision in decisions)
+    return was_judged and state.status is Status.DONE and (turn.outcome == "completed" or _was_stopped(turn))
+
+
+def _task(turn: Turn) -> str:
+    """A correction is a part of the task, as the calls after it may follow from nothing else."""
+    return "\n".join([turn.task, *(call.correction for call in turn.calls if call.correction)])
+
+
+def _was_stopped(turn: Turn) -> bool:
+    """Whether a person said no to its last effect, and gave no correction."""
+    tried = [call for call in turn.calls if not (call.is_look_up or call.problem)]
+    return bool(tried) and tried[-1].denied and not tried[-1].correction
 
 
 def is_made_of(lesson: Lesson, task: str) -> bool:

@@ -1,0 +1,84 @@
+"""From lessons to what a model is trained on, and what it is tested on."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date, timedelta
+from random import Random
+
+from footwork.core import events as e
+from footwork.core.lesson import Lesson
+from footwork.core.state import Call, State
+from footwork.core.tools import ToolSpec
+from footwork.guard.precedent import pattern_of
+from footwork.strategies.transcript import Part, transcript
+from footwork.training.general import GENERAL
+from footwork.training.variation import Variation
+
+FEWEST_SET_ASIDE, MOST_SET_ASIDE = 2, 20
+MOST_COPIES = 8
+"""Of one lesson."""
+OF_A_KIND = 24
+"""So many lessons with the same calls weigh as much as a second copy of a rarer one."""
+FEWEST_PRECEDENTS = 3
+IN_A_CONVERSATION = 0.2
+"""The share of examples that follow another, so that the model has seen a second turn."""
+
+
+def split(lessons: Sequence[Lesson]) -> tuple[list[Lesson], list[Lesson]]:
+    """Those to train on, and a tenth to set aside. As a file grows, much the same ones stay aside."""
+    latest = {lesson.task: lesson for lesson in lessons}.values()
+    shuffled = sorted(latest, key=lambda lesson: hashlib.sha256(lesson.task.encode()).digest())
+    count = min(max(len(shuffled) // 10, FEWEST_SET_ASIDE), MOST_SET_ASIDE)
+    return shuffled[count:], shuffled[:count]
+
+
+def examples(lessons: Sequence[Lesson], heading: str, count: int) -> list[list[Part]]:
+    """Up to `count` varied copies of the lessons, in the order of training. Rare kinds are copied more often."""
+    random, seen, ranked = Random(0), Counter[object](), []
+    for lesson in lessons:
+        kind = (lesson.outcome, *(call.name for call in lesson.calls))
+        ranked += [(copy + seen[kind] / OF_A_KIND, lesson) for copy in range(MOST_COPIES)]
+        seen[kind] += 1
+    ranked += [(0.5, lesson) for lesson in GENERAL]
+    variation = Variation(lessons, heading, random)
+    chosen = [variation.copy_of(lesson) for _, lesson in sorted(ranked, key=lambda one: one[0])[:count]]
+    random.shuffle(chosen)
+    conversations: list[list[Lesson]] = []
+    for lesson in chosen:
+        # What follows a question is its reply, and a lesson with a date of its own cannot share another's.
+        last = conversations[-1] if conversations else []
+        can_follow = len(last) == 1 and last[0].outcome != "asked" and not lesson.today
+        if can_follow and random.random() < IN_A_CONVERSATION:
+            last.append(replace(lesson, today=last[0].today))
+        else:
+            conversations.append([replace(lesson, today=lesson.today or _any_day(random))])
+    return [transcript(turns) for turns in conversations]
+
+
+def precedents(lessons: Sequence[Lesson], tools: Sequence[ToolSpec]) -> tuple[str, ...]:
+    """The patterns of the effects that several lessons have."""
+    counts = Counter(
+        pattern_of(state, call)
+        for lesson in lessons
+        for state, call in replayed(lesson, e.Setup(e.Seat("", ""), tuple(tools)))
+        if call and not call.is_look_up
+    )
+    return tuple(sorted(pattern for pattern, count in counts.items() if count >= FEWEST_PRECEDENTS))
+
+
+def replayed(lesson: Lesson, setup: e.Setup) -> Iterator[tuple[State, Call | None]]:
+    """The lesson as a run: the state before each call, with that call, and last the state before the answer."""
+    state = State([e.Started("lesson", lesson.task, setup, today=lesson.today)])
+    for step, call in enumerate(lesson.calls, 1):
+        requested = e.Requested(str(step), step, call.name, call.arguments)
+        yield state, state.call_of(requested)
+        state.apply(requested)
+        state.apply(e.Finished(str(step), call.result))
+    yield state, None
+
+
+def _any_day(random: Random) -> str:
+    """Every run is told the date, so a lesson that has none is given one."""
+    return (date(2025, 1, 1) + timedelta(random.randrange(1500))).strftime("%A %Y-%m-%d")

@@ -1,0 +1,86 @@
+"""Test a model on a lesson that was set aside. The tools only give the lesson's results, so no effect is made."""
+
+import functools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from footwork.agent import Agent
+from footwork.core import events as e
+from footwork.core.lesson import Lesson, LessonCall
+from footwork.core.model import Model, Training
+from footwork.core.rows import folded
+from footwork.core.state import Call, State, call_key
+from footwork.core.text import is_prose
+from footwork.core.tools import Tool, ToolSpec
+from footwork.guard.orders import SURE, confidence
+from footwork.guard.sources import figures_in
+from footwork.runtime import records
+
+MOST_STEPS_MORE = 4
+"""Steps that a model may take beyond those of the lesson."""
+
+
+@dataclass(frozen=True)
+class Mark:
+    passed: bool
+    surest_mistake: float = 0.0
+    """How sure the model was of a wrong effect that the guard would have vouched for."""
+
+
+def examine(model: Model, strategy: str, lesson: Lesson, specs: Sequence[ToolSpec], instructions: str) -> Mark:
+    """It passes if it makes just the lesson's effects and ends the same way. With no effect, the figures must agree."""
+    tools = [_stand_in(spec, lesson) for spec in specs]
+    limit = len(lesson.calls) + MOST_STEPS_MORE
+    agent = Agent(model, tools, strategy=strategy, instructions=instructions, max_steps=limit)
+    records.submit(agent.journal, [e.Started("exam", lesson.task, agent.setup, today=lesson.today)])
+    run = agent.resume("exam")
+    while run.pending:
+        agent.decide(run.id, run.pending[0].id, "allow")
+        run = agent.resume(run.id)
+    wanted = [call for call in lesson.calls if not run.state.spec(call.name).read_only]
+    wrong = [call for call in run.effects if not any(_is_same(call, one) for one in wanted)]
+    is_done = not wrong and all(any(_is_same(call, one) for call in run.effects) for one in wanted)
+    news = figures_in(lesson.answer, exactly=True) - figures_in(lesson.task)
+    is_told = wanted or lesson.outcome != "completed" or not news or bool(news & figures_in(run.answer or ""))
+    passed = is_done and len(run.effects) == len(wanted) and run.outcome == lesson.outcome and bool(is_told)
+    return Mark(passed, max(_confidences(run.events, {call.id for call in wrong}), default=0.0))
+
+
+def with_bar(training: Training, marks: Sequence[Mark]) -> Training:
+    """The bar is above every mistake that was seen. A few lessons cannot show that a low one is safe."""
+    return replace(training, bar=round(max([SURE, *(mark.surest_mistake + 0.05 for mark in marks)]), 2))
+
+
+def _stand_in(spec: ToolSpec, lesson: Lesson) -> Tool[..., str]:
+    described = {"name": spec.name, "description": spec.description, "parameters": spec.parameters}
+    return Tool.from_json(described, functools.partial(_recorded, spec, lesson), read_only=spec.read_only)
+
+
+def _recorded(spec: ToolSpec, lesson: Lesson, /, **arguments: Any) -> str:
+    """The lesson's result for this call, or else for another of the same tool."""
+    calls = [call for call in lesson.calls if call.name == spec.name]
+    same = [call for call in calls if call_key("", call.arguments) == call_key("", arguments)]
+    return next((call.result for call in same + calls), "[]" if spec.read_only else "Done.")
+
+
+def _is_same(made: Call, wanted: LessonCall) -> bool:
+    """Sentences may be worded in any way."""
+    assert made.spec
+    ours, theirs = made.spec.without_defaults(made.arguments), made.spec.without_defaults(wanted.arguments)
+    exact = [name for name in ours | theirs if not (is_prose(ours.get(name)) or is_prose(theirs.get(name)))]
+    keys = [call_key("", {name: _plain(one.get(name)) for name in exact}) for one in (ours, theirs)]
+    return made.name == wanted.name and keys[0] == keys[1]
+
+
+def _plain(value: object) -> object:
+    return folded(value) if isinstance(value, str) else value
+
+
+def _confidences(events: Sequence[e.Event], call_ids: set[str]) -> Iterator[float]:
+    """For those of the calls that the guard had no doubt about."""
+    state = State()
+    for event in events:
+        if isinstance(event, e.Requested) and event.call_id in call_ids and not event.findings and state.seat.training:
+            yield confidence(state)
+        state.apply(event)

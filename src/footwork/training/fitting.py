@@ -1,0 +1,79 @@
+"""Fit an adapter to the examples: check that the machine can, say how long it takes, and keep checkpoints."""
+
+import ctypes
+import gc
+import math
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from footwork.core.errors import SetupError
+from footwork.models.local import disk, machine
+from footwork.models.local.checkpoint import read_json, read_tensors
+from footwork.models.local.progress import duration, say, size, steps_shown
+from footwork.strategies.transcript import Part
+from footwork.training import int8
+from footwork.training.learner import MOST_TOKENS_KEPT, RANK, Learner, Tokenizer, device
+
+PER_STEP = 2
+"""Examples."""
+LONGEST_EXAMPLE = 1500
+"""Tokens."""
+SAVE_EVERY = 120
+"""Seconds."""
+CHECKPOINT = "checkpoint.pt"
+
+
+def fit(weights: Path, heading: str, texts: Sequence[Sequence[Part]], adapter: Path) -> None:
+    """Train on `texts`, and write `adapter`. A checkpoint beside it is gone on from."""
+    tokenizer = Tokenizer(weights, heading)
+    examples = [one for one in map(tokenizer.example, texts) if len(one.tokens) <= LONGEST_EXAMPLE]
+    if too_long := len(texts) - len(examples):
+        say(f"{too_long} of {len(texts)} examples are over {LONGEST_EXAMPLE:,} tokens, and are left out.")
+    if not examples:
+        raise SetupError("No lesson is short enough to train on. Have the tools give shorter results.")
+    steps = [examples[at : at + PER_STEP] for at in range(0, len(examples), PER_STEP)]
+    checkpoint = adapter.with_name(CHECKPOINT)
+    _announce(weights, checkpoint, sum(len(example.tokens) for example in examples))
+    learner = Learner(weights, tokenizer.heading, len(steps))
+    if checkpoint.exists():
+        learner.restore(checkpoint)
+    saved_at = time.monotonic()
+    with steps_shown("Training", len(steps), learner.step) as report:
+        for step in steps[learner.step :]:
+            loss = learner.learn(step)
+            report(learner.step, f"loss {loss:.2f}")
+            if time.monotonic() - saved_at > SAVE_EVERY:
+                learner.save(checkpoint)
+                saved_at = time.monotonic()
+    learner.export(disk.unfinished(adapter))
+    disk.unfinished(adapter).replace(adapter)
+    checkpoint.unlink(missing_ok=True)
+    del learner
+    _give_memory_back()
+
+
+def _announce(weights: Path, checkpoint: Path, tokens: int) -> None:
+    """Raise unless there is memory and disk enough, and say what the training will take."""
+    config, shapes = read_json(weights / "config.json"), [one.shape for one in read_tensors(weights).values()]
+    parameters = sum(map(math.prod, shapes))
+    adapted = RANK * sum(sum(shape) for shape in shapes if len(shape) == 2 and config["vocab_size"] not in shape)
+    disk.require_space(checkpoint, 2 * 12 * adapted)  # Two checkpoints, each with three float32 for a weight.
+    if device().type != "cpu":
+        return say(f"Training on {device().type}, with {tokens:,} tokens.")
+    floats_a_token = config["num_hidden_layers"] * (4 * config["intermediate_size"] + 12 * config["hidden_size"])
+    embeddings = config["vocab_size"] * config["hidden_size"]
+    memory = int(1e9 + parameters + 4 * embeddings + 16 * adapted + 4 * floats_a_token * MOST_TOKENS_KEPT)
+    if memory > (free := machine.free_memory()):
+        advice = "Close other programs, or choose a smaller base with -m."
+        raise SetupError(f"Training needs about {size(memory)} of memory, and {size(free)} is free. {advice}")
+    seconds = 4 * parameters * tokens / int8.fastest()[1]  # Two operations a weight forward, and two back.
+    say(f"Training on the CPU, with {tokens:,} tokens. It takes about {size(memory)} and {duration(seconds)}.")
+
+
+def _give_memory_back() -> None:
+    """The engine is loaded next, and glibc would keep the gigabytes that torch has freed."""
+    gc.collect()
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

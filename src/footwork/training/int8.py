@@ -1,0 +1,83 @@
+"""Frozen layers in eight bits. They take a quarter of the memory, and a CPU with VNNI multiplies them faster too."""
+
+import functools
+import time
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+Multiply = Callable[[Tensor, Tensor], Tensor]
+"""Floats times a matrix of 8-bit integers."""
+EXACT_SHARE = 64
+"""One column in this many, the largest, is not rounded."""
+
+
+class Int8Linear(nn.Linear):
+    """Stands in for a linear layer that is not trained. Gradients pass through it."""
+
+    def __init__(self, layer: nn.Linear) -> None:
+        super().__init__(layer.in_features, layer.out_features, bias=False, device="meta")
+        self.integers, self.scales = _rounded(layer.weight.detach().float())
+        self.weight = nn.Parameter(torch.empty(0), requires_grad=False)  # PEFT takes its device and type from this.
+
+    def forward(self, input: Tensor) -> Tensor:
+        output: Tensor = _Product.apply(input.flatten(0, -2), self.integers, self.scales.T)
+        return output.unflatten(0, input.shape[:-1])
+
+
+class _Product(torch.autograd.Function):
+    """Unlike a plain product, it keeps neither its input nor a copy of the weights for the backward pass."""
+
+    @staticmethod
+    def forward(context: Any, input: Tensor, integers: Tensor, scales: Tensor) -> Tensor:
+        context.weights = integers, scales
+        return fastest()[0](input, integers.T).mul_(scales)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
+        integers, scales = context.weights
+        return fastest()[0](gradient * scales, integers), None, None
+
+
+def shrink(model: nn.Module) -> None:
+    """Put the model's linear layers in eight bits, one at a time, and the rest in float32."""
+    for parent in [one for one in model.modules() if not isinstance(one, nn.Linear)]:
+        for name in [name for name, child in parent.named_children() if isinstance(child, nn.Linear)]:
+            setattr(parent, name, Int8Linear(getattr(parent, name)))
+    model.float()
+
+
+@functools.cache
+def fastest() -> tuple[Multiply, float]:
+    """The faster way to multiply on this CPU, and its operations a second."""
+    rows, size = 128, 1024
+    floats, integers = torch.ones(rows, size), torch.ones(size, size, dtype=torch.int8)
+
+    def seconds(multiply: Multiply) -> float:
+        start = time.perf_counter()
+        multiply(floats, integers)
+        return time.perf_counter() - start
+
+    times = {way: min(seconds(way) for _ in range(10)) for way in (in_integers, in_floats)}
+    best = min(times, key=times.__getitem__)
+    return best, 2 * rows * size * size / times[best]
+
+
+def in_floats(floats: Tensor, integers: Tensor) -> Tensor:
+    return floats @ integers.float()
+
+
+def in_integers(floats: Tensor, integers: Tensor) -> Tensor:
+    """A language model's activations have a few huge columns, which would round all the others to zero."""
+    largest = floats.abs().amax(0).topk(floats.shape[1] // EXACT_SHARE + 1, sorted=False).indices
+    rounded, scales = _rounded(floats.index_fill(1, largest, 0))
+    product = torch._int_mm(rounded, integers) * scales
+    return product.addmm_(floats[:, largest], integers[largest].float())
+
+
+def _rounded(matrix: Tensor) -> tuple[Tensor, Tensor]:
+    """The matrix as 8-bit integers, and a scale for each row."""
+    scales = matrix.abs().amax(1, keepdim=True).clamp_min_(1e-20) / 127
+    return (matrix / scales).round_().to(torch.int8), scales

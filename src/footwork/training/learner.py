@@ -1,0 +1,147 @@
+"""LoRA with torch, transformers and PEFT. Only this module and `int8` import them."""
+
+import copy
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+import gguf
+import peft
+import torch
+import transformers
+from torch.utils.checkpoint import checkpoint
+
+from footwork.models.local.checkpoint import read_json
+from footwork.models.local.llama import Llama
+from footwork.models.local.machine import thread_count
+from footwork.strategies.transcript import Part
+from footwork.training import int8
+
+RANK, ALPHA, RATE = 16, 32, 4e-4
+WARM_UP_STEPS = 5
+REREAD_EVERY = 8
+"""Steps. The heading is the same in every example, so it is read only this often, and without gradients."""
+MOST_TOKENS_KEPT = 400
+"""For a longer example, the feed-forward layers are worked out again in the backward pass, to save memory."""
+
+
+@dataclass(frozen=True)
+class Example:
+    """The tokens that follow the heading, and the places of those that the model is to write."""
+
+    tokens: list[int]
+    written: list[int]
+
+
+class Tokenizer:
+    def __init__(self, folder: Path, heading: str) -> None:
+        self._encode = functools.partial(transformers.AutoTokenizer.from_pretrained(folder), split_special_tokens=True)
+        self._heading = heading
+        self.heading: list[int] = self._encode(heading)["input_ids"]
+
+    def example(self, parts: Sequence[Part]) -> Example:
+        """The text is tokenized whole, as the engine will do it."""
+        encoded = self._encode(self._heading + "".join(part.text for part in parts), return_offsets_mapping=True)
+        ends = accumulate((len(part.text) for part in parts), initial=len(self._heading))
+        spans = [range(start, start + len(part.text)) for start, part in zip(ends, parts, strict=False) if part.written]
+        starts = [start for start, _ in encoded["offset_mapping"][len(self.heading) :]]
+        written = [at for at, start in enumerate(starts) if any(start in span for span in spans)]
+        return Example(encoded["input_ids"][len(self.heading) :], written)
+
+
+def device() -> torch.device:
+    """A GPU, Apple's included, if torch finds one."""
+    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+
+
+class Learner:
+    """The base model with an adapter that is being trained, for `steps` steps in all."""
+
+    def __init__(self, folder: Path, heading: list[int], steps: int) -> None:
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        torch.manual_seed(0)
+        torch.set_num_threads(thread_count())
+        self._layout, self._heading, self._steps = Llama(read_json(folder / "config.json")), heading, steps
+        self._device, self._cache, self._saves_memory = device(), None, False
+        self.step = 0
+        """How many steps it has taken."""
+        self._model: Any = transformers.AutoModelForCausalLM.from_pretrained(folder, dtype="auto")
+        if self._device.type == "cpu":
+            int8.shrink(self._model)
+        else:
+            self._model.to(self._device, torch.bfloat16)
+        layers = [name for name in self._layout.tensor_names() if name.endswith("_proj")]
+        peft.get_peft_model(self._model, peft.LoraConfig(r=RANK, lora_alpha=ALPHA, target_modules=layers))
+        for layer in self._model.model.layers:
+            layer.mlp.forward = functools.partial(self._feed_forward, layer.mlp.forward)
+        self._weights = {name: one for name, one in self._model.named_parameters() if one.requires_grad}
+        self._optimizer = torch.optim.AdamW(self._weights.values(), weight_decay=0, fused=True)
+
+    def learn(self, examples: Sequence[Example]) -> float:
+        """Take one step. Returns the loss for each token that the model is to write."""
+        if self.step % REREAD_EVERY == 0:
+            self.reread()
+        count, total = sum(len(example.written) for example in examples), 0.0
+        for example in examples:
+            loss = -self.scores(example).sum() / count
+            loss.backward()
+            total += loss.item()
+        torch.nn.utils.clip_grad_norm_(self._weights.values(), 1.0)
+        rate = RATE * min((self.step + 1) / min(WARM_UP_STEPS, self._steps), 1) * (1 - self.step / self._steps)
+        self._optimizer.param_groups[0]["lr"] = rate
+        self._optimizer.step()
+        self._optimizer.zero_grad()
+        self.step += 1
+        return total
+
+    def reread(self) -> None:
+        """Have the heading read again, by the adapter as it is now."""
+        self._cache = None
+
+    def scores(self, example: Example) -> torch.Tensor:
+        """The log-probability of each token that the model is to write."""
+        if self._cache is None:
+            with torch.no_grad():
+                self._cache = self._model(self._tensor([self._heading]), use_cache=True, logits_to_keep=1).cache
+        self._saves_memory = len(example.tokens) > MOST_TOKENS_KEPT
+        tokens, written = self._tensor([example.tokens]), self._tensor(example.written)
+        logits = self._model(tokens, cache=copy.deepcopy(self._cache), logits_to_keep=written - 1).logits[0]
+        return -torch.nn.functional.cross_entropy(logits.float(), tokens[0, written], reduction="none")
+
+    def save(self, file: Path) -> None:
+        """Keep all that it takes to go on from this step."""
+        state = {"step": self.step, "weights": self._weights, "optimizer": self._optimizer.state_dict()}
+        torch.save(state, draft := file.with_suffix(".part"))
+        draft.replace(file)
+
+    def restore(self, file: Path) -> None:
+        state = torch.load(file, map_location=self._device, weights_only=True)
+        self._model.load_state_dict(state["weights"], strict=False)
+        self._optimizer.load_state_dict(state["optimizer"])
+        self.step = state["step"]
+
+    def export(self, file: Path) -> None:
+        """Write the adapter as GGUF, for llama.cpp."""
+        writer = gguf.GGUFWriter(file, self._layout.architecture)
+        writer.add_type(gguf.GGUFType.ADAPTER)
+        writer.add_string(gguf.Keys.Adapter.TYPE, "lora")
+        writer.add_float32(gguf.Keys.Adapter.LORA_ALPHA, ALPHA)
+        for old, new in self._layout.tensor_names().items():
+            if f"{old}.lora_A.default.weight" in self._weights:
+                a, b = (self._weights[f"{old}.lora_{half}.default.weight"].numpy(force=True) for half in "AB")
+                writer.add_tensor(f"{new}.weight.lora_a", a.astype("float16"))
+                writer.add_tensor(f"{new}.weight.lora_b", self._layout.reorder(f"{new}.weight", b).astype("float16"))
+        writer.write_header_to_file()
+        writer.write_kv_data_to_file()
+        writer.write_tensors_to_file()
+        writer.close()
+
+    def _feed_forward(self, forward: Any, hidden: torch.Tensor) -> Any:
+        return checkpoint(forward, hidden, use_reentrant=False) if self._saves_memory else forward(hidden)
+
+    def _tensor(self, values: Sequence[Any]) -> torch.Tensor:
+        return torch.tensor(values, device=self._device)

@@ -1,0 +1,136 @@
+"""A trained model reads what it was trained on, is guarded, and leaves the rest to its base."""
+
+import math
+from dataclasses import replace
+
+import pytest
+from pydantic import BaseModel
+from standins import cafe
+from standins.scribe import Scribe, document, plan
+from support import doubts
+
+from footwork import Agent, SetupError, events, tool
+from footwork.core.model import Reply, Training
+from footwork.core.tools import by_name
+from footwork.lessons.book import Lessons
+from footwork.lessons.teaching import lesson_of
+from footwork.runtime.replay import replay
+from footwork.strategies.transcript import heading, tool_lines, transcript
+from footwork.training import course
+
+SPECS = [one.spec for one in by_name(cafe.TOOLS).values()]
+TRAINING = Training(tool_lines(SPECS), "", course.precedents(Lessons(cafe.lessons()).all_for(SPECS), SPECS), 0.8)
+FIND, REFUND = 'Call: list_orders {"customer": "Ada"}', 'Call: refund {"order_id": "O709"}'
+DONE = "Answer: I refunded O709."
+UNTRAINED = [*plan(), "Answer in English: Hello."]
+
+
+class Adapted(Scribe):
+    sureness = 1.0
+
+    async def open(self):
+        return replace(await super().open(), training=TRAINING)
+
+    async def reply(self, request, emit):
+        if request.purpose == "output":
+            return Reply('{"order": "O709"}')
+        reply = await super().reply(request, emit)
+        return replace(reply, scores=(math.log(self.sureness),)) if request.grammar else reply
+
+
+@pytest.fixture(autouse=True)
+def _no_effects_yet():
+    cafe.EFFECTS.clear()
+
+
+def training_text(run):
+    return heading(TRAINING) + "".join(part.text for part in transcript([lesson_of(run.state)]))
+
+
+def test_each_prompt_is_a_start_of_the_text_that_the_run_would_be_trained_as():
+    run = Agent(Adapted(FIND, REFUND, DONE), cafe.TOOLS).run("Refund Ada's last order")
+    prompts = [document(request) for request in run.requests if request.adapted]
+    assert len(prompts) == 8 and all(training_text(run).startswith(prompt) for prompt in prompts)
+    assert "order_id|customer|date|total\n  O702|Ada Quill|2026-04-03|190\n" in prompts[-1]
+    assert (run.outcome, cafe.EFFECTS, replay(run.events)) == ("completed", [("O709", None)], None)
+
+
+@pytest.mark.parametrize(
+    ("doubt", "task", "lines", "options"),
+    [
+        ("no_precedent", "Refund Quill's last order", ['Call: list_orders {"customer": "Quill"}', REFUND], {}),
+        ("no_precedent", "Refund O709", [REFUND], {}),
+        ("worked_out", "Give Ada something back", [FIND, 'Call: refund {"order_id": "O709", "amount": 25}'], {}),
+        ("unsure", "Refund Ada's last order", [FIND, REFUND], {"sureness": 0.7}),
+        ("maybe_a_question", "Did we refund Ada's last order?", [FIND, REFUND], {"kind": "question"}),
+        ("maybe_conditional", "Refund Ada's last order if it was late", [FIND, REFUND], {"kind": "conditional"}),
+    ],
+)
+def test_an_effect_needs_a_precedent_a_plain_order_and_confidence(doubt, task, lines, options):
+    model = Adapted(*lines)
+    vars(model).update(options)
+    assert doubt in doubts(Agent(model, cafe.TOOLS).run(task)) and not cafe.EFFECTS
+
+
+def test_a_correction_reads_as_it_will_in_the_lesson():
+    agent = Agent(
+        model := Adapted(FIND, REFUND, REFUND.replace("709", "702"), "Answer: Done.", kind="stop"), cafe.TOOLS
+    )
+    run = agent.run("Refund Ada")
+    for answer in ({"action": "deny", "reason": "the older one"}, {}):
+        agent.decide(run.id, run.pending[0].id, **answer)
+        run = agent.resume(run.id)
+    assert cafe.EFFECTS == [("O702", None)] and training_text(run).startswith(document(model.requests[-1]))
+
+
+def test_a_bare_no_ends_the_run():
+    agent = Agent(Adapted(REFUND), cafe.TOOLS)
+    run = agent.run("Refund O709")
+    agent.decide(run.id, run.pending[0].id, "deny")
+    assert (agent.resume(run.id).outcome, cafe.EFFECTS) == ("gave_up", [])
+
+
+def test_a_follow_up_extends_the_prompt_and_a_reply_joins_its_request():
+    agent = Agent(model := Adapted(FIND, "Answer: Two.", "Ask: Which?", REFUND, kind="question"), cafe.TOOLS)
+    first = agent.run("How many orders has Ada?")
+    before = document(model.requests[-1])
+    agent.run("the later one", after=agent.run("Refund one", after=first))
+    assert document(model.requests[-1]).startswith(f"{before} Two.\nEnd\nRequest: Refund one\n  the later one\nCall:")
+
+
+def test_the_base_model_gives_the_answer_its_type():
+    class Refunded(BaseModel):
+        order: str
+
+    run = Agent(Adapted(FIND, REFUND, DONE), cafe.TOOLS, output=Refunded).run("Refund Ada's last order")
+    assert run.output == Refunded(order="O709") and not run.requests[-1].adapted
+
+
+@pytest.mark.parametrize(
+    ("cause", "tools", "options"),
+    [
+        ("refund", [cafe.list_orders, tool(cafe.refund, description="Refund twice the order.")], {}),
+        ("refund", [cafe.list_orders], {}),
+        ("hours", [*cafe.TOOLS, tool(lambda: "9 to 5", name="hours")], {}),
+        ("instructions", cafe.TOOLS, {"instructions": "Reply in French."}),
+        ("text", cafe.TOOLS, {"material": "Dear Sir, refund me."}),
+    ],
+)
+def test_what_no_lesson_had_goes_to_the_base_model_and_is_named(cause, tools, options):
+    run = Agent(Adapted(*UNTRAINED), tools).run("Hello", **options)
+    [seated] = [event for event in run.events if isinstance(event, events.Seated)]
+    assert cause in str(seated.findings[0]) and seated.seat.strategy == "steps"
+    assert (run.answer, any(request.adapted for request in run.requests)) == ("Hello.", False)
+    assert replay(run.events) is None
+
+
+def test_an_id_from_memory_is_not_used_and_the_next_turn_is_the_trained_models_again():
+    agent = Agent(Adapted('Call: refund {"order_id": "O101"}', *UNTRAINED, "Answer: Hi."), cafe.TOOLS)
+    run = agent.run("Refund Maren")
+    assert (run.calls[0].doubts[0].code, cafe.EFFECTS, run.state.seat.strategy) == ("unknown_id", [], "steps")
+    assert agent.run("Hi", after=run).answer == "Hi."
+
+
+def test_the_strategy_needs_a_trained_model():
+    with pytest.raises(SetupError, match="footwork train"):
+        Agent(Scribe(), strategy="trained").run("Hi")
