@@ -20,6 +20,10 @@ MAX_DEPTH = 32
 
 _NAMES = {"integer": "a whole number", "boolean": "true or false", "array": "a list", "object": "an object"}
 _LEFT_OUT = ("title", "$defs", "definitions", "$schema", "discriminator")
+_OF_ITEMS = ("items", "prefixItems", "additionalItems", "unevaluatedItems", "contains", "contentSchema")
+_OF_KEYS = ("additionalProperties", "unevaluatedProperties", "propertyNames")
+_SUBSCHEMAS = {*_OF_ITEMS, *_OF_KEYS, "anyOf", "oneOf", "allOf", "not", "if", "then", "else"}
+_NAMED_SUBSCHEMAS = {"properties", "patternProperties", "dependentSchemas"}
 _TIMES = {"date": "2031-03-14", "date-time": "2031-03-14T09:30:00", "time": "09:30:00"}
 _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d{1,3})?")
 _BOUNDS: dict[str, tuple[Callable[[Any, Any], bool], str]] = {
@@ -53,8 +57,6 @@ def inline_refs(schema: Schema) -> Schema:
     """Write every `$ref` out in place and drop the titles, as Ollama and grammars follow no references."""
 
     def walk(node: Any, inside: tuple[str, ...]) -> Any:
-        if isinstance(node, list):
-            return [walk(item, inside) for item in node]
         if not isinstance(node, dict):
             return node
         if isinstance(ref := node.get("$ref"), str):
@@ -65,14 +67,26 @@ def inline_refs(schema: Schema) -> Schema:
         flat = {key: value for key, value in node.items() if key not in _LEFT_OUT}
         if not is_finite(flat.get("default")):
             del flat["default"]
-        for key in ("items", "prefixItems", "anyOf", "oneOf", "allOf", "additionalProperties"):
-            if key in flat:
-                flat[key] = walk(flat[key], inside)
-        if isinstance(flat.get("properties"), dict):
-            flat["properties"] = {name: walk(part, inside) for name, part in flat["properties"].items()}
-        return _modern(flat)
+        return _modern(map_subschemas(flat, lambda part: walk(part, inside)))
 
     return dict(walk(schema, ()))
+
+
+def map_subschemas(schema: Schema, change: Callable[[Any], Any]) -> Schema:
+    """A copy of `schema` with `change` applied to each schema directly inside it."""
+    changed = dict(schema)
+    for key, value in schema.items():
+        if key in _NAMED_SUBSCHEMAS and isinstance(value, dict):
+            changed[key] = {name: change(part) for name, part in value.items()}
+        elif key in _SUBSCHEMAS and isinstance(value, dict | list):
+            changed[key] = change(value) if isinstance(value, dict) else [change(part) for part in value]
+    return changed
+
+
+def subschemas(schema: Schema) -> list[Any]:
+    found: list[Any] = []
+    map_subschemas(schema, found.append)
+    return found
 
 
 def is_finite(value: object) -> bool:
@@ -140,11 +154,15 @@ def _modern(schema: Schema) -> Schema:
         del schema["nullable"]
     for part in schema.pop("allOf", []):
         if isinstance(part, dict):
-            properties = part.get("properties", {}) | schema.get("properties", {})
-            required = list(dict.fromkeys([*part.get("required", []), *schema.get("required", [])]))
-            joined = {"properties": properties, "required": required}
-            schema = part | schema | {key: value for key, value in joined.items() if value}
+            schema = _both(part, schema)
     return schema
+
+
+def _both(first: Schema, second: Schema) -> Schema:
+    """One schema with the keywords and the properties of two. Where they differ, the second counts."""
+    joined = {key: first.get(key, {}) | second.get(key, {}) for key in ("properties", "patternProperties")}
+    joined["required"] = list(dict.fromkeys([*first.get("required", []), *second.get("required", [])]))
+    return first | second | {key: value for key, value in joined.items() if value}
 
 
 def shape(schema: Any) -> Any:
@@ -160,7 +178,7 @@ def alternatives(schema: Schema | bool) -> list[Schema]:
         return [{}]
     rest = {key: value for key, value in schema.items() if key not in ("anyOf", "oneOf")}
     if options := schema.get("anyOf") or schema.get("oneOf"):
-        return [rest | form for option in options for form in alternatives(option)]
+        return [_both(rest, form) for option in options for form in alternatives(option)]
     if isinstance(schema.get("type"), list):
         return [schema | {"type": kind} for kind in schema["type"]]
     return [schema | {"enum": [schema["const"]]} if "const" in schema else schema]
@@ -238,15 +256,13 @@ def _bare(value: Any) -> Any:
 
 def _object(schema: Schema, given: Mapping[str, Any], path: str, ignored: list[str], depth: int) -> dict[str, Any]:
     known, required = schema.get("properties", {}), schema.get("required", [])
-    # An empty list of properties means "no parameters" for a tool, and "any keys" for an object inside.
-    others = schema.get("additionalProperties", not known if depth else "properties" not in schema)
     result, faults = {}, []
     for name, value in given.items():
-        if name not in known and others is False:
+        if (part := _schema_of_key(schema, str(name), depth)) is False:
             ignored.append(f"{path}{name}")
             continue
         try:
-            result[well_formed(str(name))] = _value(known.get(name, others), value, f"{path}{name}", ignored, depth + 1)
+            result[well_formed(str(name))] = _value(part, value, f"{path}{name}", ignored, depth + 1)
         except BadArguments as error:
             if value is not None or name in required or name not in known:  # Models write null for "use the default".
                 faults.append(error)
@@ -254,6 +270,24 @@ def _object(schema: Schema, given: Mapping[str, Any], path: str, ignored: list[s
     if faults:
         raise BadArguments("; ".join(map(str, faults[:5])), faults[0].path)
     return result
+
+
+def _schema_of_key(schema: Schema, name: str, depth: int) -> Any:
+    """The schema of an object's value under `name`, or False if the object has no such key."""
+    if name in (known := schema.get("properties", {})):
+        return known[name]
+    for pattern, part in schema.get("patternProperties", {}).items():
+        try:
+            if re.search(pattern, name):
+                return part
+        except re.error:  # A pattern in another dialect is left to the tool.
+            return True
+    conditional = [schema.get("then"), schema.get("else"), *schema.get("dependentSchemas", {}).values()]
+    is_named = any(isinstance(one, dict) and name in one.get("properties", ()) for one in conditional)
+    # An empty list of properties means "no parameters" for a tool, and "any keys" for an object inside.
+    is_open = not known if depth else "properties" not in schema
+    otherwise = is_named or name in schema.get("required", ()) or schema.get("unevaluatedProperties", is_open)
+    return schema.get("additionalProperties", otherwise)
 
 
 def _convert(kind: str | None, value: Any) -> Any:

@@ -1,9 +1,10 @@
 """From what a tool returns to the text that a model reads."""
 
 import contextlib
+import dataclasses
 import re
-from collections.abc import Iterable
-from typing import Any, Literal, Self
+from collections.abc import Iterable, Mapping
+from typing import Any, Self
 
 from footwork.core.text import as_json, well_formed
 
@@ -36,13 +37,9 @@ def as_text(value: object) -> str:
         return "Done."
     if isinstance(value, str):
         return well_formed("".join([value]))
-    from pydantic_core import to_jsonable_python
-
-    modes: tuple[Literal["utf8", "base64"], ...] = ("utf8", "base64")
-    for mode in modes:
-        with contextlib.suppress(Exception):  # The tool has run, so the call must finish however odd its result.
-            plain = to_jsonable_python(_with_field_names(value), bytes_mode=mode, fallback=_plain)
-            return well_formed(plain if isinstance(plain, str) else as_json(plain))
+    with contextlib.suppress(Exception):  # The tool has run, so the call must finish however odd its result.
+        plain = _jsonable(value, {})
+        return well_formed(plain if isinstance(plain, str) else as_json(plain))
     return f"Done, but its result, a {type(value).__name__}, cannot be shown as text."
 
 
@@ -50,10 +47,42 @@ def is_empty_json(result: str) -> bool:
     return bool(_EMPTY_JSON.fullmatch(result.strip()))
 
 
+def _jsonable(value: Any, opened: dict[int, Any]) -> Any:
+    """`value` in JSON's types. What fails as a whole is done part by part, so that one part spoils no other."""
+    from pydantic_core import to_jsonable_python
+
+    with contextlib.suppress(Exception):
+        return to_jsonable_python(_with_field_names(value), fallback=_plain)
+    if isinstance(value, str | bytes | bytearray):
+        return value if isinstance(value, str) else to_jsonable_python(value, bytes_mode="base64")
+    if id(value) in opened:  # It may contain itself.
+        return "(as above)"
+    opened[id(value)] = value
+    try:
+        parts = _parts(value)
+    except Exception:
+        return f"(a {type(value).__name__} that cannot be shown)"
+    if isinstance(parts, Mapping):
+        return {str(_jsonable(key, opened)): _jsonable(part, opened) for key, part in parts.items()}
+    return [_jsonable(item, opened) for item in parts] if isinstance(parts, list) else parts
+
+
+def _parts(value: Any) -> Any:
+    if dataclasses.is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    if hasattr(value, "_asdict"):
+        return value._asdict()
+    if hasattr(value, "model_dump"):
+        return value.model_dump()
+    return list(value) if isinstance(value, list | tuple | set | frozenset) else _plain(value)
+
+
 def _with_field_names(value: Any) -> Any:
     """pydantic writes a named tuple, as a row often is, as a bare list."""
-    if type(value) is list:
+    if type(value) in (list, tuple):
         return [_with_field_names(item) for item in value]
+    if type(value) is dict:
+        return {key: _with_field_names(part) for key, part in value.items()}
     return value._asdict() if hasattr(type(value), "_asdict") else value
 
 
@@ -68,5 +97,6 @@ def _plain(value: Any) -> Any:
     if hasattr(value, "keys") and hasattr(value, "__getitem__"):  # A database's row.
         return dict(value)
     if str(value) == object.__repr__(value):
-        return {name: part for name, part in getattr(value, "__dict__", {}).items() if name[0] != "_"} or str(value)
+        names = [*getattr(value, "__dict__", ()), *getattr(value, "__slots__", ())]
+        return {name: getattr(value, name, None) for name in names if name[0] != "_"} or str(value)
     return str(value)
