@@ -14,7 +14,7 @@ from support import TINY, eventually, require
 from footwork.core.model import Message, Request
 from footwork.models.http import endpoint
 from footwork.models.local.weights import locate
-from footwork.models.services import SERVICES
+from footwork.models.profiles import PROFILES
 
 # The smallest model calls no tool of its own accord, so both templates show it a few calls to copy.
 SHOTS = "".join(
@@ -49,7 +49,7 @@ sys.stdin.read()
 
 @pytest.fixture(autouse=True)
 def _plain_environment(monkeypatch):
-    for name in ("OPENAI_BASE_URL", "OLLAMA_HOST", *(one for some in SERVICES.values() for one in some.key_variables)):
+    for name in ("OPENAI_BASE_URL", "OLLAMA_HOST", *(one for some in PROFILES.values() for one in some.key_variables)):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setattr(endpoint, "FIRST_PAUSE", 0.001)
 

@@ -8,8 +8,8 @@ from standins.deepseek import Raw, Say, delta, events
 from footwork import Agent
 from footwork.core.model import Message, NativeCall, Request, Usage
 from footwork.models import load_model
-from footwork.models.openai.providers import provider_at
 from footwork.models.openai.request import chat_body
+from footwork.models.profiles import profile_of
 
 A, B = '{"x": 1}', '{"x": 2}'
 
@@ -106,7 +106,9 @@ def test_unknown_fields_go_back_unchanged_and_missing_ids_are_invented(server):
 def test_the_address_picks_the_quirks():
     def body(url):
         said = Message("assistant", "", (NativeCall("a", "get", A),))
-        return chat_body(Request("", (said,), stop=("x",), max_tokens=5), provider_at(url), "", {"thinking": False})
+        return chat_body(
+            Request("", (said,), stop=("x",), max_tokens=5), profile_of("openai", "m", url), "", {"thinking": False}
+        )
 
     openai = body("https://api.openai.com/v1")
     assert openai["max_completion_tokens"] == 5 and not {"max_tokens", "stop"} & openai.keys()

@@ -89,3 +89,19 @@ def test_a_call_that_ollama_cannot_parse_earns_a_hint(server):
     broken = Raw({"error": "error parsing tool call: raw='{', err=unexpected end"}, 500)
     assert run(server, broken, lines({"content": "Rain."})).answer == "Rain."
     assert server.bodies[-1]["messages"][-1]["content"].startswith("Error:")
+
+
+@pytest.mark.parametrize(
+    ("shown", "thinks"),
+    [
+        ({"model_info": {"general.finetune": "Thinking"}}, True),
+        ({"template": "<think>{{ .Thinking }}</think> assistant <think>"}, True),
+        ({"template": "assistant {{ if $.Think }}<think>{{ end }}"}, False),
+        ({}, False),
+    ],
+)
+def test_a_model_that_cannot_stop_thinking_is_not_told_to_and_any_other_has_no_penalty(server, shown, thinks):
+    server.replies += [Raw(LARGE.body | shown), lines({"content": "Rain."})]
+    Agent("ollama:big", base_url=server.url).run("Weather?")
+    body = server.bodies[-1]
+    assert (body["think"], body["options"].get("presence_penalty")) == (thinks, None if thinks else 0)

@@ -11,7 +11,7 @@ from openai.types.responses.response_create_params import ResponseCreateParamsSt
 from pydantic import ConfigDict, TypeAdapter
 from standins.deepseek import KEY, Raw, error
 
-from footwork import Agent, tool
+from footwork import Agent, Tool, tool
 from footwork.models import Usage
 from footwork.models.http.tools import wire_name
 
@@ -129,3 +129,72 @@ def test_a_model_that_asks_for_the_responses_api_gets_it_from_then_on(server):
 def test_a_response_that_is_not_whole_is_no_answer(server, ending, status):
     server.replies += [response(ANSWER, **ending)]
     assert Agent("openai-responses:m", base_url=server.url).run("When?").status == status
+
+
+def kinds(message):
+    return [block["type"] for block in message["content"]]
+
+
+def test_thinking_that_a_changed_prompt_has_voided_is_left_out_from_then_on(server):
+    stale = error(400, "Invalid `signature` in `thinking` block. The block is bound to a different conversation.")
+    server.replies += [message(THINKING, NOON), stale, message(THINKING, USE, ending="tool_use"), message(NOON)]
+    agent = claude(server)
+    run = agent.run("And tomorrow?", after=agent.run("When?"), instructions="Be brief.")
+    refused, _, last = ([kinds(one) for one in body["messages"][1::2]] for body in server.bodies[1:])
+    assert (run.answer, refused, last) == ("At noon.", [["thinking", "text"]], [["text"], ["thinking", "tool_use"]])
+
+
+def test_blocks_go_back_in_their_order(server):
+    second = ({**USE[0], "id": "toolu_2"},)
+    server.replies += [message(THINKING, NOON, USE, THINKING, NOON, second, ending="tool_use"), message(NOON)]
+    claude(server).run("When?")
+    assert kinds(server.bodies[1]["messages"][1]) == ["thinking", "text", "tool_use"] * 2
+
+
+def test_a_paused_turn_goes_on_with_the_providers_tool_beside_ours(server):
+    search = {"type": "server_tool_use", "id": "srvtoolu_1", "name": "web_search", "input": {}}
+    query = {"type": "input_json_delta", "partial_json": '{"query": "tide"}'}
+    server.replies += [message((search, query), ending="pause_turn"), message(NOON)]
+    run = claude(server, extra={"tools": [{"type": "web_search_20250305", "name": "web_search"}]}).run("When?")
+    last = server.bodies[1]
+    assert (run.answer, run.usage.output_tokens, len(last["tools"])) == ("At noon.", 14, 2)
+    assert last["messages"][-1] == {"role": "assistant", "content": [search | {"input": {"query": "tide"}}]}
+
+
+def test_parameter_names_are_translated_at_any_depth(server):
+    place = {"type": "object", "properties": {"filter[name]": {"type": "string"}}}
+    schema = {"type": "object", "properties": {"城市": place}, "required": ["城市"]}
+    find = Tool.from_json({"name": "find", "parameters": schema}, lambda **given: given)
+    written = {wire_name("城市", "field"): {wire_name("filter[name]"): "北京"}}
+    use = {"type": "tool_use", "id": "toolu_1", "name": "find", "input": written}
+    server.replies += [message((use,), ending="tool_use"), message(NOON)]
+    run = Agent("anthropic:m", [find], base_url=server.url).run("Where?")
+    sent = server.bodies[1]["tools"][0]["input_schema"]
+    assert json.loads(run.calls[0].result) == {"城市": {"filter[name]": "北京"}}
+    assert sent["required"] == list(sent["properties"]) == list(written) and "城市" in str(sent)
+    assert server.bodies[1]["messages"][1]["content"] == [use] and find.spec.parameters == schema
+
+
+def test_a_reused_call_id_is_sent_once(server):
+    call = {"id": "call.0", "function": {"name": "潮汐", "arguments": "{}"}}
+    step = [{"role": "assistant", "tool_calls": [call]}, {"role": "tool", "tool_call_id": "call.0", "content": "Low."}]
+    history = [{"role": "user", "content": "When?"}, {"role": "assistant", "content": "Code K77."}, *step, *step]
+    server.replies.append(message(NOON))
+    claude(server).run("Well?", history=history)
+    blocks = [block for one in server.bodies[0]["messages"] for block in one["content"]]
+    uses, results = ([block[key] for block in blocks if key in block] for key in ("id", "tool_use_id"))
+    assert uses == results and len(set(uses)) == 2 and {"type": "text", "text": "Code K77."} in blocks
+
+
+def test_claude_is_asked_for_its_context(server):
+    server.pages, server.replies = {"/v1/models/m": {"max_input_tokens": 1_000_000}}, [message(NOON)]
+    assert claude(server).run("When?").state.seat.abilities.context == 1_000_000
+
+
+def test_commentary_is_no_answer(server):
+    aside = ANSWER | {"phase": "commentary", "content": [{"type": "output_text", "text": "Hm.", "annotations": []}]}
+    server.replies += [response(REASONING, aside), response(aside, ANSWER | {"phase": "final_answer"})]
+    assert Agent("openai-responses:m", base_url=server.url).run("When?").answer == "At noon."
+    assert server.bodies[1]["input"][1:] == [REASONING, aside]
+    server.replies += [response(aside)] * 11
+    assert Agent("openai-responses:m", base_url=server.url).run("When?").status == "failed"

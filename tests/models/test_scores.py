@@ -7,6 +7,7 @@ import pytest
 
 from footwork.core.errors import ModelError
 from footwork.core.model import Request, Usage
+from footwork.models.http.failures import RequestRejected
 from footwork.models.http.scores import Scorer
 from footwork.models.openai.reply import listed_tokens
 
@@ -36,16 +37,17 @@ def test_a_lone_space_is_followed_to_the_option_that_it_begins():
     assert chances((" 查询", " sql"), {"": {" ": 0.97, " sql": 0.001}, " ": {"查询": 1}}) == [1, 0]
 
 
-def test_a_server_that_refuses_to_list_is_not_asked_again():
+@pytest.mark.parametrize(("failure", "times"), [(RequestRejected, 1), (ModelError, 2)])
+def test_only_a_server_that_refuses_to_list_is_not_asked_again(failure, times):
     asked = []
 
     async def next_tokens(request):
         asked.append(request)
-        raise ModelError("HTTP 400: at most 5 logprobs")
+        raise failure("No.")
 
     scorer, request = Scorer(next_tokens), Request("test", (), weigh=("Call", "Answer"))
     assert [asyncio.run(scorer.weigh(request)) for _ in range(2)] == [None, None]
-    assert len(asked) == 1
+    assert len(asked) == times
 
 
 def test_a_server_that_lists_nothing_gives_no_scores():

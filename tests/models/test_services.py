@@ -162,3 +162,35 @@ def test_fragments_of_reasoning_go_back_whole(server):
     Agent("openrouter:m", [look], base_url=server.url, api_key=KEY).run("Look.")
     whole = {"type": "reasoning.text", "index": 0, "text": "haha", "signature": "s"}
     assert json.dumps(server.bodies[-1]["messages"][1]["reasoning_details"]) == json.dumps([whole])
+
+
+ADAPTIVE, WARM = {"thinking": {"type": "adaptive", "display": "summarized"}}, {"temperature": 0.5}
+
+
+@pytest.mark.parametrize(
+    ("name", "thinking", "fields"),
+    [
+        ("anthropic:claude-sonnet-5-6", None, ADAPTIVE),
+        ("anthropic:claude-opus-9", False, {"output_config": {"effort": "low"}}),
+        ("anthropic:claude-sonnet-5-5", False, {"thinking": {"type": "between_tools"}}),
+        ("anthropic:claude-opus-5", False, {"thinking": {"type": "disabled"}}),
+        ("anthropic:claude-opus-4-7", None, {}),
+        ("anthropic:claude-sonnet-4-6", True, ADAPTIVE),
+        ("anthropic:claude-haiku-4-5-20251001", True, {"thinking": {"type": "enabled", "budget_tokens": 4096}}),
+        ("anthropic:claude-haiku-4-5", None, WARM),
+        ("openai:gpt-4o", False, WARM),
+        ("openai:o3", False, {"reasoning_effort": "low"}),
+        ("openai:gpt-5.6-sol", None, {}),
+        ("openai:gpt-oss-20b", False, {"chat_template_kwargs": {"enable_thinking": False}} | WARM),
+        ("openai-responses:gpt-6-luna", False, {"reasoning": {"effort": "none"}} | WARM),
+        ("openai-responses:gpt-6.3-astra", False, {"reasoning": {"effort": "low"}}),
+        ("glm:glm-5.3", False, {"reasoning_effort": "low"} | WARM),
+        ("gemini:gemini-4-neon", False, {"reasoning_effort": "low"} | WARM),
+    ],
+)
+def test_a_model_is_sent_only_the_settings_that_it_takes(server, ask, name, thinking, fields):
+    server.replies.append(error(400))
+    with pytest.raises(ModelError):
+        ask(load_model(name, base_url=server.url, api_key=KEY, thinking=thinking, temperature=0.5))
+    settings = ("think", "reasoning", "temperature", "output_config", "chat_template")
+    assert {key: value for key, value in server.bodies[0].items() if key.startswith(settings)} == fields

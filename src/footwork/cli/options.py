@@ -20,7 +20,7 @@ from footwork.core.errors import SetupError
 from footwork.core.tools import Tool
 from footwork.journal import default_path, open_journal
 from footwork.journal.base import Journal
-from footwork.models.services import SERVICES
+from footwork.models.profiles import PROFILES
 from footwork.models.settings import Settings
 from footwork.runtime.tool_sources import load_all
 
@@ -30,7 +30,7 @@ AGENT_OPTIONS = ("instructions", "max_steps", "max_seconds", "approve")
 
 
 def model_option(help: str) -> Any:
-    kinds = completion.among("local", "ollama:", "deepseek", *(f"{kind}:" for kind in SERVICES), "human", "script:")
+    kinds = completion.among("local", "ollama:", "deepseek", *(f"{kind}:" for kind in PROFILES), "human", "script:")
     return Option("--model", "-m", help=help, autocompletion=kinds)
 
 

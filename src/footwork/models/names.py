@@ -7,11 +7,11 @@ from typing import Unpack
 from footwork._support import plugins
 from footwork.core.errors import SetupError
 from footwork.core.model import Model
+from footwork.models.profiles import PROFILES
 from footwork.models.scripted import Scripted
-from footwork.models.services import SERVICES
 from footwork.models.settings import Settings, checked
 
-FORMS = f"local, local:OWNER/REPO, local:PATH, ollama:NAME, human, script:FILE, or KIND:NAME for {', '.join(SERVICES)}"
+FORMS = f"local, local:OWNER/REPO, local:PATH, ollama:NAME, human, script:FILE, or KIND:NAME for {', '.join(PROFILES)}"
 _GUESSES = {
     r"deepseek-(chat|reasoner)": "DeepSeek has discontinued it; its successor is deepseek:deepseek-flash.",
     r"deepseek-(flash|v4).*": "Did you mean deepseek:{}?",
@@ -43,7 +43,7 @@ def load_model(name: str, **settings: Unpack[Settings]) -> Model:
         from footwork.models.anthropic.model import Anthropic
 
         return Anthropic(rest, settings)
-    if kind in SERVICES:
+    if kind in PROFILES:
         from footwork.models.openai.model import ChatModel
 
         return ChatModel(kind, rest, settings)

@@ -19,7 +19,7 @@ class Settings(TypedDict, total=False):
     """Tokens of prompt and reply together."""
     thinking: bool
     extra: dict[str, Any]
-    """Fields added to each request's body. An object among them is merged into the body's own."""
+    """Fields added to each request's body. An object or a list among them is merged into the body's own."""
     api_key: str
     """In place of the service's variable. Like `headers`, it is never stored."""
     headers: dict[str, str]
@@ -72,11 +72,16 @@ def is_url(text: str) -> bool:
 
 
 def overlaid(body: Mapping[str, Any], extra: Mapping[str, Any]) -> dict[str, Any]:
-    """`body` with the fields of `extra`, at any depth."""
+    """`body` with the fields of `extra`, at any depth. A list, such as that of the tools, is added to."""
     merged = dict(body)
     for key, value in extra.items():
-        both_objects = isinstance(value, dict) and isinstance(merged.get(key), dict)
-        merged[key] = overlaid(merged[key], value) if both_objects else value
+        own = merged.get(key)
+        if isinstance(own, dict) and isinstance(value, dict):
+            merged[key] = overlaid(own, value)
+        elif isinstance(own, list) and isinstance(value, list):
+            merged[key] = own + [item for item in value if item not in own]
+        else:
+            merged[key] = value
     return merged
 
 

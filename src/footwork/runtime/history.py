@@ -45,7 +45,7 @@ class PastCall:
     result: str | None = None
     failed: bool = False
     said: str = ""
-    """The text of the message that it was in."""
+    """What the assistant wrote before it."""
 
     @property
     def identity(self) -> tuple[str, str]:
@@ -92,9 +92,10 @@ def exchanges_of(messages: Iterable[ChatMessage]) -> list[Exchange]:
             if not last:  # The assistant spoke first.
                 last = Exchange("(The conversation begins.)")
                 exchanges.append(last)
-            if calls := _round(message, results):
+            said = "\n\n".join(filter(None, [last.answer, text]))
+            if calls := _round(message, results, said):
                 last.rounds.append(calls)
-            last.answer = None if calls else "\n\n".join(filter(None, [last.answer, text]))
+            last.answer = None if calls else said
     return exchanges
 
 
@@ -138,7 +139,7 @@ def _with_results(messages: Iterable[ChatMessage]) -> list[tuple[ChatMessage, li
     return groups
 
 
-def _round(message: ChatMessage, results: list[ChatMessage]) -> list[PastCall]:
+def _round(message: ChatMessage, results: list[ChatMessage], said: str) -> list[PastCall]:
     calls, texts = message.tool_calls or [], {one.tool_call_id: _text(one) for one in results}
     if not len(calls) == len(results) == len(texts) or texts.keys() != {call.id for call in calls}:
         ids = shorten(", ".join(call.id for call in calls), 200)
@@ -149,7 +150,7 @@ def _round(message: ChatMessage, results: list[ChatMessage]) -> list[PastCall]:
             well_formed(call.function.name),
             json_object(call.function.arguments),
             texts[call.id],
-            said="" if at else _text(message),
+            said="" if at else said,
         )
         for at, call in enumerate(calls)
     ]

@@ -16,8 +16,8 @@ from footwork.core.errors import FootworkError, SetupError
 from footwork.models.http.access import Access
 from footwork.models.local import hub, weights
 from footwork.models.ollama.address import address
+from footwork.models.profiles import PROFILES
 from footwork.models.secrecy import key_from, public_url
-from footwork.models.services import SERVICES
 from footwork.models.settings import Settings
 from footwork.toolbox.wikipedia.editions import edition_for
 from footwork.toolbox.wikipedia.tool import DEFAULT_URL, api_url
@@ -36,7 +36,7 @@ async def reach(flags: RunFlags, download: str | None) -> list[Finding]:
         else _attempt("ollama", _ollama(None, "")),
         *(
             _attempt(one, _service(one, flags.settings()), "problem") if one == kind else _attempt(one, _key(one))
-            for one, service in SERVICES.items()
+            for one, service in PROFILES.items()
             if one in (kind, "openai", "deepseek")
             or (not service.is_generic and os.environ.get(service.key_variables[0]))
         ),
@@ -93,7 +93,7 @@ async def _service(kind: str, settings: Settings) -> str:
 
 async def _key(kind: str) -> str:
     """A key is sent only to the model that is chosen, as it may be meant for some other address."""
-    if not key_from(variable := SERVICES[kind].key_variables[0]):
+    if not key_from(variable := PROFILES[kind].key_variables[0]):
         raise SetupError(f"There is no key. To use it, set {variable}.")
     return f"{variable} is set"
 

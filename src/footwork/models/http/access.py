@@ -6,14 +6,14 @@ from urllib.parse import urlsplit
 
 from footwork.core.errors import SetupError
 from footwork.models.http.failures import UNREACHABLE
+from footwork.models.profiles import PROFILES, profile_of
 from footwork.models.secrecy import key_from
-from footwork.models.services import SERVICES
 from footwork.models.settings import Settings, is_url
 
 
 class Access:
     def __init__(self, kind: str, model: str, settings: Settings) -> None:
-        service = SERVICES[kind]
+        service = PROFILES[kind]
         moved = settings.get("base_url") or os.environ.get(service.url_variable, "").strip()
         if moved and not is_url(moved):
             raise SetupError(f"{service.url_variable} must be an address such as {service.url}. Correct or unset it.")
@@ -22,11 +22,14 @@ class Access:
         self.model = model or service.default_model
         if not (self.model or service.is_local):
             raise SetupError(f"Name the model after the colon, as in {kind}:{service.example}.")
+        self.profile = profile_of(kind, self.model, self.url)
+        if self.profile.successor:
+            raise SetupError(f"{self.profile.title} has discontinued {self.model}. Use {self.profile.successor}.")
         self._variable = next(filter(key_from, service.key_variables), service.key_variables[0])
         self.key = settings.get("api_key") or key_from(self._variable)
         self._where = "api_key" if "api_key" in settings else self._variable
         self._needs_key = not (service.is_local or (service.is_generic and moved) or "headers" in settings)
-        self._kind, self._service = kind, service
+        self._service = service
 
     def require_key(self) -> None:
         if self._needs_key and not self.key:
@@ -37,7 +40,7 @@ class Access:
 
     @property
     def headers(self) -> dict[str, str]:
-        if self._kind == "anthropic":
+        if self._service.protocol == "messages":
             return {"anthropic-version": "2023-06-01"} | ({"x-api-key": self.key} if self.key else {})
         return {"Authorization": f"Bearer {self.key}"} if self.key else {}
 

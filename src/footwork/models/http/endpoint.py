@@ -16,7 +16,7 @@ from footwork._support.network import client_for, is_loopback
 from footwork.core.errors import ContextOverflow, ModelError, ModelUnavailable
 from footwork.core.model import Delta, Reply
 from footwork.core.text import shorten, well_formed
-from footwork.models.http.failures import UNREACHABLE, Failure, dropped
+from footwork.models.http.failures import UNREACHABLE, Failure, RequestRejected, dropped
 from footwork.models.http.streaming import Draft, Shown, chunks, read_reply
 from footwork.models.secrecy import Secrets, public_url, secrets_in_headers
 from footwork.models.settings import DEFAULT_TIMEOUT, Settings
@@ -138,7 +138,7 @@ class Endpoint:
         if failure.overflow:
             return ContextOverflow(f"{cause} The prompt does not fit the context. Shorten the task, or raise the size.")
         advice = self._advice.get(failure.status, "") if failure.status is not None else ""
-        kind = ModelUnavailable if failure.is_general else ModelError
+        kind = ModelUnavailable if failure.is_general else ModelError if failure.passing else RequestRejected
         return kind(f"{cause} {advice or ('Resume the run later.' if failure.passing else '')}".rstrip())
 
     async def _client(self) -> httpx2.AsyncClient:

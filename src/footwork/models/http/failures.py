@@ -6,6 +6,8 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
+from footwork.core.errors import ModelError
+
 UNREACHABLE = 0
 """Stands in for the status when no connection could be made."""
 BROKEN_CALL = re.compile(
@@ -31,6 +33,10 @@ _BAD_ACCOUNT = re.compile(
     re.IGNORECASE,
 )
 """Some servers give these a status that they also use for a request that is at fault itself."""
+
+
+class RequestRejected(ModelError):
+    """The server will not take this request as it stands, however often it is sent."""
 
 
 class Failure(Exception):

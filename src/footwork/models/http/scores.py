@@ -7,6 +7,7 @@ from typing import Any
 
 from footwork.core.errors import ContextOverflow, ModelError, ModelUnavailable
 from footwork.core.model import Reply, Request, Usage
+from footwork.models.http.failures import RequestRejected
 
 LISTED = 20
 """The most tokens that Ollama and vLLM list."""
@@ -27,8 +28,8 @@ class Scorer:
             return await self._weigh(request)
         except (ContextOverflow, ModelUnavailable):
             raise
-        except ModelError:  # A server may be set up to list fewer tokens, or none.
-            self._is_refused = True
+        except ModelError as error:
+            self._is_refused = isinstance(error, RequestRejected)  # It may be set up to list fewer tokens, or none.
             return None
 
     async def _weigh(self, request: Request) -> Reply | None:

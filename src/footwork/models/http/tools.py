@@ -3,24 +3,46 @@
 import functools
 import hashlib
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
+from footwork.core.model import Message, NativeCall
 from footwork.core.tools import ToolSpec
 
 
 @functools.lru_cache(maxsize=1024)
-def wire_name(name: str) -> str:
+def wire_name(name: str, kind: str = "tool") -> str:
     """A name that every provider takes. It depends on `name` alone, so the history never changes under a cache."""
     if re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name):
         return name
-    readable = "_".join(re.findall(r"[A-Za-z0-9]+", name))[:55] or "tool"
+    readable = "_".join(re.findall(r"[A-Za-z0-9]+", name))[:55] or kind
     return f"{readable}_{hashlib.sha256(ascii(name).encode()).hexdigest()[:8]}"
 
 
 def own_names(tools: Sequence[ToolSpec]) -> dict[str, str]:
     """By their names on the wire, for the tools that have another there."""
     return {wire: spec.name for spec in tools if (wire := wire_name(spec.name)) != spec.name}
+
+
+def with_distinct_ids(messages: Iterable[Message]) -> Iterator[Message]:
+    """Give a new id to a call that has an earlier one's. Some servers reuse theirs, and others refuse that."""
+    uses = Counter[str]()
+
+    def latest(call: NativeCall) -> NativeCall:
+        if uses[call.id] < 2:
+            return call
+        return replace(call, id=hashlib.sha256(f"{call.id} {uses[call.id]}".encode()).hexdigest()[:9])
+
+    for message in messages:
+        uses.update(call.id for call in message.calls)
+        if message.answers and uses[message.answers.id] > 1:
+            yield replace(message, answers=latest(message.answers))
+        elif any(uses[call.id] > 1 for call in message.calls):
+            yield replace(message, calls=tuple(map(latest, message.calls)))
+        else:
+            yield message
 
 
 def described(spec: ToolSpec, schema_field: str = "parameters") -> dict[str, Any]:

@@ -20,9 +20,9 @@ from footwork.models.local import markers, prefixes
 from footwork.models.local.engine import Engine, checked, require_engine, shared_engine
 from footwork.models.local.scores import least_likely, weigh
 from footwork.models.local.weights import default_spec, locate
-from footwork.models.openai.providers import COMPATIBLE
 from footwork.models.openai.reply import ChatDraft
 from footwork.models.openai.request import chat_body
+from footwork.models.profiles import COMPATIBLE
 from footwork.models.secrecy import storable
 from footwork.models.settings import DEFAULT_TIMEOUT, Settings, overlaid
 from footwork.models.sizes import is_small

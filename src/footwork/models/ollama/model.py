@@ -1,5 +1,6 @@
 """The `ollama:` model."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -15,6 +16,8 @@ from footwork.models.settings import Settings, overlaid, token_limit
 from footwork.models.sizes import is_small, parameters_in
 
 DEFAULT_CONTEXT = 10240
+_NO_PENALTIES = {"repeat_penalty": 1, "presence_penalty": 0, "frequency_penalty": 0}
+"""A model may ship with any of these, and each discourages it from copying an id or a name."""
 
 
 class Ollama(Model):
@@ -30,6 +33,7 @@ class Ollama(Model):
         )
         self._model, self._settings = model, settings
         self._abilities: Abilities | None = None
+        self._thinks = settings.get("thinking", False)
         self._scorer = Scorer(self._next_tokens)
         self.name, self.settings = f"ollama:{model}", storable(settings)
 
@@ -64,6 +68,8 @@ class Ollama(Model):
             raise SetupError(f"{self._model} does not write text. Choose a chat model, such as ollama:llama3.2.")
         if self._settings.get("thinking") and "thinking" not in capabilities:
             raise SetupError(f"{self._model} does not support thinking. Leave thinking out, or choose another model.")
+        # Told not to think, such a model thinks all the same, and Ollama then passes the reasoning off as its reply.
+        self._thinks = self._thinks or ("thinking" in capabilities and _always_thinks(shown))
         # Ollama quietly lowers the context to what the model was trained on.
         wanted = self._settings.get("context", DEFAULT_CONTEXT)
         trained = facts.get(f"{facts.get('general.architecture')}.context_length") or wanted
@@ -73,14 +79,15 @@ class Ollama(Model):
 
     async def _body(self, request: Request) -> dict[str, Any]:
         context = (await self.open()).context or DEFAULT_CONTEXT
-        thinking = self._settings.get("thinking", False) and not request.raw
+        thinking = self._thinks and not request.raw
         options: dict[str, Any] = {
             "num_ctx": context,  # The same in every request, as a change makes Ollama load the model again.
             "num_predict": token_limit(request.max_tokens or context // 4, thinking),
         }
-        # Models that think tend to loop at temperature 0, so they keep their own default.
-        if "temperature" in self._settings or not thinking:
-            options["temperature"] = self._settings.get("temperature", 0)
+        if not thinking:  # Models that think tend to loop without their own temperature and penalties.
+            options |= {"temperature": 0, **_NO_PENALTIES}
+        if "temperature" in self._settings:
+            options["temperature"] = self._settings["temperature"]
         if request.stop:
             options["stop"] = list(request.stop)
         body: dict[str, Any] = {
@@ -94,7 +101,6 @@ class Ollama(Model):
         }
         if request.raw:
             body |= {"raw": True, "prompt": "".join(message.text for message in request.messages) + request.prefill}
-            options["repeat_penalty"] = 1  # Ollama's default would discourage the model from copying an id.
         else:
             body["messages"] = [sent_message(message) for message in request.messages]
         if request.native and request.tools:
@@ -102,6 +108,16 @@ class Ollama(Model):
         elif request.schema:
             body["format"] = request.schema
         return overlaid(body, self._settings.get("extra", {}))
+
+
+def _always_thinks(shown: dict[str, Any]) -> bool:
+    """Whether it is a build that only thinks, or its template opens a block of reasoning and has no switch for that."""
+    facts, template = shown.get("model_info") or {}, shown.get("template") or ""
+    if "thinking" in str(facts.get("general.finetune")).lower() or facts.get("general.architecture") == "gptoss":
+        return True
+    return template.rfind("<think>") > template.rfind("</think>") and not re.search(
+        r"\.Think\b|enable_thinking", template
+    )
 
 
 def _parameters(shown: dict[str, Any]) -> float:

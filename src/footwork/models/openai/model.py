@@ -10,33 +10,30 @@ from footwork.core.errors import ModelError, ModelNotReady, SetupError
 from footwork.core.model import Abilities, Delta, Model, Reply, Request, Usage
 from footwork.models.http.access import Access
 from footwork.models.http.endpoint import Endpoint
+from footwork.models.http.pauses import whole_reply
 from footwork.models.http.scores import LISTED, Scorer
-from footwork.models.openai.providers import PROVIDERS, for_model, provider_at
 from footwork.models.openai.reply import ChatDraft, listed_tokens, usage_of
 from footwork.models.openai.request import chat_body, document_body
 from footwork.models.openai.responses import ResponseDraft, response_body
 from footwork.models.openai.served import Served, ask_what_is_served
+from footwork.models.profiles import PROFILES, profile_of
 from footwork.models.secrecy import public_url, storable
-from footwork.models.services import SERVICES
 from footwork.models.settings import Settings
 from footwork.models.sizes import is_small
 
 
 class ChatModel(Model):
     def __init__(self, kind: str, model: str, settings: Settings) -> None:
-        self._kind, self._service, access = kind, SERVICES[kind], Access(kind, model, settings)
-        self._model, self._settings, self._url = access.model, settings, access.url
-        maker = provider_at(access.url) if self._service.is_generic else PROVIDERS[kind]
-        self._provider = provider = for_model(maker, self._model)
-        if successor := provider.retired.get(self._model):
-            raise SetupError(f"{provider.title} has discontinued {self._model}. Use {successor}.")
+        access = Access(kind, model, settings)
         access.require_key()
-        self._endpoint = Endpoint(provider.title, access.url, settings, access.advice, access.key)
-        self._endpoint.throttles_as_quota = provider.throttles_as_quota
+        self._kind, self._service, self._profile = kind, PROFILES[kind], access.profile
+        self._model, self._settings, self._url = access.model, settings, access.url
+        self._endpoint = Endpoint(self._profile.title, access.url, settings, access.advice, access.key)
+        self._endpoint.throttles_as_quota = self._profile.throttles_as_quota
         self.name, self.settings = f"{kind}:{model}".removesuffix(":"), storable(settings)
         # One address may front many makers' models, and a signature from one of them is an error to the next.
         self._origin = kind if kind == "deepseek" else f"{self._model}@{urlsplit(public_url(access.url)).netloc}"
-        self._uses_responses = kind == "openai-responses"
+        self._uses_responses = self._profile.protocol == "responses"
         self._abilities: Abilities | None = None
         self._scorer = Scorer(self._next_tokens)
 
@@ -46,23 +43,23 @@ class ChatModel(Model):
             self._model = self._model or served.name
             self._abilities = Abilities(
                 native=served.has_tools or not is_local,
-                schema=self._provider.schema,
+                schema=self._profile.schema,
                 small=is_local and is_small(served.parameters),
-                raw=self._provider.raw_schema is not None,
-                context=self._settings.get("context", served.context or self._provider.context),
+                raw=self._profile.raw_schema_field is not None,
+                context=self._settings.get("context", served.context or self._profile.context),
             )
         return self._abilities
 
     async def reply(self, request: Request, emit: Callable[[Delta], None]) -> Reply:
         named, origin = {"model": self._model}, self._origin
-        draft = functools.partial(ChatDraft, request, origin, needs_reason=self._provider.says_why_it_stops)
+        draft = functools.partial(ChatDraft, request, origin, needs_reason=self._profile.says_why_it_stops)
         if scored := await self._scorer.weigh(request):
             return scored
         if request.raw:
-            body = named | document_body(request, self._provider, self._settings, (await self.open()).context)
+            body = named | document_body(request, self._profile, self._settings, (await self.open()).context)
             return await self._endpoint.reply("/completions", body, draft, emit)
         if not self._uses_responses:
-            body = named | chat_body(request, self._provider, origin, self._settings)
+            body = named | chat_body(request, self._profile, origin, self._settings)
             try:
                 return await self._endpoint.reply("/chat/completions", body, draft, emit)
             except ModelError as error:
@@ -70,12 +67,16 @@ class ChatModel(Model):
                 if "v1/responses" not in str(error):
                     raise
                 self._uses_responses = True
-        origin = f"responses:{origin}"
-        body = named | response_body(request, origin, self._settings)
-        return await self._endpoint.reply("/responses", body, lambda: ResponseDraft(request, origin), emit)
+        origin, profile = f"responses:{origin}", profile_of("openai-responses", self._model, self._url)
+
+        async def respond(asked: Request) -> Reply:
+            body = named | response_body(asked, profile, origin, self._settings)
+            return await self._endpoint.reply("/responses", body, lambda: ResponseDraft(asked, origin), emit)
+
+        return await whole_reply(respond, request, origin)
 
     async def _next_tokens(self, request: Request) -> tuple[dict[str, float], Usage]:
-        asked = document_body(request, self._provider, self._settings, None)
+        asked = document_body(request, self._profile, self._settings, None)
         asked.pop("stream_options", None)
         asked |= {"model": self._model, "stream": False, "logprobs": LISTED}
         body = await self._endpoint.fetch("/completions", asked)
