@@ -34,6 +34,10 @@ def ask(server, messages, **options):
         return client.chat.completions.create(messages=messages, **{"model": "footwork", "tools": TOOLS} | options)
 
 
+def retried(server, messages, **options):
+    return ask(server, messages, extra_headers={"x-stainless-retry-count": "1"}, **options)
+
+
 def answered(messages, completion, *results):
     message = completion.choices[0].message
     pairs = zip(message.tool_calls, results, strict=True)
@@ -67,7 +71,7 @@ def test_one_run_serves_a_tool_loop_across_restarts_and_repeats(serve, footwork,
     second = ask(server, middle := answered(opening, first, "5°"))
     last = ask(server, whole := answered(middle, second, "Saved to script.json.pdf."))
     assert (text(last), last.choices[0].finish_reason) == ("Saved.", "stop")
-    assert [ask(server, messages) for messages in (opening, middle, whole)] == [first, second, last]
+    assert [retried(server, messages) for messages in (opening, middle, whole)] == [first, second, last]
 
     (run,) = runs(server)
     assert second.choices[0].message.tool_calls[0].id == f"{run['id']}-2-1"
@@ -87,7 +91,7 @@ def test_other_results_fork_the_run_and_an_unknown_history_starts_one(serve):
     failure = answered(opening, first, "No such city.\n\nFix the errors and try again.")
     second = ask(server, failure)
     assert text(ask(server, answered(failure, second, "ok"))) == "done"
-    assert ask(server, failure) == second
+    assert retried(server, failure) == second
     fork, origin = runs(server)
     call = fork["steps"][0]["calls"][0]
     assert (fork["origin"]["id"], call["status"], call["result"]) == (origin["id"], "failed", "Error: No such city.")
@@ -116,7 +120,7 @@ def test_a_stream_adds_up_to_the_same_reply_and_only_read_only_calls_go_together
             options = {"model": "footwork", "tools": TOOLS, "stream_options": {"include_usage": True}}
             with client.chat.completions.stream(messages=messages, **options) as stream:
                 streamed = stream.get_final_completion()
-            whole = ask(server, messages)
+            whole = retried(server, messages)
             assert (calls(streamed), text(streamed), streamed.usage) == (calls(whole), text(whole), whole.usage)
             if not calls(whole):
                 break
@@ -134,7 +138,7 @@ def test_a_person_plays_the_model(serve):
         run = prompted(server)
         server.restart()
         server.act(run, "replies", call={"name": "get_weather", "arguments": {"city": "Oslo"}})
-        first = ask(server, opening, model="human", extra_headers={"x-stainless-retry-count": "1"})
+        first = retried(server, opening, model="human")
         assert calls(first) == [("get_weather", {"city": "Oslo"})]
 
         asking = pool.submit(ask, server, answered(opening, first, "5°"), model="human")
@@ -271,3 +275,41 @@ def test_the_plan_of_a_small_model_survives_between_requests(serve):
     assert "5°C" in made[1][1]["text"]
     (run,) = runs(server)
     assert (run["plan"], run["outcome"]) == (["Save Oslo's weather."], "completed")
+
+
+def test_a_client_that_has_had_its_reply_gets_a_new_one(serve):
+    server = serve(act("get_weather", city="Oslo"), final())
+    first, again = (ask(server, [user("Go.")]) for _ in range(2))
+    middle = answered([user("Go.")], first, "5°")
+    replies = [first, again, ask(server, middle), ask(server, middle)]
+    assert len({reply.id for reply in replies}) == 4 and text(replies[-1]) == "done"
+    assert sum(bool(run["origin"]) for run in runs(server)) == 1
+
+
+def test_a_client_that_left_without_its_reply_gets_it(serve):
+    server = serve(act("pdf", text="Draft"), flags=["--approve", "effects"])
+    with pytest.raises(openai.APITimeoutError):
+        ask(server, [user("Save it.")], timeout=1)
+    run = eventually(lambda: next((run for run in runs(server) if run["pending"]), None))
+    server.act(run, "decisions", call_id=run["pending"][0]["id"], action="allow")
+    assert calls(ask(server, [user("Save it.")])) == [("pdf", {"text": "Draft"})] and len(runs(server)) == 1
+
+
+def test_only_a_frameworks_words_make_a_result_a_failure(serve):
+    server = serve(act("get_weather", city="Oslo"), final())
+    first = ask(server, opening := [user("Go.")])
+    for result in ("Error rate: 2%", '{"error": "none", "rain": 3}'):
+        ask(server, answered(opening, first, result))
+        call = runs(server)[0]["steps"][0]["calls"][0]
+        assert (call["status"], call["result"]) == ("ok", result)
+
+
+def test_an_answer_keeps_to_stop_and_the_token_limit(serve):
+    server = serve(final("一二三 END four"))
+    for limits, kept, reason in [
+        ({"stop": ["four", " END"]}, "一二三", "stop"),
+        ({"max_completion_tokens": 2}, "一二", "length"),
+        ({"max_tokens": 50, "stop": ""}, "一二三 END four", "stop"),
+    ]:
+        reply = ask(server, [user("Count.")], **limits)
+        assert (text(reply), reply.choices[0].finish_reason) == (kept, reason)

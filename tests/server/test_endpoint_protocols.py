@@ -50,6 +50,7 @@ def test_every_event_of_a_response_fits_the_official_types(serve):
     ("change", "told"),
     [
         ({"previous_response_id": "resp_1"}, "whole conversation"),
+        ({"input": [{"type": "item_reference", "id": "msg_resp_gone-1"}]}, "store=false"),
         ({"tools": [{"type": "web_search"}]}, "Only function tools"),
         ({"input": [{"type": "function_call"}]}, "call_id"),
         ({"input": [{"role": "user", "content": [{"type": "input_image"}]}]}, "only text"),
@@ -78,20 +79,21 @@ def test_text_is_sent_while_it_is_written_but_markup_is_not(serve, monkeypatch):
     monkeypatch.setattr("standins.deepseek._Handler._say", slowly)
     with closing(DeepSeek(strict=False)) as api:
         leak = 'I shall look that up for you. <tool_call>{"name": "get_weather", "arguments": {}}'
-        api.replies += [Say("Owls do all their hunting at"), Say(leak)]
+        api.replies += [Say("Owls do all their hunting at"), Say(leak), Say("Owls do all their hunting at")]
         server = serve(model="openai:any", flags=["--base-url", api.url])
 
-        def pieces(task):
+        def pieces(task, **more):
             heard.clear()
             with client_of(server) as client:
                 asked = {"model": "any", "messages": [{"role": "user", "content": task}], "tools": CHAT_TOOLS}
-                for chunk in client.chat.completions.create(**asked, stream=True):
+                for chunk in client.chat.completions.create(**asked, **more, stream=True):
                     if text := chunk.choices[0].delta.content:
                         heard.set()
                         yield text
 
         assert list(pieces("When?")) == ["Owls do all their hunting at", " night."]
         assert list(pieces("Weather?")) == ["I shall look that up for you."]
+        assert "".join(pieces("When?", stop=" at night")) == "Owls do all their hunting"
 
 
 def test_two_identical_requests_to_a_person_are_two_runs(serve):
@@ -135,3 +137,18 @@ def test_a_person_sees_all_that_the_client_asks(serve):
         server.post(f"/runs/{run['id']}/cancel")
     shown = json.dumps(run["prompt"]["messages"])
     assert all(text in shown for text in ("Let me look.", "a call of get_weather or send_mail", "degrees"))
+
+
+def test_earlier_items_can_be_referred_to(serve):
+    server = serve(act("get_weather", city="Oslo"), final("3 度"), final("Welcome."))
+
+    def respond(*items):
+        body = {"model": "any", "input": items, "tools": [{"type": "function", **WEATHER}]}
+        [item] = server.http.post("/v1/responses", json=body).json()["output"]
+        return item
+
+    call = respond(*HELLO)
+    said = [*HELLO, {"id": call["id"]}, {"type": "function_call_output", "call_id": call["call_id"], "output": "3"}]
+    said += [{"type": "item_reference", "id": respond(*said)["id"]}, {"role": "user", "content": "Thanks."}]
+    assert respond(*said)["content"][0]["text"] == "Welcome."
+    assert server.get(f"/runs/{server.get('/runs')['runs'][0]['id']}")["earlier"]

@@ -22,7 +22,7 @@ def test_a_server_with_no_lessons_says_how_to_get_them(serve):
     assert "--lessons" in server.http.post(f"/api/runs/{server.run()['id']}/teach").text
 
 
-def test_a_clients_request_is_asked_anew_once_there_is_a_lesson(serve):
+def test_a_clients_request_is_shown_a_new_lesson(serve):
     server = serve(final("Hello."), flags=["--lessons", "lessons.jsonl"])
 
     def ask():
@@ -32,7 +32,6 @@ def test_a_clients_request_is_asked_anew_once_there_is_a_lesson(serve):
 
     [first] = ask()
     server.post(f"/runs/{first['id']}/teach")
-    ask()
     latest, _ = ask()
     assert "Greet Dana" in first_prompt(server, latest)
 

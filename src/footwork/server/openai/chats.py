@@ -22,8 +22,8 @@ _OUTPUT_TOOLS = (re.compile(r"final_result(_\w+)?"), re.compile(r"[A-Z][a-z][A-Z
 """Frameworks ask for a typed answer as a call: pydantic-ai to a tool of this name, and LangChain of the class's."""
 _CALL_WANTED = "tool_choice: the client wants a call of {}, and no answer in words."
 _JSON_WANTED = "response_format: the client wants the answer as JSON of this schema: {}"
-_FAILURE = re.compile(r'Error\b|An error occurred|Encountered error|Traceback \(|\{"error": ?["{]')
-_TRY_AGAIN = ("Fix the errors and try again.", "Please fix your mistakes.")
+_FAILURE = re.compile(r"Error: |Error (invoking|executing) tool |An error occurred while |Encountered error: ")
+_TRY_AGAIN = ("Fix the errors and try again.", "Please fix your mistakes.", "Please fix the error and try again.")
 """The protocol has no way to say that a tool failed, so these are the words that frameworks use for it."""
 
 
@@ -112,7 +112,8 @@ def _judged(call: PastCall, *, tidy: bool) -> PastCall:
 
 
 def _is_failure(result: str) -> bool:
-    return bool(_FAILURE.match(result)) or result.rstrip().endswith(_TRY_AGAIN)
+    is_wrapped = list(wrapped := json_object(result)) == ["error"] and bool(wrapped["error"])
+    return is_wrapped or bool(_FAILURE.match(result)) or result.rstrip().endswith(_TRY_AGAIN)
 
 
 def _tidy(result: str) -> str:

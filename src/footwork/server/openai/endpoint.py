@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import AsyncGenerator, Collection
+from dataclasses import replace
 from functools import partial
 
 from footwork import Run, Status
@@ -37,13 +38,13 @@ class Endpoint:
         chat = read_chat(body, who, self._read_only, person=person)
         self._runs.check_room(self._runs.clients.total())
         run_id = await self._runs.record(lambda: self._matcher.run_for(chat, seat, is_retry=is_retry))
-        return f"chatcmpl-{run_id}-{len(chat.last.rounds) + 1}", self._replies(run_id, chat, stream=bool(body.stream))
+        return f"chatcmpl-{run_id}-{len(chat.last.rounds) + 1}", self._replies(run_id, chat, body)
 
-    async def _replies(self, run_id: str, chat: Chat, *, stream: bool) -> AsyncGenerator[Completion | str]:
+    async def _replies(self, run_id: str, chat: Chat, body: ChatRequest) -> AsyncGenerator[Completion | str]:
         with self._runs.client_waiting(run_id):
             state, next_look, announced = None, 0.0, set[str]()
             while True:
-                has_stopped = await self._runs.wait(run_id, STREAM_SECONDS if stream else POLL_SECONDS)
+                has_stopped = await self._runs.wait(run_id, STREAM_SECONDS if body.stream else POLL_SECONDS)
                 if has_stopped or time.monotonic() >= next_look:
                     run = await self._runs.read(lambda: self._runs.get(run_id))
                     if reply := await self._runs.read(partial(self._reply, run, chat)):
@@ -56,8 +57,12 @@ class Endpoint:
                             )
                     state, next_look = run.state, time.monotonic() + POLL_SECONDS
                 draft = self._runs.drafts.get(run_id)
-                yield settled_text(draft, state) if draft and state else ""
+                yield body.limited(settled_text(draft, state), is_whole=False)[0] if draft and state else ""
+        if reply.text:
+            text, is_cut = body.limited(reply.text, is_whole=True)
+            reply = replace(reply, text=text, cut_short=reply.cut_short or is_cut)
         yield reply
+        self._matcher.undelivered.discard(run_id)  # Not reached if the client has gone.
 
     def _reply(self, run: Run, chat: Chat) -> Completion | None:
         reply = rounds.completion(run.state, chat)

@@ -1,7 +1,8 @@
 """Find the run that a client's request belongs to, or start one. The request itself is the only key."""
 
-import itertools
+import secrets
 import threading
+import time
 from dataclasses import replace
 
 from footwork.core import events as e
@@ -14,51 +15,63 @@ from footwork.server.openai.chats import Chat
 from footwork.server.openai.rounds import Round, completion, rounds_of
 
 PERSONS_STEPS = 1000
+KEPT_SECONDS = 600
+"""How long a reply waits for a client that left without it."""
+RECENT = 16
+"""How many of the runs for one and the same request are looked at."""
 
 
 class Matcher:
     def __init__(self, runs: BackgroundRuns) -> None:
         self._runs, self._journal = runs, runs.journal
         self._one_at_a_time = threading.Lock()
+        self.undelivered = set[str]()
+        """The runs with a request that has not been sent its reply."""
 
     def run_for(self, chat: Chat, seat: e.Seat, *, is_retry: bool) -> str:
         """The run's id. All that `chat` says is on record, and the run can go on if it has no reply yet."""
         with self._one_at_a_time:
-            state = self._continued(chat, seat) if chat.last.rounds else self._opened(chat, seat, is_retry=is_retry)
+            state = self._found_or_made(chat, seat, is_retry=is_retry)
             if state.status is e.Status.FAILED and not completion(state, chat):
                 self._runs.reopen(state.run_id)
+            self.undelivered.add(state.run_id)
             return state.run_id
 
     def _load(self, run_id: str) -> State:
         return self._runs.get(run_id).state
 
-    def _opened(self, chat: Chat, seat: e.Seat, *, is_retry: bool) -> State:
-        latest, free_id = self._attempts(chat)
-        if latest and latest.status is not e.Status.CANCELLED:
-            # With new lessons, the model may well do better.
-            is_outdated = latest.turn.ended and latest.setup != self._with_lessons(chat, latest.setup)
-            # Whoever plays the model is asked each time, and their reply is for the one request that they saw.
-            if is_retry or not (is_outdated or seat.abilities.person):
-                return latest
-        return self._start(free_id, chat, seat)
-
-    def _continued(self, chat: Chat, seat: e.Seat) -> State:
-        given, own_id = chat.last.rounds[-1], _id_for(chat)
+    def _found_or_made(self, chat: Chat, seat: e.Seat, *, is_retry: bool) -> State:
+        attempts = self._attempts(chat)
+        free_id = f"{_id_for(chat)}.{secrets.randbelow(10**9)}" if attempts else _id_for(chat)
         if known := self._known(chat):
-            state, last = known
-            if not last.answered and not state.turn.ended:
-                return records.supply(self._journal, state, _outcomes(given)).state
-            if not last.answered or _results(last.calls) == _results(given):
-                return state
-            if not self._journal.has(own_id):  # The same calls had other results, so the plan still holds.
-                forked = e.Forked(own_id, state.run_id, last.step)
-                return records.supply(self._journal, State(state.events[: last.asked]), _outcomes(given), forked).state
-        return self._load(own_id) if self._journal.has(own_id) else self._start(own_id, chat, seat)
+            origin, last = known
+            if not last.answered:
+                return origin if origin.turn.ended else records.supply(self._journal, origin, _outcomes(chat)).state
+            if _results(last.calls) == _results(chat.last.rounds[-1]):
+                attempts.append(origin.run_id)
+        # A request that comes again is that of a client which has gone, and not of its twin that still waits.
+        left = [one for one in attempts if one not in self._runs.clients] or (attempts if is_retry else [])
+        if left and self._is_owed(latest := self._load(left[0]), chat, is_retry=is_retry):
+            return latest
+        if not known:
+            return self._start(free_id, chat, seat)
+        forked = e.Forked(free_id, origin.run_id, last.step)  # Its calls are these, so its plan still holds.
+        return records.supply(self._journal, State(origin.events[: last.asked]), _outcomes(chat), forked).state
+
+    def _is_owed(self, state: State, chat: Chat, *, is_retry: bool) -> bool:
+        """Whether the run's reply is the one to send. A client that has had it, and asks again, wants a new one."""
+        if state.status is e.Status.CANCELLED:
+            return bool(chat.last.rounds)  # A cancelled task starts over, but only from its beginning.
+        if state.setup.seat.abilities.person and not is_retry:
+            return False  # A person's reply is for the one request that they saw.
+        if not (reply := completion(state, chat)):
+            return True
+        return (is_retry or state.run_id in self.undelivered) and time.time() - reply.created < KEPT_SECONDS
 
     def _known(self, chat: Chat) -> tuple[State, Round] | None:
         """The run that made the chat's last calls, and their round, if all before their results is as it has it."""
         told = chat.last.rounds
-        if not self._journal.has(run_id := told[-1][0].id.rsplit("-", 2)[0]):
+        if not told or not self._journal.has(run_id := told[-1][0].id.rsplit("-", 2)[0]):
             return None
         state = self._load(run_id)
         rounds = rounds_of(state)[: len(told)]
@@ -71,39 +84,29 @@ class Matcher:
                 return None
         return state, rounds[-1]
 
-    def _attempts(self, chat: Chat) -> tuple[State | None, str]:
-        """The last run that began with this very request, and the id for the next one."""
-        first = _id_for(chat)
-        ids = [line.id for line in self._journal.list(first)]
-        unused = (one for n in itertools.count(1) if (one := f"{first}.{n}".removesuffix(".1")) not in ids)
-        # A retry is of a request whose client has gone, and not of its twin that still waits.
-        left = [one for one in ids if one not in self._runs.clients]
-        return self._load((left or ids)[0]) if ids else None, next(unused)
+    def _attempts(self, chat: Chat) -> list[str]:
+        """The latest runs that began with this very request, newest first."""
+        return [line.id for line in self._journal.list(_id_for(chat), RECENT)]
 
     def _start(self, run_id: str, chat: Chat, seat: e.Seat) -> State:
-        own = self._runs.served.setup
-        setup = e.Setup(
-            seat,
-            tuple(replace(spec, external=True) for spec in chat.tools),
-            "\n\n".join(filter(None, [own.instructions, chat.instructions])),
-            (PERSONS_STEPS if seat.abilities.person else own.max_steps) + len(chat.last.rounds),
-            own.max_seconds,
-            own.approve,
+        own, lessons = self._runs.served.setup, self._runs.served.lessons
+        setup = replace(
+            own,
+            seat=seat,
+            tools=chat.tools,
+            instructions="\n\n".join(filter(None, [own.instructions, chat.instructions])),
+            max_steps=(PERSONS_STEPS if seat.abilities.person else own.max_steps) + len(chat.last.rounds),
             folder=self._runs.folder,
             output=chat.output,
             client=chat.opening().digest(),
             one_call=chat.one_call,
-            escalate=own.escalate,
         )
-        setup = self._with_lessons(chat, replace(setup, always=trust.granted(setup)))
+        setup = replace(setup, always=trust.granted(setup))
+        setup = lessons.chosen_for(chat.last.task, setup) if lessons else setup
         earlier = self._previous_turn(chat)
         history = [] if earlier else past_turns(chat.exchanges[:-1])
         events = [*history, e.Started(run_id, chat.last.task, setup), *past_steps(chat.last.rounds)]
         return records.submit(self._journal, events, earlier).state
-
-    def _with_lessons(self, chat: Chat, setup: e.Setup) -> e.Setup:
-        lessons = self._runs.served.lessons
-        return lessons.chosen_for(chat.last.task, setup) if lessons else setup
 
     def _previous_turn(self, chat: Chat) -> State | None:
         """The run that gave the chat's last answer. It knows more than the client does, such as what it asked back."""
@@ -111,19 +114,19 @@ class Matcher:
             return None
         *before, previous = chat.exchanges[:-1]
         then = replace(chat, exchanges=(*before, replace(previous, answer=None)))
-        state = self._attempts(then)[0]
-        if previous.rounds and (known := self._known(then)):
-            state = known[0] if _results(known[1].calls) == _results(previous.rounds[-1]) else state
-        ended = state.turn.ended if state else None
-        return state if ended and previous.answer and ended.answer == previous.answer else None
+        attempts, known = self._attempts(then), self._known(then)
+        if known and _results(known[1].calls) == _results(previous.rounds[-1]):
+            attempts.append(known[0].run_id)
+        states = map(self._load, attempts if previous.answer else [])
+        return next((one for one in states if one.turn.ended and one.turn.ended.answer == previous.answer), None)
 
 
 def _id_for(chat: Chat) -> str:
     return f"api-{chat.digest()}"
 
 
-def _outcomes(calls: list[PastCall]) -> dict[str, object]:
-    return {call.id: ToolError(call.result) if call.failed else call.result for call in calls}
+def _outcomes(chat: Chat) -> dict[str, object]:
+    return {call.id: ToolError(call.result) if call.failed else call.result for call in chat.last.rounds[-1]}
 
 
 def _results(calls: list[PastCall]) -> dict[str, str | None]:

@@ -1,12 +1,16 @@
 """OpenAI's Responses API, as another way to write a chat request and its completion."""
 
-from collections.abc import Iterator
+import contextlib
+import re
+from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
+from footwork import Run
 from footwork.core.text import as_json, shorten
 from footwork.server.errors import ApiError
+from footwork.server.openai.rounds import rounds_of
 from footwork.server.openai.wire import MAX_MESSAGES, MAX_TOOLS, ChatRequest, Completion
 
 Item = dict[str, Any]
@@ -21,10 +25,11 @@ class ResponseRequest(BaseModel):
     parallel_tool_calls: bool | None = None
     text: Item | None = None
     stream: bool | None = None
+    max_output_tokens: int | None = None
     previous_response_id: str | None = None
     conversation: Any = None
 
-    def as_chat(self) -> ChatRequest:
+    def as_chat(self, get_run: Callable[[str], Run]) -> ChatRequest:
         if self.previous_response_id or self.conversation:
             advice = "Send the whole conversation as input, as with store=false."
             raise ApiError(
@@ -35,12 +40,13 @@ class ResponseRequest(BaseModel):
             return ChatRequest.model_validate(
                 {
                     "model": self.model,
-                    "messages": self._messages(),
+                    "messages": self._messages(get_run),
                     "tools": [_function(tool, "tools") for tool in self.tools or ()],
                     "tool_choice": _function(choice, "tool_choice") if isinstance(choice, dict) else choice,
                     "parallel_tool_calls": self.parallel_tool_calls,
                     "response_format": form and {"type": form["type"], "json_schema": form},
                     "stream": self.stream,
+                    "max_tokens": self.max_output_tokens,
                 }
             )
         except ValidationError as error:
@@ -51,10 +57,12 @@ class ResponseRequest(BaseModel):
                 400, "invalid_request", f"An item is malformed or lacks a field ({error}).", "input"
             ) from None
 
-    def _messages(self) -> list[Item]:
+    def _messages(self, get_run: Callable[[str], Run]) -> list[Item]:
         messages: list[Item] = [{"role": "system", "content": self.instructions}] if self.instructions else []
         items = [{"role": "user", "content": self.input}] if isinstance(self.input, str) else self.input
-        for item in items[: 2 * MAX_MESSAGES + 2]:
+        for given in items[: 2 * MAX_MESSAGES + 2]:
+            is_reference = given.get("type") == "item_reference" or list(given) == ["id"]
+            item = _referred_to(given["id"], get_run) if is_reference else given
             match item.get("type") or "message":
                 case "message":
                     messages.append({"role": item["role"], "content": _content(item["content"])})
@@ -73,6 +81,23 @@ class ResponseRequest(BaseModel):
                         400, "invalid_request", f"Leave out the item of type {shorten(other, 40)!r}.", "input"
                     )
         return messages
+
+
+def _referred_to(item_id: str, get_run: Callable[[str], Run]) -> Item:
+    """One of our own earlier items. Its id holds that of its run."""
+    with contextlib.suppress(ApiError):
+        if message := re.fullmatch(r"msg_resp_(.+)-([1-9]\d{0,8})", item_id):
+            state = get_run(message[1]).state
+            if int(message[2]) <= len(rounds := rounds_of(state)):
+                return {"role": "assistant", "content": rounds[int(message[2]) - 1].calls[0].said}
+            if ended := state.turn.ended:
+                return {"role": "assistant", "content": ended.output or ended.answer or ""}
+        if function := re.fullmatch(r"fc_((.+)-\d+-\d+)", item_id):
+            calls = (call for one in rounds_of(get_run(function[2]).state) for call in one.calls)
+            if call := next((call for call in calls if call.id == function[1]), None):
+                return {"type": "function_call", "call_id": call.id, "name": call.name, "arguments": call.arguments}
+    advice = "Send the item itself, as clients do with store=false."
+    raise ApiError(400, "invalid_request", f"There is no item {shorten(item_id, 80)!r} here. {advice}", "input")
 
 
 def _content(content: str | list[Item]) -> str | list[Item]:

@@ -34,7 +34,7 @@ def rounds_of(state: State) -> list[Round]:
             call = requested[event.call_id]
             if not rounds or rounds[-1].answered:
                 rounds.append(Round(call.step))
-            rounds[-1].calls.append(PastCall(call.call_id, call.name, call.arguments))
+            rounds[-1].calls.append(PastCall(call.call_id, call.name, call.arguments, said=call.thought))
             rounds[-1].asked = count
         elif isinstance(event, e.Finished) and rounds:
             for at, held in enumerate(rounds[-1].calls):

@@ -56,7 +56,8 @@ def openai_routes(runs: BackgroundRuns, read_only: Collection[str]) -> APIRouter
     @v1.post("/responses")
     async def respond(body: ResponseRequest, request: Request, retries: RetryCount = "0") -> Response:
         """The same, in the form of the Responses API."""
-        reply_id, replies = await endpoint.ask(body.as_chat(), is_retry=retries != "0")
+        chat = await runs.read(lambda: body.as_chat(runs.get))
+        reply_id, replies = await endpoint.ask(chat, is_retry=retries != "0")
         writer = ResponseWriter(body, reply_id, time.time())
         return event_stream(_events(replies, writer)) if body.stream else await _whole(replies, writer, request)
 
@@ -66,10 +67,11 @@ def openai_routes(runs: BackgroundRuns, read_only: Collection[str]) -> APIRouter
 async def _whole(replies: Replies, writer: Writer, request: Request) -> Response:
     async with contextlib.aclosing(replies):
         async for reply in replies:
-            if isinstance(reply, Completion):
-                return JSONResponse(writer.whole(reply))
             if await request.is_disconnected():
                 break
+            if isinstance(reply, Completion):
+                await anext(replies, None)  # This marks it as delivered.
+                return JSONResponse(writer.whole(reply))
     return Response(status_code=204)  # Nobody hears it. The run goes on, for when the request comes again.
 
 

@@ -3,10 +3,9 @@
 import json
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import replace
 from typing import Any
 
-from footwork.core.arguments import Schema, inline_refs, resolve
+from footwork.core.arguments import Schema, inline_refs, map_subschemas, resolve, subschemas
 from footwork.core.text import shorten, well_formed
 from footwork.core.tools import Tool, ToolSpec
 from footwork.server.errors import ApiError
@@ -18,7 +17,7 @@ _FORMS: dict[str, type | tuple[type, ...]] = {
     **dict.fromkeys(["enum", "anyOf", "oneOf", "allOf", "prefixItems"], list),
     **dict.fromkeys(["description", "format", "pattern", "$ref"], str),
     **dict.fromkeys(["minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"], (int, float)),
-    "properties": dict,
+    **dict.fromkeys(["properties", "patternProperties", "dependentSchemas"], dict),
     "type": (str, list),
 }
 
@@ -33,10 +32,7 @@ def tool_specs(tools: Iterable[wire.FunctionTool], read_only: Collection[str]) -
         said = re.sub(r"(?s)\A<summary>(.*?)</summary>.*", r"\1", well_formed(function.description or ""))
         schema = checked(function.parameters or {}, "tools", function.name)
         described = {"name": function.name, "description": said, "parameters": schema}
-        # The mark is put on later, so that a request has the same digest as it had in release 1.
-        specs[function.name] = replace(
-            Tool.from_json(described, read_only=function.name in read_only).spec, external=False
-        )
+        specs[function.name] = Tool.from_json(described, read_only=function.name in read_only).spec
     return specs
 
 
@@ -55,11 +51,7 @@ def _plain(schema: Any) -> Schema:
     if not isinstance(schema, dict):
         return {}
     plain = {key: value for key, value in schema.items() if value not in (None, []) or key == "const"}
-    if "properties" in plain:
-        plain["properties"] = {name: _plain(part) for name, part in plain["properties"].items()}
-    if "items" in plain:
-        plain["items"] = _plain(plain["items"])
-    plain |= {key: [_plain(form) for form in plain[key]] for key in ("anyOf", "oneOf", "prefixItems") if key in plain}
+    plain = map_subschemas(plain, _plain)
     return plain.pop("anyOf")[0] | plain if len(plain.get("anyOf", ())) == 1 else plain
 
 
@@ -74,9 +66,7 @@ def _count(schema: Any, root: Schema, inside: tuple[str, ...], depth: int) -> in
             raise ValueError(f"{key} cannot be {json.dumps(schema[key])}")
     if not all(isinstance(word, str) for key in ("required", "type") for word in _listed(schema.get(key))):
         raise ValueError("required and type hold only strings")
-    parts = [*(schema.get("properties") or {}).values()]
-    parts += [part for key in ("anyOf", "oneOf", "allOf", "prefixItems", "items") for part in _listed(schema.get(key))]
-    parts += [schema[key] for key in ("items", "additionalProperties") if isinstance(schema.get(key), dict)]
+    parts = subschemas(schema)
     if (ref := schema.get("$ref")) and ref not in inside:
         parts, inside = [*parts, _target(ref, root)], (*inside, ref)
     total = 1

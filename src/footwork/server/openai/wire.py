@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
@@ -12,6 +12,9 @@ from footwork.runtime.history import ChatMessage
 from footwork.server.errors import ApiError
 
 MAX_TOOLS, MAX_MESSAGES = 512, 10_000
+BYTES_PER_TOKEN = 4
+"""A guess, as the endpoint has no model's tokenizer."""
+Stop = Annotated[str, Field(max_length=1000)]
 
 
 class Function(BaseModel):
@@ -48,6 +51,18 @@ class ChatRequest(BaseModel):
     stream: bool | None = None
     stream_options: StreamOptions | None = None
     n: Literal[1] | None = None
+    stop: Stop | Annotated[list[Stop], Field(max_length=16)] | None = None
+    max_tokens: int | None = Field(None, ge=1)
+    max_completion_tokens: int | None = Field(None, ge=1)
+
+    def limited(self, text: str, *, is_whole: bool) -> tuple[str, bool]:
+        """`text` up to a stop string and within the token limit, and whether the limit cut it."""
+        stops = list(filter(None, [self.stop] if isinstance(self.stop, str) else self.stop or ()))
+        unsure = 0 if is_whole else max(map(len, stops), default=1) - 1  # The end may be the start of a stop string.
+        text = text[: min([max(len(text) - unsure, 0), *(text.index(stop) for stop in stops if stop in text)])]
+        limit = self.max_completion_tokens or self.max_tokens
+        kept = text.encode()[: limit * BYTES_PER_TOKEN].decode(errors="ignore") if limit else text
+        return kept, kept != text
 
 
 @dataclass(frozen=True)
