@@ -47,6 +47,11 @@ def answer(method, params):
     if method == "initialize":
         about = {"name": "unruly", "version": "1"}
         return {"result": {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}, "serverInfo": about}}
+    if method == "tools/list" and "empty-cursor" in FAULTS:
+        is_first = params.get("cursor") is None
+        return {"result": {"tools": TOOLS[:1] if is_first else TOOLS[1:2], "nextCursor": ""}}
+    if method == "tools/call" and "obedient" in FAULTS:
+        return json.loads(params["arguments"]["text"])
     if method == "tools/list":
         at = 0 if "endless" in FAULTS else int(params.get("cursor", 0))
         return {"result": {"tools": TOOLS[at : at + 5]} | ({"nextCursor": str(at + 5)} if at + 5 < len(TOOLS) else {})}

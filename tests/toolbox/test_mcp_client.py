@@ -236,3 +236,29 @@ def test_mistakes_are_refused_with_file_line_and_cause(settings, message):
     Path("mcp.json").write_text('{"mcpServers": {\n"one": {\n' + settings + "}}}")
     with pytest.raises(SetupError, match=rf"mcp\.json, {message}"):
         mcp_tools("mcp.json")
+
+
+def test_an_empty_cursor_is_followed_once():
+    with connect("empty-cursor") as tools:
+        assert [one.name for one in tools] == ["echo", "note"]
+
+
+def test_a_servers_own_error_is_an_answer_and_a_relayed_timeout_is_none():
+    errors = [(-32000, "No such ticket"), (-32001, "Not allowed"), (-32001, "Request timed out")]
+    with connect("obedient") as tools:
+        replies = (act("note", text=json.dumps({"error": {"code": code, "message": said}})) for code, said in errors)
+        assert [agent(tools, reply).run("Go").status for reply in replies] == ["done", "done", "waiting"]
+
+
+def test_data_is_left_out_only_if_the_text_is_a_copy_of_it():
+    def shown(tools, data, *parts):
+        content = [{"type": "text", "text": part} if isinstance(part, str) else part for part in parts]
+        return results(
+            tools, act("note", text=json.dumps({"result": {"content": content, "structuredContent": data}}))
+        )[0]
+
+    with connect("obedient") as tools:
+        assert shown(tools, {"part": 12, "left": 1}, "Part 12.") == 'Part 12.\n{"part": 12, "left": 1}'
+        assert shown(tools, {"result": ["a", 2]}, "a", "2") == "a\n2"
+        assert shown(tools, {"left": 1}, "Found:", '{"left":1}') == 'Found:\n{"left":1}'
+        assert "files://7" in shown(tools, None, {"type": "resource", "resource": {"uri": "files://7", "blob": "AAAA"}})

@@ -5,9 +5,10 @@ import atexit
 import contextlib
 import json
 import logging
+import re
 from typing import Any
 
-from mcp import Client, MCPError, types
+from mcp import Client, ConnectionClosedError, MCPError, types
 
 from footwork.core.errors import CutOff, SetupError, ToolError
 from footwork.core.text import as_json, shorten
@@ -18,6 +19,8 @@ from footwork.mcp.transport import Child, Remote
 MAX_TOOLS = 2000
 CLOSE_SECONDS = 10
 PROBE_SECONDS = 10
+_NO_ANSWER = re.compile(r"connection closed|timed out|SSE stream failed|HTTP request failed", re.IGNORECASE)
+"""How the SDKs, ours or a relay's, report a lost call. Their two codes for that are open to any server's own errors."""
 
 # Otherwise Python prints the SDK's traceback for each stray line that a server writes, secrets and all.
 logging.getLogger("mcp").addHandler(logging.NullHandler())
@@ -154,21 +157,31 @@ class _Link:
         if self.client.server_capabilities.tools is None:
             return []
         tools: dict[str, types.Tool] = {}
-        cursor = None
+        cursors: list[str | None] = [None]
         for _ in range(MAX_TOOLS):
-            page = await self.client.list_tools(cursor=cursor)
-            tools |= {one.name: one for one in page.tools}
-            if len(tools) > MAX_TOOLS or (cursor and page.next_cursor == cursor):
-                break
-            if not (cursor := page.next_cursor):
+            # An empty cursor is a valid one. Servers that mean the end by it refuse it, or start over.
+            try:
+                page = await self.client.list_tools(cursor=cursors[-1])
+            except MCPError as error:
+                if cursors[-1] != "" or _is_lost(error, self):
+                    raise
                 return list(tools.values())
+            tools |= {one.name: one for one in page.tools}
+            has_ended = page.next_cursor is None or (page.next_cursor in cursors and "" in cursors)
+            if has_ended and len(tools) <= MAX_TOOLS:
+                return list(tools.values())
+            if page.next_cursor in cursors or len(tools) > MAX_TOOLS:
+                break
+            cursors.append(page.next_cursor)
         raise SetupError(f"its list of tools does not end, or has over {MAX_TOOLS}. Tell the server's author")
 
 
 def _is_lost(error: MCPError, link: _Link) -> bool:
     """Whether the error leaves it open if the tool ran. A gateway's 5xx says nothing of the server behind it."""
     gateway = isinstance(link.way, Remote) and link.way.clue().startswith("HTTP 5")
-    return gateway or error.code in (types.CONNECTION_CLOSED, types.REQUEST_TIMEOUT, types.PARSE_ERROR)
+    if gateway or isinstance(error, ConnectionClosedError) or error.code == types.PARSE_ERROR:
+        return True
+    return error.code in (types.CONNECTION_CLOSED, types.REQUEST_TIMEOUT) and bool(_NO_ANSWER.search(error.message))
 
 
 def _cause(error: BaseException) -> str:
@@ -177,30 +190,35 @@ def _cause(error: BaseException) -> str:
 
 def _as_text(result: types.CallToolResult) -> str:
     parts = [_part_as_text(part) for part in result.content]
-    data, text = result.structured_content, "\n".join(parts)
     # The text is meant to repeat the data, but may only sum it up.
-    if data is not None and not (parts and (_is_copy(data, text) or _is_within(data, text))):
+    if (data := result.structured_content) is not None and not _is_copy(data, parts):
         parts.append(as_json(data))
     return "\n".join(parts)
 
 
-def _is_copy(data: Any, text: str) -> bool:
+def _is_copy(data: Any, parts: list[str]) -> bool:
+    """Whether the parts of a result hold all of its data: in one of them, or an item of a list in each."""
+    is_wrapped = isinstance(data, dict) and list(data) in (["result"], ["content"])  # As the SDKs wrap a bare value.
+    [bare] = data.values() if is_wrapped else [data]
+    if any(_says(part, data) or _says(part, bare) for part in parts):
+        return True
+    return isinstance(bare, list) and len(bare) == len(parts) > 0 and all(map(_says, parts, bare))
+
+
+def _says(text: str, value: Any) -> bool:
     with contextlib.suppress(ValueError, RecursionError):
-        parsed = json.loads(text)
-        return data in (parsed, {"result": parsed})
+        return bool(value == text or value == json.loads(text))
     return False
-
-
-def _is_within(data: Any, text: str) -> bool:
-    if isinstance(data, dict | list):
-        return all(_is_within(part, text) for part in (data.values() if isinstance(data, dict) else data))
-    return data is None or str(data) in text or as_json(data) in text
 
 
 def _part_as_text(part: types.ContentBlock) -> str:
     if isinstance(part, types.ResourceLink):
         return f"[link: {part.name}, {part.uri}]"
-    body = part.resource if isinstance(part, types.EmbeddedResource) else part
-    if isinstance(body, types.TextContent | types.TextResourceContents):
-        return body.text
-    return f"[{body.mime_type or 'binary'} content, which cannot be shown as text]"
+    if isinstance(part, types.TextContent):
+        return part.text
+    if not isinstance(part, types.EmbeddedResource):
+        return f"[{part.mime_type} content, which cannot be shown as text]"
+    text = getattr(part.resource, "text", "")
+    return (
+        text if text.strip() else f"[{part.resource.uri}: {part.resource.mime_type or 'content'}, with no text to show]"
+    )
