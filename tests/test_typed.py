@@ -231,3 +231,13 @@ def test_the_next_turn_is_shown_the_typed_answer():
     agent = typed(GOOD)
     following = agent.using(Scripted([final(), GOOD])).run("And tomorrow?", after=agent.run("Oslo?"))
     assert '"celsius": 3' in prompt(following.requests[0])
+
+
+def test_the_last_pass_sees_all_that_fits():
+    notes, report = "Oslo is cold. " * 500, "It snows. " * 600
+
+    def weather(city: str) -> str:
+        return report
+
+    run = Agent(Scripted([*WORK, GOOD], context=8192), [weather], output=Weather).run(notes)
+    assert all(text in run.requests[-1].messages[-1].text for text in (notes, report))

@@ -77,23 +77,35 @@ class Typed:
         turn, asked = state.turn, closed(_as_object(schema))
         system = "\n\n".join(filter(None, [state.setup.instructions, f"{ORDER}\n{as_json(asked)}"]))
         space = max(room(state, self._abilities) - tokens(system), 128)
-        share = max(min(space // 8, (space - tokens(turn.draft or "")) // 6), 16)  # The answer itself is never cut.
         earlier = [f"Earlier task: {one.task}\nIts answer: {one.said}" for one in state.turns[-4:] if one.ended]
-        calls = [call for call in turn.calls if call.result is not None]
-        each = max(2 * share // max(len(calls), 1), 32)
-        results = [clip(f"{call_text(call.name, call.arguments)} -> {call.result}", each) for call in calls]
+        results = [
+            f"{call_text(one.name, one.arguments)} -> {one.result}" for one in turn.calls if one.result is not None
+        ]
+        # The task and the answer are never cut. An eighth of the space is kept for the attempts that did not fit.
+        left = max(space * 7 // 8 - tokens(turn.task) - tokens(turn.draft or ""), 64)
+        each = _fair_share([*earlier, *results], left)
         facts = [
-            clip("\n".join(earlier), share // 2),
-            f"Task: {clip(turn.task, 2 * share)}",
-            clip("\n".join(["Results:", *results]), 2 * share) if results else "",
+            "\n".join(clip(text, each) for text in earlier),
+            f"Task: {turn.task}",
+            clip("\n".join(["Results:", *(clip(text, each) for text in results)]), space) if results else "",
             f"Answer: {turn.draft}",
             "Now write that answer as JSON.",
         ]
         messages = [Message("system", system), Message("user", "\n\n".join(filter(None, facts)))]
         for text, fault in turn.rejections:
-            messages.append(Message("assistant", clip(text, share // 2) or "(nothing)"))
+            messages.append(Message("assistant", clip(text, space // 16) or "(nothing)"))
             messages.append(Message("user", f"That does not fit: {fault}\nWrite the whole JSON object again, mended."))
         return Request("output", tuple(messages), 1, schema=asked if self._abilities.schema else None)
+
+
+def _fair_share(texts: list[str], budget: int) -> int:
+    """The most tokens that one text may have, for all to fit in `budget`. Short ones leave more for the rest."""
+    sizes = sorted(map(tokens, texts))
+    for at, size in enumerate(sizes):
+        if size > (share := budget // (len(sizes) - at)):
+            return max(share, 32)
+        budget -= size
+    return max(sizes, default=0)
 
 
 def _as_object(schema: Schema) -> Schema:
