@@ -42,10 +42,13 @@ def test_what_cannot_be_a_task_is_refused(start, piped, told):
     assert told in child.communicate(piped)[1] and child.returncode == 2
 
 
-def test_a_silent_pipe_is_left_out_with_a_warning(start):
-    with start("go") as child:
-        assert child.wait(60) == 0
-        assert json.loads(child.stdout.read())["task"] == "go" and b"--stdin" in child.stderr.read()
+def test_nothing_runs_without_the_text_of_a_silent_pipe(tmp_path):
+    program = (
+        "import runpy, footwork.cli.piped as p; p.PATIENCE = 0.1; runpy.run_module('footwork', run_name='__main__')"
+    )
+    command = [sys.executable, "-c", program, "run", "go", "-m", script(tmp_path, final())]
+    with subprocess.Popen(command, cwd=tmp_path, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as child:
+        assert child.wait(60) == 2 and b"--stdin" in child.stderr.read()
 
 
 def test_a_person_keeps_standard_input(footwork):

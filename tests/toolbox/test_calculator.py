@@ -101,3 +101,16 @@ def test_integers_agree_with_python(a, b, c):
 def test_any_input_gives_a_number_or_a_tool_error(pieces):
     with contextlib.suppress(ToolError):
         assert re.fullmatch(r"-?[\d.]+(e[-+]\d+)?( \(rounded\))?", calculator("".join(pieces)))
+
+
+@pytest.mark.parametrize("expression", ["200 + 10%", "80-25%", "200-10%-5%", "2 * (50 + -(10%))", "10%-3"])
+def test_a_percentage_with_two_readings_is_refused(expression):
+    with pytest.raises(ToolError, match=r"(?i)write"):
+        calculator(expression)
+
+
+@pytest.mark.parametrize(
+    ("expression", "value"), [("20%-5%", "0.15"), ("1 + 5% + 3%", "1.08"), ("200 + 10% of 50", "205")]
+)
+def test_a_percentage_with_one_reading_is_calculated(expression, value):
+    assert calculator(expression) == value

@@ -11,7 +11,7 @@ from footwork.core.errors import SetupError
 from footwork.runtime.submission import MAX_TASK
 from footwork.views.trace import Trace
 
-PATIENCE, PATIENCE_FOR_A_TASK = 3, 30
+PATIENCE = 30
 """Seconds to wait for a pipe's first byte. Schedulers and editors leave open a pipe that they never write to."""
 _MOST_BYTES = 4 * MAX_TASK
 _HOW = 'Write it in quotes, as in: footwork run "What is 2 ** 100?"'
@@ -27,7 +27,7 @@ def whole_task(words: str, trace: Trace, *, stdin: bool | None, person: bool, en
     if person and (stdin or not words.strip()):
         raise SetupError(f"With -m human, standard input holds your replies, so it cannot hold the task. {_HOW}")
     text = ""
-    if stdin or (stdin is None and not person and _has_input(trace, PATIENCE if words else PATIENCE_FOR_A_TASK)):
+    if stdin or (stdin is None and not person and _has_input(trace)):
         trace.status("reading standard input")
         text = _decoded(_read(), encoding, trace).replace("\r\n", "\n").strip("\n")
     if not (parts := [part for part in (words, text) if part.strip()]):
@@ -35,17 +35,21 @@ def whole_task(words: str, trace: Trace, *, stdin: bool | None, person: bool, en
     return parts[0], "".join(parts[1:])
 
 
-def _has_input(trace: Trace, patience: float) -> bool:
+def _has_input(trace: Trace) -> bool:
     try:
         mode = os.fstat(0).st_mode if sys.stdin else 0
     except OSError:
         return False
     if not (stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode)):
         return stat.S_ISREG(mode)
-    if not (ready := _speaks_within(patience)):
-        advice = "--stdin waits for it, and --no-stdin does not look"
-        trace.line("warning", f"standard input was silent for {patience} s, so it is left out; {advice}")
-    return ready
+    if not _speaks_within(PATIENCE / 10):
+        trace.line("note", "waiting for piped text; --no-stdin runs without it")
+        if not _speaks_within(PATIENCE * 9 / 10):
+            advice = "Add --stdin to wait for it however long it takes, or --no-stdin to run without it."
+            raise SetupError(
+                f"Standard input is a pipe that sent nothing in {PATIENCE} s, so nothing was run. {advice}"
+            )
+    return True
 
 
 def _speaks_within(seconds: float) -> bool:

@@ -11,7 +11,8 @@ _SYNONYMS = {"**": "^", "of": "*", "π": "pi"}
 # `2 x 3` is a product, but `2x + 3` is algebra and `0x10` is hexadecimal: both stay, to be refused.
 _TIMES_X = re.compile(r"(?<![a-z])(?!(?<=\b0)x)x(?=\s*[\d.(]|\s+-\d|\s+[a-z])")
 # `10 % 3` and `10 % -3` are remainders; `10%` and `10% - 3` are percentages.
-_REMAINDER = re.compile(r"%(?=\s*(?!of\b)[\w.(√])|(?<=\s)%(?=\s*-[\d.(])|%(?=-[\d.(])")
+_REMAINDER = re.compile(r"%(?=\s*(?!of\b)[\w.(√])|(?<=\s)%(?=\s*-[\d.(])")
+_REMAINDER_OR_PERCENT = re.compile(r"\S%-(?![\d.]+%)[\d.(]")
 _NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?"
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]*)?")
 _TOKEN = re.compile(rf"{_NUMBER}|[a-z]+[0-9]*|\*\*|//|\S")
@@ -46,4 +47,6 @@ def _plain(expression: str) -> str:
     text = " ".join(expression.translate(_FULL_WIDTH).translate(_SIGNS).lower().split())
     text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda raised: f"^({raised[0].translate(_SUPERSCRIPTS)})", text)
     text = text.replace("math.", "").lstrip("= ").rstrip("=?。 ")
+    if _REMAINDER_OR_PERCENT.search(text):
+        raise ToolError("%- could be a percentage or a remainder. Write it as 10% - 3, or as 10 mod -3.")
     return _REMAINDER.sub(" mod ", _TIMES_X.sub("*", text))

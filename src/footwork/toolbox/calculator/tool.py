@@ -45,6 +45,10 @@ def _settled(coarse: Fraction, fine: Fraction) -> Fraction:
     raise ToolError("The result would be lost in rounding. Simplify the expression.")
 
 
+class _Percentage(Fraction):
+    """A value that is written as a bare percentage. Any arithmetic on it gives a plain fraction."""
+
+
 class _Reader:
     """Recursive descent that calculates as it reads. Each method binds tighter than the one before."""
 
@@ -79,8 +83,17 @@ class _Reader:
 
     def _sum(self) -> Fraction:
         value = self._product()
+        of_one = isinstance(value, _Percentage) or value == 1  # Both readings agree on 1 + 5%, and on 20% + 5%.
         while sign := self._take(*_SUMS):
-            value = self._arithmetic.bounded(_SUMS[sign](value, self._product()))
+            term = self._product()
+            if isinstance(term, _Percentage) and not of_one:
+                whole, rate = (show(one, self._arithmetic.rounded).split()[0] for one in (value, term * 100))
+                raise ToolError(
+                    f"{whole} {sign} {rate}% can be read in two ways. For {rate}% of {whole}, write "
+                    f"{whole} * (1 {sign} {rate}%). For hundredths, write {whole} {sign} {rate} / 100."
+                )
+            of_one = of_one and isinstance(term, _Percentage)
+            value = self._arithmetic.bounded(_SUMS[sign](value, term))
         return value
 
     def _product(self) -> Fraction:
@@ -95,7 +108,8 @@ class _Reader:
             raise ToolError(f"The expression nests over the limit of {MAX_DEPTH} levels. Calculate it in parts.")
         self._depth += 1
         if self._take("-"):
-            value = -self._signed()
+            value = self._signed()
+            value = type(value)(-value)
         elif self._take("+"):
             value = self._signed()
         elif self._take("√"):
@@ -110,7 +124,7 @@ class _Reader:
         if self._take("!"):
             value = self._arithmetic.bounded(factorial(value))
         if self._take("%"):
-            value /= 100
+            value = _Percentage(value / 100)
         return self._arithmetic.power(value, self._signed()) if self._take("^") else value
 
     def _operand(self) -> Fraction:

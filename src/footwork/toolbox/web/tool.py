@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from footwork._support.threads import in_thread
 from footwork.core.errors import SetupError, ToolError
-from footwork.core.text import shorten, well_formed
+from footwork.core.results import Result
+from footwork.core.text import shorten
 from footwork.core.tools import Tool
 from footwork.toolbox.files.documents import pages_of
 from footwork.toolbox.files.pages import Unreadable, page_of
@@ -39,7 +40,7 @@ def web_tool(
 
         allowed = {host.strip().lower() for host in (*hosts, *os.environ.get("FOOTWORK_WEB_ALLOW", "").split(","))}
         found = await Downloader(allowed, int(max_megabytes * 1e6), seconds, resolver).get(url.strip(" \n<>\"'"))
-        return well_formed(await in_thread(lambda: _as_text(found, page or 1, page_tokens)))
+        return await in_thread(lambda: _as_text(found, page or 1, page_tokens))
 
     return Tool(web, read_only=True, timeout=seconds + 40)
 
@@ -56,6 +57,7 @@ def _as_text(found: "Download", page: int, page_tokens: int) -> str:
     encoding = known and ("gb18030" if known.name == "gbk" else known.codec_info.name)
     try:
         pages = pages_of(found.data, suffix, page_tokens, encoding, address=found.url)
-        return page_of(found.url, pages, page) if pages.total else f"{found.url} has no text. It may need a browser."
+        text = page_of(found.url, pages, page) if pages.total else f"{found.url} has no text. It may need a browser."
+        return Result(text, empty=not pages.total)
     except Unreadable as reason:
         raise ToolError(f"{found.url} {reason}") from reason
