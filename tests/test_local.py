@@ -90,7 +90,7 @@ def test_the_prefix_that_all_prompts_share_is_the_last_to_leave_the_disk(tiny, t
         asyncio.run(tiny.reply(Request("test", tuple(standing), 3, max_tokens=1, raw=True), lambda delta: None))
         return sorted(set(store.iterdir()) - before, key=lambda file: file.stat().st_mtime_ns)
 
-    shared, _, first = read("One table.")
+    shared, first = read("One table.")
     later = read("Another table.")
     assert later.index(first) < later.index(shared)
     for made in later:
@@ -102,6 +102,49 @@ def test_a_question_apart_from_the_run_does_not_make_the_engine_read_the_run_aga
     ask(tiny, story, max_tokens=1)
     ask(tiny, "Is this an order?", max_tokens=1, aside=True)
     assert ask(tiny, story + "When?", max_tokens=1).usage.cached_tokens > 100
+
+
+def test_a_long_read_is_reported_is_outside_the_timeout_and_survives_an_interruption(tiny, tmp_path, monkeypatch):
+    monkeypatch.setattr(prefixes, "PART", 300)
+    before, seen = set(prefixes.folder().iterdir()), []
+    text = "".join(f"Rule {at} of {tmp_path.name}: keep to the facts.\n" for at in range(50))
+    request = Request("test", (Message("system", text), Message("user", "Go.")), 1, max_tokens=1, raw=True)
+
+    def stop_halfway(delta):
+        seen.append(delta.progress)
+        if delta.progress.read > delta.progress.total / 2:
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        asyncio.run(tiny.reply(request, stop_halfway))
+    assert [one.read for one in seen] == sorted({one.read for one in seen}) and len({one.total for one in seen}) == 1
+    ask(tiny, "Something else.", max_tokens=1)
+
+    async def read_the_rest():
+        loop, passed = asyncio.get_running_loop(), []
+        clock = loop.time
+        loop.time = lambda: clock() + 400 * len(passed)  # Each batch seems to take most of the timeout.
+        return await tiny.reply(request, lambda delta: passed.append(delta) if delta.progress else None), passed
+
+    reply, passed = asyncio.run(read_the_rest())
+    assert len(passed) > 2 and reply.usage.input_tokens - reply.usage.cached_tokens < seen[0].total * 0.7
+    (file,) = set(prefixes.folder().iterdir()) - before
+    file.unlink()
+
+
+def test_a_prepared_model_has_only_the_task_left_to_read(tiny, tmp_path):
+    agent = Agent(tiny, instructions=f"Work in {tmp_path}. " * 20, strategy="react", max_steps=1)
+    asyncio.run(agent.prepare())
+    first = next(event for event in agent.stream("Hi") if isinstance(event, events.Replied)).reply.usage
+    assert first.input_tokens > 200 > 50 > first.input_tokens - first.cached_tokens
+
+
+@pytest.mark.parametrize(
+    "field", [{"type": "string", "format": "path"}, {"type": "array", "uniqueItems": True}, {"not": {"type": "null"}}]
+)
+def test_a_keyword_that_the_grammar_lacks_does_not_free_the_reply(tiny, field):
+    schema = {"type": "object", "properties": {"zq": field}, "required": ["zq"], "additionalProperties": False}
+    assert ask(tiny, "Write a poem.", schema=schema, max_tokens=6).text.startswith('{"zq":')
 
 
 def test_a_task_too_long_for_the_context_fails_with_the_cause(tiny):

@@ -34,7 +34,7 @@ from footwork.lessons.teaching import lesson_of
 from footwork.models.names import as_model
 from footwork.models.settings import Settings
 from footwork.run import Run
-from footwork.runtime import contracts, feed, forks, ids, left_streams, lookup, records, subagents, unnoticed
+from footwork.runtime import contracts, feed, forks, ids, left_streams, lookup, records, subagents, unnoticed, warming
 from footwork.runtime.blocking import without_blocking
 from footwork.runtime.claim import Watcher
 from footwork.runtime.driver import Driver, StandIn
@@ -411,6 +411,10 @@ class Agent(Generic[Own]):
     async def open(self) -> Abilities:
         """Get the model ready now, so that no run waits for a download."""
         return await self._driver.open(self.model)
+
+    async def prepare(self) -> None:
+        """Like `open`, and a local model also reads the part of its prompt that every task has."""
+        await warming.read_standing_prompts(self._driver)
 
     def check(self, run: Run | None = None, *, deps: object = None) -> None:
         """Raise `SetupError` unless this agent has what it takes to drive `run`, or a new run."""

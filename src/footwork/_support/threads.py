@@ -9,7 +9,7 @@ import inspect
 import os
 import queue
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from typing import Any, TypeVar
 
 from footwork.core.errors import SetupError
@@ -157,6 +157,16 @@ def wait_for(work: Callable[[], Awaitable[T]]) -> T:
         return future.result()
     except concurrent.futures.CancelledError:  # Ctrl-C at a prompt reaches the loop's thread and not this one.
         raise KeyboardInterrupt from None
+
+
+@contextlib.contextmanager
+def meanwhile(work: Coroutine[Any, Any, object]) -> Iterator[None]:
+    """Do `work` in the background until the block ends. Whatever comes of it is dropped."""
+    future = asyncio.run_coroutine_threadsafe(work, _background(os.getpid())[0])
+    try:
+        yield
+    finally:
+        future.cancel()
 
 
 @functools.cache

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import typer
 
-from footwork._support.threads import wait_for
+from footwork._support.threads import meanwhile, wait_for
 from footwork.agent import Agent
 from footwork.cli import agents, teach
 from footwork.cli import options as o
@@ -40,9 +40,10 @@ def chat(after: o.After = None, yes: o.Yes = False, strict: o.Strict = False, *,
     with output() as out:
         talk = _Chat(out, Session(out, yes=yes, strict=strict, again=flags.again()), flags, after)
         try:
-            while not talk.is_waiting and (line := read_line("you> ")) is not None and line.strip() not in _LEAVING:
-                if line.strip() and not talk.obey(line):
-                    talk.take_turn(line)
+            with meanwhile(talk.prepare()):
+                while not talk.is_waiting and (line := read_line("you> ")) is not None and line.strip() not in _LEAVING:
+                    if line.strip() and not talk.obey(line):
+                        talk.take_turn(line)
         except KeyboardInterrupt:
             raise typer.Exit(INTERRUPTED) from None
         if talk.last_run:
@@ -60,6 +61,11 @@ class _Chat:
         self._agent = self._new_agent()
         self.last_run = self._earlier.run_id if self._earlier else None
         self.all_done, self.is_waiting = True, False
+
+    async def prepare(self) -> None:
+        """Get a local model ready while the user types. A download would write over the prompt, so it waits."""
+        if sys.stdin.isatty() and getattr(self._model, "is_on_disk", False):
+            await self._agent.prepare()
 
     def take_turn(self, task: str) -> None:
         if self._flags.tools is None and set(default_tools(task)) - set(default_tools(self._tasks_with_files)):

@@ -95,7 +95,7 @@ def output(*, as_json: bool = False) -> Iterator[Output]:
     # A process that dies in C code takes the relay with it, and must not die without a word.
     faulthandler.enable(stderr, all_threads=False)
     # On one terminal, the answer need not be shown twice.
-    trace = Trace(stderr, answers=as_json or not (stdout.isatty() and stderr.isatty()))
+    trace = Trace(stderr, answers=as_json or not (stdout.isatty() and stderr.isatty()), ticks=True)
     reading, writing = os.pipe()
     os.dup2(writing, 1)
     os.dup2(writing, 2)
@@ -115,6 +115,7 @@ def output(*, as_json: bool = False) -> Iterator[Output]:
         os.dup2(stderr.fileno(), 2)
         relay.join(0.1)
         sys.stderr = original
+        trace.doing()
         trace.status()
 
 

@@ -46,6 +46,8 @@ class Session:
 
     def see_through(self, agent: Agent, begin: Callable[[], Run]) -> Run:
         try:
+            if getattr(agent.model, "is_on_disk", False):  # A download has a bar of its own.
+                self._out.trace.doing("loading the model")
             run = begin()
             while run.pending:
                 self._decide(agent, run)
@@ -57,11 +59,14 @@ class Session:
             if self.run_id:
                 self._report(agent.get(self.run_id))
             raise
+        finally:
+            self._out.trace.doing()
         self._report(run)
         return run
 
     def _decide(self, agent: Agent, run: Run) -> None:
         call, trace = run.pending[0], self._out.trace
+        trace.doing()
 
         def record(action: e.Action, **details: Any) -> None:
             trace(agent.decide(run.id, call.id, action, **details).events[-1])
@@ -75,6 +80,7 @@ class Session:
             trace.line("note", str(error))
 
     def _report(self, run: Run) -> None:
+        self._out.trace.doing()
         self._out.result(run, self._as_json)
         self._out.trace.account(run.state)
         if advice := next_steps(run, self._again):

@@ -101,12 +101,23 @@ class Reply:
 
 
 @dataclass(frozen=True)
+class Progress:
+    """How far a local model has got with the tokens of a prompt that it had not cached."""
+
+    read: int
+    total: int
+    seconds_left: int
+
+
+@dataclass(frozen=True)
 class Delta:
     """A piece of a reply that is still being written. Deltas are streamed and never stored."""
 
     text: str
     purpose: str = ""
     reasoning: bool = False
+    progress: Progress | None = None
+    """The model is still reading, so there is no text yet."""
 
 
 @dataclass(frozen=True)
@@ -146,6 +157,8 @@ class Abilities:
     """For a name such as "local", which means different models on different days: one that always means this one."""
     raw: bool = False
     """It can continue a document, with no chat template."""
+    good_at_calls: bool = False
+    """It is small, but of a family whose own function calling is to be trusted."""
     training: Training | None = None
     """It has an adapter, which it uses for the requests that ask for it."""
     # No strategy reads the rest, so they do not tell one seat from another.

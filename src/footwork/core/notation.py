@@ -1,5 +1,6 @@
 """Tools and calls written as Python, which is the shortest form that every model knows."""
 
+import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -40,6 +41,16 @@ def type_name(schema: Schema) -> str:
         else:
             names.append(_TYPES.get(form.get("type", ""), "Any"))
     return " | ".join(names)
+
+
+def json_rule(schema: Schema) -> str:
+    """The schema as a rule of a Lark grammar, for llguidance.
+
+    Free to choose its white space, a model may never stop. And unless it is lenient, llguidance drops the whole
+    grammar for one keyword that it does not know.
+    """
+    layout = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": ", "lenient": True}
+    return f"%json {json.dumps(schema | {'x-guidance': layout})}"
 
 
 def call_text(name: str, arguments: Mapping[str, Any]) -> str:

@@ -6,6 +6,7 @@ import re
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 JSON_STRING = r'"(?:[^"\\]|\\.)*"'
 """The pattern of one string in JSON, with its quotes."""
+_DIGITS = re.compile(r"[0-9]+")
 _HAN = re.compile(r"[\u4e00-\u9fff]")
 
 
@@ -24,8 +25,19 @@ def is_chinese(text: str) -> bool:
 
 
 def tokens(text: str) -> int:
-    """A guess at the tokens in `text`. A model that counts more says so, and the run then asks with less."""
-    return len(text.encode("utf-8", "replace")) // 3 + 1
+    """A guess at the tokens in `text`. A model that counts more says so, and the run then asks with less.
+
+    Three bytes make one, but Qwen spends one on each digit, and another on what stands before a number.
+    """
+    numbers = _DIGITS.findall(text)
+    return (len(text.encode("utf-8", "replace")) + 2 * (len(numbers) + sum(map(len, numbers)))) // 3 + 1
+
+
+def duration(seconds: float) -> str:
+    """A length of time as a person would write it."""
+    if seconds >= 7200:
+        return f"{seconds / 3600:.1f} hours"
+    return f"{seconds / 60:.0f} minutes" if seconds >= 90 else f"{seconds:.0f} s"
 
 
 def terms(text: str) -> set[str]:

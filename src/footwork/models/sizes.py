@@ -1,6 +1,9 @@
-"""How large a model is."""
+"""How large a model is, and what that says of it."""
 
 import re
+
+GOOD_AT_CALLS_FROM = {"qwen3": 3.5e9}
+"""By architecture, the size from which its maker's published scores for function calling match a large model's."""
 
 
 def parameters_in(label: object) -> float:
@@ -11,3 +14,7 @@ def parameters_in(label: object) -> float:
 
 def is_small(parameters: float) -> bool:
     return 0 < parameters < 5e9
+
+
+def is_good_at_calls(architecture: object, parameters: float) -> bool:
+    return is_small(parameters) and parameters >= GOOD_AT_CALLS_FROM.get(str(architecture), float("inf"))

@@ -134,7 +134,7 @@ class BackgroundRuns:
     async def open_model(self) -> None:
         """Early, so that no request waits for a download. A person can be the model even if this fails."""
         try:
-            await self.agent(person=False)
+            await (await self.agent(person=False)).prepare()
         except FootworkError as error:
             _LOG.error(inert(f"The model is not ready: {error}"))
 

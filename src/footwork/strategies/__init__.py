@@ -39,7 +39,7 @@ _BY_NAME: dict[str, Callable[[Seat], Strategy]] = {
     "steps": _steps,
     "trained": _trained,
 }
-VERSIONS = {"native": 0, "react": 0, "steps": 5, "trained": 1}
+VERSIONS = {"native": 0, "react": 0, "steps": 6, "trained": 1}
 """Raise one when a release changes what the strategy asks, or what it makes of the replies."""
 
 
@@ -60,7 +60,7 @@ def choose(name: str, abilities: Abilities) -> str:
         return name
     if abilities.training:
         return "trained"
-    if abilities.native and not abilities.small:
+    if abilities.native and (abilities.good_at_calls or not abilities.small):
         return "native"
     return "steps" if abilities.grammar or abilities.schema else "react"
 

@@ -1,4 +1,4 @@
-"""Two questions that a small model is asked about a request alone, with no tool or result in sight.
+"""Questions that a small model is asked apart from its run, with no tool or result in sight.
 
 Asked outright, it says yes to anything. As the next of a list of examples, it can tell.
 """
@@ -139,6 +139,42 @@ Request: 蛋白粉快没了，订十五箱
 Amounts: 15
 
 """
+ENDING_EXAMPLES = """\
+An assistant has replied to a request. Each reply is of one kind:
+answer: it gives what was wanted, or says that it has been done.
+question: it needs something from the user before it can go on.
+refusal: it could not or would not do what was wanted.
+
+Request: put Jo in pilates
+Reply: Jo is booked for Tuesday at 6. Is there anything else?
+Kind: answer
+
+Request: 给王芳的卡续费
+Reply: 请问要续几个月？
+Kind: question
+
+Request: turn the heating up
+Reply: Sorry, I can't control the heating. You could ask the caretaker.
+Kind: refusal
+
+Request: is there room in C5? if so add M07
+Reply: C5 is full, so I did not add M07.
+Kind: answer
+
+Request: cancel Sam's session
+Reply: There are two members called Sam. Tell me which one you mean.
+Kind: question
+
+Request: 通知李强来上课
+Reply: 短信发送失败，没能通知到他。
+Kind: refusal
+
+Request: 周三有瑜伽课吗
+Reply: 没有，瑜伽课在周二和周四。
+Kind: answer
+
+"""
+OUTCOMES: dict[str, e.Outcome] = {"answer": "completed", "question": "asked", "refusal": "gave_up"}
 
 
 def classify(request: str, abilities: Abilities) -> Asking[e.Classified]:
@@ -152,6 +188,13 @@ def amounts_in_words(request: str, abilities: Abilities) -> Asking[tuple[str, ..
     """The amounts that the request spells out, such as "2" for 两天."""
     line = yield from _writer(AMOUNT_EXAMPLES, request, abilities).line("amounts", "Amounts:", 16)
     return tuple(part.strip() for part in line.split(",") if part.strip().isdecimal())
+
+
+def outcome_of(answer: str, request: str, abilities: Abilities) -> Asking[e.Outcome]:
+    """Whether an answer in the model's own chat format completes the task, asks something back or gives up."""
+    writer = _writer(ENDING_EXAMPLES, clip(request, 100), abilities)
+    writer.add(labelled("Reply", clip(answer, 100)).rstrip())
+    return OUTCOMES[(yield from writer.choose("outcome", "Kind:", list(OUTCOMES)))]
 
 
 def _writer(examples: str, request: str, abilities: Abilities) -> Writer:

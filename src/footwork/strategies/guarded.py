@@ -19,11 +19,19 @@ class Guarded:
         if self._needs_kind(state):
             return [(yield from asides.classify(state.turn.request, self._abilities))]
         decision = yield from self._inner.think(state)
+        if isinstance(ended := decision[0], e.Ended) and self._lacks_outcome(ended, state):
+            outcome = yield from asides.outcome_of(ended.answer or "", state.turn.request, self._abilities)
+            decision = [replace(ended, outcome="gave_up" if outcome == "completed" and _fell_short(state) else outcome)]
         reviewed = guard.review(decision, state)
         if isinstance(call := decision[0], e.Requested) and _lacks_only_an_amount(reviewed, state):
             amounts = yield from asides.amounts_in_words(state.turn.request, self._abilities)
             return guard.review([replace(call, amounts_in_words=amounts)], state)
         return reviewed
+
+    def _lacks_outcome(self, ended: e.Ended, state: State) -> bool:
+        """Whether it is a small model's answer that does not say how the task came out, and the model can be asked."""
+        can_score = self._abilities.grammar or self._abilities.raw
+        return ended.status is e.Status.DONE and not ended.outcome and is_guarded(state) and can_score
 
     def _needs_kind(self, state: State) -> bool:
         """Whether anything depends on the kind of the request: a plan's conditions, or the vouching for an effect."""
@@ -32,6 +40,12 @@ class Guarded:
             return False
         can_score = self._abilities.grammar or self._abilities.raw
         return state.seat.strategy == "steps" or (can_score and setup.approve == "auto")
+
+
+def _fell_short(state: State) -> bool:
+    """Whether the last effect that it tried did not come about, whatever it says."""
+    tried = [call for call in state.turn.calls if not call.is_look_up]
+    return bool(tried) and tried[-1].key not in state.turn.done
 
 
 def _lacks_only_an_amount(reviewed: list[e.Event], state: State) -> bool:

@@ -40,7 +40,7 @@ class Trained:
         if move == "Call":
             name = yield from writer.choose("tool", "Call:", sorted(self._training.tools))
             return request(state, [(yield from writer.arguments(state.spec(name)))])
-        reply = yield from writer.text("answer", f"{move}:", ["End"])
+        reply = yield from writer.answer(f"{move}:", ["End"], turn.task)
         if not reply.text:
             return [e.Misread("The reply was empty.")]
         return [finish(state, reply.text, cut_off=reply.cut_off, outcome=ENDINGS[move])]

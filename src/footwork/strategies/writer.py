@@ -1,6 +1,5 @@
 """Have the model write the next piece of the record, by the best means that its server offers."""
 
-import json
 import math
 import re
 from collections.abc import Sequence
@@ -10,17 +9,19 @@ from dataclasses import replace
 from footwork.core.arguments import Schema
 from footwork.core.events import Outcome
 from footwork.core.model import Abilities, Message, Reply, Request
+from footwork.core.notation import json_rule
 from footwork.core.strategy import Asking
+from footwork.core.text import tokens
 from footwork.core.tools import ToolSpec
 from footwork.reading import Problem, Proposal, read_call
 from footwork.strategies.decisions import CUT_OFF
 from footwork.strategies.typed import closed
 
 ENDINGS: dict[str, Outcome] = {"Answer": "completed", "Ask": "asked", "Decline": "gave_up"}
+LONGEST_ANSWER = 400
+"""Tokens, or about a minute on a CPU. A small model that goes on for longer is mostly repeating itself."""
 RECORD_ENDS = ("\nRequest:", "\nEarlier request:", "\n# Tools", "\nCall:", "\nToday is", "\nResult:", "\nThought:")
 CONTINUE = "The last record above is unfinished. Write only what comes next in its last line"
-# One space after each separator, as in the examples. Free to choose its white space, a model may never stop.
-_LAYOUT = {"x-guidance": {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}}
 
 
 class Writer:
@@ -93,9 +94,11 @@ class Writer:
         reply = yield replace(request, grammar=grammar) if is_held else replace(request, stop=("\n",))
         return replace(reply, text=_without(lead, reply.text.strip().partition("\n")[0]))
 
-    def text(self, purpose: str, lead: str, endings: Sequence[str]) -> Asking[Reply]:
+    def answer(self, lead: str, endings: Sequence[str], task: str) -> Asking[Reply]:
         """The rest of the record. The model may go on to write a second of its `endings`, which is cut off."""
-        reply = yield replace(self._request(purpose, lead), stop=(*RECORD_ENDS, *(f"\n{one}" for one in endings)))
+        stop = (*RECORD_ENDS, *(f"\n{one}" for one in endings))
+        limit = LONGEST_ANSWER + min(tokens(task), 4 * LONGEST_ANSWER)  # A translation is as long as its original.
+        reply = yield replace(self._request("answer", lead), stop=stop, max_tokens=limit)
         return replace(reply, text=_without(lead, reply.text).replace("\n  ", "\n"))
 
     def arguments(self, spec: ToolSpec) -> Asking[Proposal | Problem]:
@@ -107,7 +110,7 @@ class Writer:
         attempts = []
         if self._abilities.grammar:
             # Without its line break, the grammar would push the model to add arguments rather than close the object.
-            grammar = f'start: " " call "\\n"\ncall: %json {json.dumps(schema | _LAYOUT)}'
+            grammar = f'start: " " call "\\n"\ncall: {json_rule(schema)}'
             attempts.append(replace(request, grammar=grammar))
         elif self._abilities.raw or not self._abilities.schema:
             attempts.append(replace(request, stop=("\n",) if self._abilities.raw else ("\nResult:",)))

@@ -9,9 +9,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from footwork.core.errors import SetupError
+from footwork.core.text import duration
 from footwork.models.local import disk, machine
 from footwork.models.local.checkpoint import read_json, read_tensors
-from footwork.models.local.progress import duration, say, size, steps_shown
+from footwork.models.local.progress import say, size, steps_shown
 from footwork.strategies.transcript import Part
 from footwork.training import int8
 from footwork.training.learner import MOST_TOKENS_KEPT, RANK, Learner, Tokenizer, device

@@ -13,11 +13,14 @@ from footwork.core import events as e
 from footwork.core.model import Delta, Usage
 from footwork.core.notation import call_text
 from footwork.core.state import State
-from footwork.core.text import as_json, shorten
+from footwork.core.text import as_json, duration, shorten
 from footwork.core.wording import language_of
 from footwork.views import question
+from footwork.views.status import Activity, reading
 
 MAX_LINES, MAX_CHARACTERS = 12, 1200
+LONG_READ = 45
+"""Seconds. A longer wait for a prompt to be read gets a line of its own, which a log keeps too."""
 _COLOURS = {"call": "36", "Action": "36", "goal": "35", "answer": "1;32", "Final Answer": "1;32", "error": "31"}
 _COLOURS |= dict.fromkeys(["waiting", "sent back", "escalated", "limit", "skipped", "warning", "cancelled"], "33") | {
     "failed": "1;31"
@@ -28,12 +31,14 @@ _LABEL_WIDTH = 10
 class Trace:
     """A watcher that writes to `stream`: coloured and live on a terminal, plain anywhere else."""
 
-    def __init__(self, stream: TextIO, *, whole: bool = False, answers: bool = True) -> None:
+    def __init__(self, stream: TextIO, *, whole: bool = False, answers: bool = True, ticks: bool = False) -> None:
+        """With `ticks`, the last line of a terminal counts the seconds. Nothing else may then write to it."""
         self._stream, self._whole, self._answers = stream, whole, answers
         self._live = stream.isatty() and os.environ.get("TERM") != "dumb"
         self._coloured = self._live and not os.environ.get("NO_COLOR")
         self._lock = threading.RLock()
-        self._draft, self._status_shown = "", False
+        self._draft, self._status_shown, self._told_of_read = "", False, False
+        self._activity = Activity(self.status, self._lock) if ticks and self._live else None
         self._usage, self._classic, self._step = Usage(), False, 0
         self._calls: dict[str, e.Requested] = {}
         self._used_by: dict[str, Usage] = {}
@@ -44,10 +49,40 @@ class Trace:
             os.system("")  # This turns on escape codes in the old Windows console.
 
     def __call__(self, event: e.Event | Delta) -> None:
+        self._tell(event)
         match event:
-            case Delta():
+            case Delta(progress=None):
                 self._draft = (self._draft + event.text)[-400:]
-                self.status(self._draft)
+                self.doing(self._draft.strip() or "writing")
+            case Delta(progress=progress) if progress:
+                self.doing(reading(progress))
+            case e.Begun() if call := self._calls.get(event.call_id):
+                self.doing(f"calling {call.name}")
+            case e.Held() | e.Prompted() | e.Delegated() | e.Decided() | e.Ended():
+                self.doing()
+            case _ if self._activity:
+                self.doing("" if self._asks_person() else "thinking")
+
+    def doing(self, text: str = "") -> None:
+        """Say on a terminal what is being waited for, until the next event."""
+        if self._activity:
+            self._activity.set(text)
+        elif text:
+            self.status(text)
+
+    def _asks_person(self) -> bool:
+        return any(
+            seat and seat.abilities.person for seat in (self._host, self._step < self._guest_until and self._guest)
+        )
+
+    def _tell(self, event: e.Event | Delta) -> None:
+        match event:
+            case Delta(progress=progress) if progress and progress.seconds_left > LONG_READ and not self._told_of_read:
+                self._told_of_read = True
+                self.line(
+                    "note",
+                    f"the model has {progress.total:,} tokens to read, which takes {duration(progress.seconds_left)}",
+                )
             case e.Started(setup=setup):
                 self._usage, self._classic, self._step = Usage(), setup.seat.strategy == "react", 0
                 self._host, self._guest_until = setup.seat, 0
@@ -124,7 +159,7 @@ class Trace:
         """Take up a run that has these events already, showing none of them."""
         stream, self._stream = self._stream, io.StringIO()
         for event in events:
-            self(event)
+            self._tell(event)
         self._stream = stream
 
     def account(self, state: State) -> None:
@@ -252,7 +287,8 @@ def _describe(seat: e.Seat) -> str:
 
 
 def _tokens(used: Usage) -> str:
-    return f"{used.input_tokens} tokens read ({used.cached_tokens} cached), {used.output_tokens} written"
+    """Without the cached tokens, which would count the standing prompt once for each pass."""
+    return f"{used.input_tokens - used.cached_tokens:,} tokens read, {used.output_tokens:,} written"
 
 
 def _columns(stream: TextIO) -> int:

@@ -12,8 +12,7 @@ import secrets
 import signal
 import sys
 import threading
-from collections.abc import AsyncIterator, Iterator
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -21,44 +20,15 @@ import httpx2
 
 from footwork._support import threads
 from footwork._support.network import client_for
-from footwork.core.errors import ContextOverflow, ModelError, SetupError
+from footwork.core.errors import ModelError, SetupError
+from footwork.core.model import Progress
 from footwork.models.local.machine import thread_count
+from footwork.models.local.slots import Slot, Turn
 
 VERSION = "2026.10.11549"
 _running: dict[tuple[Any, ...], "Engine"] = {}
 _starting = threading.Lock()
 atexit.register(_running.clear)  # The engine's threads must stop before the C++ runtime is torn down.
-
-
-@dataclass
-class Slot:
-    """One of the engine's caches. It holds the last prompt that it was given, and reads only what a later one adds."""
-
-    number: int
-    prefix: str | None = None
-    """The standing prefix that its prompt begins with."""
-    adapted: bool = False
-    """Whether it reads with the adapter."""
-
-
-@dataclass(frozen=True)
-class Turn:
-    """The use of one slot, for one request."""
-
-    client: httpx2.AsyncClient
-    slot: Slot
-
-    def addressed(self, body: dict[str, Any]) -> dict[str, Any]:
-        return body | {"id_slot": self.slot.number, "lora": [{"id": 0, "scale": int(self.slot.adapted)}]}
-
-    async def adapt(self, adapted: bool) -> None:
-        """Turn the adapter on or off. The engine empties the slot at its next request, so one is made at once."""
-        if self.slot.adapted != adapted:
-            self.slot.adapted, self.slot.prefix = adapted, None
-            await self.complete({"prompt": "\n", "n_predict": 0})
-
-    async def complete(self, body: dict[str, Any]) -> Any:
-        return checked((await self.client.post("/completion", json=self.addressed(body))).json())
 
 
 class Engine:
@@ -70,6 +40,7 @@ class Engine:
         # The server always listens on loopback. Only this process knows the key.
         self._key = secrets.token_urlsafe(24)
         self._busy = threading.Lock()
+        self._progress: Progress | None = None
         file = weights.stat()
         self.identity = ascii((xllamacpp.__version__, str(weights), file.st_size, file.st_mtime_ns))
         """Tells this build and these weights from any other."""
@@ -106,17 +77,34 @@ class Engine:
             ) from error
 
     @contextlib.asynccontextmanager
-    async def turn(self, *, aside: bool = False) -> AsyncIterator[Turn]:
-        """Have the engine to oneself. Runs on different event loops share it, so the lock is a thread's."""
-        while not self._busy.acquire(blocking=False):
-            await asyncio.sleep(0.01)
+    async def client(self) -> AsyncIterator[httpx2.AsyncClient]:
+        url, headers = self._server.listening_address, {"Authorization": f"Bearer {self._key}"}
         try:
-            url, headers = self._server.listening_address, {"Authorization": f"Bearer {self._key}"}
             async with client_for(url, base_url=url, headers=headers, timeout=None) as client:
-                yield Turn(client, self.aside if aside else self.main)
+                yield client
         except httpx2.HTTPError as error:
             raise ModelError(f"The local engine stopped answering ({type(error).__name__}).") from error
+
+    @contextlib.asynccontextmanager
+    async def turn(
+        self, *, aside: bool = False, on_progress: Callable[[Progress], None] = lambda _: None
+    ) -> AsyncIterator[Turn]:
+        """Have the engine to oneself. Runs on different event loops share it, so the lock is a thread's."""
+        shown = None
+        while not self._busy.acquire(blocking=False):
+            if (progress := self._progress) and progress is not shown:  # What it waits for is another's reading.
+                on_progress(shown := progress)
+            await asyncio.sleep(0.01)
+
+        def report(progress: Progress) -> None:
+            self._progress = progress
+            on_progress(progress)
+
+        try:
+            async with self.client() as client:
+                yield Turn(client, self.aside if aside else self.main, report)
         finally:
+            self._progress = None
             self._busy.release()
 
 
@@ -140,9 +128,6 @@ def shared_engine(weights: Path, adapter: Path | None, **options: Any) -> Engine
 def checked(body: Any) -> Any:
     """A reply of the engine's, unless it reports an error."""
     if error := body.get("error") if isinstance(body, dict) else None:
-        if error.get("type") == "exceed_context_size_error":
-            sizes = f"{error.get('n_prompt_tokens')} tokens, and the context holds {error.get('n_ctx')}"
-            raise ContextOverflow(f"The prompt has {sizes}. Shorten the task, or raise the context size.")
         raise ModelError(f"The local engine refused the request: {error.get('message')}")
     return body
 

@@ -63,5 +63,12 @@ def checked(path: Path) -> Path:
     return path
 
 
+def architecture(path: Path) -> str:
+    """Such as "qwen3". It is among a file's first settings, and the library would take seconds to read them all."""
+    with path.open("rb") as file:
+        found = re.search(rb"general\.architecture\x08\0{3}(.)\0{7}", start := file.read(4096), re.DOTALL)
+    return start[found.end() :][: found[1][0]].decode(errors="replace") if found else ""
+
+
 def _rank(name: str) -> int:
     return next((rank for rank, tag in enumerate(_PREFERENCE) if tag in name.lower()), len(_PREFERENCE))

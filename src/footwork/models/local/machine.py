@@ -4,6 +4,9 @@ import contextlib
 import os
 from pathlib import Path
 
+from footwork.core.errors import SetupError
+from footwork.models.local.progress import size
+
 _LIMITS = Path("/sys/fs/cgroup")
 
 
@@ -22,7 +25,22 @@ def free_memory() -> int:
     """Bytes."""
     import psutil
 
-    free = int(psutil.virtual_memory().available)
+    return _within_limit(psutil.virtual_memory().available)
+
+
+def require_memory(name: str, file_size: int) -> None:
+    """Raise if the machine could not run a model of this size, however few other programs ran."""
+    import psutil
+
+    needed = file_size + min(file_size * 3 // 4, 1_900_000_000)  # The rest is the cache of a full context.
+    if needed > (total := _within_limit(psutil.virtual_memory().total)):
+        raise SetupError(
+            f"{name} needs about {size(needed)} of memory, and this machine has {size(total)}, so it was not "
+            "downloaded. Choose a smaller model with -m local:OWNER/REPO, or a server, as in -m deepseek."
+        )
+
+
+def _within_limit(memory: int) -> int:
     with contextlib.suppress(OSError, ValueError):
-        free = min(free, int((_LIMITS / "memory.max").read_text()))
-    return free
+        return min(memory, int((_LIMITS / "memory.max").read_text()))
+    return memory

@@ -1,7 +1,6 @@
 """The `local` model."""
 
 import asyncio
-import json
 import os
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,19 +12,21 @@ import httpx2
 
 from footwork._support.threads import in_thread
 from footwork.core.errors import ContextOverflow, ModelError
-from footwork.core.model import Abilities, Delta, Model, Reply, Request, Usage
+from footwork.core.model import Abilities, Delta, Model, Progress, Reply, Request, Usage
+from footwork.core.notation import json_rule
 from footwork.models.http.failures import Failure, dropped
-from footwork.models.http.streaming import Draft, read_reply
-from footwork.models.local import adapters, markers, prefixes
-from footwork.models.local.engine import Engine, Turn, checked, require_engine, shared_engine
+from footwork.models.http.streaming import Draft
+from footwork.models.local import adapters, ggufs, markers, prefixes
+from footwork.models.local.engine import Engine, checked, require_engine, shared_engine
 from footwork.models.local.scores import least_likely, weigh
-from footwork.models.local.weights import default_spec, locate
+from footwork.models.local.slots import Turn
+from footwork.models.local.weights import default_spec, is_on_disk, locate
 from footwork.models.openai.reply import ChatDraft
 from footwork.models.openai.request import chat_body
 from footwork.models.profiles import COMPATIBLE
 from footwork.models.secrecy import storable
 from footwork.models.settings import DEFAULT_TIMEOUT, Settings, overlaid
-from footwork.models.sizes import is_small
+from footwork.models.sizes import is_good_at_calls, is_small
 
 DEFAULT_CONTEXT = 10240
 ASIDE_CONTEXT = 1536
@@ -54,6 +55,11 @@ class Local(Model):
         """The same, for what an adapter adds to the requests that use it."""
         return self._engine.adapter
 
+    @property
+    def is_on_disk(self) -> bool:
+        """Whether it opens with no download."""
+        return is_on_disk(self._weights)
+
     async def open(self) -> Abilities:
         if not self._abilities:
             require_engine()  # Before any download.
@@ -70,9 +76,9 @@ class Local(Model):
                 "slot_save_path": f"{self._store}{os.sep}",
             }
             self._engine = await in_thread(lambda: shared_engine(weights, adapter, **options))
-            async with self._engine.turn() as turn:
-                facts = (await turn.client.get("/v1/models")).json()["data"][0]["meta"]
-                template = (await turn.client.get("/props")).json()["chat_template_caps"]
+            async with self._engine.client() as client:
+                facts = (await client.get("/v1/models")).json()["data"][0]["meta"]
+                template = (await client.get("/props")).json()["chat_template_caps"]
             self._abilities = Abilities(
                 native=template["supports_tools"] and template["supports_tool_calls"],
                 schema=True,
@@ -80,6 +86,7 @@ class Local(Model):
                 raw=True,
                 training=trained.training if trained else None,
                 small=is_small(facts["n_params"]),
+                good_at_calls=is_good_at_calls(ggufs.architecture(weights), facts["n_params"]),
                 context=facts["n_ctx"],
                 serial=True,
                 in_process=True,
@@ -89,8 +96,18 @@ class Local(Model):
 
     async def reply(self, request: Request, emit: Callable[[Delta], None]) -> Reply:
         seconds = self._settings.get("timeout", DEFAULT_TIMEOUT)
+        deadline: asyncio.Timeout | None = None
+
+        def on_progress(progress: Progress) -> None:
+            if deadline and not deadline.expired():  # However long a prompt takes to read, the model is not stuck.
+                deadline.reschedule(asyncio.get_running_loop().time() + seconds)
+            emit(Delta("", progress=progress))
+
         try:
-            async with self._engine.turn(aside=request.aside) as turn, asyncio.timeout(seconds):
+            async with (
+                self._engine.turn(aside=request.aside, on_progress=on_progress) as turn,
+                asyncio.timeout(seconds) as deadline,
+            ):
                 client = turn.client
                 await turn.adapt(request.adapted)
                 chat = await markers.defuse(client, self._chat(request))
@@ -124,9 +141,7 @@ class Local(Model):
         else:
             prompt = await _prompt(turn.client, chat, request) + prefill
             path, body, draft = "/completion", self._completion(prompt, request), _CompletionDraft()
-        body = turn.addressed(overlaid(body, self._settings.get("extra", {})))
-        async with turn.client.stream("POST", path, json=body) as response:
-            return await read_reply(response, draft, emit, markers.mend)
+        return await turn.write(path, overlaid(body, self._settings.get("extra", {})), draft, emit, markers.mend)
 
     def _chat(self, request: Request) -> dict[str, Any]:
         thinking, temperature = self._settings.get("thinking", False), self._settings.get("temperature", 0)
@@ -137,12 +152,11 @@ class Local(Model):
     def _completion(self, prompt: str, request: Request) -> dict[str, Any]:
         body = {
             "prompt": prompt,
-            "stream": True,
             "stop": request.stop,
             "n_predict": self._limit(request),
             "temperature": self._settings.get("temperature", 0),
         }
-        if grammar := request.grammar or (request.schema and f"start: %json {json.dumps(request.schema)}"):
+        if grammar := request.grammar or (request.schema and f"start: {json_rule(request.schema)}"):
             body |= {"grammar": "%llguidance {}\n" + grammar, "n_probs": int(bool(request.grammar))}
         return body
 

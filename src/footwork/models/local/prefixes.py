@@ -9,11 +9,15 @@ import zlib
 from pathlib import Path
 
 from footwork._support import paths
-from footwork.models.local.engine import Engine, Turn
+from footwork.models.local.engine import Engine
+from footwork.models.local.scores import tokenize
+from footwork.models.local.slots import Turn
 
 DISK_BUDGET = 2 * 1024**3
 SHORTEST = 200
 """Characters. A shorter prefix is read again rather than given a file."""
+PART = 1500
+"""Characters that are read between two saves."""
 
 
 def folder() -> Path:
@@ -27,21 +31,30 @@ def folder() -> Path:
 
 
 async def load(engine: Engine, turn: Turn, prefixes: list[str], store: Path) -> int:
-    """Make sure that the slot has read `prefixes`, each of which extends the one before. Returns the tokens read."""
-    prefix = prefixes[-1] if prefixes else ""
-    if turn.slot.prefix == prefix:
-        return 0
-    read = 0
-    if len(prefix) >= SHORTEST:
+    """Make sure that the slot has read `prefixes`, each of which extends the one before. Returns the tokens read.
+
+    The first, which other agents share, is kept on disk, and so is the last. A long read is also saved as it goes,
+    so that an interruption loses little.
+    """
+    prefix, read = prefixes[-1] if prefixes else "", 0
+    if turn.slot.prefix != prefix and len(prefix) >= SHORTEST:
         turn.slot.prefix = None
-        names = [_name(engine, turn, one) for one in prefixes]
-        name = names[-1]
-        _keep(store, names)
-        if not await _restore(turn, store, name):
-            read = await load(engine, turn, prefixes[:-1], store)
-            turn.slot.prefix = None
-            read += (await turn.complete({"prompt": prefix, "n_predict": 0}))["timings"]["prompt_n"]
-            await _save(turn, store, name)
+        kept = {len(one) for one in (prefixes[0], prefix) if len(one) >= SHORTEST}
+        ends = sorted(kept | {prefix.rfind("\n", 0, at) + 1 for at in range(PART, len(prefix), PART)} - {0})
+        names = {end: _name(engine, turn, prefix[:end]) for end in ends}
+        _keep(store, list(names.values()))
+        done = 0
+        for end in reversed(ends):
+            if await _restore(turn, store, names[end]):
+                done = end
+                break
+        if done < len(prefix):
+            turn.expect(len(await tokenize(turn.client, prefix)))
+        for end in (end for end in ends if end > done):
+            read += (await turn.complete({"prompt": prefix[:end], "n_predict": 0}))["timings"]["prompt_n"]
+            await _save(turn, store, names[end], replaces=None if done in kept else names.get(done))
+            done = end
+        turn.expect(0)
     turn.slot.prefix = prefix
     return read
 
@@ -69,12 +82,14 @@ async def _restore(turn: Turn, store: Path, name: str) -> bool:
     return False
 
 
-async def _save(turn: Turn, store: Path, name: str) -> None:
+async def _save(turn: Turn, store: Path, name: str, replaces: str | None) -> None:
     draft = store / f"draft-{secrets.token_hex(6)}.kv"
     with contextlib.suppress(OSError):  # A full disk costs speed and nothing else.
         try:
             if await _slot(turn, "save", draft):
                 draft.replace(store / f"{name}-{_checksum(draft)}.kv")
+                for outdated in store.glob(f"{replaces}-*.kv") if replaces else ():
+                    outdated.unlink()
         finally:
             draft.unlink(missing_ok=True)
         used = 0

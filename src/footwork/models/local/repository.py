@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, get_args
 
 from footwork._support import paths
 from footwork.core.errors import SetupError
-from footwork.models.local import checkpoint, disk, ggufs
+from footwork.models.local import checkpoint, disk, ggufs, machine
 from footwork.models.local.progress import say
 
 if TYPE_CHECKING:
@@ -65,6 +65,7 @@ class Repository:
         files = await hub.list_files(self.id)
         choices = ggufs.models(files)
         if name := ggufs.choose(files, self.wanted):
+            machine.require_memory(self.id, sum(files[part].size for part in ggufs.parts(name)))
             if not self.wanted and len(choices) > 1:
                 say(f"Using {name}, one of {len(choices)} GGUF files. To choose, write local:{self.id}:FILE")
             downloaded = [await hub.download(files[part], self._folder) for part in ggufs.parts(name)]
@@ -95,9 +96,11 @@ class Repository:
             if name in files:
                 await hub.download(files[name], folder)
         convert.check_convertible(folder)
-        for name in checkpoint.shard_names(folder):
-            if name not in files:
-                raise checkpoint.Unconvertible(f"{self.id} lacks {name}")
+        shards = checkpoint.shard_names(folder)
+        if lacking := [name for name in shards if name not in files]:
+            raise checkpoint.Unconvertible(f"{self.id} lacks {lacking[0]}")
+        machine.require_memory(self.id, sum(files[name].size for name in shards) * 2 // 5)  # Once it is quantised.
+        for name in shards:
             await hub.download(files[name], folder)
 
     async def _convert(self, source: Path) -> Path:

@@ -9,7 +9,8 @@ import httpx2
 
 from footwork.core.model import Reply, Usage
 from footwork.core.text import JSON_STRING, is_prose
-from footwork.models.local.engine import Turn, checked
+from footwork.models.local.engine import checked
+from footwork.models.local.slots import Turn
 
 UNLIKELY = math.log(0.1)
 """A branch below this is not followed: its options share its probability."""

@@ -80,6 +80,12 @@ def _as_path(spec: str) -> Path:
         return Path(spec)
 
 
+def is_on_disk(spec: str) -> bool:
+    if match := _REPOSITORY.fullmatch(spec):
+        return bool(Repository(match[1], match[2] or "").cached())
+    return _as_path(spec).exists() if spec else bool((default := default_on_disk()) and default.cached())
+
+
 def default_on_disk() -> Repository | None:
     return next((one for one in (DEFAULT, *FALLBACKS) if one.cached() or one.cached_safetensors()), None)
 

@@ -13,7 +13,7 @@ from footwork.models.ollama.address import address
 from footwork.models.ollama.wire import OllamaDraft, sent_message, sent_tool, usage_of
 from footwork.models.secrecy import storable
 from footwork.models.settings import Settings, overlaid, token_limit
-from footwork.models.sizes import is_small, parameters_in
+from footwork.models.sizes import is_good_at_calls, is_small, parameters_in
 
 DEFAULT_CONTEXT = 10240
 _NO_PENALTIES = {"repeat_penalty": 1, "presence_penalty": 0, "frequency_penalty": 0}
@@ -73,9 +73,15 @@ class Ollama(Model):
         # Ollama quietly lowers the context to what the model was trained on.
         wanted = self._settings.get("context", DEFAULT_CONTEXT)
         trained = facts.get(f"{facts.get('general.architecture')}.context_length") or wanted
-        small = is_small(_parameters(shown))
-        native = "tools" in capabilities
-        return Abilities(native=native, schema=True, raw=True, small=small, context=min(wanted, trained), serial=True)
+        return Abilities(
+            native="tools" in capabilities,
+            schema=True,
+            raw=True,
+            small=is_small(_parameters(shown)),
+            good_at_calls=is_good_at_calls(facts.get("general.architecture"), _parameters(shown)),
+            context=min(wanted, trained),
+            serial=True,
+        )
 
     async def _body(self, request: Request) -> dict[str, Any]:
         context = (await self.open()).context or DEFAULT_CONTEXT

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import AsyncGenerator, AsyncIterator
+from dataclasses import asdict
 
 from sse_starlette import ServerSentEvent
 
@@ -17,7 +18,7 @@ async def messages(events: AsyncGenerator[e.Event | Delta], seen: int) -> AsyncI
     async with contextlib.aclosing(events):
         async for event in events:
             if isinstance(event, Delta):
-                yield message({"type": "Delta"} | vars(event))
+                yield message({"type": "Delta"} | asdict(event))
             else:
                 seen += 1
                 yield message(views.event(seen, event), id=str(seen))

@@ -19,7 +19,7 @@ def end(ending: str, state: State, progress: Progress, writer: Writer) -> Asking
     undone = [] if ending == "Ask" else _undone(progress)
     were_denied = set(undone) <= {call.name for call in progress.made if call.denied}
     opening = say("not_allowed" if were_denied else "not_done", language, calls=", ".join(undone)) if undone else ""
-    reply = yield from writer.text("answer", f"{leads[ending]} {opening}".strip(), list(leads.values()))
+    reply = yield from writer.answer(f"{leads[ending]} {opening}".strip(), list(leads.values()), turn.task)
     text = f"{opening} {reply.text}".strip()
     if not text:
         return give_up(turn, turn.limit) if turn.limit else e.Misread("The reply was empty.")

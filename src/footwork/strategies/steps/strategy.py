@@ -27,9 +27,11 @@ class Steps:
         self._abilities = abilities
 
     def think(self, state: State) -> Asking[list[e.Event]]:
-        space = room(state, self._abilities)
+        # An overflow halves the room. The first time, only the record gives way, so that the cached prompt stays.
+        spared = 2 if state.turn.overflows else 1
+        space = room(state, self._abilities) * spared
         standing = prompt.standing(state.setup, space)
-        budget = space - sum(tokens(message.text) for message in standing)
+        budget = (space - sum(tokens(message.text) for message in standing)) // spared
         cached, near = (prompt.solved(some, state) for some in lessons_shown(state, self._abilities))
         standing += (Message("system", cached),) if cached else ()
         intent = state.turn.intent

@@ -1,0 +1,89 @@
+"""Requests to one of the engine's slots, and how far the reading of their prompts has got."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import httpx2
+
+from footwork.core.model import Delta, Progress, Reply
+from footwork.models.http.failures import dropped
+from footwork.models.http.streaming import Draft, chunks, read_reply
+
+
+@dataclass
+class Slot:
+    """One of the engine's caches. It holds the last prompt that it was given, and reads only what a later one adds."""
+
+    number: int
+    prefix: str | None = None
+    """The standing prefix that its prompt begins with."""
+    adapted: bool = False
+    """Whether it reads with the adapter."""
+
+
+@dataclass
+class Turn:
+    """The use of one slot, for one request."""
+
+    client: httpx2.AsyncClient
+    slot: Slot
+    on_progress: Callable[[Progress], None]
+    _goal: int = 0
+    _start: tuple[int, float] | None = field(default=None, repr=False)
+
+    async def adapt(self, adapted: bool) -> None:
+        """Turn the adapter on or off. The engine empties the slot at its next request, so one is made at once."""
+        if self.slot.adapted != adapted:
+            self.slot.adapted, self.slot.prefix = adapted, None
+            await self.complete({"prompt": "\n", "n_predict": 0})
+
+    def expect(self, tokens: int) -> None:
+        """Report the next requests as parts of one read, of a prompt that has so many tokens."""
+        self._goal, self._start = tokens, None
+
+    async def complete(self, body: dict[str, Any]) -> dict[str, Any]:
+        """The engine's reply to a request for one token at most."""
+        reply: dict[str, Any] = {}
+        async with self.client.stream("POST", "/completion", json=self._addressed(body)) as response:
+            async for chunk in chunks(response):
+                reply |= {} if self.take_progress(chunk) else chunk
+        if not reply.get("stop"):
+            raise dropped()
+        return reply
+
+    async def write(
+        self, path: str, body: dict[str, Any], draft: Draft, emit: Callable[[Delta], None], clean: Callable[[str], str]
+    ) -> Reply:
+        """The reply that `draft` makes of the engine's stream."""
+        async with self.client.stream("POST", path, json=self._addressed(body)) as response:
+            return await read_reply(response, _Watched(draft, self), emit, clean)
+
+    def take_progress(self, chunk: dict[str, Any]) -> bool:
+        """Report the chunk, if all that it tells is how much of the prompt has been read."""
+        if not (counts := chunk.get("prompt_progress")):
+            return False
+        if counts["total"] > self._goal:
+            self.expect(counts["total"])
+        self._start = first, began = self._start or (counts["processed"], time.monotonic())
+        read, total = counts["processed"] - first, self._goal - first
+        if 0 < read < total:
+            self.on_progress(Progress(read, total, round((time.monotonic() - began) / read * (total - read))))
+        return True
+
+    def _addressed(self, body: dict[str, Any]) -> dict[str, Any]:
+        adapter = {"id": 0, "scale": int(self.slot.adapted)}
+        return body | {"id_slot": self.slot.number, "lora": [adapter], "stream": True, "return_progress": True}
+
+
+@dataclass(frozen=True)
+class _Watched:
+    draft: Draft
+    turn: Turn
+
+    def add(self, chunk: dict[str, Any]) -> list[Delta]:
+        return [] if self.turn.take_progress(chunk) else self.draft.add(chunk)
+
+    def finish(self) -> Reply:
+        return self.draft.finish()

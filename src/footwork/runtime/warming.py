@@ -1,0 +1,22 @@
+"""Have a model in this process read its standing prompts before the first task, which would wait minutes for that."""
+
+from dataclasses import replace
+
+from footwork import strategies
+from footwork._support.threads import in_thread
+from footwork.core import events as e
+from footwork.core.state import State
+from footwork.runtime.driver import Driver
+from footwork.strategies.asides import KINDS
+
+
+async def read_standing_prompts(driver: Driver) -> None:
+    """Send the first requests of a made-up run, for one token each. Nothing is recorded."""
+    if not (await driver.open(driver.model)).in_process or driver.strategy:
+        return
+    state = State([e.Started("", "Hello", await in_thread(lambda: driver.new_setup("Hello")))])
+    while request := next(strategies.make(state.seat).think(state), None):
+        await driver.model.reply(replace(request, max_tokens=1, weigh=(), grammar=None), lambda delta: None)
+        if not request.aside:
+            break
+        state.apply(e.Classified(dict.fromkeys(KINDS, 0.0)))
