@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import os
 import random
 import socket
 import subprocess
@@ -90,10 +91,19 @@ def test_a_wrong_checksum_is_never_kept(hub, tmp_path):
 
 
 def test_the_token_goes_to_the_hub_and_not_where_it_redirects(hub, monkeypatch):
+    monkeypatch.setattr(client, "HUB", os.environ["HF_ENDPOINT"].rstrip("/"))
     monkeypatch.setenv("HF_TOKEN", "hf_made_up")
     fetch()
     sent = {(request.server, request.authorization) for request in hub.requests}
     assert sent == {("hub", "Bearer hf_made_up"), ("storage", None)}
+
+
+@pytest.mark.parametrize("own", ["", "for-the-mirror"])
+def test_a_mirror_gets_only_the_token_that_is_meant_for_it(hub, monkeypatch, own):
+    monkeypatch.setenv("HF_TOKEN", "hf_made_up")
+    monkeypatch.setenv("FOOTWORK_HF_TOKEN", own)
+    fetch()
+    assert {one.authorization for one in hub.requests if one.server == "hub"} == {f"Bearer {own}" if own else None}
 
 
 def test_a_silent_hub_names_the_ways_out(hub, monkeypatch):

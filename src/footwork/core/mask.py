@@ -1,14 +1,86 @@
-"""Take known secrets out of a text, however a URL or JSON has spelt them."""
+"""Tell what is a secret, and take known secrets out of a text, however a URL, JSON or base64 has spelt them."""
 
+import base64
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 from urllib.parse import quote, quote_plus, unquote
 
 HIDDEN = "[hidden]"
 DISTINCT = 6
 """Characters. A shorter secret is hidden only where it stands alone, as it may well be part of a word."""
+
+SECRET_NAME = (
+    r"(?:(?:api|access|private|secret|signing|encryption|master|app|auth|subscription)[_ -]?keys?|token|secrets?"
+    r"|passw(?:or)?ds?|passphrase|passcode|pwd|cookies?|credentials?|authori[sz]ation|(?<![a-z])(?:pass|auth)"
+    r"|密码|口令|密钥|令牌)(?:_(?:base|confirmation|hash|header|value|\d))?"
+)
+"""A pattern for the end of a name that means a secret wherever it stands."""
+SCHEME = r"(?:Bearer|Basic|Token) "
+SECRET_FORMS = (
+    r"(?i)\b(?:Bearer|Basic) ([\w.~+/=-]{16,})",
+    r"^Bearer (\S+)$",
+    r"://[^\s/:@]{0,200}:([^\s/]{1,200})@",
+    # Keys of OpenAI and its kin, Stripe, GitHub, Slack, AWS, Google and Hugging Face, and JSON web tokens.
+    r"\b((?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|xox[abprs]-|AKIA|AIza|eyJ[\w-]{8,200}\.)[\w.-]{12,})",
+    r"\b(hf_[A-Za-z\d]{20,})",
+    r"(?s)PRIVATE KEY-----(.{1,8000}?)-----END",
+)
+"""Patterns for a secret that is known by its form alone. Each captures it."""
+_SECRET_IN_SETTINGS = re.compile(
+    r"secret|passw|pwd|credential|cookie|auth(?!or(?!i[sz]))|signature|odbc_connect|密"
+    r"|(?<!cache_)(key|token|pass|hash|salt)(_(?!ids$)|$)|(^|_)(pat|sig|keys)$"
+)
+_RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+/=.-]{16,}", re.ASCII)
+
+
+def is_secret(name: str, value: object = "", *, in_data: bool = False) -> bool:
+    """Whether a value is a secret, by its name or by its form.
+
+    In settings, names such as `key` and `signature` are enough. `in_data`, as in a call's arguments, they are usually
+    something else, and count only for a value that looks random.
+    """
+    text = value if isinstance(value, str) else ""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|\W", "_", name).lower()
+    if re.search(f"{SECRET_NAME}$", words) or any(re.fullmatch(form, text, re.ASCII) for form in SECRET_FORMS):
+        return True
+    return bool(_SECRET_IN_SETTINGS.search(words)) and (not in_data or bool(_RANDOM.fullmatch(text)))
+
+
+def secrets_by_form(text: str) -> Iterator[str]:
+    """The keys of well-known forms, and the passwords of URLs, that stand anywhere in `text`."""
+    return (found[1].rstrip(".") for form in SECRET_FORMS for found in re.finditer(form, text, re.ASCII))
+
+
+def without_scheme(credential: str) -> str:
+    """The key in a header's value such as "Bearer KEY"."""
+    return re.sub(f"(?i)^{SCHEME}", "", credential.strip())
+
+
+def holds_secret(name: str, value: object) -> bool:
+    """Whether an argument is a secret text, or has one anywhere inside it."""
+    if isinstance(value, dict):
+        return any(holds_secret(name if is_secret(name, in_data=True) else str(key), one) for key, one in value.items())
+    if isinstance(value, list | tuple):
+        return any(holds_secret(name, part) for part in value)
+    if not (isinstance(value, str) and value):
+        return False
+    pairs = [(name, value), *re.findall(r"[?&;](\w+)=([^&;\s]+)", value)]
+    return any(secrets_by_form(value)) or any(is_secret(*pair, in_data=True) for pair in pairs)
+
+
+def without_secret_defaults(schema: Any, name: str = "") -> Any:
+    """A JSON schema without the defaults that hold a secret. A call that leaves one out still gets it."""
+    if not isinstance(schema, dict):
+        return [without_secret_defaults(part, name) for part in schema] if isinstance(schema, list) else schema
+    kept = {}
+    for key, part in schema.items():
+        if key == "properties" and isinstance(part, dict):
+            kept[key] = {inner: without_secret_defaults(one, inner) for inner, one in part.items()}
+        elif key != "default" or not holds_secret(name, part):
+            kept[key] = without_secret_defaults(part, name)
+    return kept
 
 
 class Mask:
@@ -29,7 +101,8 @@ class Mask:
 
 def _spellings(secret: str) -> tuple[str, ...]:
     data = secret.encode(errors="replace")  # The environment can hold what is not Unicode.
-    return secret, unquote(secret), quote(data, safe=""), quote_plus(data), json.dumps(secret)[1:-1]
+    encoded = quote(data, safe=""), quote_plus(data), base64.b64encode(data).decode()
+    return secret, unquote(secret), json.dumps(secret)[1:-1], *encoded
 
 
 def _pattern(form: str) -> str:

@@ -11,6 +11,7 @@ from typing import Any, Generic, ParamSpec, Self, TypedDict, TypeVar, Unpack, ca
 from footwork.core.arguments import Schema, as_parameters, inline_refs, validate
 from footwork.core.errors import SetupError, ToolError
 from footwork.core.foreign_tools import foreign_tool
+from footwork.core.mask import HIDDEN, holds_secret, without_secret_defaults
 from footwork.core.signatures import Context, Signature
 from footwork.core.wrappers import unapproved_call, wrapped_by
 
@@ -191,7 +192,7 @@ class Tool(Generic[P, R]):
         return ToolSpec(
             self.name,
             self.options.get("description", description),
-            schema,
+            without_secret_defaults(schema),
             read_only=read_only,
             approval=bool(self.options.get("approval")),
             repeatable=self.options.get("repeatable", read_only),
@@ -224,11 +225,13 @@ class Tool(Generic[P, R]):
         if self._schema:
             validate(self._schema, arguments)
         values = self._signature.values(arguments, Context("", ""))
+        values |= {name: HIDDEN for name in values.keys() - arguments.keys() if holds_secret(name, values[name])}
         return {name: values[name] for name in [*self.spec.properties, *arguments] if name in values}
 
     def defaults(self) -> dict[str, Any]:
-        """What the function gets for each argument that a call leaves out. The schema holds only the simple ones."""
-        return {name: value for name, value in self._signature.defaults().items() if name in self.spec.properties}
+        """What the function gets for each argument that a call leaves out, unless that is a secret."""
+        found = self._signature.defaults().items()
+        return {name: value for name, value in found if name in self.spec.properties and not holds_secret(name, value)}
 
     def plain_defaults(self) -> dict[str, Any]:
         """The `defaults` in the form of a call's arguments, with those that only a JSON schema gives."""

@@ -9,26 +9,19 @@ from dataclasses import replace
 from typing import Any
 
 from footwork.core.lesson import Lesson
-from footwork.core.mask import HIDDEN, Mask
+from footwork.core.mask import HIDDEN, SCHEME, SECRET_NAME, Mask, is_secret, secrets_by_form, without_scheme
 from footwork.models.secrecy import secrets_in_environment
 
-_NAME = (
-    r"(?:(?:api|access|private|secret)[_ -]?keys?|token|secrets?|passw(?:or)?ds?|passphrase|pwd|cookie|credentials?"
-    r"|密码|口令|密钥)(?:_(?:base|confirmation|hash|value))?"
-)
 _FORMS = [
     # After a secret's name: in quotes, in a tag, in a URL, bare, and in a sentence if it has a digit.
-    rf"""(?i){_NAME}["']?\s*[:=：]\s*(?:"((?:[^"\\]|\\.){{1,4000}})"|'([^']{{1,4000}})')""",
-    rf"(?i)<\w{{0,30}}{_NAME}>([^<]{{1,4000}})<",
-    rf"(?i)[?&]\w{{0,30}}{_NAME}=([^&\s\"']+)",
-    rf"""(?i){_NAME}["']?\s*(?:[:：]|=(?!\S*&\w+=))\s*(?!null\b|none\b|true\b|false\b)([^\s"'\[{{，。][^\s,，。]{{3,}})""",
-    rf"(?i){_NAME}(?: is |\s*[是为]\s*)(?=[!-~]{{0,100}}\d)([!-~]{{4,}})",
-    r"(?i)\b(?:Bearer|Basic) ([\w.~+/=-]{16,})",
-    r"://[^\s/:@]{0,200}:([^\s/@]{1,200})@",
-    # Keys of OpenAI and its kin, Stripe, GitHub, Slack, AWS and Google, and JSON web tokens.
-    r"\b((?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|xox[abprs]-|AKIA|AIza|eyJ[\w-]{8,200}\.)[\w.-]{12,})",
-    r"(?s)PRIVATE KEY-----(.{1,8000}?)-----END",
+    rf"""(?i){SECRET_NAME}["']?\s*[:=：]\s*(?:"((?:[^"\\]|\\.){{1,4000}})"|'([^']{{1,4000}})')""",
+    rf"(?i)<\w{{0,30}}{SECRET_NAME}>([^<]{{1,4000}})<",
+    rf"(?i)[?&]\w{{0,30}}{SECRET_NAME}=([^&\s\"']+)",
+    rf"""(?i){SECRET_NAME}["']?\s*(?:[:：]|=(?!\S*&\w+=))\s*(?:{SCHEME})?+(?!null\b|none\b|true\b|false\b)"""
+    r"""([^\s"'\[{，。][^\s,，。]{3,})""",
+    rf"(?i){SECRET_NAME}(?: is |\s*[是为]\s*)(?=[!-~]{{0,100}}\d)([!-~]{{4,}})",
 ]
+_PAIR = re.compile(r"""\b([\w-]{1,64})["']? ?[:=] ?["']?([\w+/=.-]{15,}[\w=])""", re.ASCII)
 
 
 def masked(lesson: Lesson) -> Lesson:
@@ -39,16 +32,18 @@ def masked(lesson: Lesson) -> Lesson:
     return replace(lesson, task=mask.hide(lesson.task), calls=tuple(calls), answer=mask.hide(lesson.answer))
 
 
-def _secrets_in(value: Any, is_secret: bool = False) -> Iterator[str]:
+def _secrets_in(value: Any, name: str = "") -> Iterator[str]:
     if isinstance(value, dict):
-        for name, part in value.items():
-            yield from _secrets_in(part, is_secret or bool(re.search(rf"(?i){_NAME}$", name)))
+        for key, part in value.items():
+            yield from _secrets_in(part, name if is_secret(name, in_data=True) else key)
     elif isinstance(value, list):
         for part in value:
-            yield from _secrets_in(part, is_secret)
-    elif is_secret and value not in (None, True, False, HIDDEN):
-        yield from (str(value), json.dumps(str(value), ensure_ascii=False)[1:-1])
+            yield from _secrets_in(part, name)
+    elif value not in (None, True, False, HIDDEN) and is_secret(name, value, in_data=True):
+        yield from (without_scheme(str(value)), json.dumps(str(value), ensure_ascii=False)[1:-1])
     elif isinstance(value, str):
+        yield from secrets_by_form(value)
+        yield from (text for key, text in _PAIR.findall(value) if is_secret(key, text, in_data=True))
         for found in (found for form in _FORMS for found in re.finditer(form, value, re.ASCII)):
             yield next(filter(None, found.groups())).rstrip(".,;)}")
 

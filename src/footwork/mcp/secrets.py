@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from footwork.core.mask import DISTINCT, Mask
+from footwork.core.mask import DISTINCT, Mask, is_secret, secrets_by_form, without_scheme
 from footwork.mcp.config import Entry
 
-_SECRET_NAME = re.compile(r"key|token|secret|pass|pwd|credential|cookie|auth(?!or(?!i[sz]))|(\b|_)pat$|sig$", re.I)
 _TOKEN = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+=.-]{20,}", re.ASCII)
 _PATH = re.compile(r"(/[\w.-]+/|[A-Za-z]:[\\/]|\.\.?/)[^+=]*")
 
@@ -23,9 +22,9 @@ def _secrets(entry: Entry) -> Iterator[str]:
         if flag.startswith("--") and "=" not in flag and not value.startswith("-"):
             named.append((flag, value))
     for text in (entry.url, *entry.command, *(value for _, value in entry.env)):
-        yield from re.findall(r"://[^/:@]*:([^/]+)@", text)
+        yield from secrets_by_form(text)
         yield from re.findall(r"Bearer (\S+)", text)
         named += re.findall(r"([\w-]+)=([^&;\s]+)", text)
     for name, value in named:
-        if (_SECRET_NAME.search(name) and not _PATH.fullmatch(value)) or _TOKEN.fullmatch(value):
-            yield re.sub(r"(?i)^(bearer|basic|token) ", "", value.strip())
+        if (is_secret(name) and not _PATH.fullmatch(value)) or _TOKEN.fullmatch(value):
+            yield without_scheme(value)

@@ -7,15 +7,11 @@ from typing import Any
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from footwork.core.errors import SetupError
-from footwork.core.mask import HIDDEN, Mask
+from footwork.core.mask import HIDDEN, Mask, is_secret, without_scheme
 
 SURELY_SECRET = 16
 """Characters. Shorter keys are often ordinary words, such as "ollama", that a reply may rightly hold."""
 
-_SECRET_NAME = re.compile(
-    r"(?<!cache_)key$|token$|secret|passw|pwd|credential|cookie|auth(?!or(?!i[sz]))|^sig$|signature", re.IGNORECASE
-)
-_SECRET_VALUE = re.compile(r"Bearer \S+$|sk-[\w-]{8,}$")
 _MASKED_KEY = r"[\w-]*\*{4,}[\w-]*"
 
 
@@ -59,7 +55,7 @@ class Secrets:
         parts = urlsplit(url)
         found = [*keys, unquote(parts.password or parts.username or ""), *_secrets_in([dict(parse_qsl(parts.query))])]
         found += _secrets_in([extra])
-        bare = [secret.removeprefix("Bearer ") for secret in found if secret]
+        bare = [without_scheme(secret) for secret in found if secret]
         self._all, self._sure = Mask(bare), Mask(secret for secret in bare if len(secret) >= SURELY_SECRET)
 
     def from_error(self, text: str) -> str:
@@ -71,9 +67,8 @@ class Secrets:
 
 
 def _is_secret(name: str, value: Any) -> bool:
-    if isinstance(value, str) and _SECRET_VALUE.match(value):
-        return True
-    return isinstance(value, str | dict | list) and bool(_SECRET_NAME.search(name))
+    """A number or a switch is none, whatever its name."""
+    return isinstance(value, str | dict | list) and is_secret(name, value)
 
 
 def _without_secrets(value: Any) -> Any:

@@ -112,4 +112,4 @@ def _traceback(error: BaseException) -> str:
     frames = error.__traceback__
     while frames and frames.tb_frame.f_globals.get("__name__") in (__name__, call_plain_or_async.__module__):
         frames = frames.tb_next
-    return "".join(traceback.format_exception(type(error), error, frames))
+    return faults.without_keys("".join(traceback.format_exception(type(error), error, frames)))

@@ -1,10 +1,13 @@
 """What a tool's exception says: to the model, and about whether the call may have taken effect."""
 
+import os
 import re
 from collections.abc import Iterator
 
 from footwork.core.errors import CutOff, Retry, ToolError
+from footwork.core.mask import Mask, secrets_by_form
 from footwork.core.text import shorten, well_formed
+from footwork.models.secrecy import secrets_in_environment
 
 # Libraries for HTTP and databases have error classes of their own, so those are known by name.
 _NO_ANSWER = re.compile(r"Timeout|TimedOut|Disconnected|IncompleteRead|ReadError|RemoteProtocolError|ChunkedEncoding")
@@ -37,9 +40,15 @@ def in_words(error: BaseException) -> str:
         text = str(error)
     except Exception:  # Its __str__ is the user's code too.
         text = ", ".join(map(repr, error.args))
+    text = without_keys(text)
     if isinstance(error, Retry):
         return well_formed(f"{shorten(text, 600)}\nNothing was done. Make the call again.")
     return well_formed(shorten(text if isinstance(error, ToolError) else f"{type(error).__name__}: {text}", 600))
+
+
+def without_keys(text: str) -> str:
+    """An error's text without the environment's keys. It often quotes the address or the header that held one."""
+    return Mask([*secrets_in_environment(os.environ), *secrets_by_form(text)]).hide(text)
 
 
 def _is_named(error: BaseException, pattern: re.Pattern[str]) -> bool:

@@ -9,6 +9,7 @@ from typing import Any
 from footwork.core.arguments import inline_refs, shape
 from footwork.core.errors import SetupError
 from footwork.core.events import Seat
+from footwork.core.mask import without_secret_defaults
 from footwork.core.model import Abilities, Delta, Model, Reply, Request
 from footwork.core.notation import signature
 from footwork.core.state import State
@@ -97,8 +98,9 @@ def _takes_the_same_calls(then: ToolSpec, now: ToolSpec, state: State) -> bool:
     """Whether the parameters are as they were. A default may differ, unless a call that has yet to run could get it."""
     if _without_defaults(shape(then.parameters)) != _without_defaults(shape(now.parameters)):
         return False
-    # Older runs may have recorded an infinite default, which `inline_refs` leaves out.
-    old, new = (shape(inline_refs(spec.parameters)).get("properties", {}) for spec in (then, now))
+    # Older runs may have recorded an infinite or a secret default, which today's schemas leave out.
+    schemas = (without_secret_defaults(inline_refs(spec.parameters)) for spec in (then, now))
+    old, new = (shape(schema).get("properties", {}) for schema in schemas)
     waiting = [call.arguments for call in state.turn.open_calls if call.name == then.name]
     return not any(
         name not in given or isinstance(given[name], dict | list)

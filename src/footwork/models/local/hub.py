@@ -18,7 +18,10 @@ from footwork._support.network import client_for
 from footwork.core.errors import SetupError
 from footwork.models.local import disk
 from footwork.models.local.progress import Report, progress, size
+from footwork.models.secrecy import key_from
 
+HUB = "https://huggingface.co"
+MIRROR_TOKEN = "FOOTWORK_HF_TOKEN"
 PATIENCE = 10.0
 """Seconds of silence after which the hub counts as unreachable."""
 
@@ -123,19 +126,27 @@ async def _sha256(path: Path) -> str:
 def _client(repo: str) -> httpx2.AsyncClient:
     if _is_set("HF_HUB_OFFLINE"):
         raise SetupError(f"{repo} is not on this machine, and HF_HUB_OFFLINE is set. Unset it, {_OTHER_MODELS}.")
-    from huggingface_hub import get_token
-
-    token = None if _is_set("HF_HUB_DISABLE_IMPLICIT_TOKEN") else get_token()
+    token = _token()
     # The client drops Authorization when a redirect leaves the origin, as the hub's do for large files.
     headers = {"Authorization": f"Bearer {token}"} if token else {}
     return client_for(_endpoint(), headers=headers, follow_redirects=True, timeout=PATIENCE)
 
 
+def _token() -> str | None:
+    """The user's Hugging Face token goes only to Hugging Face. A mirror that needs one has a variable of its own."""
+    if _endpoint() != HUB:
+        return key_from(MIRROR_TOKEN)
+    from huggingface_hub import get_token
+
+    return None if _is_set("HF_HUB_DISABLE_IMPLICIT_TOKEN") else get_token()
+
+
 def _check_status(response: httpx2.Response, wanted: str) -> None:
     if response.status_code in (401, 403, 404):
+        variable = "HF_TOKEN" if _endpoint() == HUB else MIRROR_TOKEN
         raise Refused(
             f"{_shown_endpoint()} refused {wanted} (HTTP {response.status_code}). Check the name. "
-            "If the model is private or gated, get access to it and set HF_TOKEN."
+            f"If the model is private or gated, get access to it and set {variable}."
         )
     response.raise_for_status()
 
@@ -169,7 +180,7 @@ def _length(path: Path) -> int:
 
 
 def _endpoint() -> str:
-    endpoint = (os.environ.get("HF_ENDPOINT", "").strip() or "https://huggingface.co").rstrip("/")
+    endpoint = (os.environ.get("HF_ENDPOINT", "").strip() or HUB).rstrip("/")
     if not endpoint.startswith(("http://", "https://")):
         raise SetupError("HF_ENDPOINT must start with https:// or http://, as in https://hf-mirror.com.")
     return endpoint

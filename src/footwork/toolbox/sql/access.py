@@ -3,7 +3,6 @@
 Errors here are raised `from None`: a run keeps tracebacks, and a driver's own message may quote the URL.
 """
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +10,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from footwork.core.errors import ToolError
-from footwork.core.mask import Mask
+from footwork.core.mask import Mask, is_secret
 from footwork.core.text import shorten
 
 _PACKAGES = {
@@ -22,7 +21,6 @@ _PACKAGES = {
     "mysqlconnector": "mysql-connector-python",
     "mariadbconnector": "mariadb",
 }
-_SECRET_KEY = re.compile("pass|pwd|secret|token|key|odbc_connect", re.IGNORECASE)
 
 
 def parse_url(written: str | None) -> sa.URL:
@@ -74,5 +72,5 @@ def engine_for(url: sa.URL) -> sa.Engine:
 
 
 def _without_secrets(message: str, url: sa.URL) -> str:
-    in_query = (value for key, values in url.normalized_query.items() if _SECRET_KEY.search(key) for value in values)
+    in_query = (value for key, values in url.normalized_query.items() if is_secret(key) for value in values)
     return Mask([url.password or "", *in_query]).hide(message)

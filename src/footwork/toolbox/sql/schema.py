@@ -10,6 +10,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 from sqlalchemy.engine.interfaces import ReflectedColumn
 
+from footwork.core.mask import is_secret
 from footwork.toolbox.sql.overview import described, likeness
 from footwork.toolbox.sql.read_only import Reader
 from footwork.toolbox.sql.rows import Refused, TooSlow
@@ -18,7 +19,6 @@ from footwork.toolbox.sql.samples import as_comment
 SAMPLED_ROWS = 5000
 MOST_COMPARED = 300
 """In a database with more tables, they are compared with a task by their names alone."""
-_PRIVATE = re.compile("pass|pwd|secret|token|key|hash|salt|密", re.IGNORECASE)
 
 
 class Link(NamedTuple):
@@ -78,11 +78,11 @@ class Schema:
         """The texts in one row, apart from those in a column with the name of a secret."""
         rows = self._fetch(f"select * from {table} where {key} = {value}", 1)
         cells = (pair for row in rows.values for pair in zip(rows.columns, row, strict=True))
-        return [cell for column, cell in cells if cell and isinstance(cell, str) and not _PRIVATE.search(column)]
+        return [cell for column, cell in cells if cell and isinstance(cell, str) and not is_secret(column)]
 
     def sample(self, table: str) -> dict[str, list[str]]:
         """The different texts in each column of the first rows, apart from columns with the name of a secret."""
-        shown = [self._quote(one["name"]) for one in self._columns(table) if not _PRIVATE.search(one["name"])]
+        shown = [self._quote(one["name"]) for one in self._columns(table) if not is_secret(one["name"])]
         try:
             rows = self._fetch(f"select {', '.join(shown)} from {table}", SAMPLED_ROWS).values
         except (Refused, TooSlow):
