@@ -1,13 +1,15 @@
 """Where the command line's task comes from, and which tools it turns on."""
 
 import json
+import re
 import subprocess
 import sys
 
 import pytest
 from support import act, final, script
 
-from footwork.cli.default_tools import default_tools
+from footwork.cli.default_tools import USUAL, default_tools
+from footwork.runtime.tool_sources import load_all
 
 
 @pytest.fixture
@@ -70,7 +72,26 @@ def test_files_is_on_for_a_task_that_names_one(tmp_path, monkeypatch, task, name
     (tmp_path / "old notes").mkdir()
     for name in ("合同.docx", "old notes/a.md", "a", "a.txt"):
         (tmp_path / name).touch()
-    assert default_tools(task) == ["calculator", "pdf", "database", "wikipedia", *["files"] * named]
+    assert [one.name for one in load_all(default_tools(task))] == [*USUAL, *["files"] * named]
+
+
+def test_a_task_gets_the_files_that_it_names_and_no_others(footwork, tmp_path):
+    (tmp_path / "sub").mkdir()
+    for name in ("新合同 a&b.txt", "合同 a&b.txt", "sub/keys.json", "keys.json", "sales.csv", "pay.csv"):
+        (tmp_path / name).write_text(f"word,n\n<{name}>,1\n", encoding="utf-8")
+    reads = [act("files", path=name) for name in ("合同 a&b.txt", "keys.json", "sub/../pay.csv", "")]
+    queries = [act("tables", query=f"select * from {name}") for name in ("pay", "sales", "'pay.csv'")]
+    model = script(tmp_path, *reads, act("files", search="word"), *queries, final())
+
+    def read_by(*words):
+        calls = json.loads(footwork(*words, "--json").stdout)["calls"]
+        return set(re.findall("<(.+?)>", " ".join(call["result"] for call in calls)))
+
+    named = {"新合同 a&b.txt", "sub/keys.json", "sales.csv"}
+    assert read_by("run", "比较新合同 a&b.txt和sub/keys.json, sales.csv", "-m", model) == named
+    assert read_by("fork", "last", "--at", 1) == named
+    script(tmp_path, *[final()] * 9, act("files", search="word"), final())
+    assert read_by("run", "And pay.csv?", "--after", "last") == {*named, "pay.csv"}
 
 
 def test_only_the_users_own_words_turn_files_on(footwork, tmp_path):

@@ -6,7 +6,7 @@ from footwork import strategies
 from footwork.agent import Agent
 from footwork.cli import options as o
 from footwork.cli import settings
-from footwork.cli.default_tools import ON_DEMAND, USUAL, default_tools
+from footwork.cli.default_tools import are_default, default_tools
 from footwork.cli.output import Output
 from footwork.cli.session import Session
 from footwork.core.model import Model
@@ -42,9 +42,11 @@ def for_new_run(model: Model, flags: o.RunFlags, session: Session, earlier: Stat
     if not earlier or flags.tools:
         tools = flags.load_tools(task)
     else:
-        kept = rebuild.tools_of(earlier)
-        unchosen = tuple(spec.source for spec in earlier.setup.tools if spec.source not in ON_DEMAND) == USUAL
-        tools = list(((rebuild.given_tools(default_tools(task)) if unchosen else {}) | kept).values())
+        sources = [spec.source or "" for spec in earlier.setup.tools]
+        usual = rebuild.given_tools(default_tools(task, sources)) if are_default(sources) else {}
+        # If the run had `files` itself, and so the whole folder, it keeps that.
+        kept = rebuild.tools_of(earlier, {name: one for name, one in usual.items() if name not in sources})
+        tools = list((usual | kept).values())
     options = flags.options()
     if earlier and earlier.setup.escalate and flags.escalate == earlier.setup.escalate.model:
         options["escalate"] = rebuild.Deferred(earlier.setup.escalate)

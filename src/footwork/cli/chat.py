@@ -62,8 +62,9 @@ class _Chat:
         self.all_done, self.is_waiting = True, False
 
     def take_turn(self, task: str) -> None:
-        if self._flags.tools is None and set(default_tools(task)) - set(default_tools(self._tasks_with_files)):
-            self._tasks_with_files += f"\n{task}"
+        tasks = f"{self._tasks_with_files}\n{task}"
+        if self._flags.tools is None and default_tools(tasks) != default_tools(self._tasks_with_files):
+            self._tasks_with_files = tasks
             self._agent = self._new_agent()
         self._see_through(functools.partial(self._agent.run, task, after=self.last_run))
 
@@ -102,7 +103,8 @@ class _Chat:
         return agents.for_new_run(self._model, self._flags, self._session, self._earlier, self._tasks_with_files)
 
     def _start_afresh(self, _: str) -> None:
-        self.last_run = None
+        self.last_run, self._tasks_with_files = None, ""
+        self._agent = self._new_agent()
         self._out.trace.line("note", "a new conversation begins")
 
     def _list_tools(self, _: str) -> None:

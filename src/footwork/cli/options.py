@@ -15,6 +15,7 @@ from typer import Argument, Option
 
 from footwork.cli import completion, settings
 from footwork.cli.default_tools import default_tools
+from footwork.cli.folder_settings import FolderSettings
 from footwork.core.approval import MODES
 from footwork.core.errors import SetupError
 from footwork.core.tools import Tool
@@ -70,8 +71,9 @@ class JournalFlags:
 
     def filled(self) -> Self:
         """These flags, with their gaps filled from the environment and the settings files."""
-        chosen = settings.resolve(vars(self))
-        return replace(self, **{name: one.value for name, one in chosen.items() if name in vars(self)})
+        chosen = {name: one for name, one in settings.resolve(vars(self)).items() if name in vars(self)}
+        FolderSettings().require_trust(chosen)
+        return replace(self, **{name: one.value for name, one in chosen.items()})
 
     def journal_name(self) -> str:
         """A URL or an absolute path, which still holds once a run's own folder is entered."""

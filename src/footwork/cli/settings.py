@@ -57,7 +57,7 @@ def resolve(flags: Mapping[str, Any]) -> Layer:
     """Each setting that anything sets, from the strongest source. A flag that is None was not given."""
     given = {name: Setting(value, f"--{name.replace('_', '-')}") for name, value in flags.items() if value is not None}
     chosen: Layer = {}
-    for layer in (given, dict(_from_environment()), *(dict(_from_file(file)) for file in files())):
+    for layer in (given, dict(_from_environment()), *(dict(from_file(file)) for file in files())):
         # An address that was written for one kind of model must never be sent another kind's key.
         foreign = "model" in layer and "model" in chosen and _kind(layer["model"]) != _kind(chosen["model"])
         chosen = {name: one for name, one in layer.items() if not (foreign and name in OF_THE_MODEL)} | chosen
@@ -96,7 +96,7 @@ def _parsed(name: str, text: str) -> Any:
         return text
 
 
-def _from_file(file: Path) -> Iterator[tuple[str, Setting]]:
+def from_file(file: Path) -> Iterator[tuple[str, Setting]]:
     table, line_of = read_toml(file)
     for key, value in table.items():
         name = key.replace("-", "_")

@@ -57,6 +57,11 @@ def is_mcp_source(source: str) -> bool:
     return bool(_SOURCE.fullmatch(source))
 
 
+def file_of(source: str) -> Path | None:
+    """The settings file that a source such as "mcp.json:SERVER" names."""
+    return Path(found[1]) if (found := _SOURCE.fullmatch(source)) else None
+
+
 def shared_tools(source: str) -> list[AnyTool]:
     """Like `mcp_tools`, but each server is started only once, however many of its tools are loaded one by one."""
     return _load(source, _shared)

@@ -14,6 +14,7 @@ from itertools import compress
 from pathlib import Path
 from types import ModuleType
 from typing import Any
+from urllib.parse import parse_qs, urlencode
 
 from footwork._support import plugins
 from footwork.core.errors import SetupError
@@ -29,8 +30,10 @@ def load_tools(source: str) -> list[AnyTool]:
     `FILE:NAME` picks one function.
     """
     from footwork.mcp import tools as mcp
-    from footwork.toolbox import BUILT_IN
+    from footwork.toolbox import BUILT_IN, files_tool, tables_tool
 
+    if only := files_in(source):
+        return [_from(files_tool(only=only) if source.startswith("files") else tables_tool(only=only), source)]
     if mcp.is_mcp_source(source):
         return mcp.shared_tools(source)
     if source in BUILT_IN:
@@ -55,6 +58,17 @@ def load_tools(source: str) -> list[AnyTool]:
             made = Tool(made, read_only=True)
         tools.append(_from(made, f"{place}:{name}" if name else place))
     return tools
+
+
+def limited_to(tool: str, files: Iterable[str]) -> str:
+    """The source of `files` or `tables` for these files alone. A run records it, so the limit holds on a resume."""
+    return f"{tool}?{urlencode({'only': sorted(files)}, doseq=True, errors='surrogateescape')}"
+
+
+def files_in(source: str) -> list[str]:
+    """The files that a source is `limited_to`, if it is."""
+    tool, _, query = source.partition("?")
+    return parse_qs(query, errors="surrogateescape").get("only", []) if tool in ("files", "tables") else []
 
 
 def load_all(sources: Iterable[str]) -> list[AnyTool]:

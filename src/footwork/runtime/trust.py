@@ -1,4 +1,4 @@
-"""The tools that a person has allowed for good. Each is one small file, so that no two writers meet."""
+"""What a person has allowed for good: tools, and folders' settings. Each is one file, so that no two writers meet."""
 
 import contextlib
 import hashlib
@@ -22,14 +22,8 @@ class Grant:
 
 
 def grant(spec: ToolSpec, setup: Setup) -> None:
-    file = _file(spec, setup)
-    try:
-        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        file.write_text(json.dumps(asdict(Grant(spec.name, setup.folder, spec.source or ""))))
-    except OSError as error:
-        raise SetupError(
-            f"Cannot write {file}: {error.strerror}. This run goes on, but later ones will ask again."
-        ) from error
+    made = Grant(spec.name, setup.folder, spec.source or "")
+    _write(_file(spec, setup), asdict(made), "This run goes on, but later ones will ask again.")
 
 
 def granted(setup: Setup) -> tuple[str, ...]:
@@ -49,11 +43,46 @@ def grants() -> dict[Path, Grant]:
     return found
 
 
+def trust_folder(folder: Path, settings: object) -> None:
+    """Let these settings load in `folder`, in place of any that were trusted there before."""
+    _write(_file_of_folder(folder), {"folder": str(folder), "settings": _digest(settings)}, "Check FOOTWORK_HOME.")
+
+
+def is_trusted(folder: Path, settings: object) -> bool:
+    return _read(_file_of_folder(folder)).get("settings") == _digest(settings)
+
+
+def folders() -> dict[Path, str]:
+    """The trusted folders, by the files that hold them."""
+    return {file: _read(file).get("folder", "?") for file in (paths.home() / "trusted").glob("*.json")}
+
+
 def _file(spec: ToolSpec, setup: Setup) -> Path:
     """Another tool of the same name, or this one with other parameters, has another file."""
-    identity = json.dumps([spec.name, setup.folder, spec.source, shape(spec.parameters)], sort_keys=True)
-    return _folder() / f"{hashlib.sha256(identity.encode()).hexdigest()[:16]}.json"
+    return _folder() / f"{_digest([spec.name, setup.folder, spec.source, shape(spec.parameters)])[:16]}.json"
+
+
+def _file_of_folder(folder: Path) -> Path:
+    return paths.home() / "trusted" / f"{_digest(str(folder))}.json"
 
 
 def _folder() -> Path:
     return paths.home() / "always"
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def _read(file: Path) -> dict[str, str]:
+    with contextlib.suppress(OSError, ValueError, TypeError):
+        return dict(json.loads(file.read_bytes()))
+    return {}
+
+
+def _write(file: Path, facts: dict[str, str], advice: str) -> None:
+    try:
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        file.write_text(json.dumps(facts))
+    except OSError as error:
+        raise SetupError(f"Cannot write {file}: {error.strerror}. {advice}") from error

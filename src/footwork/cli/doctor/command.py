@@ -28,14 +28,14 @@ def doctor(
     encoding = sys.stdout.encoding
     checked(flags.settings())
     with output() as out:
-        out.trace.status("checking")
         try:
             of_settings = list(findings.chosen(_without_password(settings.resolve(vars(flags)))))
+            flags, download = flags.filled(), None
         except SetupError as error:
             # Without its settings, there is no telling which model, tools or servers are meant.
             found = [*findings.installation(False, encoding), findings.Finding("settings", "problem", str(error))]
         else:
-            flags, download = flags.filled(), None
+            out.trace.status("checking")
             kind, _, spec = (flags.model or "local").partition(":")
             found = [*findings.installation(kind == "local", encoding), *of_settings, *findings.set_up(flags)]
             if kind == "local":

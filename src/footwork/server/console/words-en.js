@@ -113,7 +113,7 @@ export default {
   doubts: "Check before you answer",
   otherRows: "It might also have meant:",
   moreRows: "and {n} more",
-  alwaysHere: "From now on {name} runs in this folder with no question, unless a check objects. footwork trust undoes this.",
+  alwaysHere: "From now on {name} runs in this folder with no question, unless a check objects. footwork trust rm undoes this.",
   alwaysInRun: "For the rest of this run, {name} runs with no question, unless a check objects.",
 
   yourStep: "Step {n}: you are the model",

@@ -111,7 +111,7 @@ export default {
   doubts: "回答之前请核对",
   otherRows: "也可能指的是：",
   moreRows: "另有 {n} 项",
-  alwaysHere: "今后在此目录中，除非检查发现问题，{name} 不再询问就会执行。可用 footwork trust 撤销。",
+  alwaysHere: "今后在此目录中，除非检查发现问题，{name} 不再询问就会执行。可用 footwork trust rm 撤销。",
   alwaysInRun: "在这次运行的剩余部分，除非检查发现问题，{name} 不再询问就会执行。",
 
   yourStep: "第 {n} 步：由你扮演模型",

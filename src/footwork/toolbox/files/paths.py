@@ -3,7 +3,7 @@
 import difflib
 import os
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path, PurePosixPath
 
 from footwork._support.encoding import decode
@@ -17,8 +17,10 @@ _LIBRARIES = {"node_modules", "site-packages", "__pycache__"}
 
 
 class Folder:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, only: Collection[str] | None = None) -> None:
+        """With `only`, it offers no files but those, which are given by their paths inside it."""
         self._as_given, self.root = root, root.resolve()
+        self._only = None if only is None else {self.root / name for name in only}
 
     def find(self, written: str) -> Path:
         """The file or folder that `written` names. Case, the suffix and the subfolder may be left out if one fits."""
@@ -33,14 +35,20 @@ class Folder:
                 f"{shorten(name, 80)} is outside the folder, or hidden. Leave path empty to list the files."
             )
         # Unlike Path.exists, this does not raise for a name that is too long.
-        return path if os.path.exists(path) else self._meant(self.name(path))  # noqa: PTH110
+        exists = os.path.exists(path) and self._is_offered(path)  # noqa: PTH110
+        return path if exists else self._meant(self.name(path))
 
     def documents(self, under: Path) -> list[Path]:
-        return [Path(path) for path in sorted(self._documents(under), key=lambda path: (path.count(os.sep), path))]
+        named = (str(path) for path in self._only or () if path.is_relative_to(under) and self.is_document(path))
+        found = self._documents(under) if self._only is None else named
+        return [Path(path) for path in sorted(found, key=lambda path: (path.count(os.sep), path))]
 
     def name(self, path: Path) -> str:
         inside = str(path).removeprefix(str(self.root)).removeprefix(os.sep).replace(os.sep, "/")
         return inside if inside.isascii() else "/".join(map(_legible, inside.split("/")))
+
+    def _is_offered(self, path: Path) -> bool:
+        return self._only is None or any(one.is_relative_to(path) for one in self._only)
 
     def _allows(self, path: Path) -> bool:
         # The name is judged before links are followed: on Windows, merely resolving //host/share calls that host.
@@ -79,7 +87,8 @@ class Folder:
             raise ToolError(f"Several files fit {written}. Choose one: {', '.join(fitting[:10])}")
         close = difflib.get_close_matches(written, known, n=5, cutoff=0)
         advice = f"The nearest names are: {', '.join(close)}" if close else "The folder has no documents."
-        raise ToolError(f"There is no file {shorten(written, 80)}. {advice}")
+        among = "" if self._only is None else " among those that the user named"
+        raise ToolError(f"There is no file {shorten(written, 80)}{among}. {advice}")
 
 
 def _is_hidden(name: str) -> bool:

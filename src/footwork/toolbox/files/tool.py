@@ -11,17 +11,21 @@ ADVICE = "With only search, it looks through every file. Say what was asked for,
 
 
 def files_tool(
-    folder: str | Path | None = None, page_tokens: int = 1000, encoding: str | None = None
+    folder: str | Path | None = None,
+    page_tokens: int = 1000,
+    encoding: str | None = None,
+    only: list[str] | None = None,
 ) -> Tool[..., str]:
     """A tool that reads the documents in `folder` and below it, and nowhere else.
 
     Without `folder` it uses FOOTWORK_FILES_FOLDER, or else the working folder, both as they are at the time of
     the call. A PDF has its own pages; other files are cut into pages of about `page_tokens`. `encoding`, or
-    FOOTWORK_FILES_ENCODING, is that of the text files, for when the guess is wrong.
+    FOOTWORK_FILES_ENCODING, is that of the text files, for when the guess is wrong. With `only`, a list of paths
+    inside the folder, it reads no other file.
     """
     if not (isinstance(page_tokens, int) and page_tokens >= 50):
         raise SetupError(f"page_tokens must be a whole number of at least 50, not {page_tokens!r}.")
-    place = Place(folder, encoding)
+    place = Place(folder, encoding, only)
 
     def files(path: str = "", search: str = "", page: int = 1) -> str:
         """Read a document or file by its name, or list or search the user's files."""

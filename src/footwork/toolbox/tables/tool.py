@@ -12,14 +12,18 @@ if TYPE_CHECKING:
 
 
 def tables_tool(
-    folder: str | Path | None = None, max_rows: int = 50, seconds: float = 30, encoding: str | None = None
+    folder: str | Path | None = None,
+    max_rows: int = 50,
+    seconds: float = 30,
+    encoding: str | None = None,
+    only: list[str] | None = None,
 ) -> Tool[..., str]:
     """A tool that queries the spreadsheets in `folder`, showing `max_rows` at most and stopping after `seconds`.
 
-    `folder` and `encoding` are as for `files_tool`, and have the same defaults.
+    `folder`, `encoding` and `only` are as for `files_tool`, and have the same defaults.
     """
     check_limits(max_rows, seconds)
-    place = Place(folder, encoding)
+    place = Place(folder, encoding, only)
 
     def catalog() -> "Catalog":
         from footwork.toolbox.tables.catalog import Catalog
