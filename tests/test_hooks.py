@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from support import act, final, prompt, script
 
 from footwork import Agent, Hooks, Refused, SetupError, events, tool
+from footwork.events import Delta
 from footwork.journal import MemoryJournal
 from footwork.models import Message, RemoteHuman, Scripted
 from footwork.runtime.replay import replay
@@ -215,3 +216,33 @@ def test_a_remote_persons_answer_passes_the_hooks(shop):
     run = person.run("go")
     person.reply(run.id, "rude\r\nand more", is_answer=True)
     assert marks(person.resume(run.id)) == [("answer", "Not today.")]
+
+
+def test_a_callers_hooks_cover_its_agents_and_keep_their_deps():
+    class Redact(Hooks):
+        def after_call(self, call, context):
+            return call.result.replace(context.deps, "***")
+
+        def before_answer(self, answer, context):
+            return f"{answer}!"
+
+    look = tool(lambda: "The code is 4711.", name="look")
+    inner = Agent(Scripted([act("look"), final("Found")]), [look], deps="its own")
+    middle = Agent(Scripted([act("inner", task="Look."), final("Found")]), [inner.as_tool("inner", "Looks.")])
+    model = Scripted([act("middle", task="Look."), final("Done")])
+    agent = Agent(model, [middle.as_tool("middle", "Asks.")], hooks=[Redact()], deps="4711")
+    run = agent.run("Go.")
+    innermost = agent.get(agent.get(run.calls[0].child).calls[0].child)
+    assert (innermost.calls[0].result, innermost.answer, run.answer) == ("The code is ***.", "Found", "Done!")
+
+
+def test_an_answer_is_not_streamed_past_its_hook():
+    class Redact(Hooks):
+        def before_answer(self, answer, context):
+            return "No."
+
+    def streamed(*hooks):
+        events = Agent(Scripted([final("4711")]), hooks=hooks).stream("Go.")
+        return "".join(event.text for event in events if isinstance(event, Delta))
+
+    assert "4711" in streamed() and not streamed(Redact())

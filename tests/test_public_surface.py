@@ -3,8 +3,6 @@
 import importlib
 import json
 import os
-import subprocess
-import sys
 import tomllib
 from pathlib import Path
 
@@ -13,29 +11,6 @@ from packaging.requirements import Requirement
 from support import act, final, script
 
 from footwork.models.local import engine
-
-# Each name that the manual of release 1 imported or called public, under the module that it came from.
-RELEASE_1 = {
-    "footwork": """Agent Call Conflict Context FootworkError JournalError Run SetupError Status Tool ToolError events
-        tool""",
-    "footwork.core.tools": "tool",
-    "footwork.events": """Begun Concluded Condensed Decided Delegated Delta Drafted Ended Event Finished Forked Held
-        Interrupted Limited Misread Overflowed Planned Prompted Rejected Replied Requested Resumed Seated Spent
-        Started""",
-    "footwork.models": "Human Scripted load_model",
-    "footwork.models.local.convert": "convert",
-    "footwork.models.local.weights": "locate",
-    "footwork.reading": "read",
-    "footwork.testing": "assert_replays",
-    "footwork.toolbox": """BUILT_IN calculator database database_tool files files_tool mcp_tools pdf pdf_tool sql
-        sql_tool wikipedia wikipedia_tool""",
-}
-
-
-@pytest.mark.parametrize("module", RELEASE_1)
-def test_what_release_1_showed_still_imports(module):
-    program = f"from {module} import {', '.join(RELEASE_1[module].split())}"
-    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
 
 
 def test_a_tools_folder_does_not_take_the_tools_name():

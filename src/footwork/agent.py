@@ -9,6 +9,7 @@ import copy
 import functools
 import inspect
 import sys
+import warnings
 from collections.abc import AsyncGenerator, Callable, Collection, Generator, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Generic, Self, TypedDict, TypeVar, Unpack
@@ -22,7 +23,7 @@ from footwork.core.hooks import Hooks
 from footwork.core.lesson import Lesson
 from footwork.core.model import Abilities, Delta, Model
 from footwork.core.output import OutputType
-from footwork.core.signatures import SCHEMA_RULES, Own
+from footwork.core.signatures import Own
 from footwork.core.state import State
 from footwork.core.strategy import Strategy
 from footwork.core.text import well_formed
@@ -49,6 +50,10 @@ T = TypeVar("T")
 Functions = Iterable[Callable[..., Any]]
 RUNS_WITH_OWN_TOOLS = 1000
 """For this many of its latest runs, an agent remembers the tools that were given to that run alone."""
+_NO_JOURNAL = (
+    "This run has an id, but its agent has no journal on disk, so a restarted program would repeat its effects. "
+    'Give the agent journal="runs.db", or journal=":memory:" if that is meant.'
+)
 
 
 class RunOptions(TypedDict, total=False):
@@ -142,7 +147,6 @@ class Agent(Generic[Own]):
             approve,
             output=typed.schema if typed else None,
             hooks=chain.names,
-            schemas=SCHEMA_RULES,
             escalate=contracts.seat_of(second, "auto", None) if second else None,
         )
         own_strategy = None if isinstance(strategy, str) else contracts.CheckedStrategy(strategy)
@@ -152,7 +156,7 @@ class Agent(Generic[Own]):
         )
         self.escalate = self._register(second) if second else None
         """The model that takes a step which the agent's own cannot."""
-        self._deps, self._telemetry = deps, telemetry
+        self._deps, self._telemetry, self._journal_left_out = deps, telemetry, journal is None
         self._tools_of_runs: dict[str, Mapping[str, Tool[..., Any]]] = {}
 
     @property
@@ -479,6 +483,8 @@ class Agent(Generic[Own]):
     ) -> Submission:
         if unknown := rest.keys() - RunOptions.__annotations__:
             raise _no_such_option("A run", min(unknown), RunOptions.__annotations__)
+        if rest.get("id") and self._journal_left_out and (tools or not all(one.read_only for one in self.setup.tools)):
+            warnings.warn(_NO_JOURNAL, stacklevel=1)
         return Submission(task, after.state if isinstance(after, Run) else after, **rest)
 
     def _driver_for(self, run_id: str, tools: Functions = (), like: str | None = None) -> Driver:
@@ -509,8 +515,8 @@ class Agent(Generic[Own]):
     def _scope(self, deps: object) -> Scope:
         return Scope(self._deps if deps is None else deps, tracer_for(self._telemetry))
 
-    def _run(self, state: State) -> Run[Own]:
-        unnoticed.forget(state.run_id)
+    def _run(self, state: State | lookup.EarlierTurn) -> Run[Own]:
+        unnoticed.forget(state.turn.run_id)
         return Run(state, self._driver.output, self._driver.strategy)
 
     async def _io(self, function: Callable[..., T], *arguments: Any) -> T:

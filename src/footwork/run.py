@@ -11,61 +11,72 @@ from footwork.core.notation import call_text
 from footwork.core.output import OutputType
 from footwork.core.requests import RequestLog
 from footwork.core.signatures import Own
-from footwork.core.state import Call, State
+from footwork.core.state import Call, State, Turn
 from footwork.core.strategy import Strategy
 from footwork.runtime import unnoticed
+from footwork.runtime.lookup import EarlierTurn
 from footwork.runtime.replies import prompt_of
 
 
 class Run(Generic[Own]):
     """A snapshot of one run: its status, answer, calls and events. For a newer one, call `agent.get(run.id)`."""
 
-    def __init__(self, state: State, output: OutputType | None = None, strategy: Strategy | None = None) -> None:
-        self.state = state
+    def __init__(
+        self, state: State | EarlierTurn, output: OutputType | None = None, strategy: Strategy | None = None
+    ) -> None:
+        self._source, self._output_type, self._strategy = state, output, strategy
+
+    @functools.cached_property
+    def state(self) -> State:
         """The fold over its events and those of the conversation before it, as a strategy sees it."""
-        self._output_type, self._strategy = output, strategy
+        source = self._source
+        return source if isinstance(source, State) else State(source.events[: source.end])
+
+    @property
+    def _turn(self) -> Turn:
+        return self._source.turn
 
     @property
     def id(self) -> str:
         """The run's name in the journal."""
-        return self.state.run_id
+        return self._turn.run_id
 
     @property
     def task(self) -> str:
         """What it was asked to do."""
-        return self.state.turn.task
+        return self._turn.task
 
     @property
     def status(self) -> e.Status:
         """Whether it is running, waits for a person, or has ended, and how."""
-        return self.state.status
+        return self._turn.ended.status if self._turn.ended else self.state.status
 
     @property
     def outcome(self) -> e.Outcome | None:
         """Whether a `done` run "completed" its task, "asked" a question or "gave_up". At a `limit` it gave up."""
-        return self.state.turn.outcome
+        return self._turn.outcome
 
     @property
     def answer(self) -> str | None:
         """The answer of a run that is `done`, or the best one there is at a `limit`."""
-        return ended.answer if (ended := self.state.turn.ended) else None
+        return ended.answer if (ended := self._turn.ended) else None
 
     @functools.cached_property
     def output(self) -> Own | None:
         """The answer as an instance of the agent's `output` type. None unless the run is `done`."""
-        if not (ended := self.state.turn.ended) or not ended.output:
+        if not (ended := self._turn.ended) or not ended.output:
             return None
         return cast(Own, self._output_type.read(ended.output) if self._output_type else json.loads(ended.output))
 
     @property
     def reason(self) -> str:
         """Why the run ended other than `done`."""
-        return ended.reason if (ended := self.state.turn.ended) else ""
+        return ended.reason if (ended := self._turn.ended) else ""
 
     @property
     def calls(self) -> list[Call]:
         """Every tool call that the model asked for, in order, including those that failed or were refused."""
-        return self.state.turn.calls
+        return self._turn.calls
 
     @property
     def effects(self) -> list[Call]:
@@ -73,13 +84,13 @@ class Run(Generic[Own]):
 
         One that was cut off, and so only may have, is among them with `is_uncertain` set.
         """
-        return self.state.turn.effects
+        return self._turn.effects
 
     @property
     def pending(self) -> list[Call]:
         """The calls that wait for a person's decision, here or in an agent that it called. Each has its `doubts`."""
         unnoticed.forget(self.id)
-        return self.state.pending
+        return [] if self._turn.ended else self.state.pending
 
     @property
     def prompt(self) -> Request | None:
@@ -99,12 +110,12 @@ class Run(Generic[Own]):
     @property
     def usage(self) -> Usage:
         """The tokens that it used, including those of the agents that it called."""
-        return self.state.turn.usage
+        return self._turn.usage
 
     @property
     def usage_by_model(self) -> dict[str, Usage]:
         """The tokens of each model that had the seat, by its name."""
-        return dict(self.state.turn.usage_by_model)
+        return dict(self._turn.usage_by_model)
 
     @property
     def escalations(self) -> dict[int, str]:
@@ -119,17 +130,17 @@ class Run(Generic[Own]):
     @property
     def seconds(self) -> float:
         """Time spent working. Loading a model and waiting for a person do not count."""
-        return self.state.turn.elapsed
+        return self._turn.elapsed
 
     @property
     def events(self) -> list[e.Event]:
         """All that happened since the task was given. Earlier turns of a conversation are runs of their own."""
-        return self.state.events[self.state.turn.first_event :]
+        return self.state.events[self._turn.first_event :]
 
     @property
     def requests(self) -> list[Request]:
         """Exactly what the model was sent: one request for each `Replied` in `events`."""
-        earlier = RequestLog(self.state.events[: self.state.turn.first_event])
+        earlier = RequestLog(self.state.events[: self._turn.first_event])
         return [request for request, _ in earlier.recover(self.events)]
 
     def export(self, format: Literal["jsonl", "markdown", "chat"] = "jsonl") -> str:
@@ -139,7 +150,7 @@ class Run(Generic[Own]):
         return export(self.state, format)
 
     def __repr__(self) -> str:
-        held = [call_text(call.name, call.arguments) for call in self.state.pending]
+        held = [] if self._turn.ended else [call_text(call.name, call.arguments) for call in self.state.pending]
         return f"<run {self.id} {self.status}: {(self.reason or ', '.join(held) or self.answer)!r}>"
 
     def _repr_html_(self) -> str:

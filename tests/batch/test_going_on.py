@@ -231,3 +231,31 @@ def test_a_batch_that_lost_its_record_is_found_in_the_journal(desk):
     (desk.folder / "results.csv").unlink()
     assert desk.batch().returncode == 0
     assert desk.column("run") == desk.paid()[1:]
+
+
+@pytest.mark.parametrize("flags", [[], ["--journal", "other.db"], ["--instructions", "Be brief."]])
+def test_a_copy_repeats_nothing_unasked_even_if_it_was_begun_first(desk, footwork, flags):
+    desk.write("a", "b")
+    (desk.folder / "copy.csv").write_text("prompt\nc\na\nb")
+    copy = ["batch", "copy.csv", *desk.words[4:], *flags]
+    assert footwork(*copy, "--limit", 1).returncode == desk.batch().returncode == 0
+    assert (footwork(*copy).returncode, len(desk.paid())) == (2, 3)
+    assert footwork(*copy, "--allow-repeats", "--limit", 2).returncode == footwork(*copy).returncode == 0
+    assert len(desk.paid()) == 5
+
+
+def test_a_deleted_row_is_erased_and_does_not_run_again(desk, footwork):
+    desk.write("a")
+    desk.batch()
+    assert footwork("delete", *desk.column("run")).returncode == 0
+    files = [file for file in Path(os.environ["FOOTWORK_HOME"]).rglob("*") if file.is_file()]
+    assert not any("付好了".encode() in file.read_bytes() or b"pay()" in file.read_bytes() for file in files)
+    assert (desk.batch().returncode, desk.column("status"), len(desk.paid())) == (0, ["deleted"], 1)
+
+
+def test_answers_from_older_code_are_pointed_out(desk):
+    desk.write("a")
+    assert "--fresh" not in desk.batch().stderr
+    with (desk.folder / "tools.py").open("a") as file:
+        file.write("# fixed")
+    assert "--fresh" in desk.batch().stderr and len(desk.paid()) == 1

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -23,6 +24,12 @@ def of_file(path: Path) -> str:
 def of_content(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def of_code(setup: Setup) -> list[str]:
+    """The content of the Python files that the tools come from."""
+    files = {Path(re.sub(r":\w+$", "", spec.source or "")) for spec in setup.tools}
+    return sorted(of_content(file) for file in files if file.suffix == ".py" and file.is_file())
 
 
 def of_journal(journal: Journal) -> str:

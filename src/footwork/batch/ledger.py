@@ -8,7 +8,7 @@ import contextlib
 import json
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Any
@@ -21,9 +21,9 @@ from footwork.batch.rows import Cells, Row
 from footwork.core import numbers
 from footwork.core.errors import JournalError, SetupError
 
-PENDING, INTERRUPTED, SKIPPED = "pending", "interrupted", "skipped"
-"""A row's statuses beside those of a run: not begun, begun and not seen to an end, and with no task."""
-FINAL = ("done", "limit")
+PENDING, INTERRUPTED, SKIPPED, DELETED = "pending", "interrupted", "skipped", "deleted"
+"""A row's statuses beside those of a run: not begun, begun and not seen to an end, with no task, and erased."""
+FINAL = ("done", "limit", DELETED)
 
 _SCHEMA = """
 pragma journal_mode = wal;
@@ -33,6 +33,7 @@ create table if not exists runs (
     run text primary key, status text not null, answer text, tokens integer not null, effect text not null,
     excused integer not null default 0, outcome text);
 create table if not exists facts (name text primary key, value text not null);
+create table if not exists allowed (run text primary key) without rowid;
 create temp table rows (number integer primary key, line integer, run text unique, task text, cells text);
 create temp table copies (task text primary key, count integer) without rowid;
 """
@@ -86,19 +87,17 @@ class Ledger:
         """How the ids of the batch's runs begin. A file that was renamed keeps the one that it had."""
         return f"batch-{identity.digest([self.fact('file') or self._file, setup], 12)}-"
 
-    def prefixes_of_other_files(self) -> set[str]:
-        """Those of the batches whose files are still in their places, and of which this file is no plain copy."""
-        prefixes: set[str] = set()
-        for other in _ledgers():
-            with contextlib.suppress(sqlite3.Error):
-                place = other.fact("place")
-                if place and Path(place).exists() and other.fact("content") != self.fact("content"):
-                    runs = other._db.execute("select run from runs")
-                    prefixes.update(run[: run.index("-", 6) + 1] for (run,) in runs)
-        return prefixes
+    def is_unbegun(self, run_id: str) -> bool:
+        """Whether the run is that of a row, has not begun, and has not been allowed to repeat an effect."""
+        sql = f"select 1 {_JOINED} where run = ? and status is null and run not in (select run from allowed)"
+        return bool(self._db.execute(sql, (run_id,)).fetchone())
 
-    def has_row(self, run_id: str) -> bool:
-        return bool(self._db.execute("select 1 from rows where run = ?", (run_id,)).fetchone())
+    def of_other_files(self) -> Iterator[Outcome]:
+        """The runs of all other batches that had effects, or are unfinished and still may."""
+        for other in (one for one in _ledgers() if one._file != self._file):
+            with contextlib.suppress(sqlite3.Error):
+                sql = f"select run, status, null, 0, effect from runs where effect != '' or status not in {FINAL}"
+                yield from (Outcome(*row) for row in other._db.execute(sql))
 
     def load(self, rows: Iterable[Row], setup: object, limit: int | None) -> None:
         """Copy the rows, so that the file may change meanwhile. Only the first `limit` tasks are to be run."""
@@ -145,7 +144,9 @@ class Ledger:
             where not excused and (status not in {FINAL} or (number is null and effect != ''))"""
         return ((Outcome(*outcome), bool(has_row)) for *outcome, has_row in self._db.execute(sql))
 
-    def excuse_rowless(self) -> None:
+    def allow_repeats(self) -> None:
+        """For the rows as they are now, however many commands it takes to run them."""
+        self._db.execute("insert or ignore into allowed select run from rows where run is not null")
         self._db.execute("update runs set excused = not exists (select 1 from rows where rows.run = runs.run)")
 
     def reclaim(self) -> None:
@@ -191,13 +192,35 @@ def ledger_of(tasks: Path) -> Iterator[Ledger]:
             ) from error
 
 
+def erase(run_ids: Collection[str]) -> list[str]:
+    """Take the runs' answers and calls out of every ledger. Returns the files of tasks that they were rows of.
+
+    Their rows count as finished, so that no effect is repeated.
+    """
+    sql = f"update runs set answer = null, effect = iif(effect = '', '', 'a tool'), status = '{DELETED}' where run = ?"
+    places = []
+    for ledger in _ledgers(timeout=30):
+        db, held = ledger._db, []
+        with contextlib.suppress(sqlite3.Error):  # A damaged ledger must not keep every run from being deleted.
+            held = [(one,) for one in run_ids if db.execute("select 1 from runs where run = ?", (one,)).fetchone()]
+        if not held:
+            continue
+        try:
+            db.executemany(sql, held)
+            db.executescript("vacuum; pragma wal_checkpoint(truncate)")  # Freed pages and the log hold old text.
+            places.append(ledger.fact("place") or "a batch")
+        except sqlite3.Error as error:
+            raise JournalError(f"Cannot erase from {_path_of(ledger._file)}: {error}. Try again later.") from error
+    return places
+
+
 def _path_of(name: str) -> Path:
     return paths.home() / "batches" / f"{name}.db"
 
 
-def _ledgers() -> Iterator[Ledger]:
+def _ledgers(timeout: float = 0) -> Iterator[Ledger]:
     for path in _path_of("*").parent.glob("*.db"):
-        with contextlib.closing(sqlite3.connect(path, timeout=0)) as db:
+        with contextlib.closing(sqlite3.connect(path, timeout)) as db:
             yield Ledger(db, path.stem)
 
 

@@ -1,5 +1,7 @@
 """An edited row, or a changed set-up, makes a new run. Keep that from doing an old run's effects again unasked."""
 
+import itertools
+
 from footwork.batch.ledger import INTERRUPTED, Ledger, Outcome
 from footwork.core import events as e
 from footwork.core.errors import SetupError
@@ -41,25 +43,27 @@ def refuse_stranded(ledger: Ledger, journal: Journal) -> None:
             )
 
 
-def refuse_twins(ledger: Ledger, journal: Journal, prefix: str) -> None:
-    """Raise if another batch had effects for one of these very tasks. This file may be what became of that one."""
-    others = tuple(ledger.prefixes_of_other_files())
-    for line in journal.list("batch-"):
-        if line.id.startswith(others):
-            continue
-        own = prefix + line.id.split("-", 2)[-1]
-        if ledger.has_row(own) and not journal.has(own) and (effect := first_effect(lookup.load(journal, line.id))):
+def refuse_twins(ledger: Ledger, journal: Journal, prefix: str, *, is_new: bool) -> None:
+    """Raise if a row is to begin whose very task had effects in another batch, as when its file is a copy."""
+    # A new ledger may stand for one that was lost, of which only the journal knows.
+    in_journal = (Outcome(line.id) for line in (journal.list("batch-") if is_new else ()))
+    for other in itertools.chain(ledger.of_other_files(), in_journal):
+        own = prefix + other.run.split("-", 2)[-1]
+        if ledger.is_unbegun(own) and not journal.has(own) and (doubt := _effect_of(other, journal)):
             raise SetupError(
-                f"Nothing was run, as effects could be repeated. Run {line.id}, of another file or set-up, had the "
-                f"task {shorten(line.task, 60)!r} and called {effect}. Go on with that file, or add --allow-repeats."
+                f"Nothing was run, as effects could be repeated. {doubt}, for the same task in another file or "
+                "set-up. Go on with that file, take the rows that it has done out of this one, or add --allow-repeats."
             )
 
 
 def _doubt(outcome: Outcome, has_row: bool, journal: Journal, has_work: bool) -> str:
-    is_kept = journal.has(outcome.run)
-    if is_kept if has_row else not has_work:
-        return ""  # It is resumed, or nothing takes its place.
-    state = lookup.load(journal, outcome.run) if is_kept else None
+    is_resumed_or_dropped = journal.has(outcome.run) if has_row else not has_work
+    return "" if is_resumed_or_dropped else _effect_of(outcome, journal)
+
+
+def _effect_of(outcome: Outcome, journal: Journal) -> str:
+    """What the run did, or may still do, that a new one could repeat."""
+    state = lookup.load(journal, outcome.run) if journal.has(outcome.run) else None
     if effect := first_effect(state) if state else outcome.effect:
         return f"Run {outcome.run} called {effect}"
     if state and not state.turn.ended and not all(spec.read_only for spec in state.setup.tools):

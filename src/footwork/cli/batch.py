@@ -101,7 +101,7 @@ def batch(
             if (saved := destination.save(place, tasks.columns, ledger)) != place:
                 out.trace.line("warning", f"{to} is open or has been edited, so the results are in {saved.name}")
         _report(out, ledger, to.with_name(saved.name), work.stopped, as_json)
-        unfinished = ledger.counts(within_limit=True).keys() - {"done", "skipped"}
+        unfinished = ledger.counts(within_limit=True).keys() - {"done", "skipped", "deleted"}
         missed = ledger.outcomes(within_limit=True).keys() - {"completed"}
         if advice := _next_steps(ledger.counts(), flags.again(), fresh=fresh, limited=limit is not None):
             out.trace.line("next", advice)
@@ -155,7 +155,7 @@ def _report(out: Output, ledger: "Ledger", results: Path, stopped: str, as_json:
 
 def _next_steps(counts: Counter[str], again: str, *, fresh: bool, limited: bool) -> str:
     lines = [advice.format(again=again) for status, advice in _ADVICE.items() if counts[status]]
-    if counts.keys() - {"done", "limit", "skipped", "cancelled"}:
+    if counts.keys() - {"done", "limit", "skipped", "cancelled", "deleted"}:
         drop = " and ".join(["--fresh"] * fresh + ["--limit"] * limited)
         lines.append(f"run the same command again{drop and f' without {drop}'} to do what is left")
     return "\n".join(lines)

@@ -21,13 +21,16 @@ def runs(
 ) -> None:
     """List runs, newest first."""
     found = lookup.summaries(flags.open_journal(), limit=limit + 1 if limit else None)
+    shown = found[: limit or None]
     with output() as out:
         if as_json:
-            out.json([asdict(run) for run in found[: limit or None]])
-        width = max((len(run.id) for run in found[: limit or None]), default=0)
-        for run in () if as_json else found[: limit or None]:
+            out.json([asdict(run) for run in shown])
+        width = max((len(run.id) for run in shown), default=0)
+        for run in () if as_json else shown:
             when = datetime.fromtimestamp(run.started)
-            out.text(f"{run.id:<{width}}  {when:%Y-%m-%d %H:%M}  {run.status:<9}  {shorten(run.task, 60)}")
+            status = run.outcome if run.status == "done" and run.outcome in ("asked", "gave_up") else run.status
+            fork = f"(fork of {run.origin}) " if run.origin else ""
+            out.text(f"{run.id:<{width}}  {when:%Y-%m-%d %H:%M}  {status:<9}  {fork}{shorten(run.task, 60)}")
         if limit and len(found) > limit:
             out.trace.line("note", "there are older runs; --limit 0 lists them all")
         elif not found:

@@ -1,7 +1,7 @@
 """Everything that can happen in a run.
 
-Journals store these by class and field name, and old journals must keep opening: add fields with defaults, and never
-rename or remove one.
+Journals store these by class and field name, and old journals must keep opening: add fields with defaults. One that
+is renamed or removed needs a rule in `journal/codec.py`.
 """
 
 from dataclasses import dataclass, field
@@ -71,8 +71,6 @@ class Setup:
     """Calls are made one at a time, even those that change nothing."""
     hooks: tuple[str, ...] = ()
     """Their class names. No agent that lacks one may drive the run."""
-    schemas: int = 0
-    """The version of the rules by which functions became the tools' schemas."""
     lessons: tuple[Lesson, ...] = ()
     """Those that every task is shown."""
     near_lessons: tuple[Lesson, ...] = ()

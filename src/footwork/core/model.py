@@ -59,8 +59,6 @@ class Request:
 
     Needs `Abilities.grammar`, or `raw`. A model with only `raw` may write its text instead, and give no scores.
     """
-    compare: tuple[str, ...] = ()
-    """Only in runs of release 1."""
     position: int = field(default=0, compare=False)
     """How many passes the run has had since this model first took the seat. Set by the runner."""
     raw: bool = False
@@ -115,12 +113,8 @@ class Abilities:
     """It can constrain its reply to a JSON schema."""
     grammar: bool = False
     """It can constrain its reply to a grammar, continue a prefill, and score continuations."""
-    compare: bool = False
-    """Only in runs of release 1."""
     small: bool = False
     """Under five billion parameters."""
-    weak_in_chinese: bool = False
-    """Only in runs of release 1."""
     person: bool = False
     """It is a person."""
     context: int | None = None

@@ -8,7 +8,7 @@ from footwork.core.model import Message, Reply, Request
 from footwork.core.tools import ToolSpec
 
 _PLAIN = ("standing", "native", "max_tokens", "schema", "prefill", "grammar", "raw")
-_LISTS = ("stop", "weigh", "compare")
+_LISTS = ("stop", "weigh")
 
 
 class RequestLog:

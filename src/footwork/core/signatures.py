@@ -16,8 +16,6 @@ from footwork.core.arguments import BadArguments, Schema, inline_refs, is_finite
 from footwork.core.docstrings import read_docstring
 from footwork.core.errors import SetupError
 
-SCHEMA_RULES = 1
-"""Raise it when a release would give the same function another schema."""
 _PLAIN = {"str": str, "int": int, "float": float, "bool": bool, "list": list, "dict": dict}
 
 if TYPE_CHECKING:  # Only type checkers need the default, which Python has from 3.13.

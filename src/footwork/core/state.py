@@ -118,8 +118,6 @@ class Step:
     task: str
     seat: e.Seat
     reply: Reply | None
-    part: str | None = None
-    """The part of a release 1 plan that it served."""
     calls: list[Call] = field(default_factory=list)
     thought: str = ""
     hint: str = ""
@@ -147,6 +145,7 @@ class Turn:
     started: e.Started
     first_event: int
     steps: list[Step] = field(default_factory=list)
+    forked: e.Forked | None = None
     ended: e.Ended | None = None
     reply: Reply | None = None
     """The reply that gave the answer."""
@@ -163,8 +162,6 @@ class Turn:
     """How many steps had been taken when `intent` was written."""
     taken_over_at: int | None = None
     """How many had been taken when another model took the seat, if one has since."""
-    plan: list[str] = field(default_factory=list)
-    """What is left of a release 1 plan, to label the steps that it led to."""
     limit: str = ""
     interrupted: bool = False
     prompted: bool = False
@@ -193,6 +190,10 @@ class Turn:
     @property
     def task(self) -> str:
         return self.started.task
+
+    @property
+    def run_id(self) -> str:
+        return (self.forked or self.started).run_id
 
     @property
     def request(self) -> str:
@@ -346,7 +347,7 @@ class State:
                 self._carry_uncertainty()
             case e.Forked():
                 self.run_id, self.owner = event.run_id, event.owner
-                turn.guest = None
+                turn.forked, turn.guest = event, None
                 turn.escalations.pop(len(turn.steps) + 1, None)
                 turn.earlier_effects |= self._by_key(event.effects)
             case e.Seated():
@@ -356,7 +357,7 @@ class State:
             case e.Replied():
                 self._count_pass(event)
             case e.Planned():
-                turn.plan, self.unread = list(event.parts), []
+                self.unread = []
             case e.Classified():
                 turn.kind, self.unread = event, []
             case e.Intended():
@@ -364,7 +365,7 @@ class State:
                 turn.planned_at, turn.taken_over_at = len(turn.steps), None
             case e.Concluded():
                 self._new_step().conclusion = event
-                self._close_step([(event.kind, turn.steps[-1].part or event.text)])
+                self._close_step([(event.kind, event.text)])
             case e.Misread():
                 step = self._new_step()
                 step.hint, step.findings = event.hint, event.findings
@@ -467,8 +468,6 @@ class State:
         if turn.intent and not event.stand_in and event.seat.model != self.seat.model:
             turn.taken_over_at = len(turn.steps)
             turn.overruled |= event.seat.abilities.person or not event.reason
-        if event.seat.version:  # No later strategy follows a plan.
-            turn.plan = []
         self.seated_at.setdefault(event.seat.model, self.seated_at[self.seat.model] if event.stand_in else self.passes)
         if event.stand_in and self.seat is self.first_seat and event.seat.model == self.seat.model:
             self.first_seat = event.seat
@@ -481,8 +480,7 @@ class State:
 
     def _new_step(self) -> Step:
         turn = self.turn
-        # Whoever decides a step, it stands for the next part of the plan.
-        step = Step(self.step_start, turn.task, self.seat, self._last_reply, turn.plan.pop(0) if turn.plan else None)
+        step = Step(self.step_start, turn.task, self.seat, self._last_reply)
         turn.steps.append(step)
         step.escalated = len(turn.steps) in turn.escalations and step.seat is not self.host
         self.unread = []

@@ -249,18 +249,6 @@ class Tool(Generic[P, R]):
         return Signature(self.function, self.name)
 
 
-def is_same_in_release_1(then: ToolSpec, now: ToolSpec) -> bool:
-    """Whether one function could have given both. Release 1 left more of a docstring and of its hints out."""
-
-    def agree(old: Schema, new: Schema) -> bool:
-        return all(old[key] == new[key] for key in ("type", "default", "enum") if key in old and key in new)
-
-    same_names = then.properties.keys() == now.properties.keys() or "additionalProperties" in then.parameters
-    same_types = all(agree(part, now.properties.get(name, {})) for name, part in then.properties.items())
-    same_words = now.description.startswith(then.description) or not now.description
-    return same_names and same_types and same_words and then.read_only == now.read_only
-
-
 @overload
 def tool(function: Callable[P, R], /, **options: Unpack[ToolOptions]) -> Tool[P, R]: ...
 @overload

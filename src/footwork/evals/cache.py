@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from footwork._support import paths
@@ -41,3 +41,13 @@ class Cached(Model):
             draft.write_bytes(codec.dumps(reply).encode())
             draft.replace(file)
         return reply
+
+
+def forget(replies: Iterable[Reply]) -> None:
+    """Remove the cache's copies of these replies."""
+    unwanted = {codec.dumps(reply).encode() for reply in replies}
+    sizes = set(map(len, unwanted))
+    for file in (paths.cache() / "replies").glob("*/*.json"):
+        with contextlib.suppress(FileNotFoundError):
+            if file.stat().st_size in sizes and file.read_bytes() in unwanted:
+                file.unlink()

@@ -4,15 +4,17 @@ from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 from footwork.core.errors import Conflict, JournalError
-from footwork.core.events import Ended, Event, Finished, Requested, Started, Status
+from footwork.core.events import Event, Outcome, Status
+
+SEARCHED = {"Started": ["task"], "Requested": ["name"], "Finished": ["result"], "Ended": ["answer", "reason"]}
 
 
 @dataclass(frozen=True)
 class Summary:
-    """A run's line in a list. It is kept beside the events, so that listing reads none of them."""
+    """A run's line in a list. It is kept beside the events, so that listing need not read them."""
 
     id: str
     task: str
@@ -20,6 +22,9 @@ class Summary:
     status: Status
     started: float
     answer: str | None = None
+    outcome: Outcome | None = None
+    origin: str | None = None
+    """The run that it is a fork of."""
 
 
 class TakenOver(Conflict):
@@ -73,23 +78,14 @@ class Journal(Protocol):
 
 
 def mentions(event: Event, text: str) -> bool:
-    """Whether a task, a call, a result or an answer has `text` in it, in either case."""
-    return any(text.lower() in said.lower() for said in searched_texts(event))
+    """Whether a task, a call, a result, an answer or an error has `text` in it, in either case."""
+    return any(text.lower() in said.lower() for said in searched_texts(type(event).__name__, vars(event)))
 
 
-def searched_texts(event: Event) -> list[str]:
-    match event:
-        case Started(task=said) | Finished(result=said) | Ended(answer=str(said)):
-            return [said]
-        case Requested():
-            return [str(part) for part in (event.name, *event.arguments.values())]
-    return []
-
-
-def like(text: str) -> str:
-    """A LIKE pattern that the JSON of every event which `mentions` the text fits, where SQL folds only ASCII."""
-    plain = (one if one.isalnum() and (one.isascii() or one.lower() == one.upper()) else "%" for one in text)
-    return f"%{''.join(plain)}%"
+def searched_texts(kind: str, fields: Mapping[str, Any]) -> list[str]:
+    """What a search looks at in an event of this class. `fields` may be its stored JSON, which is quicker to read."""
+    arguments = fields.get("arguments", {}).values() if kind == "Requested" else ()
+    return [*filter(None, map(fields.get, SEARCHED.get(kind, ()))), *map(str, arguments)]
 
 
 def missing(run_id: str) -> JournalError:

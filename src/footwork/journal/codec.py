@@ -15,6 +15,8 @@ from footwork.core.errors import JournalError
 
 T = TypeVar("T")
 _KINDS = {kind.__name__: kind for kind in e.Event.__subclasses__()}
+_RETIRED = {"schemas", "compare", "weak_in_chinese"}
+"""Fields that earlier releases stored, and that nothing reads."""
 _SAVED = re.compile(r"Saved to ([^/\\]+\.(?i:pdf)(?=\.(?: |\Z))|responses\.db(?=\.\Z))")
 """How `pdf` and `database` named their file before `Finished` had `files`."""
 
@@ -43,6 +45,9 @@ def _upgraded(event: e.Event, data: dict[str, Any]) -> e.Event:
     """The event as this version would have recorded it. `data` is what was stored."""
     if isinstance(event, e.Finished) and "files" not in data and (said := _SAVED.match(event.result)):
         return dataclasses.replace(event, files=(said[1],))
+    if isinstance(event, e.Replied) and "compare" in event.changed:  # Its options were scored, as those of `weigh` are.
+        changed = dict(event.changed)
+        return dataclasses.replace(event, changed={"weigh": changed.pop("compare")} | changed)
     # Release 1 marked the run of a server's client, and not each of its tools, as external.
     if not (isinstance(event, e.Started) and event.setup.client):
         return event
@@ -63,9 +68,9 @@ def dumps(value: object) -> str:
 def build(kind: type[T], data: dict[str, Any]) -> T:
     """The dataclass that `dumps` made `data` of."""
     makers = _makers(kind)  # type: ignore[arg-type]
-    if unknown := data.keys() - makers.keys():
+    if unknown := data.keys() - makers.keys() - _RETIRED:
         raise JournalError(f"This run has a {min(unknown)!r} field, from a newer Footwork. Upgrade to open it.")
-    return kind(**{key: makers[key](value) for key, value in data.items()})
+    return kind(**{key: makers[key](value) for key, value in data.items() if key in makers})
 
 
 def _fields(value: Any) -> dict[str, Any]:

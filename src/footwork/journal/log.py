@@ -60,4 +60,6 @@ def _dated(started: e.Started) -> e.Started:
 def _summary(state: State) -> Summary:
     turn = state.turn
     answer = shorten(turn.ended.answer, 200) if turn.ended and turn.ended.answer is not None else None
-    return Summary(state.run_id, shorten(turn.task, 200), state.host.model, state.status, turn.started.at, answer)
+    started, origin = (turn.forked.at, turn.forked.origin) if turn.forked else (turn.started.at, None)
+    task = shorten(turn.task, 200)
+    return Summary(state.run_id, task, state.host.model, state.status, started, answer, turn.outcome, origin)

@@ -12,7 +12,8 @@ from pathlib import Path
 from footwork.core.errors import Conflict, JournalError
 from footwork.core.events import Event, Status
 from footwork.journal import codec, process_locks
-from footwork.journal.base import Journal, Summary, like, mentions, missing
+from footwork.journal.base import Journal, Summary, missing
+from footwork.journal.queries import found_in, like, searched, summaries, summary_of
 
 FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"Foot")
@@ -120,12 +121,7 @@ class SqliteJournal(Journal):
 
     def search(self, text: str) -> set[str]:
         with self._transaction("deferred") as db:
-            rows = db.execute("select run, body from events where body like ?", (like(text),)).fetchall()
-        found: set[str] = set()
-        for run_id, body in rows:
-            if run_id not in found and mentions(codec.decode(body), text):
-                found.add(run_id)
-        return found
+            return found_in(db.execute(f"{searched()} and body like ?", (like(text),)), text)
 
     def delete(self, run_id: str) -> None:
         with self.claim(run_id), self._transaction("immediate") as db:
@@ -139,6 +135,13 @@ class SqliteJournal(Journal):
             db.execute("update runs set parent = ?, shared = min(shared, ?) where parent = ?", (*run, run_id))
             db.execute("delete from events where run = ?", (run_id,))
             db.execute("delete from runs where id = ?", (run_id,))
+        # The write-ahead log keeps old pages for as long as any process has the journal open.
+        with self._lock, self._explained():
+            if self._db.execute("pragma wal_checkpoint(truncate)").fetchone()[0]:
+                raise JournalError(
+                    f"Run {run_id} is deleted, but its text stays in {self.path}-wal while another program is "
+                    "reading the journal. Close that program."
+                )
 
     def _is_new(self) -> bool:
         """Raises, having changed nothing, for a file that this version must not touch."""
@@ -213,7 +216,6 @@ class SqliteJournal(Journal):
         return self._summaries("parent = ?", [run_id], None)
 
     def _summaries(self, where: str, bounds: Sequence[str], limit: int | None) -> Sequence[Summary]:
-        sql = f"select id, task, model, status, started, answer from runs where {where} order by number desc limit ?"
+        sql = f"{summaries()} where {where} order by number desc limit ?"
         with self._transaction("deferred") as db:
-            rows = db.execute(sql, (*bounds, -1 if limit is None else limit)).fetchall()
-        return [Summary(id, task, model, Status(status), *rest) for id, task, model, status, *rest in rows]
+            return [summary_of(*row) for row in db.execute(sql, (*bounds, -1 if limit is None else limit))]

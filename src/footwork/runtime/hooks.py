@@ -32,6 +32,24 @@ class HookChain:
         for hook in self._hooks:
             _check(hook)
         self.names = tuple(type(hook).__name__ for hook in self._hooks)
+        self._inherited: dict[int, object] = {}
+        """The `deps` for each hook that is a caller's, by the hook's id."""
+
+    def under(self, caller: "HookChain", deps: object) -> "HookChain":
+        """For a sub-agent: these hooks, and then those of its caller, which keep the caller's `deps`."""
+        inherited = [hook for hook in caller._hooks if not any(hook is own for own in self._hooks)]
+        chain = HookChain([*self._hooks, *inherited])
+        chain._inherited = {id(hook): caller._inherited.get(id(hook), deps) for hook in inherited}
+        return chain
+
+    @property
+    def screens_answers(self) -> bool:
+        return any(self._is_called(hook, "before_answer") for hook in self._hooks)
+
+    def _is_called(self, hook: Hooks, name: str) -> bool:
+        """A sub-agent's answer is a result to its caller, whose hooks see it as such."""
+        is_own = getattr(getattr(hook, name), "__func__", None) is not getattr(Hooks, name)
+        return is_own and not (name == "before_answer" and id(hook) in self._inherited)
 
     def __bool__(self) -> bool:
         return bool(self._hooks)
@@ -119,13 +137,13 @@ class HookChain:
         name = _METHODS[subject]
         changes: list[e.Hooked] = []
         for hook, hook_name in zip(self._hooks, self.names, strict=True):
-            method = getattr(hook, name)
-            if getattr(method, "__func__", None) is getattr(Hooks, name):
+            if not self._is_called(hook, name):
                 continue
+            its_context = replace(context, deps=self._inherited.get(id(hook), context.deps))
             # A copy, so that a hook which edits the arguments in place changes the call and not the record.
             given = copy.deepcopy(value) if isinstance(value, Call) else value
             try:
-                returned = await call_plain_or_async(functools.partial(method, given, context))
+                returned = await call_plain_or_async(functools.partial(getattr(hook, name), given, its_context))
             except Refused as refusal:
                 return value, [*changes, e.Hooked(hook_name, subject, well_formed(str(refusal)) or "no reason given.")]
             try:

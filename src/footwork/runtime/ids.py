@@ -11,9 +11,9 @@ def new() -> str:
 
 
 def is_generated(run_id: str, *, chosen: bool) -> bool:
-    """A batch and an evaluation pass their ids in as a user would, and release 1 did not record which were `chosen`."""
+    """A batch and an evaluation pass their ids in as a user would, so theirs are known by their form."""
     derived = r"(batch-[0-9a-f]{12}|eval-[0-9a-f]{6,12}(\.\d+)?)-[0-9a-f-]+|api-[0-9a-f]{20}(\.\d+)?"
-    return bool(re.fullmatch(derived, run_id) or (not chosen and re.fullmatch(r"(web-)?[0-9a-f]{12}|sub:.+", run_id)))
+    return bool(re.fullmatch(derived, run_id) or (not chosen and re.fullmatch(r"[0-9a-f]{12}|sub:.+", run_id)))
 
 
 def checked(run_id: object) -> str:

@@ -1,18 +1,29 @@
 """Find and read runs. Nothing here writes to a journal or takes a claim."""
 
 import contextlib
-from dataclasses import replace
-from itertools import islice
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from footwork.core import events as e
 from footwork.core.errors import JournalError, SetupError
 from footwork.core.moves import abort, cut_off_call, stopping
-from footwork.core.state import State
+from footwork.core.state import State, Turn
 from footwork.core.text import well_formed
 from footwork.journal.base import Journal, Summary, missing
 from footwork.runtime import ids
 
 DRIVER_DIED = abort("The process that drove this run has died. Resume it to go on.")
+
+
+@dataclass(frozen=True)
+class EarlierTurn:
+    """A run that has ended, as a later turn of its conversation has it."""
+
+    turn: Turn
+    events: Sequence[e.Event]
+    end: int
+    """How many of the `events` are this run's, or come before it."""
 
 
 def find(journal: Journal, name: str, *, to_read: bool = False) -> str:
@@ -81,7 +92,7 @@ def look(journal: Journal, name: str) -> State:
 
 def summaries(journal: Journal, status: e.Status | None = None, limit: int | None = None) -> list[Summary]:
     """Runs, newest first, each with the status that `look` gives it."""
-    dead = [run_id for run_id, alive in _claims(journal).items() if not alive and journal.has(run_id)]
+    dead = [run_id for run_id, alive in journal.claims().items() if not alive and journal.has(run_id)]
     real = {run_id: look(journal, run_id).status for run_id in dead}
     lines = list(journal.list(limit=limit and limit + len(real), status=status))
     if status in real.values() and status is not e.Status.RUNNING:
@@ -91,15 +102,35 @@ def summaries(journal: Journal, status: e.Status | None = None, limit: int | Non
     return [line for line in lines if status in (None, line.status)][:limit]
 
 
-def top_level(journal: Journal, status: str | None, limit: int | None) -> list[State]:
-    """The runs that are no child of another, newest first."""
+def top_level(journal: Journal, status: str | None, limit: int | None) -> list[State | EarlierTurn]:
+    """The runs that are no child of another, newest first. A conversation is read once, and not for each turn."""
     if status is not None and status not in list(e.Status):
         raise SetupError(f"There is no status {status!r}. Use one of: {', '.join(e.Status)}.")
     if limit is not None and not (isinstance(limit, int) and limit >= 0):
         raise SetupError("limit must be a whole number, 0 or more, or None for all runs.")
-    lines = summaries(journal, e.Status(status) if status else None)
-    states = (look(journal, line.id) for line in lines if journal.has(line.id))
-    return list(islice((state for state in states if not state.caller and status in (None, state.status)), limit))
+    found: list[State | EarlierTurn] = []
+    known: dict[str, EarlierTurn] = {}
+    for line in summaries(journal, e.Status(status) if status else None):
+        if len(found) == limit:
+            break
+        if not journal.has(line.id):
+            continue
+        earlier = known.get(line.id)
+        if earlier and not earlier.turn.started.caller and ends_with(journal, line.id, earlier.events, earlier.end):
+            found.append(earlier)
+            continue
+        state = look(journal, line.id)
+        for turn, later in pairwise(state.turns):
+            known[turn.run_id] = EarlierTurn(turn, state.events, later.first_event)
+        if not state.caller and status in (None, state.status):
+            found.append(state)
+    return found
+
+
+def ends_with(journal: Journal, run_id: str, events: Sequence[e.Event], end: int) -> bool:
+    """Whether the run has ended with the first `end` of these events, which spares reading it again."""
+    last, tail = events[end - 1], journal.read(run_id, end - 1)
+    return isinstance(last, e.Ended) and [(event, event.at) for event in tail] == [(last, last.at)]
 
 
 def is_abandoned(journal: Journal, state: State) -> bool:
@@ -109,18 +140,14 @@ def is_abandoned(journal: Journal, state: State) -> bool:
     """
     if state.status is not e.Status.RUNNING or cluster_of(journal, state):
         return False
-    alive = _claims(journal).get(state.run_id)
+    alive = journal.claims().get(state.run_id)
     was_at_work = alive is not None or cut_off_call(state) is not None
     # The driver may simply have finished since `state` was read.
     return was_at_work and not alive and not journal.read(state.run_id, len(state.events))
 
 
 def is_claimed(journal: Journal, run_id: str) -> bool:
-    return _claims(journal).get(run_id, False)
-
-
-def _claims(journal: Journal) -> dict[str, bool]:
-    return dict(journal.claims()) if hasattr(journal, "claims") else {}  # A journal for release 1 lacks it.
+    return journal.claims().get(run_id, False)
 
 
 def cluster_of(journal: Journal, state: State) -> str | None:

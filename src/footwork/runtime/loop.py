@@ -5,7 +5,7 @@ import asyncio
 import contextlib
 from collections import deque
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from footwork import strategies
@@ -13,7 +13,7 @@ from footwork._support.threads import Job, in_thread_to_the_end
 from footwork.core import events as e
 from footwork.core.errors import ContextOverflow, ModelError, ModelUnavailable, Refused, ReplyLater
 from footwork.core.findings import Finding
-from footwork.core.model import Model, Reply, Request
+from footwork.core.model import Delta, Model, Reply, Request
 from footwork.core.moves import Perform, Screen, Think, abort, give_up, next_move
 from footwork.core.requests import RequestLog
 from footwork.core.signatures import Context
@@ -42,6 +42,8 @@ class Scope:
     clock: Stopwatch | None = None
     """The caller's, which stands still whenever the run's own does."""
     stream: Stream | None = None
+    hooks: HookChain = field(default_factory=HookChain)
+    """The caller's."""
 
 
 class SubAgent(AgentFunction, abc.ABC):
@@ -200,12 +202,16 @@ class Loop:
         position = self.state.passes - self.state.seated_at[seat.model]
         try:
             with self.claim.clock.paused() if seat.abilities.person else contextlib.nullcontext():
-                reply = await contracts.ask(model, replace(request, position=position), self.claim.show)
+                reply = await contracts.ask(model, replace(request, position=position), self._show_text)
         except ModelError as error:
             await self.claim.record(*changes, self._requests.record_failure(request, str(error)))
             raise
         await self.claim.record(*changes, self._requests.record(request, reply))
         return reply
+
+    def _show_text(self, delta: Delta) -> None:
+        if not self.hooks.screens_answers:  # The text may be an answer that a hook will change or refuse.
+            self.claim.show(delta)
 
     async def _take_seat(self) -> tuple[Model, Strategy]:
         seat = self.state.seat
@@ -259,7 +265,8 @@ class Loop:
         tool, outcome = self.tools[call.name], None
         with self.around_call(call.id):
             if isinstance(tool.function, SubAgent):
-                outcome = await tool.function.serve(call, self.claim, replace(self.scope, clock=self.claim.clock))
+                scope = replace(self.scope, clock=self.claim.clock, hooks=self.hooks)
+                outcome = await tool.function.serve(call, self.claim, scope)
             else:
                 outcome = await self._call_function(tool, call)
             if isinstance(outcome, e.Finished):

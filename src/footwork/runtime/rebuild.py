@@ -13,7 +13,7 @@ from footwork.core.mask import without_secret_defaults
 from footwork.core.model import Abilities, Delta, Model, Reply, Request
 from footwork.core.notation import signature
 from footwork.core.state import State
-from footwork.core.tools import Tool, ToolSpec, by_name, is_same_in_release_1
+from footwork.core.tools import Tool, ToolSpec, by_name
 from footwork.models import load_model
 from footwork.models.settings import Settings
 from footwork.runtime.tool_sources import load_all, reload_tool
@@ -85,8 +85,7 @@ def check_tools(state: State, tools: Mapping[str, Tool[..., Any]]) -> None:
                 "If it was given to that run alone, pass it again as tools=."
             )
         now = tools[then.name].spec
-        was_read_otherwise = not state.setup.schemas and is_same_in_release_1(replace(then, description=""), now)
-        if not (was_read_otherwise or _takes_the_same_calls(then, now, state)):
+        if not _takes_the_same_calls(then, now, state):
             raise changed(f"The tool {then.name} has changed from {signature(then)} to {signature(now)}", state)
         if (then.read_only and not now.read_only) or (now.approval and not then.approval):
             raise changed(f"The tool {then.name} has come to have effects or to need approval", state)

@@ -13,7 +13,7 @@ from footwork.core.moves import Perform, Think, next_move
 from footwork.core.requests import RequestLog
 from footwork.core.state import State
 from footwork.core.text import shorten
-from footwork.core.tools import ToolSpec, is_same_in_release_1
+from footwork.core.tools import ToolSpec
 from footwork.journal import codec
 
 # These came from outside, so no code could have made them differently.
@@ -114,8 +114,6 @@ def _changed_tool(setup: e.Setup, today: Mapping[str, ToolSpec]) -> str | None:
         names.add(then.name)
         if then.name not in today:
             return f"the tool {then.name} is gone"
-        if not setup.schemas and is_same_in_release_1(then, today[then.name]):
-            continue
         if change := _changed_field(then, _as_recorded(today[then.name], then)):
             return f"the tool {then.name} has changed: {change}"
     return next((f"the tool {name} is new" for name in today if name not in names), None)

@@ -44,7 +44,8 @@ class AgentTool(SubAgent):
 
     async def serve(self, call: Call, caller: Claim, scope: Scope) -> e.Finished | e.Held | None:
         journal, run_id = caller.journal, ids.of_child(call.id)
-        driver = replace(self.driver, journal=journal)
+        hooks = self.driver.hooks.under(scope.hooks, scope.deps)
+        driver = replace(self.driver, journal=journal, hooks=hooks, setup=replace(self.driver.setup, hooks=hooks.names))
         scope = scope if self._deps is None else replace(scope, deps=self._deps)
         if not call.arguments["task"].strip():
             return e.Finished(call.id, "Error: task is empty. Say what to do.", "failed")

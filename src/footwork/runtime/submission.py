@@ -78,10 +78,7 @@ class Submission:
             return None
         if not journal.has(after.run_id):  # It was forgotten, or is another agent's, but we have all its events.
             RunLog(journal, State(after.events)).commit(after.events)
-        # A long conversation is not read again for each turn, if the journal ends just as the object does.
-        last = after.events[-1]
-        tail = journal.read(after.run_id, len(after.events) - 1)
-        is_current = isinstance(last, e.Ended) and [(event, event.at) for event in tail] == [(last, last.at)]
+        is_current = lookup.ends_with(journal, after.run_id, after.events, len(after.events))
         return after if is_current else records.settled(journal, after.run_id).state
 
 

@@ -65,7 +65,7 @@ def _render(entry: Entry, budget: int) -> list[Message]:
 def _exchange(step: Step, budget: int) -> tuple[str, list[str]]:
     """A step in tidy form, whoever made it. What a model invented after its call is not shown to it again."""
     if step.conclusion:
-        return f"Thought: {step.part or 'I must check the condition.'}", [clip(step.conclusion.in_words, budget)]
+        return "Thought: I must check the condition.", [clip(step.conclusion.in_words, budget)]
     if not step.calls:
         return clip(step.reply.text if step.reply else "", budget) or "(nothing)", [f"Error: {step.hint}"]
     lines = [f"Thought: {step.thought}"] if step.thought else []

@@ -52,7 +52,7 @@ def _markdown(state: State) -> str:
         blocks += ["## Task", _fenced(turn.task)]
         for number, step in enumerate(turn.steps, 1):
             blocks += [f"### Step {number}", f"Model: {_escaped(step.seat.model)}"]
-            said = [step.part, step.thought, step.conclusion and step.conclusion.text, step.hint]
+            said = [step.thought, step.conclusion and step.conclusion.text, step.hint]
             blocks += [_fenced(text) for text in said if text]
             for call in step.calls:
                 blocks += ["Call:", _fenced(call_text(call.name, call.arguments))]

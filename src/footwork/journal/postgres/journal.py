@@ -8,9 +8,10 @@ from contextlib import AbstractContextManager
 from footwork.core.errors import Conflict, JournalError
 from footwork.core.events import Event, Status
 from footwork.journal import codec
-from footwork.journal.base import Journal, Summary, TakenOver, like, mentions, missing
+from footwork.journal.base import Journal, Summary, TakenOver, missing
 from footwork.journal.postgres.connection import Connection
 from footwork.journal.postgres.leases import EXPIRY, Leases
+from footwork.journal.queries import found_in, like, searched, summaries, summary_of
 
 FORMAT = 1
 
@@ -125,13 +126,9 @@ class PostgresJournal(Journal):
         return dict(self._db.ask("select run, expires >= clock_timestamp() from footwork.leases"))
 
     def search(self, text: str) -> set[str]:
-        found: set[str] = set()
         with self._db.apart() as db, db.cursor("search") as rows:
-            rows.execute('select run, body from footwork.events where body collate "C" ilike %s', [like(text)])
-            for run_id, body in rows:
-                if run_id not in found and mentions(codec.decode(body), text):
-                    found.add(run_id)
-        return found
+            rows.execute(f"""{searched("footwork.")} and body collate "C" ilike %s""", [like(text)])
+            return found_in(rows, text)
 
     def delete(self, run_id: str) -> None:
         values = {"id": _storable(run_id)}
@@ -187,8 +184,7 @@ class PostgresJournal(Journal):
         return self._summaries("parent = %(id)s order by number desc", {"id": _storable(run_id)})
 
     def _summaries(self, where: str, values: dict[str, object]) -> Sequence[Summary]:
-        rows = self._db.ask(f"select id, task, model, status, started, answer from footwork.runs where {where}", values)
-        return [Summary(id, task, model, Status(status), *rest) for id, task, model, status, *rest in rows]
+        return [summary_of(*row) for row in self._db.ask(f"{summaries('footwork.')} where {where}", values)]
 
 
 def _storable(text: str) -> str:

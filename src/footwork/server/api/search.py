@@ -27,7 +27,11 @@ def excerpt(journal: Journal, line: Summary, words: list[str]) -> list[str]:
     texts = [line.task, line.id]
     with contextlib.suppress(JournalError):
         state = State(journal.read(line.id))
-        texts += [text for event in state.events[state.turn.first_event :] for text in searched_texts(event)]
+        texts += [
+            text
+            for event in state.events[state.turn.first_event :]
+            for text in searched_texts(type(event).__name__, vars(event))
+        ]
     text = " ".join(max(texts, key=lambda one: _fit(one, words)).split())
     any_word = re.compile(f"({'|'.join(map(re.escape, sorted(words, key=len, reverse=True)))})", re.IGNORECASE)
     first = any_word.search(text)

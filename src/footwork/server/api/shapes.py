@@ -273,8 +273,6 @@ class StepView(Shape):
     """The same, by code."""
     findings: list[FindingView]
     """Why the answer that this step would have been was sent back."""
-    part: str | None
-    """The part of the plan that it served."""
     thought: str
     text: str
     """What was written, skipped, asked or answered, or why the reply could not be read."""

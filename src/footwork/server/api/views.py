@@ -173,7 +173,6 @@ class _Timeline:
             escalated=escalated,
             escalation=_escalation(seatings) if escalated and seatings else None,
             findings=_findings(step.findings),
-            part=step.part,
             thought=step.thought,
             text=text,
             calls=[self.call(call) for call in step.calls],

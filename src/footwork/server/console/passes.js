@@ -18,7 +18,7 @@ export function passList(runId, passes, place) {
 
 function exchange({ messages, options, tools, reply, error }) {
   const settings = Object.entries(options).map(([name, value]) => part(name, JSON.stringify(value)));
-  const candidates = options.weigh ?? options.compare ?? [];
+  const candidates = options.weigh ?? [];
   const scores = reply.scores.map((score, at) => `${score?.toFixed(2).padStart(7)}  ${JSON.stringify(candidates[at])}`);
   const raw = [part(t("reasoning"), reply.reasoning), reply.text && h("pre", reply.text)];
   const calls = part(t("calls"), nativeCalls(reply.calls));
