@@ -7,9 +7,11 @@ import pytest
 from pydantic import BaseModel, Field
 from support import act, eventually, final, script
 
-from footwork import Agent, State, tool
+from footwork import Agent, State, Status, events, tool
+from footwork.core.events import Seat, Setup
 from footwork.events import Finished
-from footwork.journal import codec, default_path
+from footwork.journal import codec, default_path, open_journal
+from footwork.runtime import records
 from footwork.server.api import files as downloads
 
 TOOLS = '''
@@ -268,3 +270,23 @@ def test_only_the_consoles_own_runs_go_on_after_a_restart(serve):
     server.restart()
     assert server.settled({"id": ours})["status"] == "done"
     assert server.get(f"/runs/{theirs}")["stalled"]
+
+
+def test_all_waiting_runs_are_counted_and_open_questions_are_found(serve, tmp_path):
+    server, journal = serve(flags=["--journal", "runs.db"]), open_journal(tmp_path / "runs.db")
+
+    def record(run_id, last, after=None):
+        started = events.Started(run_id, run_id, Setup(Seat("human", "react")))
+        return records.submit(journal, [started, last], after).state
+
+    for number in range(101):
+        record(f"waits-{number}", events.Prompted())
+    asked = events.Ended(Status.DONE, "Which?", outcome="asked")
+    record("replied", events.Ended(Status.DONE, "No.", outcome="gave_up"), after=record("answered", asked))
+    record("open", asked)
+    assert server.get("/waiting")["count"] == 101
+    found = {
+        status: [row["id"] for row in server.get("/conversations", status=status)["conversations"]]
+        for status in ("asked", "gave_up")
+    }
+    assert found == {"asked": ["open"], "gave_up": ["replied"]}

@@ -1,9 +1,12 @@
 """Holding a conversation in the console, finding it again, and teaching from it."""
 
+from contextlib import closing
+
 import browsing
 import postgres
 from browsing import TOOLS, box, choose, press, start, status, step
 from playwright.sync_api import expect
+from standins.deepseek import DeepSeek, Say
 from support import act, final, script
 
 chromium, console, serve, postgres_url = browsing.chromium, browsing.console, browsing.serve, postgres.postgres_url
@@ -118,3 +121,47 @@ def test_the_checks_and_who_took_each_step_are_shown(serve, console, tmp_path):
     expect(step(page, 1)).to_contain_text("Sent back by a check")
     expect(page.locator(".who")).to_have_text(["script:script.json"] * 2 + ["script:second.json"])
     expect(step(page, 3).locator("[data-code=missed_twice]")).to_be_visible()
+
+
+def test_a_search_opens_the_conversation_and_a_follow_up_keeps_the_focus(serve, console):
+    server = serve(final("One."), final("Two."), final("Three."))
+    server.run("Second", after=server.run("Barn owls")["id"])
+    page = console(server)
+    page.get_by_role("searchbox").fill("owls")
+    page.locator("nav .item", has=page.locator("mark")).click()
+    expect(page.locator("h1")).to_have_text("Second")
+    follow_up(page, "Third")
+    expect(box(page, "Follow up")).to_be_focused()
+
+
+def test_a_reply_that_was_overtaken_is_kept_on_the_page(serve, console):
+    server = serve(final())
+    run = server.run(seat="human")
+    page = console(server, run)
+    choose(page, "Give the answer")
+    box(page, "Answer").fill("Half a thou")
+    server.act(run, "replies", answer="Mine.")
+    expect(page.locator(".unsent")).to_have_text("Half a thou")
+
+
+def test_a_wide_chinese_table_scrolls_and_keeps_its_cells_on_one_line(serve, console):
+    server = serve(final("\n".join(["|" + "华东地区销售总额|" * 8, "|" + "---|" * 8, "|" + "一千二百万元整|" * 8])))
+    page = console(server, server.run(), width=375)
+    assert page.get_by_role("cell").first.bounding_box()["height"] < 40
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+def test_the_prompt_is_shown_as_it_was_sent(serve, console):
+    with closing(DeepSeek(strict=False)) as api:
+        api.replies = [Say(act("查天气", city="北京")), Say("晴")]
+        flags = ["--base-url", api.url, "--context", 9000, "--max-steps", 1]
+        server = serve(model="openai:m", tools="def 查天气(city: str): return '晴'", flags=flags)
+        page = console(server, server.run())
+    press(step(page, 1), "Prompt and reply")
+    expect(page.get_by_role("group", name="Tool definitions")).to_contain_text(
+        api.seen[0].body["tools"][0]["function"]["name"]
+    )
+    press(step(page, 2), "Prompt and reply")
+    shown = step(page, 2).get_by_role("group", name="Prompt", exact=True).locator("pre")
+    expect(shown).to_contain_text([message["content"] for message in api.seen[1].body["messages"]])
+    expect(shown).to_have_count(len(api.seen[1].body["messages"]))

@@ -10,6 +10,7 @@ from footwork.cli import options as o
 from footwork.cli.output import describe, output
 from footwork.cli.session import next_steps
 from footwork.core import events as e
+from footwork.core.requests import body_of
 from footwork.journal import codec
 from footwork.run import Run
 from footwork.runtime import lookup
@@ -30,13 +31,14 @@ def show(
         with output() as out:
             return out.json(describe(run) | {"events": [json.loads(codec.encode(event)) for event in run.events]})
     trace, requests = Trace(sys.stdout, whole=True), iter(run.requests)
-    for event in run.events:
+    for at, event in enumerate(run.events, run.state.turn.first_event):
         if prompts and isinstance(event, e.Replied):
-            request = next(requests)
-            for message in request.messages:
-                trace.line(
-                    message.role, "\n".join([message.text, *(one.name + one.arguments for one in message.calls)])
-                )
+            request, body = next(requests), body_of(run.state.events, at)
+            for field, text in body.items():
+                trace.line("sent", f"{field}: {text}")
+            for message in () if body else request.messages:
+                calls = (one.name + one.arguments for one in message.calls)
+                trace.line(message.role, "\n".join([message.text, *calls]))
             trace.line("reply", request.prefill + codec.dumps(event.reply))
         trace(event)
     if run.reason and not isinstance(run.events[-1], e.Ended):  # Its driver died, and so could not record this.

@@ -195,6 +195,8 @@ class Replied(Event):
     kept: int = 0
     added: tuple[Message, ...] = ()
     changed: dict[str, Any] = field(default_factory=dict)
+    sent: dict[str, Any] = field(default_factory=dict, compare=False)
+    """The body that went to a server. For each field: how many characters of its last JSON are kept, and the rest."""
 
 
 @dataclass(frozen=True)
@@ -206,6 +208,7 @@ class Unanswered(Event):
     kept: int = 0
     added: tuple[Message, ...] = ()
     changed: dict[str, Any] = field(default_factory=dict)
+    sent: dict[str, Any] = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True)

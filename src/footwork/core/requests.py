@@ -1,6 +1,9 @@
 """Store each request as a change to the one before it, so that a run's size grows with its length and no faster."""
 
-from collections.abc import Iterator, Sequence
+import bisect
+import itertools
+import json
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from footwork.core.events import Event, Replied, Started, Unanswered
@@ -17,18 +20,30 @@ class RequestLog:
     def __init__(self, events: Sequence[Event] = ()) -> None:
         """It goes on from where `events` leave off."""
         self._last: dict[str, Request] = {}
+        self._events, self._bodies = events, dict[str, dict[str, str]]()
         self._tools: dict[str, ToolSpec] = {}
         for _ in self.recover(events):
             pass
 
-    def record(self, request: Request, reply: Reply) -> Replied:
-        replied = Replied(request.purpose, reply, *self._difference(request))
+    def record(self, request: Request, reply: Reply, body: Mapping[str, Any]) -> Replied:
+        texts = _as_texts(body)
+        replied = Replied(request.purpose, reply, *self._difference(request), self._sent(request.purpose, texts))
         self._last[request.purpose] = request
+        if texts:
+            self._bodies[request.purpose] = texts
         return replied
 
-    def record_failure(self, request: Request, error: str) -> Unanswered:
+    def record_failure(self, request: Request, error: str, body: Mapping[str, Any]) -> Unanswered:
         """No later request is stored as a change to this one, so a reader that wants only replies can skip it."""
-        return Unanswered(request.purpose, error, *self._difference(request))
+        sent = self._sent(request.purpose, _as_texts(body))
+        return Unanswered(request.purpose, error, *self._difference(request), sent)
+
+    def _sent(self, purpose: str, texts: dict[str, str]) -> dict[str, Any]:
+        if not texts:
+            return {}
+        last = self._bodies.get(purpose) or _joined(_changes(self._events, purpose))
+        kept = {name: _common_start(last.get(name, ""), text) for name, text in texts.items()}
+        return {name: [kept[name], text[kept[name] :]] for name, text in texts.items()}
 
     def _difference(self, request: Request) -> tuple[int, tuple[Message, ...], dict[str, Any]]:
         last = self._last.get(request.purpose) or Request(request.purpose, ())
@@ -60,6 +75,38 @@ class RequestLog:
                 if isinstance(event, Replied):
                     self._last[event.purpose] = request
                 yield request, event
+
+
+def body_of(events: Sequence[Event], at: int) -> dict[str, str]:
+    """The JSON of each field that went to a server for the pass `events[at]`. Empty if none is on record."""
+    one = events[at]
+    assert isinstance(one, Replied | Unanswered)
+    return _joined(itertools.chain([one.sent], _changes(events[:at], one.purpose)))
+
+
+def _changes(events: Sequence[Event], purpose: str) -> Iterator[dict[str, Any]]:
+    return (one.sent for one in reversed(events) if isinstance(one, Replied) and one.purpose == purpose and one.sent)
+
+
+def _joined(changes: Iterator[dict[str, Any]]) -> dict[str, str]:
+    """The body that the first of these changes made. They are the latest first, and are read as far as is needed."""
+    latest = next(changes, {})
+    pieces = {name: [text] for name, (_, text) in latest.items()}
+    missing = {name: kept for name, (kept, _) in latest.items() if kept}
+    while missing and (earlier := next(changes, None)):
+        for name, length in missing.items():
+            kept, text = earlier[name]
+            pieces[name].append(text[: max(length - kept, 0)])
+        missing = {name: min(length, earlier[name][0]) for name, length in missing.items() if earlier[name][0]}
+    return {name: "".join(reversed(some)) for name, some in pieces.items()}
+
+
+def _as_texts(body: Mapping[str, Any]) -> dict[str, str]:
+    return {name: json.dumps(part, ensure_ascii=False, separators=(",", ":")) for name, part in body.items()}
+
+
+def _common_start(old: str, new: str) -> int:
+    return bisect.bisect_left(range(len(new)), True, key=lambda at: not old.startswith(new[: at + 1]))
 
 
 def _options(request: Request) -> dict[str, Any]:

@@ -52,7 +52,7 @@ class Secrets:
     """The credentials that one model sends, and that its server might therefore echo."""
 
     def __init__(self, url: str, extra: Mapping[str, Any], *keys: str) -> None:
-        parts = urlsplit(url)
+        parts, self._extra = urlsplit(url), extra
         found = [*keys, unquote(parts.password or parts.username or ""), *_secrets_in([dict(parse_qsl(parts.query))])]
         found += _secrets_in([extra])
         bare = [without_scheme(secret) for secret in found if secret]
@@ -61,6 +61,10 @@ class Secrets:
     def from_error(self, text: str) -> str:
         """`text` without any secret, or the ends of one that a server shows around asterisks."""
         return re.sub(_MASKED_KEY, HIDDEN, self._all.hide(text))
+
+    def from_body(self, body: Mapping[str, Any]) -> dict[str, Any]:
+        """Only the fields that `extra` has set can hold one."""
+        return {name: self._all.hide_within(part) if name in self._extra else part for name, part in body.items()}
 
     def from_reply(self, text: str) -> str:
         return self._sure.hide(text)

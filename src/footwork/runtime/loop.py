@@ -21,6 +21,7 @@ from footwork.core.state import Call, State
 from footwork.core.strategy import Strategy
 from footwork.core.tools import AgentFunction, Tool
 from footwork.core.wrappers import unapproved_call
+from footwork.models.http.sent import last_body
 from footwork.runtime import contracts, escalation, overruns
 from footwork.runtime.calls import call_tool, needs_approval
 from footwork.runtime.claim import Claim
@@ -201,12 +202,12 @@ class Loop:
         seat = self.state.seat
         position = self.state.passes - self.state.seated_at[seat.model]
         try:
-            with self.claim.clock.paused() if seat.abilities.person else contextlib.nullcontext():
+            with last_body() as body, self.claim.clock.paused() if seat.abilities.person else contextlib.nullcontext():
                 reply = await contracts.ask(model, replace(request, position=position), self._show_text)
         except ModelError as error:
-            await self.claim.record(*changes, self._requests.record_failure(request, str(error)))
+            await self.claim.record(*changes, self._requests.record_failure(request, str(error), body))
             raise
-        await self.claim.record(*changes, self._requests.record(request, reply))
+        await self.claim.record(*changes, self._requests.record(request, reply, body))
         return reply
 
     def _show_text(self, delta: Delta) -> None:

@@ -47,7 +47,7 @@ def events_for(state: State, strategy: Strategy | None, text: str, *, is_answer:
             decision = [strategies.finish(state, answer)]
     elif hint := _slip(text, state):
         raise BadReply(hint)
-    return [RequestLog(state.events).record(request, Reply(text)), *decision]
+    return [RequestLog(state.events).record(request, Reply(text), {}), *decision]
 
 
 def _check_typed(thinking: Asking[list[e.Event]], text: str) -> None:

@@ -17,6 +17,7 @@ from footwork.core.errors import ContextOverflow, ModelError, ModelUnavailable
 from footwork.core.model import Delta, Reply
 from footwork.core.text import shorten, well_formed
 from footwork.models.http.failures import UNREACHABLE, Failure, dropped
+from footwork.models.http.sent import note_body
 from footwork.models.http.streaming import Draft, Shown, chunks, read_reply
 from footwork.models.secrecy import Secrets, public_url, secrets_in_headers
 from footwork.models.settings import DEFAULT_TIMEOUT, Settings
@@ -94,6 +95,7 @@ class Endpoint:
         return {}
 
     async def _post(self, path: str, body: dict[str, Any], read: Callable[[httpx2.Response], Awaitable[T]]) -> T:
+        note_body(self._secrets.from_body(body))
         content, attempts = json.dumps(body, separators=(",", ":")).encode(), itertools.count(1)
         client, loop = await self._client(), asyncio.get_running_loop()
         deadline = loop.time() + self._timeout

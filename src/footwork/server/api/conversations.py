@@ -3,8 +3,8 @@
 import functools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice, pairwise
-from typing import Annotated
+from itertools import islice
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
 
@@ -18,23 +18,19 @@ from footwork.server.api import search
 from footwork.server.api import shapes as s
 
 
-def earlier_ids(state: State) -> list[str]:
-    """The runs of the turns before the last. One that was forked goes by its fork's id."""
-    turns = (state.events[turn.first_event : after.first_event] for turn, after in pairwise(state.turns))
-    return [next(one.run_id for one in reversed(turn) if isinstance(one, e.Started | e.Forked)) for turn in turns]
-
-
 def latest_turn(journal: Journal, state: State) -> str | None:
     """Where the conversation ends that went on from this run, by its newest branch."""
-    if not state.turn.ended:
-        return None
-    # A fork is a child too, but it is the same turn, and so has the same starting time.
-    later = [child for child in journal.children(state.run_id) if child.started != state.turn.started.at]
-    latest = None
-    while later:  # From here on a fork counts, as it corrects a later turn.
-        latest = later[0].id
-        later = list(journal.children(latest))
-    return latest
+    later = _later_turns(journal, state.run_id) if state.turn.ended else []
+    return later[-1].id if later else None
+
+
+def _later_turns(journal: Journal, run_id: str) -> list[Summary]:
+    # A fork of this run is the same turn. Further on a fork counts, as it corrects a later turn.
+    turns, children = [], [child for child in journal.children(run_id) if child.origin != run_id]
+    while children:
+        turns.append(children[0])
+        children = list(journal.children(children[0].id))
+    return turns
 
 
 @dataclass(frozen=True)
@@ -43,55 +39,61 @@ class _Facts:
 
     title: str
     earlier: tuple[str, ...] = ()
-    outcome: e.Outcome | None = None
-    is_fork: bool = False
 
 
 def add_conversation_routes(api: APIRouter, journal: Journal) -> None:
     @functools.lru_cache(maxsize=4096)  # A run is read again only when its summary has changed.
     def facts_of(line: Summary) -> _Facts:
         try:
-            state = State(journal.read(line.id))
+            turns = State(journal.read(line.id)).turns
         except JournalError:  # A damaged run keeps its row, and its page says what is wrong.
             return _Facts(line.task)
-        is_fork = state.turn.started.run_id != state.run_id
-        return _Facts(shorten(state.turns[0].task, 200), tuple(earlier_ids(state)), state.turn.outcome, is_fork)
+        return _Facts(shorten(turns[0].task, 200), tuple(turn.run_id for turn in turns[:-1]))
 
-    def one_for_each(lines: Iterable[Summary]) -> Iterator[Summary]:
-        """Without any turn that comes before or after one that is already listed."""
-        listed, before_listed = set[str](), set[str]()
+    def one_for_each(lines: Iterable[Summary], *, to_the_end: bool) -> Iterator[tuple[Summary, Summary]]:
+        """Each line with the turn that its row opens. A conversation gets one row, and so does each branch."""
+        shown, rows = set[str](), set[str]()
         for line in lines:
-            if line.id in before_listed or listed.intersection(earlier := facts_of(line).earlier):
-                continue
-            listed.add(line.id)
-            before_listed.update(filter(None, earlier))
-            yield line
+            if line.id not in shown and rows.isdisjoint(facts_of(line).earlier):
+                opened = [line, *(_later_turns(journal, line.id) if to_the_end else ())][-1]
+                # A later fork may have replaced the turn that was found.
+                opened = opened if line.id in facts_of(opened).earlier else line
+                shown.update([opened.id, *facts_of(opened).earlier])
+                rows.add(opened.id)
+                yield line, opened
 
-    def row(line: Summary, words: list[str]) -> s.ConversationLine:
+    def row(found: Summary, line: Summary, words: list[str]) -> s.ConversationLine:
         facts = facts_of(line)
         return s.ConversationLine(
             id=line.id,
             title=facts.title,
             turns=len(facts.earlier) + 1,
             task=line.task,
-            is_fork=facts.is_fork,
+            is_fork=line.origin is not None,
             status=line.status,
-            outcome=facts.outcome,
+            outcome=line.outcome,
             started=line.started,
-            excerpt=search.excerpt(journal, line, words) if words else [],
+            excerpt=search.excerpt(journal, found, words) if words else [],
         )
 
     @api.get("/conversations")
     def list_conversations(
         q: Annotated[str, Query(max_length=200, description="Words that must all stand in one turn.")] = "",
-        status: e.Status | None = None,
+        status: e.Status | Literal["asked", "gave_up"] | None = None,
         limit: Annotated[int, Query(ge=1, le=10_000)] = 50,
     ) -> s.ConversationList:
-        """A row for each conversation and each branch of one, newest first. With `q`, the best match is first."""
-        words = q.split()
-        lines = search.ranked(journal, words, status) if words else _newest_first(journal, status, limit)
-        found = list(islice(one_for_each(lines), limit + 1))
-        return s.ConversationList(conversations=[row(line, words) for line in found[:limit]], more=len(found) > limit)
+        """A row for each conversation and each branch of one, newest first. With `q`, the best match is first.
+
+        `status` may also be an outcome. "asked" leaves out the questions that have had their reply.
+        """
+        words, of_run = q.split(), status if isinstance(status, e.Status) else None
+        lines = search.ranked(journal, words, of_run) if words else _newest_first(journal, of_run, limit)
+        if status and not of_run:
+            lines = (line for line in lines if line.outcome == status)
+        if status == "asked":
+            lines = (line for line in lines if not _later_turns(journal, line.id))
+        found = list(islice(one_for_each(lines, to_the_end=bool(words and not status)), limit + 1))
+        return s.ConversationList(conversations=[row(*one, words) for one in found[:limit]], more=len(found) > limit)
 
 
 def _newest_first(journal: Journal, status: e.Status | None, page: int) -> Iterator[Summary]:
@@ -100,4 +102,4 @@ def _newest_first(journal: Journal, status: e.Status | None, page: int) -> Itera
     while fresh := [line for line in lookup.summaries(journal, status, page * 2) if line.id not in seen]:
         seen.update(line.id for line in fresh)
         yield from fresh
-        page *= 2
+        page *= 8

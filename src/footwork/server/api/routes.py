@@ -1,5 +1,6 @@
 """The JSON API: all that the console does."""
 
+import functools
 from collections.abc import Callable
 from importlib.metadata import version
 from typing import Annotated, Literal
@@ -52,6 +53,22 @@ def _add_reading(api: APIRouter, runs: BackgroundRuns) -> None:
 
     def waits_for_client(line: Summary) -> bool:
         return line.status is Status.WAITING and any(call.why == "client" for call in runs.get(line.id).pending)
+
+    @functools.lru_cache(maxsize=100_000)
+    def kind_of(line: Summary) -> Literal["child", "external", "plain"]:
+        """What never changes about a run, so that a long list of waiting ones is read only once."""
+        state = runs.get(line.id).state
+        may_wait_for_client = any(one.external or one.agent for one in state.setup.tools)
+        return "child" if state.caller else "external" if may_wait_for_client else "plain"
+
+    def waits_for_a_person(line: Summary) -> bool:
+        return kind_of(line) == "plain" or (kind_of(line) == "external" and not waits_for_client(line))
+
+    @api.get("/waiting")
+    def list_waiting() -> s.WaitingList:
+        """The runs that wait for a person, newest first, without child runs."""
+        lines = list(filter(waits_for_a_person, lookup.summaries(runs.journal, Status.WAITING)))
+        return s.WaitingList(runs=[s.RunLine(**vars(one), for_client=False) for one in lines[:100]], count=len(lines))
 
     @api.get("/server")
     async def server() -> s.ServerView:

@@ -1,7 +1,9 @@
 """Find runs by their words, rank them, and show where the words stand."""
 
 import contextlib
+import functools
 import re
+from collections.abc import Iterator
 
 from footwork.core.errors import JournalError
 from footwork.core.events import Status
@@ -15,11 +17,18 @@ BEFORE, AFTER = 24, 90
 """Characters of an excerpt, around its first match."""
 
 
-def ranked(journal: Journal, words: list[str], status: Status | None) -> list[Summary]:
-    """The runs that have every word. Among equal matches, the newest is first."""
-    found = set.intersection(*(journal.search(word) for word in words[:MOST_WORDS]))
-    lines = [line for line in lookup.summaries(journal, status) if line.id in found or " ".join(words) in line.id]
-    return sorted(lines, key=lambda line: (_fit(line.task, words), _fit(line.answer or "", words)), reverse=True)
+def ranked(journal: Journal, words: list[str], status: Status | None) -> Iterator[Summary]:
+    """The runs that have every word. Among equal matches, the newest is first.
+
+    The journal is searched for a word only once a run is reached whose summary lacks it. Common words fill a page
+    before that.
+    """
+    search, phrase = functools.cache(journal.search), " ".join(words)
+    lines = lookup.summaries(journal, status)
+    for line in sorted(lines, key=lambda one: (_fit(one.task, words), _fit(one.answer or "", words)), reverse=True):
+        known = f"{line.task} {line.answer or ''}".lower()
+        if phrase in line.id or all(word.lower() in known or line.id in search(word) for word in words[:MOST_WORDS]):
+            yield line
 
 
 def excerpt(journal: Journal, line: Summary, words: list[str]) -> list[str]:

@@ -130,6 +130,9 @@ class RunLine(Shape):
     started: float
     """Seconds since 1970."""
     answer: str | None
+    outcome: Outcome | None
+    origin: str | None
+    """The run that it is a fork of."""
     for_client: bool
     """It waits for nobody but its client of /v1, which runs the tools."""
 
@@ -139,9 +142,15 @@ class RunList(Shape):
     more: bool
 
 
+class WaitingList(Shape):
+    runs: list[RunLine]
+    """The newest hundred."""
+    count: int
+
+
 class ConversationLine(Shape):
     id: str
-    """Of its latest turn, or of the turn that a search found."""
+    """Of its latest turn. In a list by status, of the turn that has it."""
     title: str
     """The start of its first task."""
     turns: int
@@ -381,7 +390,10 @@ class RunView(Shape):
 class PassDetail(Shape):
     number: int
     purpose: str
+    body: dict[str, str]
+    """The JSON of each field as it went to the model's server, secrets apart. Empty for a model with no server."""
     messages: list[Message]
+    """This and the next two are the request as the strategy made it, before a provider put it into its own form."""
     options: dict[str, Any]
     """The rest of the request, such as `prefill`, `grammar`, `weigh` and `tools`. Empty ones are left out."""
     tools: list[dict[str, Any]]

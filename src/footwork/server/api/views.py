@@ -4,16 +4,16 @@ import contextlib
 import json
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import islice, pairwise, takewhile
+from itertools import islice, pairwise
 from typing import Any, Literal, get_args
 
 from footwork.core import events as e
 from footwork.core.errors import FootworkError
 from footwork.core.findings import Finding
 from footwork.core.model import Reply, Usage
-from footwork.core.requests import RequestLog
+from footwork.core.requests import RequestLog, body_of
 from footwork.core.state import Call, State, Step, Turn
-from footwork.core.text import as_json
+from footwork.core.text import as_json, well_formed
 from footwork.core.tools import ToolSpec
 from footwork.core.wording import Language
 from footwork.journal import Journal, codec
@@ -41,7 +41,7 @@ def run(
     state = run.state
     turn, setup, timeline = state.turn, state.setup, _Timeline(state, journal)
     events = state.events[turn.first_event :]
-    forked = next((one for one in reversed(events) if isinstance(one, e.Forked)), None)
+    forked = turn.forked
     planned = next((list(one.parts) for one in events if isinstance(one, e.Planned)), [])
     steps = timeline.steps()
     return s.RunView(
@@ -58,7 +58,7 @@ def run(
         client=bool(setup.client),
         client_gone=bool(setup.client and turn.prompted and not turn.ended and not has_client),
         stalled=stalled,
-        started=turn.started.at,
+        started=(forked or turn.started).at,
         seconds=turn.elapsed,
         usage=turn.usage,
         usage_by_model=turn.usage_by_model,
@@ -90,28 +90,29 @@ def tool(spec: ToolSpec) -> s.ToolView:
 
 def event(event_id: int, one: e.Event) -> dict[str, Any]:
     if isinstance(one, _Pass):  # Its request is large, and makes sense only with the earlier ones.
-        one = replace(one, kept=0, added=(), changed={})
+        one = replace(one, kept=0, added=(), changed={}, sent={})
     # An older run's schema may have an infinite default, which a strict reader of JSON would refuse.
     return {"id": event_id, **json.loads(codec.encode(one), parse_constant=str)}
 
 
 def one_pass(state: State, number: int) -> s.PassDetail:
-    events = state.events[state.turn.first_event :]
-    count = sum(isinstance(one, _Pass) for one in events)
-    if not 1 <= number <= count:
-        raise ApiError(404, "not_found", f"Run {state.run_id} has no pass {number}. It has {count}, numbered from 1.")
-    passes = RequestLog(state.events[: state.turn.first_event]).passes(events)
+    first = state.turn.first_event
+    places = [at for at, one in enumerate(state.events[first:], first) if isinstance(one, _Pass)]
+    if not 1 <= number <= len(places):
+        message = f"Run {state.run_id} has no pass {number}. It has {len(places)}, numbered from 1."
+        raise ApiError(404, "not_found", message)
+    passes = RequestLog(state.events[:first]).passes(state.events[first:])
     request, outcome = next(islice(passes, number - 1, None))
-    tools = [described(spec) for spec in request.tools if request.native]
-    seat = State(takewhile(lambda one: one is not outcome, state.events)).seat
+    seat = State(state.events[: places[number - 1]]).seat
     options = vars(request) | {"tools": [spec.name for spec in request.tools], "settings": seat.settings}
     options = {name: value for name, value in options.items() if value and name not in ("purpose", "messages")}
     return s.PassDetail(
         number=number,
         purpose=request.purpose,
+        body={name: well_formed(text) for name, text in body_of(state.events, places[number - 1]).items()},
         messages=list(request.messages),
         options=options,
-        tools=tools,
+        tools=[described(spec) for spec in request.tools if request.native],
         reply=outcome.reply if isinstance(outcome, e.Replied) else Reply(),
         error=outcome.error if isinstance(outcome, e.Unanswered) else "",
     )
@@ -230,11 +231,11 @@ def _outcome(step: Step, turn: Turn) -> tuple[Any, str]:
 
 def _earlier(state: State) -> list[s.TurnView]:
     views = []
-    for turn, run_id in zip(state.turns, conversations.earlier_ids(state), strict=False):
+    for turn in state.turns[:-1]:
         ended = turn.ended or e.Ended(e.Status.CANCELLED)
         views.append(
             s.TurnView(
-                id=run_id,
+                id=turn.run_id,
                 task=turn.task,
                 status=ended.status,
                 answer=ended.answer,

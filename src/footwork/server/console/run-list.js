@@ -5,10 +5,10 @@ import { announce, button, fill, h, select } from "./dom.js";
 import { moment, t } from "./language.js";
 import { draft } from "./memory.js";
 import { outcomeOf } from "./pieces.js";
-import { HOME, LESSONS, currentRun, isChild, runLink } from "./routes.js";
+import { HOME, LESSONS, currentRun, runLink } from "./routes.js";
 
 const [PAGE, POLL_MS, TYPING_MS] = [50, 1500, 200];
-const STATUSES = ["running", "waiting", "done", "limit", "failed", "cancelled"];
+const STATUSES = ["running", "waiting", "asked", "done", "gave_up", "limit", "failed", "cancelled"];
 
 export function runList(nav, onWaiting) {
   const { value: query, set } = draft("search", { q: "", status: "", pages: 1 });
@@ -30,16 +30,15 @@ export function runList(nav, onWaiting) {
   }
 
   async function refresh() {
-    const { runs } = await get("runs", { status: "waiting", limit: 100 });
-    const mine = runs.filter((line) => !line.for_client && !isChild(line.id));
+    const { runs: mine, count } = await get("waiting");
     const fresh = mine.find((line) => line.id !== currentRun() && !waiting.some(({ id }) => id === line.id));
     if (fresh && found) announce(`${t("waitingForYou")}: ${fresh.task}`);
     waiting = mine.map((line) => ({ ...line, title: line.task }));
-    onWaiting(waiting.length);
-    if (!found || (!document.hidden && (!query.q || (await hasNews())))) await search();
+    onWaiting(count);
+    if (!found || (!document.hidden && (!(query.q || query.status) || (await hasNews())))) await search();
   }
 
-  /** To search for words reads the whole journal, so that is done again only when the latest runs have changed. */
+  /** A search may read the whole journal, so that is done again only when the latest runs have changed. */
   async function hasNews() {
     const before = newest;
     newest = JSON.stringify([waiting, await get("runs", { limit: PAGE })]);

@@ -12,7 +12,7 @@ import { placeIn } from "./place.js";
 import { isChild, runLink } from "./routes.js";
 import { seatCard } from "./seat.js";
 import { stepList } from "./step-list.js";
-import { taskForm } from "./task-form.js";
+import { taskForm, wantsTheBox } from "./task-form.js";
 import { branchNotice, earlierTurn } from "./turns.js";
 import { watch } from "./watch.js";
 
@@ -33,17 +33,21 @@ export function runPage(id, server, setTitle, signal) {
   const next = region("div.stack.next", { tabindex: -1, "data-mark": "next" });
   const [done, notice] = [region("div.stack"), region("div.stack")];
   const decidedHere = new Set();
-  let [shown, elsewhere] = [undefined, undefined];
+  let [shown, elsewhere, unsent, repliedAt] = [];
 
   async function act(verb, body = {}) {
     const call = shown.pending.find((one) => one.id === body.call_id);
     decidedHere.add(call?.id); // Already now, as the stream may tell of the decision before the reply does.
+    repliedAt = shown.prompt?.position;
     try {
       const run = await post(runPath(id, verb), body);
-      elsewhere = undefined;
+      [elsewhere, unsent] = [];
       take(run);
     } catch (error) {
-      if (error instanceof Refused) decidedHere.delete(call?.id);
+      if (error instanceof Refused) {
+        decidedHere.delete(call?.id);
+        repliedAt = undefined;
+      }
       if (error.code === "conflict") {
         elsewhere = call;
         look();
@@ -56,6 +60,8 @@ export function runPage(id, server, setTitle, signal) {
     const hadFocus = [next, stop].some(({ element }) => element.contains(document.activeElement));
     const isGone = ({ id }) => !run.pending.some((call) => call.id === id);
     elsewhere = shown?.pending.find((call) => isGone(call) && !decidedHere.has(call.id)) ?? elsewhere;
+    const asked = shown?.prompt?.position;
+    if (asked && asked !== run.prompt?.position && asked !== repliedAt) unsent = typedIn(next.element);
     earlier.update(run.id, () => run.earlier.map((turn) => earlierTurn(turn, place)));
     top.update(run.id, () => h("h1.task", clipped("span.text", run.task)));
     summary.update([run.status, run.seconds, run.model, run.lessons], () => summaryOf(run));
@@ -63,7 +69,12 @@ export function runPage(id, server, setTitle, signal) {
     steps.update(run);
     done.update(!LIVE.includes(run.status) && run.position, (hasEnded) => hasEnded && effectsOf(run));
     notice.update(
-      { gone: run.client_gone, elsewhere: elsewhere && whatCameOf(run, elsewhere), rejections: run.rejections },
+      {
+        gone: run.client_gone,
+        elsewhere: elsewhere && whatCameOf(run, elsewhere),
+        rejections: run.rejections,
+        unsent,
+      },
       noticesOf,
     );
     next.update([run.status, run.stalled, run.prompt?.position, run.pending, run.previews, run.latest], () =>
@@ -90,6 +101,8 @@ export function runPage(id, server, setTitle, signal) {
   function onRun(run) {
     place.following(() => draw(run));
     if (!shown) open(run);
+    const isIdle = [document.body, page.parentNode, next.element].includes(document.activeElement);
+    if (!LIVE.includes(run.status) && wantsTheBox(id) && isIdle) next.element.querySelector("textarea")?.focus();
     if (shown && run.status !== shown.status)
       announce([t(run.status), run.answer ?? fromServer(run.reason)].join(". "));
     if (run.status !== shown?.status) dispatchEvent(new Event("runchange"));
@@ -139,10 +152,19 @@ function whatCameOf(run, { id, name }) {
   return [t(hasEnded ? "elsewhere_ran" : "elsewhere_runs", { name }), action === "edit" && ` ${t("edited")}`];
 }
 
-function noticesOf({ gone, elsewhere, rejections }) {
+function typedIn(element) {
+  const boxes = element.querySelectorAll("textarea, input:not([type=radio], [type=checkbox])");
+  return [...boxes].map((box) => box.value).filter((text) => text.trim());
+}
+
+function noticesOf({ gone, elsewhere, rejections, unsent }) {
   return [
     rejections.map((reason) => h("div", h("p.label", t("sentBack")), h("p.text.result.refused", fromServer(reason)))),
     elsewhere && h("p.warning.elsewhere", { role: "status" }, elsewhere),
+    unsent && [
+      h("p.warning.elsewhere", { role: "status" }, t(unsent.length ? "stepTakenTyped" : "stepTaken")),
+      unsent.map((text) => h("pre.result.unsent", text)),
+    ],
     gone && h("p.warning", { role: "status" }, t("clientGone")),
   ];
 }

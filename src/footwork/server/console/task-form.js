@@ -7,6 +7,15 @@ import { t } from "./language.js";
 import { draft } from "./memory.js";
 import { openRun } from "./routes.js";
 
+let followedUp; // The run that was last sent as a follow-up.
+
+/** Whether the person has just typed this run's task as a follow-up, and so will want the box again. Only once. */
+export function wantsTheBox(id) {
+  const wants = id === followedUp;
+  if (wants) followedUp = undefined;
+  return wants;
+}
+
 /** `onOvertaken` is called if `after` has got a next turn elsewhere, of which the person has not been told. */
 export function taskForm(server, { after, branches = false, onOvertaken } = {}) {
   const { value: typed, set, discard } = draft(`task:${after ?? ""}`, { task: "" });
@@ -23,6 +32,7 @@ export function taskForm(server, { after, branches = false, onOvertaken } = {}) 
       },
     );
     discard();
+    followedUp = after && run.id;
     openRun(run);
   }
 

@@ -186,6 +186,8 @@ export default {
   useDefault: "The default: {value}",
   needsValue: "Fill in {name}, or choose to leave it out.",
   wouldChange: "In {name}, {written} would become {read}. Write {read}, or put it in quotes to keep it as text.",
+  stepTaken: "Someone else settled this step first.",
+  stepTakenTyped: "Someone else settled this step first. What you had typed was not sent:",
   elsewhere_ran: "{name} was approved elsewhere first, and the call ran.",
   elsewhere_runs: "{name} was approved elsewhere first, so the call goes ahead.",
   elsewhere_deny: "{name} was denied elsewhere first, and the call did not run.",

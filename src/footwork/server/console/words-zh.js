@@ -184,6 +184,8 @@ export default {
   useDefault: "默认值：{value}",
   needsValue: "请填写 {name}，或选择不传此参数。",
   wouldChange: "{name} 中的 {written} 会变成 {read}。请写成 {read}，或加上引号作为文本。",
+  stepTaken: "这一步已在别处先被处理。",
+  stepTakenTyped: "这一步已在别处先被处理。你输入的内容没有发送：",
   elsewhere_ran: "{name} 已在别处先被批准，调用已经执行。",
   elsewhere_runs: "{name} 已在别处先被批准，调用照常执行。",
   elsewhere_deny: "{name} 已在别处先被拒绝，调用没有执行。",
