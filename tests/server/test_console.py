@@ -139,7 +139,7 @@ def test_the_inspector_shows_what_the_provider_got_even_when_it_failed(serve, co
     for number, body in enumerate(bodies, 1):
         press(step(page, number), "Prompt and reply")
         definitions = step(page, number).get_by_role("group", name="Tool definitions")
-        assert json.loads(definitions.text_content()) == [tool["function"] for tool in body["tools"]]
+        assert json.loads(definitions.text_content()) == body["tools"]
         shown = step(page, number).get_by_role("group", name="Prompt", exact=True).locator("pre")
         assert shown.all_text_contents() == [one["content"] or 'echo {"text": "hi"}' for one in body["messages"]]
     expect(step(page, 2).locator(".pass .problem")).to_contain_text("Not today.")
