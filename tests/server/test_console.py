@@ -141,7 +141,10 @@ def test_the_inspector_shows_what_the_provider_got_even_when_it_failed(serve, co
         definitions = step(page, number).get_by_role("group", name="Tool definitions")
         assert json.loads(definitions.text_content()) == body["tools"]
         shown = step(page, number).get_by_role("group", name="Prompt", exact=True).locator("pre")
-        assert shown.all_text_contents() == [one["content"] or 'echo {"text": "hi"}' for one in body["messages"]]
+        for text, message in zip(shown.all_text_contents(), body["messages"], strict=True):
+            rest = {name: part for name, part in message.items() if name not in ("role", "content")}
+            assert text.startswith(message["content"])
+            assert json.loads(text.removeprefix(message["content"]) or "{}") == rest
     expect(step(page, 2).locator(".pass .problem")).to_contain_text("Not today.")
 
 
