@@ -7,15 +7,11 @@ from typing import Any
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from footwork.core.errors import SetupError
-from footwork.core.mask import HIDDEN, Mask
+from footwork.core.mask import HIDDEN, Mask, is_secret, without_scheme
 
 SURELY_SECRET = 16
 """Characters. Shorter keys are often ordinary words, such as "ollama", that a reply may rightly hold."""
 
-_SECRET_NAME = re.compile(
-    r"(?<!cache_)key$|token$|secret|passw|pwd|credential|cookie|auth(?!or(?!i[sz]))|^sig$|signature", re.IGNORECASE
-)
-_SECRET_VALUE = re.compile(r"Bearer \S+$|sk-[\w-]{8,}$")
 _MASKED_KEY = r"[\w-]*\*{4,}[\w-]*"
 
 
@@ -56,24 +52,27 @@ class Secrets:
     """The credentials that one model sends, and that its server might therefore echo."""
 
     def __init__(self, url: str, extra: Mapping[str, Any], *keys: str) -> None:
-        parts = urlsplit(url)
+        parts, self._extra = urlsplit(url), extra
         found = [*keys, unquote(parts.password or parts.username or ""), *_secrets_in([dict(parse_qsl(parts.query))])]
         found += _secrets_in([extra])
-        bare = [secret.removeprefix("Bearer ") for secret in found if secret]
+        bare = [without_scheme(secret) for secret in found if secret]
         self._all, self._sure = Mask(bare), Mask(secret for secret in bare if len(secret) >= SURELY_SECRET)
 
     def from_error(self, text: str) -> str:
         """`text` without any secret, or the ends of one that a server shows around asterisks."""
         return re.sub(_MASKED_KEY, HIDDEN, self._all.hide(text))
 
+    def from_body(self, body: Mapping[str, Any]) -> dict[str, Any]:
+        """Only the fields that `extra` has set can hold one."""
+        return {name: self._all.hide_within(part) if name in self._extra else part for name, part in body.items()}
+
     def from_reply(self, text: str) -> str:
         return self._sure.hide(text)
 
 
 def _is_secret(name: str, value: Any) -> bool:
-    if isinstance(value, str) and _SECRET_VALUE.match(value):
-        return True
-    return isinstance(value, str | dict | list) and bool(_SECRET_NAME.search(name))
+    """A number or a switch is none, whatever its name."""
+    return isinstance(value, str | dict | list) and is_secret(name, value)
 
 
 def _without_secrets(value: Any) -> Any:

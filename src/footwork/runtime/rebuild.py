@@ -9,10 +9,11 @@ from typing import Any
 from footwork.core.arguments import inline_refs, shape
 from footwork.core.errors import SetupError
 from footwork.core.events import Seat
+from footwork.core.mask import without_secret_defaults
 from footwork.core.model import Abilities, Delta, Model, Reply, Request
 from footwork.core.notation import signature
 from footwork.core.state import State
-from footwork.core.tools import Tool, ToolSpec, by_name, is_same_in_release_1
+from footwork.core.tools import Tool, ToolSpec, by_name
 from footwork.models import load_model
 from footwork.models.settings import Settings
 from footwork.runtime.tool_sources import load_all, reload_tool
@@ -84,8 +85,7 @@ def check_tools(state: State, tools: Mapping[str, Tool[..., Any]]) -> None:
                 "If it was given to that run alone, pass it again as tools=."
             )
         now = tools[then.name].spec
-        was_read_otherwise = not state.setup.schemas and is_same_in_release_1(replace(then, description=""), now)
-        if not (was_read_otherwise or _takes_the_same_calls(then, now, state)):
+        if not _takes_the_same_calls(then, now, state):
             raise changed(f"The tool {then.name} has changed from {signature(then)} to {signature(now)}", state)
         if (then.read_only and not now.read_only) or (now.approval and not then.approval):
             raise changed(f"The tool {then.name} has come to have effects or to need approval", state)
@@ -97,8 +97,9 @@ def _takes_the_same_calls(then: ToolSpec, now: ToolSpec, state: State) -> bool:
     """Whether the parameters are as they were. A default may differ, unless a call that has yet to run could get it."""
     if _without_defaults(shape(then.parameters)) != _without_defaults(shape(now.parameters)):
         return False
-    # Older runs may have recorded an infinite default, which `inline_refs` leaves out.
-    old, new = (shape(inline_refs(spec.parameters)).get("properties", {}) for spec in (then, now))
+    # Older runs may have recorded an infinite or a secret default, which today's schemas leave out.
+    schemas = (without_secret_defaults(inline_refs(spec.parameters)) for spec in (then, now))
+    old, new = (shape(schema).get("properties", {}) for schema in schemas)
     waiting = [call.arguments for call in state.turn.open_calls if call.name == then.name]
     return not any(
         name not in given or isinstance(given[name], dict | list)

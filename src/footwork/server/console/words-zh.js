@@ -111,7 +111,7 @@ export default {
   doubts: "回答之前请核对",
   otherRows: "也可能指的是：",
   moreRows: "另有 {n} 项",
-  alwaysHere: "今后在此目录中，除非检查发现问题，{name} 不再询问就会执行。可用 footwork trust 撤销。",
+  alwaysHere: "今后在此目录中，除非检查发现问题，{name} 不再询问就会执行。可用 footwork trust rm 撤销。",
   alwaysInRun: "在这次运行的剩余部分，除非检查发现问题，{name} 不再询问就会执行。",
 
   yourStep: "第 {n} 步：由你扮演模型",
@@ -184,6 +184,8 @@ export default {
   useDefault: "默认值：{value}",
   needsValue: "请填写 {name}，或选择不传此参数。",
   wouldChange: "{name} 中的 {written} 会变成 {read}。请写成 {read}，或加上引号作为文本。",
+  stepTaken: "这一步已在别处先被处理。",
+  stepTakenTyped: "这一步已在别处先被处理。你输入的内容没有发送：",
   elsewhere_ran: "{name} 已在别处先被批准，调用已经执行。",
   elsewhere_runs: "{name} 已在别处先被批准，调用照常执行。",
   elsewhere_deny: "{name} 已在别处先被拒绝，调用没有执行。",
