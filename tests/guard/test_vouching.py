@@ -192,6 +192,48 @@ def test_the_additive_built_in_tools_are_not_asked_about(tmp_path, monkeypatch):
     assert [call.name for call in run.effects] == ["pdf", "database"]
 
 
+def test_a_person_may_allow_an_effect_that_has_just_failed():
+    attempts = []
+
+    def send(to: str):
+        attempts.append(to)
+        raise ValueError("The line is busy.")
+
+    agent = Agent(Small([act("send", to="Ada"), act("send", to="Ada"), final()]), [send])
+    run = agent.run("Send it to Ada.")
+    agent.decide(run.id, run.pending[0].id)
+    assert (doubts(agent.resume(run.id))[0], attempts) == ("failed_before", ["Ada"])
+
+
+class Qwen(Small):
+    """Small, but good at its own function calling. It takes each answer to be of the `kind` that it is given."""
+
+    kind = "answer"
+
+    async def open(self):
+        return Abilities(native=True, grammar=True, raw=True, small=True, good_at_calls=True)
+
+    async def reply(self, request, emit):
+        if request.weigh:
+            return Reply(scores=tuple(0.0 if one in (" order", f" {self.kind}") else -9.0 for one in request.weigh))
+        return await super().reply(replace(request, position=request.position - 1), emit)
+
+
+@pytest.mark.parametrize(("kind", "outcome"), [("answer", "completed"), ("question", "asked"), ("refusal", "gave_up")])
+def test_a_small_model_in_its_own_format_has_a_true_outcome(desk, kind, outcome):
+    model = Qwen(["Hm."])
+    model.kind = kind
+    run = Agent(model, desk.tools).run("Refund it.")
+    assert (run.state.seat.strategy, run.outcome) == ("native", outcome)
+
+
+def test_its_effects_are_still_guarded_and_a_denied_one_is_not_completed(desk):
+    agent = Agent(Qwen([act("refund", order_id="O709", amount=5), "Refunded."]), desk.tools)
+    run = agent.run("Refund 5 on O709.")
+    agent.decide(run.id, run.pending[0].id, "deny")
+    assert (agent.resume(run.id).outcome, desk.effects) == ("gave_up", [])
+
+
 def test_a_sub_agents_doubts_and_rows_reach_its_caller(desk):
     replies = [act("find_customer", name="Pereira"), act("send_text", phone="555-0127", message=READY), final()]
     clerk = Agent(Small(replies), desk.tools, approve="marked").as_tool("clerk", "Ask the clerk.")

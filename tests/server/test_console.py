@@ -70,9 +70,12 @@ def test_a_reply_shows_while_it_is_written(serve, console, halting_model):
     expect(step(page, 1).locator("pre")).to_have_text("<i>Half of it")
     page.reload()
     expect(step(page, 1).locator("pre")).to_have_text("<i>Half of it")
+    clock = page.locator(".clock")
+    expect(clock).not_to_have_text(clock.inner_text())
     go_on.set()
     expect(page.locator(".answer .markdown")).to_have_text("<i>Half of it, and the rest.")
-    expect(step(page, 1).locator(".cost")).to_contain_text("1,200 tokens in, 7 out")
+    expect(step(page, 1).locator(".cost")).to_contain_text("1,200 tokens read, 7 written")
+    expect(page.locator(".clock")).to_be_hidden()
 
 
 def test_a_reply_is_cancelled_while_it_is_written(serve, console, halting_model):

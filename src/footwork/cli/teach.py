@@ -54,9 +54,10 @@ def teach(
 def _teach_confirmed(flags: TeachFlags, dry_run: bool, out: Output) -> None:
     """A journal holds the runs of all the user's projects, so only those of this folder count."""
     file, folder = flags.filled().lessons or USUAL_FILE, str(Path.cwd())
-    book, states = Lessons(file), lookup.top_level(flags.open_journal(), "done", None)
-    known = list(book)
-    found = [lesson_of(state) for state in reversed(states) if state.setup.folder == folder and is_confirmed(state)]
+    book, journal = Lessons(file), flags.open_journal()
+    known, turns = list(book), [run.turn for run in reversed(lookup.top_level(journal, "done", None))]
+    confirmed = [turn for turn in turns if turn.started.setup.folder == folder and is_confirmed(turn)]
+    found = [lesson_of(lookup.load(journal, turn.run_id)) for turn in confirmed]
     new = [lesson for lesson in {one.task: one for one in found}.values() if lesson not in known]
     for lesson in new:
         out.file(to_line(lesson), is_json=True)

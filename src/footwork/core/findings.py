@@ -16,6 +16,7 @@ SUSPECT = frozenset(
         "invented_figure",
         "lesson_figure",
         "nearly_a_repeat",
+        "failed_before",
     }
 )
 """These speak against a call, but prove nothing. It waits for a person, or is sent back if none would be asked.

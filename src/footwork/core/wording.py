@@ -26,6 +26,7 @@ SENTENCES: dict[str, tuple[str, str]] = {
     "lesson_figure": ("{value} stands in a lesson, and not in your request", "{value} 出现在范例里，而不在你的请求里"),
     "invented_id": ("nobody gave {value}, which is in {parameter}", "{parameter} 里的 {value} 没有人给过"),
     "invented_figure": ("nobody gave the figure {value} in {parameter}", "{parameter} 里的数字 {value} 没有人给过"),
+    "failed_before": ("this very call of {tool} has just failed", "{tool} 的这次调用刚刚失败过"),
     "nearly_a_repeat": ("it is much like {call}, which has run", "它和已经执行的 {call} 很像"),
     # Why the guard cannot vouch for a call.
     "maybe_a_question": ("you may only have asked a question", "你可能只是在提问"),

@@ -14,7 +14,7 @@ CALL_CHECKS: list[CallCheck] = [
     lessons.from_a_lesson,
     arguments.unknown_id,
 ]
-"""For every call. Their codes are those of `WRONG`."""
+"""For every call. Most of what they find is provably wrong."""
 
 EFFECT_CHECKS: list[CallCheck] = [
     orders.not_in_plan,

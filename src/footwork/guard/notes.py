@@ -7,6 +7,7 @@ NOTES = {
     "unknown_id": "The {parameter} for {tool} is not known yet. Another tool may find it.",
     "invented_id": "The {parameter} for {tool} is not known yet. Another tool may find it.",
     "made_already": "That call of {tool} was made already.",
+    "failed_before": "That call of {tool} was made already.",
     "nearly_a_repeat": "That was done already.",
     "from_a_lesson": "{value} is only in an example. It must come from the user or from a tool.",
     "lesson_figure": "{value} is only in an example. It must come from the user or from a tool.",

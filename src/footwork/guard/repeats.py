@@ -14,7 +14,9 @@ def made_already(state: State, call: Call) -> Finding | None:
         if (earlier.status == "ok" and not earlier.is_look_up) or earlier.is_uncertain:
             break
         if earlier.key == call.key and not earlier.correction:  # The correction may have been "check first".
-            return Finding("made_already", {"tool": call.name})
+            # The cause may have passed, but so may a part of the effect have been made.
+            is_a_retry = earlier.status == "failed" and not call.is_look_up
+            return Finding("failed_before" if is_a_retry else "made_already", {"tool": call.name})
     return None
 
 

@@ -40,12 +40,11 @@ def lesson_of(state: State) -> Lesson:
     return replace(lesson, task=clip(lesson.task, LONGEST_TEXT), calls=cut, answer=clip(lesson.answer, LONGEST_TEXT))
 
 
-def is_confirmed(state: State) -> bool:
+def is_confirmed(turn: Turn) -> bool:
     """Whether a person judged a call with effects, and the run then did its task or stopped at their no."""
-    turn = state.turn
     decisions = [call.decision for call in turn.calls if call.decision and not call.decision.unseen]
     was_judged = any(decision.action in ("allow", "always", "edit", "deny") for decision in decisions)
-    return was_judged and state.status is Status.DONE and (turn.outcome == "completed" or _was_stopped(turn))
+    return was_judged and (turn.outcome == "completed" or _was_stopped(turn))
 
 
 def _task(turn: Turn) -> str:

@@ -40,6 +40,7 @@ def fit(weights: Path, heading: str, texts: Sequence[Sequence[Part]], adapter: P
     learner = Learner(weights, tokenizer.heading, len(steps))
     if checkpoint.exists():
         learner.restore(checkpoint)
+    _give_memory_back()
     saved_at = time.monotonic()
     with steps_shown("Training", len(steps), learner.step) as report:
         for step in steps[learner.step :]:
@@ -52,6 +53,7 @@ def fit(weights: Path, heading: str, texts: Sequence[Sequence[Part]], adapter: P
     disk.unfinished(adapter).replace(adapter)
     checkpoint.unlink(missing_ok=True)
     del learner
+    gc.collect()
     _give_memory_back()
 
 
@@ -65,16 +67,17 @@ def _announce(weights: Path, checkpoint: Path, tokens: int) -> None:
         return say(f"Training on {device().type}, with {tokens:,} tokens.")
     floats_a_token = config["num_hidden_layers"] * (4 * config["intermediate_size"] + 12 * config["hidden_size"])
     embeddings = config["vocab_size"] * config["hidden_size"]
-    memory = int(1e9 + parameters + 4 * embeddings + 16 * adapted + 4 * floats_a_token * MOST_TOKENS_KEPT)
+    training = parameters + 2 * embeddings + 16 * adapted + 6 * floats_a_token * MOST_TOKENS_KEPT
+    memory = 10**9 + training
     if memory > (free := machine.free_memory()):
         advice = "Close other programs, or choose a smaller base with -m."
         raise SetupError(f"Training needs about {size(memory)} of memory, and {size(free)} is free. {advice}")
-    seconds = 4 * parameters * tokens / int8.fastest()[1]  # Two operations a weight forward, and two back.
+    # A weight takes two operations forward and two back, and all else takes about two thirds as long again.
+    seconds = 4 * parameters * tokens / int8.fastest()[1] * 5 / 3
     say(f"Training on the CPU, with {tokens:,} tokens. It takes about {size(memory)} and {duration(seconds)}.")
 
 
 def _give_memory_back() -> None:
-    """The engine is loaded next, and glibc would keep the gigabytes that torch has freed."""
-    gc.collect()
+    """glibc would keep the gigabytes that torch has freed."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)

@@ -12,6 +12,7 @@ Multiply = Callable[[Tensor, Tensor], Tensor]
 """Floats times a matrix of 8-bit integers."""
 EXACT_SHARE = 64
 """One column in this many, the largest, is not rounded."""
+ROWS_AT_A_TIME = 256
 
 
 class Int8Linear(nn.Linear):
@@ -19,7 +20,13 @@ class Int8Linear(nn.Linear):
 
     def __init__(self, layer: nn.Linear) -> None:
         super().__init__(layer.in_features, layer.out_features, bias=False, device="meta")
-        self.integers, self.scales = _rounded(layer.weight.detach().float())
+        self.integers = torch.empty(layer.weight.shape, dtype=torch.int8)
+        self.scales = torch.empty(layer.out_features, 1)
+        for start in range(0, layer.out_features, ROWS_AT_A_TIME):
+            rows = slice(start, start + ROWS_AT_A_TIME)
+            weights = layer.weight.detach()[rows].float()
+            self.scales[rows] = _scales(weights.abs())
+            self.integers[rows] = (weights / self.scales[rows]).round_()
         self.weight = nn.Parameter(torch.empty(0), requires_grad=False)  # PEFT takes its device and type from this.
 
     def forward(self, input: Tensor) -> Tensor:
@@ -42,11 +49,15 @@ class _Product(torch.autograd.Function):
 
 
 def shrink(model: nn.Module) -> None:
-    """Put the model's linear layers in eight bits, one at a time, and the rest in float32."""
+    """Put the model's linear layers in eight bits, and have it work in float32."""
     for parent in [one for one in model.modules() if not isinstance(one, nn.Linear)]:
         for name in [name for name, child in parent.named_children() if isinstance(child, nn.Linear)]:
             setattr(parent, name, Int8Linear(getattr(parent, name)))
-    model.float()
+    embeddings = model.get_input_embeddings()
+    embeddings.weight.data = embeddings.weight.data.clone()  # It stays in 16 bits, and lets go of the mapped file.
+    embeddings.register_forward_hook(lambda _layer, _input, output: output.float())
+    for weight in model.parameters():
+        weight.data = weight.data if weight is embeddings.weight else weight.data.float()
 
 
 @functools.cache
@@ -71,13 +82,14 @@ def in_floats(floats: Tensor, integers: Tensor) -> Tensor:
 
 def in_integers(floats: Tensor, integers: Tensor) -> Tensor:
     """A language model's activations have a few huge columns, which would round all the others to zero."""
-    largest = floats.abs().amax(0).topk(floats.shape[1] // EXACT_SHARE + 1, sorted=False).indices
-    rounded, scales = _rounded(floats.index_fill(1, largest, 0))
+    work = floats.abs()
+    largest = work.amax(0).topk(floats.shape[1] // EXACT_SHARE + 1, sorted=False).indices
+    scales = _scales(work.index_fill_(1, largest, 0))
+    rounded = torch.div(floats, scales, out=work).index_fill_(1, largest, 0).round_().to(torch.int8)
     product = torch._int_mm(rounded, integers) * scales
     return product.addmm_(floats[:, largest], integers[largest].float())
 
 
-def _rounded(matrix: Tensor) -> tuple[Tensor, Tensor]:
-    """The matrix as 8-bit integers, and a scale for each row."""
-    scales = matrix.abs().amax(1, keepdim=True).clamp_min_(1e-20) / 127
-    return (matrix / scales).round_().to(torch.int8), scales
+def _scales(magnitudes: Tensor) -> Tensor:
+    """For each row, what the integer 1 stands for."""
+    return magnitudes.amax(1, keepdim=True).clamp_min_(1e-20) / 127

@@ -24,7 +24,7 @@ RANK, ALPHA, RATE = 16, 32, 4e-4
 WARM_UP_STEPS = 5
 REREAD_EVERY = 8
 """Steps. The heading is the same in every example, so it is read only this often, and without gradients."""
-MOST_TOKENS_KEPT = 400
+MOST_TOKENS_KEPT = 256
 """For a longer example, the feed-forward layers are worked out again in the backward pass, to save memory."""
 
 

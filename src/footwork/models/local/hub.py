@@ -148,6 +148,11 @@ def _check_status(response: httpx2.Response, wanted: str) -> None:
             f"{_shown_endpoint()} refused {wanted} (HTTP {response.status_code}). Check the name. "
             f"If the model is private or gated, get access to it and set {variable}."
         )
+    if response.status_code == 429:
+        raise SetupError(
+            f"{_shown_endpoint()} has had too many requests from this address. Run the command again in five minutes, "
+            "and it goes on where it was. With HF_TOKEN set, the limit is higher."
+        )
     response.raise_for_status()
 
 

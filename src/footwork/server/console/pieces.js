@@ -103,7 +103,9 @@ export function downloadLink(label, path, name) {
   return [h("a", { href: `api/${path}`, onclick }, label), problem];
 }
 
-export function tokens({ input_tokens: read, output_tokens: written }) {
+/** Without the cached tokens, which would count the standing prompt once for each pass. */
+export function tokens({ input_tokens: sent, cached_tokens: cached, output_tokens: written }) {
+  const read = sent - cached;
   return read + written > 0 && t("tokens", { read, written });
 }
 

@@ -22,6 +22,7 @@ export function runPage(id, server, setTitle, signal) {
   const page = h("div.page");
   const place = placeIn(id, page, signal);
   const liveText = h("pre.thought");
+  const clock = h("p.facts.clock");
   const steps = stepList(id, place, liveText);
   const [earlier, top, summary, plan, stop] = [
     region("div.stack"),
@@ -33,7 +34,7 @@ export function runPage(id, server, setTitle, signal) {
   const next = region("div.stack.next", { tabindex: -1, "data-mark": "next" });
   const [done, notice] = [region("div.stack"), region("div.stack")];
   const decidedHere = new Set();
-  let [shown, elsewhere, unsent, repliedAt] = [];
+  let [shown, elsewhere, unsent, repliedAt, movedAt] = [];
 
   async function act(verb, body = {}) {
     const call = shown.pending.find((one) => one.id === body.call_id);
@@ -90,7 +91,7 @@ export function runPage(id, server, setTitle, signal) {
   function open(run) {
     const skip = button(t("skipAhead"), () => next.element.focus(), "skip");
     const heading = h("div", { "data-mark": "top" }, top.element, summary.element);
-    const timeline = h("div.stack.timeline", legend(), steps.element, done.element);
+    const timeline = h("div.stack.timeline", legend(), steps.element, clock, done.element);
     fill(page, skip, earlier.element, heading, plan.element, timeline, notice.element, next.element, stop.element);
     const live = LIVE.includes(run.status);
     place.restore({ toEnd: live || run.earlier.length > 0 });
@@ -106,8 +107,18 @@ export function runPage(id, server, setTitle, signal) {
     if (shown && run.status !== shown.status)
       announce([t(run.status), run.answer ?? fromServer(run.reason)].join(". "));
     if (run.status !== shown?.status) dispatchEvent(new Event("runchange"));
+    if (run.position !== shown?.position) movedAt = performance.now();
     shown = run;
+    tick();
   }
+
+  function tick() {
+    clock.hidden = shown?.status !== "running" || shown.stalled;
+    if (!clock.hidden) fill(clock, t("atWork", { time: duration(shown.seconds + (performance.now() - movedAt) / 1000) }));
+  }
+
+  const ticking = setInterval(tick, 1000);
+  signal.addEventListener("abort", () => clearInterval(ticking));
 
   const onText = (text) => place.following(() => fill(liveText, text));
   const onError = (error) => {

@@ -1,6 +1,7 @@
 // Follows one run. The server derives all state, so an event only means "look again"; deltas are shown as they come.
 
 import { Unreachable, get, listen, pause, runPath } from "./api.js";
+import { duration, t } from "./language.js";
 
 const RETRY_MS = 1000;
 const QUIET_MS = 5000; // No stream tells of a driver that died, a client that left or a run resumed elsewhere.
@@ -54,7 +55,7 @@ export function watch(id, { onRun, onText, onError }, signal) {
         return look();
       }
       draft = { text: (draft.after === seen ? draft.text : "") + event.text, after: seen };
-      if (seen >= run.position) onText(draft.text);
+      if (seen >= run.position) onText(event.progress ? reading(event.progress) : draft.text);
     }
 
     stream = new AbortController();
@@ -75,6 +76,10 @@ export function watch(id, { onRun, onText, onError }, signal) {
   signal.addEventListener("abort", hangUp);
   look();
   return { take, look };
+}
+
+function reading({ read, total, seconds_left: left }) {
+  return t("reading", { read, total, left: duration(Math.max(left, 1)) });
 }
 
 function mayChangeUnheard(run) {
