@@ -57,6 +57,7 @@ nav:
       - approval.md
       - lasting-runs.md
       - learning.md
+      - training.md
       - small-models.md
       - migrating.md
       - examples.md
@@ -90,4 +91,5 @@ nav:
           - reference/toolbox.md
           - reference/journal.md
           - reference/strategies.md
+          - reference/training.md
           - reference/testing.md

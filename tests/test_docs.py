@@ -106,7 +106,7 @@ def test_the_anchors_name_headings(page):
     assert [(file, name) for file, name in links if name not in anchors(page.parent / (file or page.name))] == []
 
 
-PUBLIC = ["", ".events", ".journal", ".models", ".reading", ".strategies", ".testing", ".toolbox"]
+PUBLIC = ["", ".events", ".journal", ".models", ".reading", ".strategies", ".testing", ".toolbox", ".training"]
 
 
 @functools.cache
