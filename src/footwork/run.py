@@ -5,6 +5,7 @@ import json
 from typing import Generic, Literal, cast
 
 from footwork.core import events as e
+from footwork.core.findings import Finding
 from footwork.core.lesson import Lesson
 from footwork.core.model import Request, Usage
 from footwork.core.notation import call_text
@@ -74,6 +75,11 @@ class Run(Generic[Own]):
         One that was cut off, and so only may have, is among them with `is_uncertain` set.
         """
         return self.state.turn.effects
+
+    @property
+    def notes(self) -> list[Finding]:
+        """How each query's figures were got, and what was left out, stacked or rescaled. `str` gives the sentence."""
+        return self.state.turn.notes
 
     @property
     def pending(self) -> list[Call]:

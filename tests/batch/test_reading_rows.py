@@ -1,5 +1,8 @@
 """Files of tasks, as spreadsheets and people save them."""
 
+import io
+
+import openpyxl
 import pytest
 
 from footwork.batch.rows import TasksFile
@@ -76,7 +79,7 @@ def test_a_little_chinese_among_much_ascii_is_read(read, encoding):
         ("id,text,kind\n1,hello,task\n2,bye,task", "line 1: there is no column 'prompt'"),
         ("prompt,prompt\na,b", "2 columns are named 'prompt'"),
         ("id,prompt\n1,a\n2,hello, world", "line 3 has 3 cells"),
-        ('id,prompt\n1,"never closed\n2,b', "line 2: a cell opens with a quote"),
+        ('id,prompt\n1,"never closed\n2,b', "line 2 has a cell that opens with a quote"),
         ("```csv\nprompt\na\n```", "backticks"),
         ("prompt\na\x00", "line 2 has a NUL"),
         pytest.param("prompt\n" + "x" * 1_000_001, "line 2: The task has 1,000,001", id="long task"),
@@ -106,7 +109,7 @@ def test_a_template_takes_cells_as_text(read):
 @pytest.mark.parametrize(
     ("text", "told"),
     [
-        ('id\tprompt\n1\t"Hello\n2\tsecond\n3\tIt is 27"\n', "line 2: a quote opens a cell"),
+        ('id\tprompt\n1\t"Hello\n2\tsecond\n3\tIt is 27"\n', "line 2 has a quote that opens a cell"),
         ("task,question\nSummarise,Why?\n", "could each hold the task"),
     ],
 )
@@ -117,3 +120,23 @@ def test_a_file_that_can_be_read_in_two_ways_is_refused(read, text, told):
 
 def test_cells_reach_the_task_as_they_were_written(read):
     assert read('{"n": 1234567890.123456789, "v": 3.10}', "t.jsonl", text="{n} {v}") == ["1234567890.123456789 3.10"]
+
+
+def workbook(*rows, hidden=()):
+    book = openpyxl.Workbook()
+    book.active.append(["Read me first"])
+    sheet = book.create_sheet("Tasks")
+    for row in rows:
+        sheet.append(row)
+    sheet["A3"].number_format = "0000"
+    for number in hidden:
+        sheet.row_dimensions[number].hidden = True
+    book.save(data := io.BytesIO())
+    return data.getvalue()
+
+
+def test_a_workbook_is_read_as_it_is_shown(read):
+    data = workbook(["May"], ["id", "city"], [7, "北京"], [8, "Oslo"], [9.5, "Rome"], hidden=[4])
+    assert read(data, "tasks.xlsx", text="{id} {city}") == ["0007 北京", "", "9.5 Rome"]
+    with pytest.raises(SetupError, match="line 2 has a formula with no saved value"):
+        read(workbook(["id", "prompt"], [1, '="Hi "&A2']), "tasks.xlsx")

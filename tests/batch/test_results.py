@@ -3,9 +3,10 @@
 import csv
 import json
 
+import openpyxl
 import pytest
 
-from footwork.batch.results import write_csv
+from footwork.batch.results import write_csv, write_xlsx
 
 
 def test_results_keep_the_order_and_the_columns(desk):
@@ -32,15 +33,34 @@ def test_json_lines_keep_each_value(desk):
     assert list(written) == [row | more for row, more in zip(rows, added, strict=True)]
 
 
-def test_no_cell_becomes_a_formula_or_spills(tmp_path):
-    formulas = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " \n=1", "\t1", "＝1"]
-    cells = [*formulas, "-3.5", "a=b", "😀" * 20_000]
-    write_csv(tmp_path / "out.csv", ["=head"], [([(0, cell)], (cell, "done", "id")) for cell in cells])
+def test_no_cell_becomes_a_formula_or_is_cut(tmp_path):
+    formulas = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "\t1", "＝1"]
+    cells = [*formulas, "-3.5", "a=b", "a\n- b (c)", "a;=1\n@SUM(1)", "😀" * 20_000]
+    write_csv(tmp_path / "out.csv", ["=head"], [([(0, "")], (cell, "done", "id", "")) for cell in cells])
     with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
-        header, *rows, long = csv.reader(file)
-    assert header[0] == "'=head"
-    assert [row[:2] for row in rows] == [[cell] * 2 for cell in [*(f"'{one}" for one in formulas), "-3.5", "a=b"]]
-    assert len(long[1].encode("utf-16-le")) // 2 < 32_767 and "cut to fit" in long[1]
+        *rows, long = csv.DictReader(file)
+    assert "'=head" in long
+    assert [row["answer"] for row in rows] == [*(f"'{one}" for one in formulas), *cells[-5:-2], "a;'=1\n'@SUM(1)"]
+    assert len(long["answer"].encode("utf-16-le")) // 2 < 32_767 and long["answer"] + long["answer (2)"] == cells[-1]
+
+
+def test_a_workbook_of_results_keeps_each_text(tmp_path):
+    texts = ["=1+1", "007", "3.10", "12345678901234567", "<r><t>a</t></r>", "http://a.example", "好\n的", "x" * 40_000]
+    write_xlsx(tmp_path / "out.xlsx", ["n"], [([(0, 2.5)], (text, "done", "id", "")) for text in texts])
+    _, *rows = openpyxl.load_workbook(tmp_path / "out.xlsx").active
+    assert [row[1].value + (row[5].value or "") for row in rows] == texts
+    assert {(row[0].value, row[1].data_type) for row in rows} == {(2.5, "s")}
+
+
+def test_a_workbook_of_tasks_gives_a_workbook(desk):
+    book = openpyxl.Workbook()
+    for row in (["编号", "prompt"], ["007", "你好"]):
+        book.active.append(row)
+    book.save(desk.folder / "tasks.xlsx")
+    desk.words[1:4] = ["tasks.xlsx"]
+    assert desk.batch().stdout == desk.batch().stdout == "tasks-results.xlsx: 1 done\n"
+    [_, row] = openpyxl.load_workbook(desk.folder / "tasks-results.xlsx").active.values
+    assert row == ("007", "你好", "付好了", "done", *desk.paid(), "completed")
 
 
 @pytest.mark.parametrize(
@@ -48,7 +68,7 @@ def test_no_cell_becomes_a_formula_or_spills(tmp_path):
     [
         ("tasks.csv", "is the file of tasks"),
         ("mine.csv", "not this batch's"),
-        ("a.xlsx", ".csv"),
+        ("a.ods", ".xlsx"),
         ("no/a.csv", "folder"),
     ],
 )

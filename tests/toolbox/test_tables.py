@@ -11,7 +11,7 @@ from support import act, final, script
 
 from footwork import ToolError
 from footwork.toolbox import files, tables, tables_tool
-from footwork.toolbox.tables import sheets
+from footwork.toolbox.tables import catalog
 
 CLEAN = "region,code,day,amount\nNorth,007,2026-03-05,1200.50\nSouth,012,2026-03-21,300\nNorth,113,2026-04-02,-20\n"
 MARCH = "select region, min(code) as c, sum(amount) as s from sales where month(day) = 3 group by 1 order by 1"
@@ -64,12 +64,12 @@ def test_encodings(encoding):
 @pytest.mark.parametrize(
     ("text", "doubt"),
     [
-        (with_cells(days=("5/3/2026", "2/3/2026", "2/4/2026")), "'5/3/2026' may have the day or the month first"),
+        (with_cells(days=("5/3/2026", "2/3/2026", "2/4/2026")), "'5/3/2026' could be 2026-03-05 or 2026-05-03"),
         (with_cells(amounts=("1.200", "300", "20"), separator=";"), "may set off decimals or thousands"),
-        (with_cells(amounts=("$5", "€3", "$2")), r"mixes \$ and €"),
+        (with_cells(amounts=("$5", "€3", "$2")), r"mixes \$, €"),
         (with_cells(amounts=("5", "about 3", "2")), "'about 3' is not a number"),
         (CLEAN + "East,1,2026-03-01,1,200\n", "more cells"),
-        (CLEAN + '"East,1,2026-03-01,1\n', "broken cell"),
+        (CLEAN + '"East,1,2026-03-01,1\n', "line 5 has a cell that opens with a quote"),
     ],
 )
 def test_a_doubt_is_named(text, doubt):
@@ -85,7 +85,7 @@ def test_a_query_that_runs_on_a_doubtful_column_is_told_so():
 
 def test_a_row_that_only_looks_like_a_total_stays():
     write("company,profit\nShell,2\nTotal,3\nBP,4\n")
-    assert tables("select sum(profit) as s from sales").startswith("s\n9\n(The row of Total is counted")
+    assert tables("select sum(profit) as s from sales").startswith("s\n9\n(Counted, though it may be a total: row 3")
 
 
 def test_a_part_of_a_name_is_answered_with_the_whole():
@@ -142,8 +142,9 @@ def test_a_workbooks_own_types_are_kept_and_lost_values_are_named():
         book.active.append(row)
     book.active.merge_cells("A3:A4")
     book.save("sales.xlsx")
-    _, total, note = tables('select sum("2025 Q1") from sales where month(day) = 3').split("\n")
-    assert float(total) == 3.359 and "1 cells of this workbook are errors or formulas" in note
+    assert tables('select sum("2025 Q1") as s from sales where month(day) = 3') == "s\n3.359"
+    with pytest.raises(ToolError, match="'=1\\+1' has no saved value"):
+        tables('select sum("2026 Q1") from sales')
 
 
 @pytest.mark.parametrize(
@@ -179,7 +180,7 @@ def test_every_sheet_of_a_workbook():
         "North | 012 | 2026-03-06 | 1200.0",
     ]
     assert 'sales_q2_plan("order" BIGINT)' in tables("") and "empty" not in tables("")
-    assert "Sheet Q2 plan:\norder\n7" in files("Sales.xlsx")
+    assert "Sheet Q2 plan:\n |  | order\n |  | 7" in files("Sales.xlsx")
 
 
 def test_sheets_with_the_same_columns_are_also_one_table():
@@ -192,7 +193,7 @@ def test_sheets_with_the_same_columns_are_also_one_table():
     assert tables("select sum(amount) as s from sales.xlsx").splitlines() == [
         "s",
         "7.5",
-        "(This table has the rows of every sheet: May, June.)",
+        "(This table has the rows of these sheets: May, June.)",
     ]
     assert tables("select amount from sales where sheet = 'June'").splitlines()[1] == "4.5"
     assert tables("select amount from sales_may") == "amount\n3"
@@ -265,7 +266,7 @@ def test_the_limits(monkeypatch):
     with pytest.raises(ToolError, match=r"broken\.xlsx is damaged"):
         tables("select * from broken")
     write(CLEAN, "large.csv")
-    monkeypatch.setattr(sheets, "MOST_MEGABYTES", 0)
+    monkeypatch.setattr(catalog, "MOST_MEGABYTES", 0)
     with pytest.raises(ToolError, match=r"large\.csv is over 0 MB"):
         tables("select * from large")
 
@@ -275,7 +276,8 @@ def test_naming_a_spreadsheet_turns_the_tool_on_and_shows_its_columns(footwork, 
     (tmp_path / "private.csv").write_text("name,salary\nAnn,1\n")
     model = script(tmp_path, act("tables", query=MARCH), final())
     run = json.loads(footwork("run", "Which region sold most in sales.csv?", "-m", model, "--json").stdout)
-    assert run["calls"][0]["result"] == ANSWER
+    assert run["calls"][0]["result"].startswith(f"{ANSWER}\n(Took the lowest code among")
+    assert [note["code"] for note in run["notes"]] == ["took_lowest", "added_up"]
     prompts = footwork("show", "last", "--prompts").stdout
     assert "amount DECIMAL" in prompts and "salary" not in prompts
     assert footwork("replay", "last").returncode == 0

@@ -9,16 +9,16 @@ from pathlib import Path
 
 from footwork.batch import identity
 from footwork.batch.ledger import Ledger
-from footwork.batch.results import write_csv, write_json_lines
+from footwork.batch.results import write_csv, write_json_lines, write_xlsx
 from footwork.core.errors import SetupError
 
-_WRITERS = {".csv": write_csv, ".jsonl": write_json_lines, ".ndjson": write_json_lines}
+_WRITERS = {".csv": write_csv, ".xlsx": write_xlsx, ".jsonl": write_json_lines, ".ndjson": write_json_lines}
 
 
 def check(path: Path, tasks: Path, ledger: Ledger) -> None:
     """Raise now what would otherwise come to light after the work."""
     if path.suffix.lower() not in _WRITERS:
-        raise SetupError(f"Results are written as .csv, which Excel opens, or as .jsonl. Give {path} such an ending.")
+        raise SetupError(f"Results are written as .csv, .xlsx or .jsonl. Give {path} such an ending.")
     try:
         if path.exists() and path.samefile(tasks):
             raise SetupError(f"{path} is the file of tasks. Give -o another name, so that it stays as it is.")

@@ -1,8 +1,10 @@
-"""The results as CSV that a spreadsheet opens safely, or as JSON Lines that keep every value as it is."""
+"""The results as CSV or a workbook that a spreadsheet opens safely, or as JSON Lines that keep each value's type."""
 
 import csv
+import json
 import re
-from collections.abc import Iterable, Sequence
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +12,21 @@ from footwork._support.terminal import inert
 from footwork.batch.rows import Cells
 from footwork.batch.template import cell_text, plain
 from footwork.core import numbers
+from footwork.core.errors import SetupError
+from footwork.core.text import well_formed
 
 ADDED = ("answer", "status", "run", "outcome")
 MAX_CELL = 32_000
-"""UTF-16 units. Excel spills a cell of over 32,767 into the next row, where its rest could pass for a formula."""
+"""UTF-16 units. Excel cuts a cell of over 32,767, or spills it into the next row."""
+MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384
+"""Of a worksheet."""
 
 Results = Iterable[tuple[Cells, Sequence[Any]]]
 
 _FORMULA = re.compile(r"[\s\ufeff\u200b]*[-=+@－＝＋＠]|[\t\r]")
+_INNER_FORMULA = re.compile(r'(?<=[;\n])(?=[ "]*(=|[-+@][^;\n]*(\w\(|\|)))')
+"""Where a spreadsheet that expects semicolons would begin a cell with a formula."""
+_PLAIN_NUMBER = re.compile(r"0|-?[1-9][0-9]*|-?(0|[1-9][0-9]*)\.[0-9]*[1-9]")
 _NUMBER = re.compile(r"[-+][0-9]+([.,][0-9]+)*([eE][-+]?[0-9]+)?%?")
 
 
@@ -30,10 +39,28 @@ def added_columns(columns: Sequence[str]) -> list[str]:
 def write_csv(path: Path, columns: Sequence[str], results: Results) -> None:
     # Without the BOM, Excel takes the text for the system's code page.
     with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-        writer = csv.writer(file, quoting=csv.QUOTE_ALL)
-        writer.writerow(map(_harmless, [*columns, *added_columns(columns)]))
-        for cells, added in results:
-            writer.writerow(map(_harmless, [*map(dict(cells).get, range(len(columns))), *added]))
+        rows = _spreadsheet_rows(columns, results)
+        csv.writer(file, quoting=csv.QUOTE_ALL).writerows(map(_harmless, row) for row in rows)
+
+
+def write_xlsx(path: Path, columns: Sequence[str], results: Results) -> None:
+    """No cell is a formula. One is a number only if Excel then shows the same digits."""
+    import xlsxwriter
+
+    with path.open("wb") as file, xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": path.parent}) as book:
+        sheet = book.add_worksheet("results")
+        for number, row in enumerate(_spreadsheet_rows(columns, results)):
+            if number >= MAX_ROWS or len(row) > MAX_COLUMNS:
+                raise SetupError(
+                    "The results do not fit a worksheet. No answer is lost: give -o a .csv or .jsonl file."
+                )
+            for at, cell in enumerate(row):
+                if number and len(cell) < 12 and _PLAIN_NUMBER.fullmatch(cell):
+                    sheet.write_number(number, at, float(cell))
+                elif cell.startswith("<r>"):  # The library would take it for its own markup.
+                    sheet.write_rich_string(number, at, cell[0], cell[1], cell[2:])
+                elif cell:
+                    sheet.write_string(number, at, cell)
 
 
 def write_json_lines(path: Path, columns: Sequence[str], results: Results) -> None:
@@ -56,9 +83,28 @@ def _unused(name: str, taken: set[str]) -> str:
     return free
 
 
-def _harmless(cell: Any) -> str:
-    text = inert(cell_text(cell))
-    if len(text) > MAX_CELL // 2 and len(units := text.encode("utf-16-le", "replace")) > 2 * MAX_CELL:
-        kept = units[: 2 * MAX_CELL].decode("utf-16-le", "ignore")
-        text = f"{kept} [cut to fit a spreadsheet's cell; results in a .jsonl file are whole]"
-    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+def _spreadsheet_rows(columns: Sequence[str], results: Results) -> Iterator[list[str]]:
+    """The header and the rows. A text too long for a cell goes on in columns at the end, such as "answer (2)"."""
+    names = [*columns, *added_columns(columns)]
+    counts = [1] * len(names)
+    with tempfile.TemporaryFile("w+", encoding="ascii") as spool:  # The header is known only after the last row.
+        for cells, added in results:
+            row = [_pieces(cell) for cell in (*map(dict(cells).get, range(len(columns))), *added)]
+            counts[: len(row)] = map(max, counts, map(len, row))
+            print(json.dumps(row), file=spool)
+        further = [(at, piece) for at, count in enumerate(counts) for piece in range(1, count)]
+        yield [*map(inert, names), *(inert(f"{names[at]} ({piece + 1})") for at, piece in further)]
+        spool.seek(0)
+        for row in map(json.loads, spool):
+            yield [pieces[0] for pieces in row] + ["".join(row[at][piece : piece + 1]) for at, piece in further]
+
+
+def _pieces(cell: Any) -> list[str]:
+    text = inert(well_formed(cell_text(cell)))
+    size = MAX_CELL if max(text, default="") <= "\uffff" else MAX_CELL // 2
+    return [text[at : at + size] for at in range(0, len(text) or 1, size)]
+
+
+def _harmless(text: str) -> str:
+    defused = _INNER_FORMULA.sub("'", text)
+    return f"'{defused}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else defused

@@ -37,9 +37,10 @@ _ADVICE = {
 
 @o.with_flags
 def batch(
-    file: Annotated[Path, Argument(metavar="TASKS", help="A CSV or JSON Lines file.", show_default=False)],
+    file: Annotated[Path, Argument(metavar="TASKS", help="A CSV, Excel or JSON Lines file.", show_default=False)],
     to: Annotated[
-        Path | None, Option("--output", "-o", help="A .csv or .jsonl file. [default: TASKS-results.csv]")
+        Path | None,
+        Option("--output", "-o", help="A .csv, .xlsx or .jsonl file. [default: TASKS-results.csv or .xlsx]"),
     ] = None,
     column: Annotated[str | None, Option(help="The column that holds the task. [default: prompt]")] = None,
     template: Annotated[str | None, Option(help='Build each task from columns, as in "Translate {text}".')] = None,
@@ -74,7 +75,7 @@ def batch(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     form = Template(template, column)
     tasks = TasksFile(file, form, encoding)
-    to = to or file.with_name(f"{file.stem}-results.csv")
+    to = to or tasks.results_path
     with output(as_json=as_json) as out, ledger_of(file) as ledger:
         destination.check(to, file, ledger)
         place = to.absolute()  # A tool may change the working folder.

@@ -12,7 +12,7 @@ ON_DEMAND = ("files", "tables", "sql")
 
 def default_tools(task: str) -> list[str]:
     """Those that read files are on only for a task that names one: each tool costs accuracy, and these privacy."""
-    from footwork.toolbox.tables.sheets import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
+    from footwork._support.sheets import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
 
     named = list(_files_named(_plain(task), Path()))
     extra = {

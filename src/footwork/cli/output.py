@@ -79,6 +79,7 @@ def describe(run: Run) -> dict[str, Any]:
         "reason": run.reason,
         "calls": [described(call) for call in run.calls],
         "effects": [described(call) for call in run.effects],
+        "notes": [asdict(note) | {"text": str(note)} for note in run.notes],
         "pending": [described(call) | {"origins": list(map(asdict, call.origins))} for call in run.pending],
         "usage": asdict(run.usage),
         "usage_by_model": {model: asdict(used) for model, used in run.usage_by_model.items()},

@@ -57,6 +57,10 @@ class CutOff(ToolError):
     """A tool's request went out and no answer came back, so it may or may not have taken effect."""
 
 
+class Unreadable(Exception):
+    """Why a file or a page cannot be read, in words that follow its name."""
+
+
 class JournalError(FootworkError):
     """The journal cannot be read or written, or has no such run."""
 

@@ -377,9 +377,10 @@ class Finished(Event):
     """A refused call never reached its tool."""
     traceback: str = ""
     empty: bool = False
-    """This and the next two are what the tool said of its `Result`."""
+    """This and the rest are what the tool said of its `Result`."""
     files: tuple[str, ...] = ()
     sources: tuple[str, ...] = ()
+    notes: tuple[Finding, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import Any, Literal, Self
 
+from footwork.core.findings import Finding
 from footwork.core.text import as_json, well_formed
 
 _EMPTY_JSON = re.compile(r'|null|\[\]|\{\}|\{"\w+": ?\[\](, ?"\w+": ?(0|0\.0|null))*\}')
@@ -19,16 +20,35 @@ class Result(str):
         empty: The tool found nothing, though the text says so in words. An empty list needs no such mark.
         files: The files that the tool wrote, by their names in the working folder.
         sources: The places that the text quotes, such as "lease.pdf, page 2", each as it stands before its passage.
+        notes: What the text says was left out, stacked or rescaled. The user is shown them under the answer.
+        method: How its figures were got. A run adds this to the text for the model, and shows it before the notes.
     """
 
     empty: bool
     files: tuple[str, ...]
     sources: tuple[str, ...]
+    notes: tuple[Finding, ...]
+    method: tuple[Finding, ...]
 
-    def __new__(cls, text: str, *, empty: bool = False, files: Iterable[str] = (), sources: Iterable[str] = ()) -> Self:
+    def __new__(
+        cls,
+        text: str,
+        *,
+        empty: bool = False,
+        files: Iterable[str] = (),
+        sources: Iterable[str] = (),
+        notes: Iterable[Finding] = (),
+        method: Iterable[Finding] = (),
+    ) -> Self:
         result = super().__new__(cls, well_formed(text))
         result.empty, result.files, result.sources = empty, tuple(files), tuple(sources)
+        result.notes, result.method = tuple(notes), tuple(method)
         return result
+
+
+def with_notes(text: str, notes: Iterable[object]) -> str:
+    """`text`, and then each note in brackets on a line of its own."""
+    return "\n".join([text, *(f"({note})" for note in notes)])
 
 
 def as_text(value: object) -> str:

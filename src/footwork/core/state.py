@@ -215,6 +215,12 @@ class Turn:
         return [call for call in ran if not (call.spec and call.spec.read_only)]
 
     @property
+    def notes(self) -> list[Finding]:
+        """What the tools said of how they got their figures, each note once."""
+        notes = (note for call in self.calls if call.finished for note in call.finished.notes)
+        return list({str(note): note for note in notes}.values())
+
+    @property
     def actions(self) -> list[Call]:
         """The `effects`, without the unmarked tools that a small model took for look-ups."""
         return [call for call in self.effects if not call.is_look_up]

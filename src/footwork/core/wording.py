@@ -76,6 +76,81 @@ SENTENCES: dict[str, tuple[str, str]] = {
     "failed": ("it failed: {text}", "它出错了：{text}"),
     "unsure_condition": ("it was unsure whether to call {tool}", "它不确定是否该调用 {tool}"),
     "doubted_call": ("it proposed {call}", "它想调用 {call}"),
+    # How a query got its figures.
+    "counted": ("Counted {count} rows {scope[en]}.", "在{scope[zh]}，数出 {count} 行。"),
+    "counted_rows": ("Counted the rows {scope[en]}.", "在{scope[zh]}，数了行数。"),
+    "counted_values": ("Counted the values of {of} in the rows {scope[en]}.", "在{scope[zh]}，数了 {of} 的个数。"),
+    "added_up": ("Added up {of} over the rows {scope[en]}.", "在{scope[zh]}，对 {of} 求和。"),
+    "averaged": ("Averaged {of} over the rows {scope[en]}.", "在{scope[zh]}，对 {of} 求平均。"),
+    "took_highest": ("Took the highest {of} among the rows {scope[en]}.", "在{scope[zh]}，取 {of} 的最大值。"),
+    "took_lowest": ("Took the lowest {of} among the rows {scope[en]}.", "在{scope[zh]}，取 {of} 的最小值。"),
+    "listed": ("Read the rows {scope[en]}.", "在{scope[zh]}，读取了各行。"),
+    "ran_query": ("Ran the query {query}", "执行了查询 {query}"),
+    "of_tables": ("of {tables}", "表 {tables} 中"),
+    "where": (" where {words}", "，筛选 {condition}"),
+    "for_each": (", for each {columns}", "，按 {columns} 分组"),
+    "first_by": (", keeping the first {count} by {order}", "，按 {order} 取前 {count} 个"),
+    "first": (", keeping the first {count}", "，只取前 {count} 个"),
+    "rows_not_units": (
+        "That is a number of rows, not a quantity. Over the same rows, {sums}.",
+        "这是行数，不是数量。同样这些行里，{sums}。",
+    ),
+    # How a spreadsheet was read.
+    "left_out_totals": ("Left out, as totals or notes: {rows}.", "作为合计或附注，未计入：{rows}。"),
+    "total_differs": (
+        "{rows} is marked as a total, but is not the sum of the rows that were counted.",
+        "{rows} 标为合计，但不等于计入各行之和。",
+    ),
+    "maybe_total": ("Counted, though it may be a total: {rows}.", "可能是合计，但已计入：{rows}。"),
+    "hidden_rows": ("Left out, as they are hidden: {rows}.", "因为被隐藏，未计入：{rows}。"),
+    "folded_rows": (
+        "Counted, though hidden by a filter or a closed group: {rows}.",
+        "被筛选或折叠隐藏，但已计入：{rows}。",
+    ),
+    "hidden_columns": ("Left out, as they are hidden: the columns {names}.", "因为被隐藏，未读取这些列：{names}。"),
+    "hidden_sheets": ("Left out, as they are hidden: the sheets {names}.", "因为被隐藏，未读取这些工作表：{names}。"),
+    "no_formats": (
+        "Hidden rows and number formats are only seen in a workbook that is saved as .xlsx.",
+        "只有存为 .xlsx 的工作簿才能识别隐藏的行和数字格式。",
+    ),
+    "above_header": ("Above the header: {text}", "表头上方写着：{text}"),
+    "no_header": ("It has no header, so its columns are numbered.", "没有表头，各列按顺序编号。"),
+    "stacked": ("This table has the rows of these sheets: {names}.", "这张表合并了这些工作表：{names}。"),
+    "total_sheet": (
+        "Left out, as the total of the others: the sheet {name}.",
+        "工作表 {name} 是其余各表的合计，未计入。",
+    ),
+    "unit": ("{column} is in {unit}.", "{column} 的单位是 {unit}。"),
+    "read_as": ("In {column}, {cell} is read as {value}.", "{column} 里的 {cell} 读作 {value}。"),
+    "as_written": ("{column} is compared as written, like {cell}.", "{column} 按原样比较，例如 {cell}。"),
+    "counts_as_empty": ("In {column}, {cell} counts as empty.", "{column} 里的 {cell} 算作空值。"),
+    "merged": (
+        "In {column}, a merged cell belongs to each of its rows, and a sum takes it once.",
+        "{column} 里合并的单元格属于其中每一行，求和时只算一次。",
+    ),
+    # Why a column stays text.
+    "not_a_number": (
+        "{column} is text, because {cell} is not a number, or would not stay the same as one.",
+        "{column} 是文本，因为 {cell} 不是数字，或者转成数字后会走样。",
+    ),
+    "not_a_date": ("{column} is text, because {cell} is not a date.", "{column} 是文本，因为 {cell} 不是日期。"),
+    "unsaved_formula": (
+        "{column} is text, because the formula {cell} has no saved value. Open the file in Excel, and save it.",
+        "{column} 是文本，因为公式 {cell} 没有保存结果。请用 Excel 打开文件并保存。",
+    ),
+    "mixed_units": ("{column} is text, because it mixes {units}.", "{column} 是文本，因为其中混有 {units}。"),
+    "mixed_sheets": (
+        "{column} is text, because its sheets do not hold the same kind of value. Query one sheet at a time.",
+        "{column} 是文本，因为各工作表里的值不是同一类。请逐个工作表查询。",
+    ),
+    "unclear_mark": (
+        "{column} is text, because the mark in {cell} may set off decimals or thousands.",
+        "{column} 是文本，因为 {cell} 里的符号可能是小数点，也可能是千位分隔符。",
+    ),
+    "unclear_order": (
+        "{column} is text, because {cell} could be {first} or {second}.",
+        "{column} 是文本，因为 {cell} 可能是 {first}，也可能是 {second}。",
+    ),
     # The question at the terminal.
     "or_row": ("or {row}", "或 {row}"),
     "more_rows": ("or one of {count} more", "或其余 {count} 个"),

@@ -14,7 +14,7 @@ from footwork._support.threads import Job, call_plain_or_async
 from footwork.core import events as e
 from footwork.core.arguments import BadArguments
 from footwork.core.errors import ToolError
-from footwork.core.results import Result, as_text
+from footwork.core.results import Result, as_text, with_notes
 from footwork.core.signatures import Context
 from footwork.core.state import Call
 from footwork.core.text import well_formed
@@ -57,7 +57,8 @@ async def call_tool(
 
 def _finished(call: Call, value: object) -> e.Finished:
     if isinstance(value, Result):
-        return e.Finished(call.id, as_text(value), empty=value.empty, files=value.files, sources=value.sources)
+        text, notes = with_notes(as_text(value), value.method), (*value.method, *value.notes)
+        return e.Finished(call.id, text, empty=value.empty, files=value.files, sources=value.sources, notes=notes)
     return e.Finished(call.id, as_text(value))
 
 

@@ -89,7 +89,7 @@ class HookChain:
         if changes and changes[-1].refusal:
             finished = _withheld(finished, changes[-1].refusal)
         elif changes:
-            finished = replace(finished, result=made.result or "", traceback="")
+            finished = replace(finished, result=made.result or "", traceback="", notes=())
         await record(*changes, finished)
 
     async def before_answer(self, event: e.Event, state: State, context: Context) -> list[e.Event]:
@@ -139,7 +139,7 @@ class HookChain:
 
 
 def _withheld(finished: e.Finished, reason: str) -> e.Finished:
-    return replace(finished, result=f"The call was made, but its result is withheld: {reason}", traceback="")
+    return replace(finished, result=f"The call was made, but its result is withheld: {reason}", traceback="", notes=())
 
 
 def _check(hook: object) -> None:

@@ -129,6 +129,8 @@ class Trace:
         for call in state.pending[:1]:
             if call.doubts or call.origins:
                 self.line("question", question.question(call, language_of(state.turn.request)), whole=True)
+        if state.turn.ended and (notes := state.turn.notes):
+            self.line("data", "\n".join(note.text(language_of(state.turn.request)) for note in notes), whole=True)
         if (state.turn.ended or state.turn.effects) and (effects := question.effects(state)):
             self.line("effects", effects, whole=True)
 

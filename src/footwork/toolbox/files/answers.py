@@ -1,19 +1,23 @@
 """Answer a call of the files tool with one page: of a document, a listing or a search."""
 
+import math
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from footwork.core.errors import ToolError
+from footwork.core.errors import ToolError, Unreadable
 from footwork.core.results import Result
-from footwork.core.text import shorten
+from footwork.core.text import shorten, terms
 from footwork.toolbox.files.documents import open_document
 from footwork.toolbox.files.index import Passage, index_of
-from footwork.toolbox.files.pages import Pages, Unreadable, page_of, paginate
+from footwork.toolbox.files.pages import Pages, page_of, paginate
 from footwork.toolbox.files.paths import Folder
 
 LONGEST_SEARCH = 200
 MOST_MATCHES, MATCHES_A_PAGE = 40, 5
-_MOST_NOTES = 5
+_MOST_NOTES, _MOST_PLACES = 5, 3
+_BRIEF_SECONDS = 2
+"""For indexing before a run's first step. A search does the rest."""
 
 
 @dataclass(frozen=True)
@@ -52,9 +56,25 @@ class Reader:
         except Unreadable as reason:
             raise ToolError(f"{name} {reason}") from reason
 
-    def _search(self, files: dict[str, Path], under: str, words: str) -> tuple[list[Passage], list[str]]:
+    def places_for(self, task: str) -> list[str]:
+        """The best page of the few files that match `task` best, with the words of `task` that stand there.
+
+        It quotes no document, as what a brief says is trusted like the user's own words.
+        """
+        matches, places = list[Passage](), dict[str, str]()
+        with suppress(ToolError):  # A call will say why.
+            files = {self.folder.name(file): file for file in self.folder.documents(self.folder.root)}
+            matches = self._search(files, "", task, _BRIEF_SECONDS)[0] if files else []
+        for one in matches:
+            shared = sorted(terms(task) & terms(one.text), key=lambda word: (-len(word), word))[:4]
+            places.setdefault(one.file, f"{one.file}, page {one.page}" + f" ({', '.join(shared)})" * bool(shared))
+        return list(places.values())[:_MOST_PLACES]
+
+    def _search(
+        self, files: dict[str, Path], under: str, words: str, seconds: float = math.inf
+    ) -> tuple[list[Passage], list[str]]:
         with index_of(self.folder.root, (self.page_tokens, self.encoding)) as index:
-            notes = index.update(files, under, self._pages)
+            notes = index.update(files, under, self._pages, seconds)
             return index.search(words, files, MOST_MATCHES), notes
 
     def _pages(self, file: Path) -> Pages:

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from footwork._support.encoding import decode, line_of
+from footwork._support.sheets import WORKBOOK_SUFFIXES, Sheet, sheets_of
+from footwork.core.errors import Unreadable
 from footwork.core.text import well_formed
-from footwork.toolbox.files.pages import Pages, Unreadable, paginate
-from footwork.toolbox.tables.sheets import WORKBOOK_SUFFIXES, workbook
+from footwork.toolbox.files.pages import Pages, paginate
 
 SUFFIXES: tuple[str, ...] = (".txt", ".text", ".md", ".markdown", ".rst", ".csv", ".tsv", ".log", ".pdf", ".docx")
 SUFFIXES += (".html", ".htm", ".json", ".jsonl", *WORKBOOK_SUFFIXES)
@@ -26,6 +27,8 @@ def open_document(file: Path, page_tokens: int, encoding: str | None) -> Pages:
     try:
         if file.stat().st_size > MOST_MEGABYTES * 1_000_000:
             raise Unreadable(f"is over {MOST_MEGABYTES} MB. Split it into smaller files.")
+        if suffix in WORKBOOK_SUFFIXES:
+            return paginate("\n".join(_sheet_lines(sheets_of(file, encoding))), page_tokens)
         data = file.read_bytes()
     except OSError as error:
         raise Unreadable(f"cannot be opened: {error.strerror}. Check that it may be read.") from error
@@ -46,8 +49,6 @@ def pages_of(data: bytes, suffix: str, page_tokens: int, encoding: str | None, a
         if data.startswith(_OLD_OFFICE):
             raise Unreadable("has a password, or is an old .doc file. Save it as .docx with no password.")
         return paginate(docx_text(data), page_tokens)
-    if suffix in WORKBOOK_SUFFIXES:
-        return paginate("\n".join(_sheet_lines(data)), page_tokens)
     text = re.sub(r"\r{1,2}\n|\r", "\n", _decoded(data, encoding))
     if suffix in (".html", ".htm"):
         from footwork.toolbox.files.html import html_text
@@ -58,10 +59,13 @@ def pages_of(data: bytes, suffix: str, page_tokens: int, encoding: str | None, a
     return paginate(text, page_tokens)
 
 
-def _sheet_lines(data: bytes) -> Iterator[str]:
-    for sheet in workbook(data):
-        yield f"Sheet {sheet.name}:"
-        yield from (" | ".join(row) for row in sheet.rows() if any(row))
+def _sheet_lines(sheets: list[Sheet]) -> Iterator[str]:
+    for sheet in sheets:
+        is_partly_hidden = sheet.is_hidden or sheet.hidden_rows or sheet.hidden_columns
+        yield f"Sheet {sheet.name}{', without what is hidden' if is_partly_hidden else ''}:"
+        for number, cells in sheet.rows():
+            if any(cells) and number not in sheet.hidden_rows:
+                yield " | ".join(cell for at, cell in enumerate(cells) if at not in sheet.hidden_columns).rstrip(" |")
 
 
 def _unescaped(escapes: re.Match[str]) -> str:

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
+from footwork.core.errors import Unreadable
 from footwork.toolbox.files import marks
 from footwork.toolbox.files.formulas import FORMULAS, Formula, symbol
 from footwork.toolbox.files.numbering import Numbering
-from footwork.toolbox.files.pages import Unreadable
 
 MOST_UNPACKED_MEGABYTES = 20
 _MOST_COLUMNS = 63

@@ -2,20 +2,20 @@
 
 import re
 import warnings
+from itertools import product
 from typing import Any
 from urllib.parse import urljoin
 
 from bs4 import BeautifulSoup, Tag
 from markdownify import MarkdownConverter
 
+from footwork.core.errors import Unreadable
 from footwork.toolbox.files import marks
-from footwork.toolbox.files.pages import Unreadable
 
 MOST_MEGABYTES = 5
-_UNSEEN = (
-    "title, script, style, template, noscript, svg, annotation, iframe, nav, "
-    "[role=navigation], [hidden], [aria-hidden=true]"
-)
+_UNSEEN = "title, script, style, template, noscript, svg, annotation, iframe, nav, [role=navigation]"
+_FOLDED = "[hidden=until-found], [role=tabpanel], [role=region]"
+_MOST_SPANNED = 1000
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _STRIKING_STYLE = re.compile("line-through", re.IGNORECASE)
 
@@ -28,7 +28,7 @@ def html_text(html: str, address: str = "") -> str:
         with warnings.catch_warnings(action="ignore"):  # It remarks on pages that look like XML or like a URL.
             page = BeautifulSoup(html, "lxml")
         title = page.title.get_text(strip=True) if page.title else ""
-        for element in [*page.select(_UNSEEN), *page.find_all(style=_HIDING_STYLE)]:
+        for element in [*page.select(_UNSEEN), *_hidden(page)]:
             element.extract()
         _fill_spans(page)
         for element in page.find_all(style=_STRIKING_STYLE):
@@ -40,18 +40,39 @@ def html_text(html: str, address: str = "") -> str:
     return text if title in text[:500] else f"{title}\n\n{text}".strip()
 
 
+def _hidden(page: BeautifulSoup) -> list[Tag]:
+    """What is hidden for good, and not just until a reader clicks on a question or a tab."""
+    controls = page.select("[aria-controls], [aria-expanded][href^='#']")
+    opened = {name for one in controls for name in str(one.get("aria-controls") or one.get("href")).strip("#").split()}
+    hidden = [*page.select("[hidden], [aria-hidden=true]"), *page.find_all(style=_HIDING_STYLE)]
+    return [one for one in hidden if one.get("id") not in opened and not one.css.match(_FOLDED)]
+
+
 def _fill_spans(page: BeautifulSoup) -> None:
-    """Markdown has no cell that spans rows, and without one the next row's cells would move left."""
+    """Markdown has no cell that spans rows or columns, so each place that one covers gets its text."""
+    room = MOST_MEGABYTES * 40_000  # For copies, as a few bytes can ask for many.
     for table in page.find_all("table"):
-        pending: dict[int, tuple[Tag, int]] = {}
-        for row in (row for row in table.find_all("tr") if row.find_parent("table") is table):
-            cells = row.find_all(["td", "th"], recursive=False)
-            for at, (above, _) in sorted(pending.items()):
-                cells.insert(at, page.new_tag("td", string=above.get_text()[:200]))
-            pending = {at: (above, left - 1) for at, (above, left) in pending.items() if left > 1}
-            spans = ((at, cell, str(cell.get("rowspan", ""))) for at, cell in enumerate(cells[:60]))
-            pending |= {at: (cell, int(span) - 1) for at, cell, span in spans if re.fullmatch(r"[2-9]|[1-9]\d", span)}
+        covered: dict[tuple[int, int], str] = {}
+        for number, row in enumerate(row for row in table.find_all("tr") if row.find_parent("table") is table):
+            own, cells = row.find_all(["td", "th"], recursive=False)[::-1], list[Tag]()
+            while own or (number, len(cells)) in covered:
+                if (text := covered.pop((number, len(cells)), None)) is not None:
+                    cells.append(page.new_tag("td", string=text))
+                    continue
+                cell, left = own.pop(), len(cells)
+                rows, columns = _span(cell, "rowspan"), _span(cell, "colspan")
+                if (room := room - rows * columns + 1) < 0:
+                    raise Unreadable("has too many merged cells. Save its table as .xlsx.")
+                places = list(product(range(number, number + rows), range(left, left + columns)))[1:]
+                covered |= dict.fromkeys(places, cell.get_text()[:200]) if places else {}
+                cells.append(cell)
             row.extend(cells)
+
+
+def _span(cell: Tag, name: str) -> int:
+    """It takes the attribute off the cell."""
+    digits = re.match(r"\s*([1-9][0-9]{0,5})", str(cell.attrs.pop(name, "")))
+    return min(int(digits[1]), _MOST_SPANNED) if digits else 1
 
 
 class _Converter(MarkdownConverter):
@@ -70,6 +91,16 @@ class _Converter(MarkdownConverter):
 
     def convert_img(self, element: Tag, text: str, **_: Any) -> str:
         return f"[image: {element['alt']}]" if element.get("alt") else ""
+
+    def convert_input(self, element: Tag, text: str, **_: Any) -> str:
+        kind = str(element.get("type")).lower()
+        if kind in ("checkbox", "radio"):
+            return "[x] " if element.has_attr("checked") else "[ ] "
+        return f"[{element['value']}]" if element.get("value") and kind not in ("hidden", "password") else ""
+
+    def convert_select(self, element: Tag, text: str, **_: Any) -> str:
+        chosen = element.select("option[selected]") or element.select("option")[: not element.has_attr("multiple")]
+        return f"[{', '.join(one.get_text(strip=True) for one in chosen)}]"
 
     def convert_sup(self, element: Tag, text: str, **_: Any) -> str:
         return marks.raised(text)

@@ -13,12 +13,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from footwork._support import paths
-from footwork.core.errors import ToolError
-from footwork.toolbox.files.pages import Pages, Unreadable, paginate
+from footwork.core.errors import ToolError, Unreadable
+from footwork.toolbox.files.pages import Pages, paginate
 
 INDEXING_SECONDS = 30
 PASSAGE_TOKENS = 140
-_VERSION = 3
+_VERSION = 4
 """Raise it when the same file would give other passages or terms."""
 _SCHEMA = """
 create table if not exists files (
@@ -26,9 +26,14 @@ create table if not exists files (
 );
 create table if not exists passages (id integer primary key, file integer, page, text);
 create index if not exists passages_by_file on passages (file);
-create virtual table if not exists words using fts5 (terms, tokenize = 'porter unicode61 remove_diacritics 2');
+create virtual table if not exists words using fts5 (
+    terms, tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
+);
 """
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_VOWEL_SIGNS = "\\u0900-\\u0963\\u0981-\\u0dff"
+_INFLECTED = re.compile("[\\u0370-\\u06ff]{5,}")
+"""A word in Greek, Cyrillic, Hebrew or Arabic, whose endings and articles the English stemmer does not know."""
 # Radicals that PDFs put in place of characters, ligatures, and full-width letters and digits.
 _LOOKALIKES = re.compile("[\u2e80-\u2fdf\ufb00-\ufb06０-９Ａ-Ｚａ-ｚ]")
 _GAP_IN_CHINESE = re.compile("(?<=[\u3000-\u9fff]) (?=[\u3000-\u9fff])")
@@ -44,9 +49,9 @@ class Index:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
 
-    def update(self, files: Mapping[str, Path], under: str, read: Callable[[Path], Pages]) -> list[str]:
+    def update(self, files: Mapping[str, Path], under: str, read: Callable[[Path], Pages], seconds: float) -> list[str]:
         """Bring all whose names begin with `under` up to date. Returns notes on what cannot be searched."""
-        deadline, notes, waiting = time.monotonic() + INDEXING_SECONDS, [], 0
+        deadline, notes, waiting = time.monotonic() + min(seconds, INDEXING_SECONDS), [], 0
         known = {
             name: rest for name, *rest in self._db.execute("select name, version, is_whole, blank, fault from files")
         }
@@ -162,9 +167,12 @@ def _version(file: Path) -> str:
 
 def _terms(text: str, *, is_query: bool) -> Iterator[str]:
     """Words, and pairs of characters where words have no spaces: most Chinese words are too short for trigrams."""
-    for unspaced, word in re.findall(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+)", _plain(text)):
+    folded = re.sub("[\u0591-\u05bd\u064b-\u065f]", "", unicodedata.normalize("NFKC", _plain(text)).casefold())
+    for unspaced, word in re.findall(rf"([{_UNSPACED}]+)|((?:[^\W_{_UNSPACED}]+|[{_VOWEL_SIGNS}])+)", folded):
         pairs = len(unspaced) - (is_query and len(unspaced) > 1)  # In the index, the last character stands alone too.
         yield from [word] if word else (unspaced[at : at + 2] for at in range(pairs))
+        if _INFLECTED.fullmatch(word):
+            yield from (word[at : at + 4] for at in range(len(word) - 3))
 
 
 def _row(line: str) -> str:

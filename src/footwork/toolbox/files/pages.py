@@ -8,10 +8,6 @@ from footwork.core.errors import ToolError
 _NO_TEXT = "This page has no text. If it is a scan, the file needs OCR first."
 
 
-class Unreadable(Exception):
-    """Why a file or a page cannot be read, in words that follow its name."""
-
-
 class Pages(NamedTuple):
     total: int
     text: Callable[[int], str]

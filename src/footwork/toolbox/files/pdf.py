@@ -9,8 +9,9 @@ from typing import Any
 
 import pypdf
 
+from footwork.core.errors import Unreadable
 from footwork.core.text import shorten, well_formed
-from footwork.toolbox.files.pages import Pages, Unreadable
+from footwork.toolbox.files.pages import Pages
 
 MOST_UNPACKED_MEGABYTES = 10
 _LIMITS = {

@@ -31,10 +31,13 @@ def files_tool(
         # A model that counts from 0 means the first page.
         return reader.answer(well_formed(path), well_formed(search).strip(), page or 1)
 
-    return Tool(files, read_only=True, timeout=90, brief=_brief)
+    def brief(task: str) -> str:
+        """The whole request finds more than the one word, or the translation, that a small model would search for."""
+        from footwork.toolbox.files.answers import Reader
 
+        search = shorten(task.partition("\n\n")[0], 150)
+        places = "; ".join(Reader(place.folder(), page_tokens, place.encoding()).places_for(well_formed(search)))
+        found = f"Pages that match the request: {places}\n" if places else ""
+        return f"{ADVICE}{FOR_THIS_REQUEST}{found}To search the files:\nfiles {as_json({'search': search})}"
 
-def _brief(task: str) -> str:
-    """The whole request finds more than the one word, or the translation, that a small model would search for."""
-    search = shorten(task.partition("\n\n")[0], 150)
-    return f"{ADVICE}{FOR_THIS_REQUEST}To search the files:\nfiles {as_json({'search': search})}"
+    return Tool(files, read_only=True, timeout=90, brief=brief)

@@ -9,8 +9,10 @@ from footwork.core.errors import ToolError
 from footwork.core.text import shorten
 from footwork.toolbox.sql.access import explained
 from footwork.toolbox.sql.ids import names_of_ids
-from footwork.toolbox.sql.joins import from_clause, tables_used, wrong_joins
-from footwork.toolbox.sql.read_only import Reader, reader
+from footwork.toolbox.sql.joins import from_clause, wrong_joins
+from footwork.toolbox.sql.method import method_of, sums_beside_count
+from footwork.toolbox.sql.query import Query
+from footwork.toolbox.sql.read_only import reader
 from footwork.toolbox.sql.rows import Refused, Rows, TooSlow, as_result, table_asked_for
 from footwork.toolbox.sql.samples import came_to_nothing, misspelt
 from footwork.toolbox.sql.schema import Schema
@@ -26,52 +28,48 @@ def answer(url: sa.URL, statement: str, max_rows: int, seconds: float) -> str:
         schema = Schema(database)
         if (name := table_asked_for(statement)) is not None:
             return schema.of_table(name) or schema.overview()
+        query = Query(statement, url.get_backend_name())
         try:
-            rows = _fetch(database, schema, statement, max_rows + 1)
-            return as_result(rows, max_rows, _notes(rows, statement, schema))
+            try:
+                rows = database.fetch(statement, max_rows + 1)
+            except Refused:
+                # A model leaves the quotes off a name with a space, and does so again after the error.
+                if (quoted := schema.with_quotes(statement)) == statement:
+                    raise
+                query, rows = Query(quoted, query.dialect), database.fetch(quoted, max_rows + 1)
         except TooSlow:
             raise ToolError(f"The query was stopped after {seconds:g} s. Ask for less, with WHERE or LIMIT.") from None
         except Refused as refusal:
             reason = shorten(str(refusal), 300).rstrip(".")
-            raise ToolError(f"The database says: {reason}. {_advice(schema, statement, reason)}") from None
+            raise ToolError(f"The database says: {reason}. {_advice(schema, query, reason)}") from None
+        sums = sums_beside_count(query, lambda: schema.quantities(query), lambda other: database.fetch(other, 1))
+        return as_result(rows, max_rows, _notes(rows, query, schema), [*method_of(query, rows), *sums])
 
 
-def _fetch(database: Reader, schema: Schema, statement: str, count: int) -> Rows:
-    """A model leaves the quotes off a name with a space, and does so again after the error."""
-    try:
-        return database.fetch(statement, count)
-    except Refused:
-        if (quoted := schema.with_quotes(statement)) == statement:
-            raise
-        return database.fetch(quoted, count)
-
-
-def _notes(rows: Rows, statement: str, schema: Schema) -> list[str]:
+def _notes(rows: Rows, query: Query, schema: Schema) -> list[str]:
     """The rows are in hand, so a note that cannot be made is left out."""
     with contextlib.suppress(sa.exc.SQLAlchemyError, Refused, TooSlow):
-        if wrong := wrong_joins(schema, statement):
+        if wrong := wrong_joins(schema, query):
             return wrong
-        if came_to_nothing(rows) and "'" in statement:
-            return misspelt(
-                statement, (pair for name in schema.named_in(statement) for pair in schema.sample(name).items())
-            )
-        return names_of_ids(rows, statement, schema)
+        if came_to_nothing(rows) and query.compared_texts():
+            return misspelt(query, (pair for name in schema.used_by(query) for pair in schema.sample(name).items()))
+        return names_of_ids(rows, query, schema)
     return []
 
 
-def _advice(schema: Schema, statement: str, reason: str) -> str:
+def _advice(schema: Schema, query: Query, reason: str) -> str:
     if "user-defined function" in reason:
         return "YEAR, MONTH and DAY need dates like 2024-03-05, and this column has others. Use LIKE or substr."
     if ambiguous := _AMBIGUOUS.search(reason):
-        column, used = ambiguous[1] or ambiguous[2], tables_used(schema, statement)
+        column, used = ambiguous[1] or ambiguous[2], schema.used_by(query)
         places = " or ".join(table for table in schema.with_column(column) if table in used) or "its table"
         return f"Before each {column}, put {places} (or the alias, if it has one) and a dot."
     if not _UNKNOWN_NAME.search(reason):
         return "Write it another way, as one SELECT. This tool only reads."
     column = _COLUMN.search(reason)
     if column and (tables := schema.with_column(column[1])):
-        return _where_to_find(column[1], tables, tables_used(schema, statement), schema)
-    return "Text goes in single quotes. " * ('"' in statement) + schema.overview(statement)
+        return _where_to_find(column[1], tables, schema.used_by(query), schema)
+    return "Text goes in single quotes. " * ('"' in query.statement) + schema.overview(query.statement)
 
 
 def _where_to_find(column: str, tables: list[str], used: list[str], schema: Schema) -> str:

@@ -1,17 +1,11 @@
 """How tables are joined by their foreign keys. A small model skips the tables on the way, and joins any two ids."""
 
-import re
 from collections.abc import Sequence
 
+from sqlglot import exp
+
+from footwork.toolbox.sql.query import Query
 from footwork.toolbox.sql.schema import MOST_COMPARED, Schema, bare
-
-_TEXT_OR_COMMENT = re.compile(r"'[^']*'|--.*|/\*[^*]*\*/")
-_ALIAS = re.compile(r"\b(?:from|join)\s+(\w+)\s+(?:as\s+)?(?!on\b|join\b)(\w+)")
-_EQUALITY = re.compile(r"\b(\w+)\.(\w+)\s*=\s*(\w+)\.(\w+)")
-
-
-def tables_used(schema: Schema, statement: str) -> list[str]:
-    return schema.named_in(_TEXT_OR_COMMENT.sub(" ", statement))
 
 
 def from_clause(schema: Schema, tables: Sequence[str]) -> str:
@@ -32,23 +26,22 @@ def from_clause(schema: Schema, tables: Sequence[str]) -> str:
     return " ".join(shortest[0]) if len(shortest) == 1 else ""
 
 
-def wrong_joins(schema: Schema, statement: str) -> list[str]:
-    """A note if `statement` takes the id of one table for that of another. Such a join gives rows, and no error."""
-    code = bare(_TEXT_OR_COMMENT.sub(" ", statement))
-    equalities = _EQUALITY.findall(code)
-    # With several SELECTs, a name may mean another table in each.
-    if not equalities or len(re.findall(r"\bselect\b", code)) > 1:
+def wrong_joins(schema: Schema, query: Query) -> list[str]:
+    """A note if `query` takes the id of one table for that of another. Such a join gives rows, and no error."""
+    if len(list(query.tree.find_all(exp.Select))) > 1:  # A name may mean another table in each.
         return []
-    used = tables_used(schema, statement)
-    tables = {bare(name): name for name in used}
-    tables |= {alias: tables[name] for name, alias in _ALIAS.findall(code) if name in tables}
-    for left, left_column, right, right_column in equalities:
-        if left not in tables or right not in tables or left_column == right_column:
+    used = {bare(name): name for name in schema.used_by(query)}
+    tables = {bare(table.alias_or_name): used[name] for name, table in query.tables() if name in used}
+    for equality in query.tree.find_all(exp.EQ):
+        sides = [
+            one for one in equality.iter_expressions() if isinstance(one, exp.Column) and bare(one.table) in tables
+        ]
+        if len({bare(one.name) for one in sides}) < 2:
             continue
-        ours, theirs = _owner(schema, tables[left], left_column), _owner(schema, tables[right], right_column)
+        ours, theirs = (_owner(schema, tables[bare(one.table)], bare(one.name)) for one in sides)
         # Where the keys give no other way, the two may well belong together.
-        if ours and theirs and ours != theirs and (clause := from_clause(schema, used)):
-            return [f"(This takes ids of {ours} for ids of {theirs}. Run it again with: {clause})"]
+        if ours and theirs and ours != theirs and (clause := from_clause(schema, list(used.values()))):
+            return [f"This takes ids of {ours} for ids of {theirs}. Run it again with: {clause}"]
     return []
 
 

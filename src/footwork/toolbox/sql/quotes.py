@@ -1,33 +1,25 @@
 """SQLite takes a name in double quotes for text if there is no such column, so a misspelt one gives made-up rows."""
 
 import difflib
-import re
 from collections.abc import Collection
 
-_TOKEN = re.compile(r"""'(?:[^']|'')*'|"(?:[^"]|"")*"|`[^`]*`|\[[^]]*\]|--[^\n]*|/\*.*?\*/|\w+|\|\||\S""", re.DOTALL)
-_BEFORE_TEXT = {"=", "<", ">", "||", "like", "glob", "match", "then", "else", "between", "escape"}
+from sqlglot import exp
+
+from footwork.toolbox.sql.query import Query
 
 
 def with_strict_names(statement: str, columns: Collection[str]) -> str:
     """With backticks, which only ever hold a name, wherever the quotes cannot well be meant for text."""
-    previous: list[str] = []
-    openers: list[str] = []
+    found = [one for one in Query(statement, "sqlite").tree.find_all(exp.Column) if "start" in one.this.meta]
+    for column in sorted(found, key=lambda one: -one.this.meta["start"]):
+        name, start, end = column.name, column.this.meta["start"], column.this.meta["end"]
+        is_meant_as_text = _may_be_text(column) and not difflib.get_close_matches(name.lower(), columns, 1, 0.85)
+        if statement[start] == '"' and name and not is_meant_as_text:
+            statement = f"{statement[:start]}`{name.replace('`', '``')}`{statement[end + 1 :]}"
+    return statement
 
-    def strict(token: re.Match[str]) -> str:
-        text, before = token[0], previous[-1] if previous else ""
-        is_bound = before == "and" and previous[-3:-2] == ["between"]
-        is_listed = bool(openers) and (before == "," or (before == "(" and openers[-1] in ("in", "date", "datetime")))
-        previous.append(text.lower())
-        if text == "(":
-            openers.append(before)
-        elif openers and text.lower() in (")", "select"):
-            openers[-1:] = [] if text == ")" else ["select"]
-        if not (text.startswith('"') and len(text) > 2):
-            return text
-        name = text[1:-1].replace('""', '"')
-        may_be_text = before in _BEFORE_TEXT or is_bound or (is_listed and openers[-1] != "select") or name[0] == "%"
-        if may_be_text and not difflib.get_close_matches(name.lower(), columns, 1, 0.85):
-            return text
-        return "`" + name.replace("`", "``") + "`"
 
-    return _TOKEN.sub(strict, statement)
+def _may_be_text(column: exp.Column) -> bool:
+    """It is what something else is compared with or replaced by, or it says a format or a moment."""
+    is_operand = isinstance(column.parent, exp.Predicate | exp.Func | exp.Escape) and column.arg_key != "this"
+    return is_operand or isinstance(column.parent, exp.DPipe | exp.Date | exp.TsOrDsToTimestamp) or column.name == "now"

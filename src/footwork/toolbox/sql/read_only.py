@@ -5,7 +5,7 @@ import re
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -74,8 +74,15 @@ def _sqlite(file: Path, seconds: float) -> Iterator[Reader]:
             interrupted = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_INTERRUPT
             raise (TooSlow if interrupted else Refused)(str(error)) from None
 
-    with sa.create_engine("sqlite://", creator=connect, poolclass=sa.NullPool).connect() as connection:
-        yield Reader(connection, fetch)
+    log = Path(f"{file}-wal")
+    had_log = log.exists()
+    try:
+        with sa.create_engine("sqlite://", creator=connect, poolclass=sa.NullPool).connect() as connection:
+            yield Reader(connection, fetch)
+    finally:
+        if log.exists() and not had_log:  # A read-only connection makes -wal and -shm files, and cannot remove them.
+            with suppress(sqlite3.Error), closing(sqlite3.connect(f"{file.as_uri()}?mode=rw", uri=True)) as last:
+                last.execute("pragma schema_version")
 
 
 def _date_part(part: int, value: object) -> int | None:

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any, NamedTuple
 
+from footwork._support.sheets.formats import shown
 from footwork.core.errors import SetupError, ToolError
-from footwork.core.results import Result, as_text
+from footwork.core.findings import Finding
+from footwork.core.results import Result, as_text, with_notes
 from footwork.core.text import well_formed
 
 LONGEST_CELL = 2000
@@ -50,11 +53,15 @@ def table_asked_for(statement: str) -> str | None:
     return statement if _ONLY_A_NAME.fullmatch(statement) else None
 
 
-def as_result(rows: Rows, max_rows: int, notes: Sequence[str]) -> Result:
-    """The rows, and then the notes on them. Over no rows a sum is NULL, and a count of 0 may be a query's mistake."""
+def as_result(
+    rows: Rows, max_rows: int, advice: Sequence[str], method: Sequence[Finding], notes: Sequence[Finding] = ()
+) -> Result:
+    """The rows, then `advice` for the model alone, then `notes`. Over no rows a sum is NULL, and a count is 0."""
     cells = [cell for row in rows.values[:2] for cell in row]
-    is_empty = cells in ([], [None]) or (cells == [0] and bool(notes))
-    return Result("\n".join([_as_lines(rows, max_rows), *notes]), empty=is_empty)
+    is_empty = cells in ([], [None]) or (cells == [0] and bool(advice))
+    notes = list({str(note): note for note in notes}.values())
+    text = with_notes(_as_lines(rows, max_rows), [*advice, *notes])
+    return Result(text, empty=is_empty, notes=notes, method=method)
 
 
 def _as_lines(rows: Rows, max_rows: int) -> str:
@@ -72,5 +79,7 @@ def _cell(value: object) -> str:
     if isinstance(value, bytes):
         return f"[{len(value)} bytes]"
     text = as_text(value) if isinstance(value, list | dict) else str(value)
+    if isinstance(value, timedelta):  # Python would write 90 minutes below zero as "-1 day, 22:30:00".
+        text = shown(value)
     cut = f"[… {len(text) - LONGEST_CELL} more characters]" if len(text) > LONGEST_CELL else ""
     return text[:LONGEST_CELL].translate(_ESCAPES) + cut

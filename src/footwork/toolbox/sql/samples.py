@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from footwork.core.text import shorten
 from footwork.core.tools import FOR_THIS_REQUEST
+from footwork.toolbox.sql.query import Query
 from footwork.toolbox.sql.rows import Rows
 
 MOST_CHOICES, CHOICES_LENGTH = 10, 100
@@ -14,7 +15,6 @@ MOST_CHOICES, CHOICES_LENGTH = 10, 100
 MOST_MENTIONED, MOST_CATEGORIES = 4, 50
 MOST_KNOWN = 500
 """A column with more different values than this in its sample may well have others."""
-_COMPARISON = re.compile(r"""("[^"]+"|`[^`]+`|\w+) *= *'((?:[^']|'')+)'""")
 
 
 def as_comment(values: Sequence[str]) -> str:
@@ -36,9 +36,11 @@ def short_one(texts: Sequence[str]) -> str:
 
 
 def mentioned(task: str, columns: Mapping[str, Sequence[str]]) -> str:
-    """The end of a brief, which says in which columns the task's own words stand as values. Else a model guesses."""
-    conditions = _conditions(task, columns)
-    return f"{FOR_THIS_REQUEST}Values that the request mentions: {'; '.join(conditions)}" if conditions else ""
+    """The end of a brief: the columns and the values that the task's own words name. Else a model guesses."""
+    named = [column for column in columns if any(_standing_in(task[:2000], [_key(column.rpartition(".")[2])]))]
+    found = {"Columns": named[: 2 * MOST_MENTIONED], "Values": _conditions(task, columns)}
+    lines = [f"{kind} that the request mentions: {'; '.join(some)}" for kind, some in found.items() if some]
+    return FOR_THIS_REQUEST + "\n".join(lines) if lines else ""
 
 
 def came_to_nothing(rows: Rows) -> bool:
@@ -46,14 +48,14 @@ def came_to_nothing(rows: Rows) -> bool:
     return len(rows.values) < 2 and not any(cell for row in rows.values for cell in row)
 
 
-def misspelt(statement: str, columns: Iterable[tuple[str, Sequence[str]]], *, any_case: bool = False) -> list[str]:
-    """A note for each text that `statement` looks for in a column that was not seen to have it."""
+def misspelt(query: Query, columns: Iterable[tuple[str, Sequence[str]]], *, any_case: bool = False) -> list[str]:
+    """A note for each text that `query` looks for in a column that was not seen to have it."""
     known, columns = defaultdict[str, list[str]](list), list(columns)
     for name, values in columns:
         known[_key(name)] += values
     notes = []
-    for name, written in _COMPARISON.findall(statement)[:MOST_MENTIONED]:
-        wanted, values = written.replace("''", "'"), known[_key(name)]
+    for key, wanted in query.compared_texts()[:MOST_MENTIONED]:
+        name, values = next((name for name, _ in columns if _key(name) == key), key), known[key]
         is_there = wanted.casefold() in map(str.casefold, values) if any_case else wanted in values
         if is_there or len(values) >= MOST_KNOWN:
             continue
@@ -63,10 +65,10 @@ def misspelt(statement: str, columns: Iterable[tuple[str, Sequence[str]]], *, an
         near = holding or difflib.get_close_matches(wanted[:100], values, MOST_CHOICES)
         others = {column: texts for column, texts in columns if _key(column) != _key(name)}
         if not near and (elsewhere := _conditions(wanted, others)):
-            notes.append(f"({missing} Try: {elsewhere[0]})")
+            notes.append(f"{missing} Try: {elsewhere[0]}")
         elif near := near or (values if len(values) <= MOST_CATEGORIES else []):
             shown = ", ".join(literal(shorten(value, 60)) for value in list(dict.fromkeys(near))[:MOST_CHOICES])
-            notes.append(f"({missing} It has values such as {shown}.)")
+            notes.append(f"{missing} It has values such as {shown}.")
     return notes
 
 

@@ -1,5 +1,6 @@
 """Describe tables and views in a line each, with names quoted as a query must write them."""
 
+import contextlib
 import functools
 import re
 import warnings
@@ -8,9 +9,11 @@ from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 import sqlalchemy as sa
+import sqlglot
 from sqlalchemy.engine.interfaces import ReflectedColumn
 
 from footwork.toolbox.sql.overview import described, likeness
+from footwork.toolbox.sql.query import Query
 from footwork.toolbox.sql.read_only import Reader
 from footwork.toolbox.sql.rows import Refused, TooSlow
 from footwork.toolbox.sql.samples import as_comment
@@ -63,16 +66,29 @@ class Schema:
         """Without the views."""
         return [name for name in self._tables if name not in self._views]
 
-    def named_in(self, statement: str) -> list[str]:
-        return [name for name in self._tables if re.search(rf"(?<!\w){re.escape(bare(name))}(?!\w)", bare(statement))]
+    def used_by(self, query: Query) -> list[str]:
+        written = {name for name, _ in query.tables()}
+        return [name for name in self._tables if bare(name) in written]
 
     def with_quotes(self, statement: str) -> str:
         """`statement` with quotes around each table's name that has a space and lacks them."""
         spaced = {bare(name): name for name in sorted(self._tables, key=len, reverse=True) if " " in name}
-        quoted_or_bare = "|".join(
-            [r"'[^']*'", r'"[^"]*"', r"`[^`]*`", r"\[[^]]*\]", *(rf"\b{re.escape(one)}\b" for one in spaced)]
-        )
-        return re.sub(quoted_or_bare, lambda one: spaced.get(one[0].casefold(), one[0]), statement, flags=re.IGNORECASE)
+        with contextlib.suppress(sqlglot.errors.TokenError):
+            for token in reversed(sqlglot.tokenize(statement, "sqlite")):
+                before, rest = statement[: token.start], statement[token.start :]
+                if found := next((one for one in spaced if rest[: len(one)].casefold() == one), None):
+                    statement = before + spaced[found] + rest[len(found) :]
+        return statement
+
+    def quantities(self, query: Query) -> list[str]:
+        """The columns of whole numbers that are no keys, in the query's tables that none of its others refers to."""
+        used, found = self.used_by(query), []
+        referred = {link.table for name in used for link in self.links(name) if link.table != name}
+        for name in (name for name in used if name not in referred):
+            keys = {*self.primary_key(name), *(link.column for link in self.links(name))}
+            whole = (one["name"] for one in self._columns(name) if isinstance(one["type"], sa.Integer))
+            found += [one for one in whole if self._quote(one) not in keys and not _PRIVATE.search(one)]
+        return found
 
     def texts_of(self, table: str, key: str, value: int) -> list[str]:
         """The texts in one row, apart from those in a column with the name of a secret."""
@@ -142,6 +158,9 @@ class Schema:
     def _tables(self) -> dict[str, tuple[str, str | None]]:
         """Each table or view and its schema, under the name that a query would use."""
         found = self._listed(self._inspector.get_table_names) | self._views
+        if self._dialect.name == "sqlite":  # A full-text or spatial index keeps its own tables.
+            shadows = {row[1] for row in self._fetch("pragma table_list", 100_000).values if row[2] == "shadow"}
+            found = {name: place for name, place in found.items() if place[0] not in shadows}
         return dict(sorted(found.items(), key=lambda item: (item[1][1] or "", item[1][0])))
 
     @functools.cached_property

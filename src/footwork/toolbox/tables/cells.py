@@ -1,98 +1,124 @@
-"""Numbers and dates as people type them. Each notation gives a cell's plain form, or None if the cell is not in it."""
+"""The ways in which one cell can be read, and the SQL that tidies it."""
 
 import re
 import unicodedata
-from collections.abc import Callable
-from datetime import datetime
-from decimal import Decimal
-from functools import partial
+from typing import NamedTuple
 
-Notation = Callable[[str], str | None]
 MISSING = {"", "-", "--", "–", "—", "/", "n/a", "na", "#n/a", "null", "none", "nan", "无"}
 """What stands for no value among numbers or dates."""
+SCALES = {"%": "0.01", "‰": "0.001", "万": "10000", "亿": "100000000"}
+ORDERS = ("ymd", "dmy", "mdy")
+DURATION = re.compile(r"-?\d{1,6}:[0-5]\d(:[0-5]\d(\.\d{1,6})?)?", re.ASCII)
+CURRENCY = re.compile("[A-Z]{0,2}[$€£¥₹₩₽₺₫฿]|USD|EUR|GBP|CNY|RMB|JPY|CHF|HKD|CAD|AUD|元")
 
-_CURRENCY = re.compile("[A-Z]{0,2}[$€£¥₹₩]|元|USD|EUR|GBP|CNY|RMB|JPY|CHF|HKD|CAD|AUD")
-_GROUPING = str.maketrans("", "", ",. '’")
-_SCALES = {"%": -2, "万": 4, "亿": 8}
+_UNSEEN, _ODD_SPACES = "\u200b\u200e\u200f\u2060\ufeff", "\xa0\u2007\u2009\u202f\u3000"
+UNTIDY = f'^\\s|\\s$|^="|[{_UNSEEN}{_ODD_SPACES}\u0300-\u036f\u3099\u309a]'
+"""The pattern of a cell that `tidy` may change."""
+
+_GROUPED = {
+    ".": r"[1-9]\d?(?:,\d\d){1,5},\d{3}|[1-9]\d{0,2}(?P<group>[, '’])\d{3}(?:(?P=group)\d{3}){0,3}",
+    ",": r"[1-9]\d{0,2}(?P<group>[. '’])\d{3}(?:(?P=group)\d{3}){0,3}",
+}
 _NUMBER = {
     mark: re.compile(
-        rf"([-−+(]?) ?(?:{_CURRENCY.pattern})? ?([-−(]?)"
-        rf"(0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:[{group} '’]\d{{2,3}}){{0,4}}[{group} '’]\d{{3}}|(?=[{mark}]\d))"
-        rf"(?:[{mark}](\d{{1,30}}))?([eE][+-]\d\d?)? ?([%万亿]?) ?(?:{_CURRENCY.pattern})?([-)]?)",
+        rf"(?P<early>[-−+(]?) ?(?P<currency>{CURRENCY.pattern})? ?(?P<late>[-−(]?)"
+        rf"(?P<whole>0|[1-9]\d{{0,14}}|{grouped}|(?=[{mark}]\d))(?:[{mark}](?P<decimals>\d{{1,30}}))?"
+        rf"(?P<exponent>[eE][+-]\d\d?)? ?(?P<scale>[{''.join(SCALES)}]?) ?"
+        rf"(?P<unit>{CURRENCY.pattern}|[A-Za-z°\u4e00-\u9fff]{{1,6}})?(?P<after>[-)]?)",
         re.ASCII,
     )
-    for mark, group in (".,", ",.")
+    for mark, grouped in _GROUPED.items()
 }
-_TIME = re.compile(r"(?:T| )(\d{1,2}):(\d\d)(?::(\d\d)(?:\.\d+)?)? ?([ap]m)?$", re.IGNORECASE)
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = re.compile(rf"\b({'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b", re.IGNORECASE)
+_CLOCK = re.compile(r"([T ])\d\d?:\d\d(:\d\d)?(\.\d{1,6})?( ?[AaPp][Mm])?$", re.ASCII)
+_MONTH = re.compile(
+    r"(?i)(?<![a-z])(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+    r"(uary|ruary|ch|il|e|y|ust|tember|ober|ember)?(?![a-z])"
+)
+
+
+class Number(NamedTuple):
+    sign: str
+    whole: str
+    """With the marks between its thousands."""
+    decimals: str
+    exponent: str
+    scale: str
+    unit: str
+
+    @property
+    def value(self) -> float:
+        digits = re.sub(r"\D", "", self.whole)
+        size = float(f"0{digits}.{self.decimals}{self.exponent}") * float(SCALES.get(self.scale, 1))
+        return size if self.sign in ("", "+") else -size
 
 
 def tidy(cell: str) -> str:
-    """Without outer spaces, or the ="007" by which a program keeps Excel from dropping zeros."""
-    cell = cell.strip().removeprefix("\ufeff")
+    """Without what nobody can see, or the ="007" by which a program keeps Excel from dropping zeros."""
+    cell = unicodedata.normalize("NFC", re.sub(f"[{_ODD_SPACES}]", " ", re.sub(f"[{_UNSEEN}]", "", cell))).strip()
     return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell
 
 
-def currency_of(cell: str) -> str:
-    found = _CURRENCY.search(unicodedata.normalize("NFKC", cell))
-    return "" if not found else "¥" if found[0] == "元" else found[0]
+def tidy_sql(cell: str) -> str:
+    """As `tidy`, with NULL for an empty cell."""
+    spaced = f"regexp_replace(regexp_replace({cell}, '[{_UNSEEN}]', '', 'g'), '[{_ODD_SPACES}]', ' ', 'g')"
+    tidied = f"""regexp_replace(trim(nfc_normalize({spaced}), ' \t\n\r\f'), '^="(.*)"$', '\\1')"""
+    return f"case when regexp_matches({cell}, '{UNTIDY}') then nullif({tidied}, '') else {cell} end"
 
 
-def number(cell: str, mark: str) -> str | None:
+def narrow(cell: str) -> str:
+    """With ASCII in place of full-width digits and signs."""
+    return re.sub("[！-～￥]", lambda wide: unicodedata.normalize("NFKC", wide[0]), cell)
+
+
+def number(cell: str, mark: str) -> Number | None:
     """`mark` is the decimal mark. 007, +8613800138000 and sixteen digits are codes, and so no numbers."""
-    if not (parts := _NUMBER[mark].fullmatch(unicodedata.normalize("NFKC", cell))):
+    if not (found := _NUMBER[mark].fullmatch(narrow(cell))):
         return None
-    early, late, whole, decimals, exponent, scale, after = parts.groups("")
-    sign = (early + late + after).replace("−", "-")
-    is_phone = sign == "+" and len(whole) > 7 and not decimals
-    if is_phone or sign not in ("", "+", "-", "()"):
+    part = found.groupdict("")
+    sign, unit = part["early"] + part["late"] + part["after"], part["currency"] + part["unit"]
+    is_phone = sign == "+" and len(part["whole"]) > 7 and not part["decimals"]
+    is_overloaded = part["exponent"] and (unit or part["scale"] or part["after"] or "−" in sign)
+    if is_phone or is_overloaded or sign not in ("", "+", "-", "−", "()"):
         return None
-    plain = "-" * (sign in ("-", "()")) + (whole.translate(_GROUPING) or "0") + (decimals and f".{decimals}")
-    return format(Decimal(plain + exponent).scaleb(_SCALES.get(scale, 0)), "f") if exponent or scale else plain
+    unit = "¥" if unit in ("元", "¥元", "RMB", "CNY") else unit
+    return Number(sign, part["whole"], part["decimals"], part["exponent"], part["scale"], unit)
 
 
-def date(cell: str, *, day_first: bool) -> str | None:
-    text = unicodedata.normalize("NFKC", cell)
-    clock = _TIME.search(text)
-    day = _day(text[: clock.start()] if clock else text, day_first)
-    if not day:
-        return None
-    hour, minute, second = (int(part or 0) for part in clock.groups()[:3]) if clock else (0, 0, 0)
-    if clock and clock[4]:
-        hour = hour % 12 + 12 * (clock[4].lower() == "pm")
-    try:
-        return str(datetime(*day, hour, minute, second)).removesuffix(" 00:00:00")
-    except ValueError:
-        return None
+def date_formats(cell: str) -> dict[str, str]:
+    """For each order of day, month and year that the cell's form allows, its strptime format."""
+    text, clock = narrow(cell), ""
+    if found := _CLOCK.search(text):
+        gap, seconds, fraction, half = found.groups("")
+        clock = f"{gap}{'%I' if half else '%H'}:%M{seconds and ':%S'}{fraction and '.%f'}{half and half[:-2] + '%p'}"
+        text = text[: found.start()]
+    text = re.sub("[0-9]+", lambda digits: str(len(digits[0])), text)  # Each number becomes its count of digits.
+    text = _MONTH.sub(lambda name: "%B" if name[2] else "%b", text)
+    if re.fullmatch(r"4([-/.])[12]\1[12]|[24] ?年 ?[12] ?月 ?[12] ?[日号]?", text):
+        orders = dict.fromkeys(ORDERS, "ymd")
+    elif re.fullmatch(r"%[bB]\.? [12](st|nd|rd|th)?,? 4|[12](st|nd|rd|th)?[-/ ]%[bB],?[-/ ][24]", text):
+        orders = dict.fromkeys(ORDERS, "dy")
+    elif re.fullmatch(r"[12]([-/])[12]\1[24]|[12]\.[12]\.4|2\.2\.2", text):
+        # Nobody who puts the month first writes dots.
+        is_possible = {"dmy": True, "mdy": "." not in text, "ymd": text[0] == "2" and text[-1] != "4"}
+        orders = {order: order for order in ORDERS if is_possible[order]}
+    else:
+        return {}
+    template = re.sub("[12]", "%{}", text).replace("4", "%{}!")
+    return {order: template.format(*fields).replace("y!", "Y") + clock for order, fields in orders.items()}
 
 
-def _day(text: str, day_first: bool) -> tuple[int, int, int] | None:
-    """The year, month and day."""
-    if parts := re.fullmatch(r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?) ?[日号]?", text, re.ASCII):
-        return int(parts[1]), int(parts[2]), int(parts[3])
-    if name := _MONTH.search(text):
-        parts = re.fullmatch(r"\W*(\d\d?)(?:st|nd|rd|th)?\W+(\d{4}|\d\d)", _MONTH.sub(" ", text), re.ASCII)
-        return (_year(parts[2]), _MONTHS.index(name[1].lower()) + 1, int(parts[1])) if parts else None
-    if parts := re.fullmatch(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)", text, re.ASCII):
-        if parts[2] == "." and not day_first:  # Nobody who puts the month first writes dots.
-            return None
-        day, month = (parts[1], parts[3]) if day_first else (parts[3], parts[1])
-        return _year(parts[4]), int(month), int(day)
-    return None
+def is_figure(cell: str) -> bool:
+    """Whether it is a number, with no unit but a currency."""
+    found = number(cell, ".") or number(cell, ",")
+    return bool(found and (not found.unit or CURRENCY.fullmatch(found.unit)))
 
 
-def _year(digits: str) -> int:
-    """Two digits are read as Excel reads them."""
-    return int(digits) if len(digits) == 4 else int(digits) + (2000 if int(digits) < 30 else 1900)
+def form_of(cell: str) -> str:
+    """A pattern for the cells that can be read in just the ways that this one can. Only their digits differ."""
 
+    def digit(found: re.Match[str]) -> str:
+        is_telling = found.end() == len(escaped) or not escaped[found.start() - 1 : found.start()].isdigit()
+        return r"\d" if not is_telling else "0" if found[0] == "0" else "[1-9]"
 
-NUMBERS: dict[str, Notation] = {"point": partial(number, mark="."), "comma": partial(number, mark=",")}
-DATES: dict[str, Notation] = {"day": partial(date, day_first=True), "month": partial(date, day_first=False)}
-
-
-def kind_of(cell: str) -> str:
-    """Roughly, for telling a header from a row."""
-    if any(notation(cell) for notation in DATES.values()):
-        return "date"
-    return "number" if any(notation(cell) for notation in NUMBERS.values()) else "text" if cell else ""
+    escaped = re.escape(cell)
+    return re.sub("[0-9]", digit, escaped)

@@ -1,137 +1,186 @@
-"""What a column holds. It is numbers or dates only if every cell can be read as one, and in only one way."""
+"""What a column holds. It is converted only if every cell has one reading and nothing is lost, and else stays text."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
+from footwork.core.findings import Finding
 from footwork.core.text import shorten
-from footwork.toolbox.sql.samples import MOST_CHOICES, as_comment
-from footwork.toolbox.tables.cells import DATES, MISSING, NUMBERS, Notation, currency_of
+from footwork.toolbox.sql.samples import literal
+from footwork.toolbox.tables import cells
+from footwork.toolbox.tables.cells import Number
 
-_NOTATIONS = NUMBERS | DATES
-_MOST_DECIMALS = 6
-_SHAPE = str.maketrans("23456789", "11111111")
-_EXAMINED = 500
-"""Distinct cells of a text column, from which to tell whether it was meant to hold numbers or dates."""
+MOST_DECIMALS = 9
+"""With more it is DOUBLE, as a product of a few such columns would overflow DECIMAL."""
 
 
 @dataclass(frozen=True)
 class Column:
     name: str
-    type: str = "TEXT"
-    notation: Notation | None = None
-    pattern: str = ""
-    """What each cell matches in its plain form."""
-    remark: str = ""
-    doubt: str = ""
+    text: str
+    """The SQL of its cell as written."""
     values: tuple[str, ...] = ()
-    """Of a text column, the first few hundred different ones."""
+    """A few hundred different cells."""
+    type: str = "TEXT"
+    value: str = ""
+    """The SQL of its cell as a `type`, unless that is text."""
+    unit: str = ""
+    may_be_label: bool = False
+    """Its cells, such as 3.10 or 9 kg, are converted only for a query that computes with them or sorts by them."""
+    notes: tuple[Finding, ...] = ()
+    """On the conversion."""
+    doubt: Finding | None = None
+    """Why it stays text, if it has digits."""
 
     @property
-    def is_date(self) -> bool:
-        return self.type in ("DATE", "TIMESTAMP")
+    def is_number(self) -> bool:
+        return self.type in ("BIGINT", "DECIMAL", "DOUBLE")
 
-    def plain(self, cell: str) -> str:
-        return (self.notation(cell) or "") if self.notation else cell
+    def finding(self, code: str, cell: str = "", **values: object) -> Finding:
+        return Finding(code, {"column": self.name, "cell": literal(shorten(cell, 30)), **values})
 
-
-class Survey:
-    """Takes a column's cells, some at a time, and keeps only what is needed to judge it."""
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self._fitting = dict(_NOTATIONS)
-        self._seen: dict[str, None] = {}
-        self._odd = self._ambiguous = ""
-        self._currencies: set[str] = set()
-        self._whole, self._decimals = Counter[str](), Counter[str]()
-        """The most digits before and after the mark, in each notation."""
-        self._has_values = self._has_percent = self._has_time = False
-
-    def add(self, cells: Iterable[str]) -> None:
-        distinct = [cell for cell in dict.fromkeys(cells) if cell]
-        self._seen.update(dict.fromkeys(distinct[: max(_EXAMINED - len(self._seen), 0)]))
-        # Reading is slow, and numbers that differ only in their digits all read alike. Dates do not.
-        shapes = set[str]()
-        for cell in distinct if self._fitting else ():
-            shape = cell.translate(_SHAPE)
-            if shape not in shapes and cell.casefold() not in MISSING:
-                self._read(cell)
-                shapes.update([shape] if self._fitting.keys().isdisjoint(DATES) and "e" not in cell.lower() else [])
-
-    @property
-    def decimal_mark(self) -> str | None:
-        """The notation of its numbers, if they allow only one."""
-        return next(iter(self._fitting)) if len(self._fitting) == 1 and self._fitting.keys() <= NUMBERS.keys() else None
-
-    def column(self, usual_mark: str | None) -> Column:
-        """`usual_mark` settles a number such as 1,200."""
-        if not (self._has_values and self._fitting):
-            return self._as_text(self._misfit())
-        if len(self._currencies) > 1:
-            return self._as_text(f"it mixes {' and '.join(sorted(self._currencies))}")
-        name = next(iter(self._fitting))
-        if self._ambiguous and len(self._fitting) > 1:
-            if name in DATES:
-                return self._as_text(f"{self._ambiguous!r} may have the day or the month first")
-            if not usual_mark:
-                return self._as_text(f"the mark in {self._ambiguous!r} may set off decimals or thousands")
-            name = usual_mark
-        notation = self._fitting[name]
-        samples = [plain for cell in list(self._seen)[:3] if (plain := notation(cell))]
-        if name in DATES:
-            pattern = r"\d{4}-\d\d-\d\d" + r"( \d\d:\d\d:\d\d)?" * self._has_time
-            return Column(
-                self.name, "TIMESTAMP" if self._has_time else "DATE", notation, pattern, as_comment(samples[:1])
-            )
-        remark = (
-            "/* 0.15 stands for 15% */" if self._has_percent else "".join(f"/* in {one} */" for one in self._currencies)
-        )
-        kind, pattern = _number_form(self._whole[name], self._decimals[name])
-        return Column(self.name, kind, notation, pattern, remark)
-
-    def _read(self, cell: str) -> None:
-        readings = {name: plain for name, notation in self._fitting.items() if (plain := notation(cell))}
-        if len(readings) < len(self._fitting):
-            self._fitting = {name: self._fitting[name] for name in readings}
-            self._odd = cell
-        self._has_values = True
-        if len(set(readings.values())) > 1:
-            self._ambiguous = self._ambiguous or cell
-        for name, plain in readings.items():
-            whole, _, decimals = plain.partition(".")
-            self._whole[name] = max(self._whole[name], len(whole))
-            self._decimals[name] = max(self._decimals[name], len(decimals))
-            self._has_time |= " " in plain
-        if readings and cell not in readings.values():
-            self._currencies.update(filter(None, [currency_of(cell)]))
-            self._has_percent |= cell.endswith(("%", "％"))
-
-    def _misfit(self) -> str:
-        """Why it is text, if much of it is numbers or dates. Codes such as 007 are text as a matter of course."""
-        filled = [cell for cell in self._seen if cell.casefold() not in MISSING]
-        for word, notations in (("number", NUMBERS), ("date", DATES)):
-            fitting = sum(any(notation(cell) for notation in notations.values()) for cell in filled)
-            if filled and fitting * 3 >= len(filled) and not self._odd.lstrip("+").isdigit():
-                return f"{shorten(self._odd, 24)!r} is not a {word} like the others"
-        return ""
-
-    def _as_text(self, cause: str) -> Column:
-        remark = as_comment(list(self._seen)[: MOST_CHOICES + 1]) or "/* empty */"
-        doubt = cause and f"{self.name} is text, because {cause}."
-        return Column(self.name, remark=remark, doubt=doubt, values=tuple(self._seen))
+    def doubted(self, code: str, cell: str = "", **values: object) -> "Column":
+        return Column(self.name, self.text, self.values, doubt=self.finding(code, cell, **values))
 
 
-def _number_form(whole: int, decimals: int) -> tuple[str, str]:
-    """The type and the pattern. Decimals add up exactly, so they are used wherever they have room."""
-    if decimals > _MOST_DECIMALS or whole + decimals > 16:
-        return "DOUBLE", r"-?(0|[1-9]\d*)(\.\d+)?"
-    pattern = rf"-?(0|[1-9]\d{{0,{15 - decimals}}})"
-    return (f"DECIMAL(18,{decimals})", rf"{pattern}(\.\d{{1,{decimals}}})?") if decimals else ("BIGINT", pattern)
+def marks_of(examples: Sequence[str]) -> list[str]:
+    """The decimal marks with which all of them are numbers."""
+    filled = [cell for cell in examples if cell.casefold() not in cells.MISSING]
+    return [mark for mark in ".," if filled and all(cells.number(cell, mark) for cell in filled)]
 
 
-def judged(surveys: Sequence[Survey], separator: str) -> list[Column]:
-    """Where a column leaves the decimal mark open, the others tell, or else a separator that is not a semicolon."""
-    marks = {survey.decimal_mark for survey in surveys} - {None}
-    usual = None if len(marks) > 1 else marks.pop() if marks else None if separator == ";" else "point"
-    return [survey.column(usual) for survey in surveys]
+def typed(column: Column, examples: Sequence[str], mark: str | None, first: Callable[[str, str], list[str]]) -> Column:
+    """`examples` has a cell of every form in the column, and `mark` settles a number such as 1,200.
+
+    `first` gives some expressions, as text, for the first row that meets a condition.
+    """
+    filled = [cell for cell in examples if cell.casefold() not in cells.MISSING]
+    if not filled:
+        return column
+    if marks := marks_of(filled):
+        column = _as_numbers(column, filled, marks, mark)
+    elif all(map(cells.date_formats, filled)):
+        column = _as_dates(column, filled, first)
+    elif all(map(cells.DURATION.fullmatch, filled)):
+        is_short = all(cell.count(":") == 1 for cell in filled)  # 3:16 may be anything.
+        value = f"try_cast({column.text} as interval)"
+        note = column.finding("read_as", filled[0], value=f"{filled[0]}:00 (h:mm:ss)")
+        column = replace(column, type="INTERVAL", value=value, may_be_label=is_short, notes=(note,) * is_short)
+        if not is_short and (odd := next((cell for cell in filled if cell.count(":") == 1), None)):
+            column = column.doubted("not_a_number", odd)
+    else:
+        return _as_text(column, filled)
+    missing = [column.finding("counts_as_empty", cell) for cell in examples if cell.casefold() in cells.MISSING]
+    if not (column.value and missing):
+        return column
+    value = f"case when regexp_matches({column.text}, '[0-9０-９]') then {column.value} end"
+    return replace(column, value=value, notes=(*column.notes, missing[0]))
+
+
+def number_sql(text: str, examples: Sequence[str], mark: str, kind: str) -> str:
+    """Reads cells like `examples`. It only takes out characters, which is far quicker than a regular expression."""
+    numbers = [found for cell in examples if (found := cells.number(cell, mark))]
+    text = digits = _narrowed(text, examples)
+    has_odd_sign = any(re.search(r"[(−]|-$", cells.narrow(cell)) for cell in examples)
+    kept = f"0123456789{mark}" + "-" * (not has_odd_sign) + "eE+-" * any(one.exponent for one in numbers)
+    for other in sorted({*cells.narrow("".join(examples))} - {*kept}):
+        digits = f"replace({digits}, {literal(other)}, '')"
+    digits = f"replace({digits}, ',', '.')" if mark == "," else digits
+    value = f"try_cast({digits} as {kind})"
+    if has_odd_sign:
+        value = f"case when regexp_matches({text}, '(^|[^eE])[-−(]') then -abs({value}) else {value} end"
+    if scales := sorted({one.scale for one in numbers if one.scale}):
+        factors = " ".join(f"when contains({text}, '{scale}') then {cells.SCALES[scale]}" for scale in scales)
+        value = f"({value}) * case {factors} else 1 end"
+    return value
+
+
+def _as_numbers(column: Column, filled: list[str], marks: list[str], usual_mark: str | None) -> Column:
+    unclear = [cell for cell in filled if len(marks) > 1 and re.search("[.,]", cells.narrow(cell))]
+    if unclear and not usual_mark:
+        return column.doubted("unclear_mark", unclear[0])
+    mark = usual_mark if unclear and usual_mark else marks[0]
+    numbers = {cell: found for cell in filled if (found := cells.number(cell, mark))}
+    units = {_unit(one) for one in numbers.values() if one.value or one.unit}
+    has_currency = any(map(cells.CURRENCY.fullmatch, units))
+    if len(units - {""} if has_currency else units) > 1:  # People often put the currency in only some cells.
+        return column.doubted("mixed_units", units=", ".join(sorted(unit or "bare numbers" for unit in units)))
+    unit = max(units, default="")
+    decimals = max(len(one.decimals) for one in numbers.values())
+    kind = f"DECIMAL(38,{decimals})" if decimals or any(one.scale for one in numbers.values()) else "BIGINT"
+    if decimals > MOST_DECIMALS or any(one.exponent for one in numbers.values()):
+        kind = "DOUBLE"
+    may_be_label = not has_currency and unit not in cells.SCALES and _may_be_labels(list(numbers.values()))
+    notes = [column.finding("unit", unit=unit)] if unit and unit not in cells.SCALES else []
+    rescaled = [cell for cell, one in numbers.items() if one.scale or (may_be_label and one.decimals.endswith("0"))]
+    for cell in [*rescaled, *(cell for cell in unclear if not numbers[cell].decimals)][:1]:
+        notes.append(column.finding("read_as", cell, value=f"{numbers[cell].value:.15g}"))
+    value = number_sql(column.text, filled, mark, kind)
+    return replace(
+        column, type=kind.partition("(")[0], value=value, unit=unit, may_be_label=may_be_label, notes=tuple(notes)
+    )
+
+
+def _unit(number: Number) -> str:
+    return number.scale if number.scale in ("%", "‰") else number.unit
+
+
+def _may_be_labels(numbers: list[Number]) -> bool:
+    """Such as seat 12A, version 3.10 beside 3.9, or the code 192.168.100.101."""
+    fractions = [one.decimals for one in numbers if one.decimals]
+    is_uneven = len(set(map(len, fractions))) > 1 and any(one.endswith("0") for one in fractions)
+    is_cut_up = not fractions and any(re.search("[. ]", one.whole) for one in numbers)
+    return is_uneven or is_cut_up or any(one.unit for one in numbers)
+
+
+def _as_dates(column: Column, filled: list[str], first: Callable[[str, str], list[str]]) -> Column:
+    """Each order of day, month and year is tried on every cell. Those that fit them all must agree."""
+    formats = {cell: cells.date_formats(cell) for cell in filled}
+    orders = [order for order in cells.ORDERS if all(order in some for some in formats.values())]
+    readings = dict.fromkeys(
+        _date_sql(column.text, {cell: formats[cell][order] for cell in filled}) for order in orders
+    )
+    has_digits = f"regexp_matches({column.text}, '[0-9０-９]')"
+    misfits = {one: first(column.text, f"{one} is null and {has_digits}") for one in readings}
+    if not (fitting := [one for one in readings if not misfits[one]]):
+        return column.doubted("not_a_date", next(iter(misfits.values()), filled[-1:])[0])
+    value = fitting[0]
+    for other in fitting[1:]:
+        if found := first(f"{column.text}, {value}::date, {other}::date", f"{value} != {other}"):
+            return column.doubted("unclear_order", found[0], first=found[1], second=found[2])
+    notes = []
+    for cell in [cell for cell in filled if "%y" in formats[cell][orders[0]]][:1]:  # The century is a guess.
+        [day] = first(f"{value}::date", f"{column.text} = {literal(cell)}")
+        notes.append(column.finding("read_as", cell, value=day))
+    kind = "TIMESTAMP" if any(":" in some[orders[0]] for some in formats.values()) else "DATE"
+    return replace(column, type=kind, value=f"{value}::{kind}", notes=tuple(notes))
+
+
+def _date_sql(text: str, formats: dict[str, str]) -> str:
+    """`formats` are those of some cells. Two digits of a year are read as Excel reads them, as 1930 to 2029."""
+    readings: dict[str, list[str]] = {}
+    for cell, form in formats.items():
+        value = f"try_strptime({_narrowed(text, [cell])}, {literal(form)})"
+        value = f"({value} - to_years(100 * (year({value}) >= 2030)::int))" if "%y" in form else value
+        readings.setdefault(value, []).append(cells.form_of(cell))
+    cases = (
+        f"when regexp_full_match({text}, {literal('|'.join(forms))}) then {one}" for one, forms in readings.items()
+    )
+    return f"(case {' '.join(cases)} end)" if len(readings) > 1 else next(iter(readings))
+
+
+def _narrowed(text: str, examples: Sequence[str]) -> str:
+    wide = "".join(sorted({one for cell in examples for one in cell if cells.narrow(one) != one}))
+    return f"translate({text}, {literal(wide)}, {literal(cells.narrow(wide))})" if wide else text
+
+
+def _as_text(column: Column, filled: list[str]) -> Column:
+    """It names the first cell that is unlike the rest. A column of words needs no reason to be text."""
+    if formula := next((cell for cell in filled if cell.startswith("=")), None):
+        return column.doubted("unsaved_formula", formula)
+    if not any(re.search(r"\d", cell) for cell in filled):
+        return column
+    if any(map(cells.date_formats, filled)):
+        return column.doubted("not_a_date", next(cell for cell in filled if not cells.date_formats(cell)))
+    misfits = ([cell for cell in filled if not cells.number(cell, mark)] for mark in ".,")
+    return column.doubted("not_a_number", min(misfits, key=len)[0])

@@ -12,15 +12,17 @@ MOST_SUMS = 5
 
 def examples(name: str, columns: Sequence[Column]) -> Iterator[str]:
     """They are whole calls: shown bare SQL, a small model sends a file's name as its query."""
-    for purpose, query in _queries(identifier(name), [one for one in columns if not one.doubt]):
+    for purpose, query in _queries(identifier(name), columns):
         yield f"To find {purpose}:\ntables {as_json({'query': query})}"
 
 
-def _queries(table: str, columns: list[Column]) -> Iterator[tuple[str, str]]:
+def _queries(table: str, columns: Sequence[Column]) -> Iterator[tuple[str, str]]:
     """They hold no placeholder, which would be copied as it stands."""
-    groups = sorted((one for one in columns if one.values), key=lambda one: (len(one.values) < 2, len(one.values)))
-    dates = [identifier(one.name) for one in columns if one.is_date]
-    numbers = [identifier(one.name) for one in columns if one.notation and not one.is_date]
+    groups = sorted(
+        (one for one in columns if not one.value and one.values), key=lambda one: (len(one.values) < 2, len(one.values))
+    )
+    dates = [identifier(one.name) for one in columns if one.type in ("DATE", "TIMESTAMP")]
+    numbers = [identifier(one.name) for one in columns if one.is_number]
     measure, total = (numbers[-1], f"SUM({numbers[-1]})") if numbers else ("rows", "COUNT(*)")
     if numbers:
         yield f"the row with the highest {measure}", f"SELECT * FROM {table} ORDER BY {measure} DESC LIMIT 1"

@@ -1,161 +1,177 @@
-"""A sheet as a table that the engine can read: the file itself if it is clean, or else a clean copy."""
+"""A sheet as a table: which of its rows count, what its columns hold, and what the user should know of both."""
 
-import csv
-import functools
-import os
 import re
-import tempfile
-import weakref
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from decimal import Decimal
-from itertools import islice
-from pathlib import Path
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
+import numpy as np
+
+from footwork._support.sheets import Sheet
+from footwork.core.findings import Finding
 from footwork.core.text import shorten
-from footwork.toolbox.files.pages import Unreadable
-from footwork.toolbox.sql.samples import as_comment
-from footwork.toolbox.tables.columns import Column, Survey, judged
-from footwork.toolbox.tables.layout import MAY_BE_TOTAL, Layout, Row
-from footwork.toolbox.tables.sheets import Sheet
+from footwork.toolbox.sql.query import Query
+from footwork.toolbox.sql.samples import literal
+from footwork.toolbox.tables import cells
+from footwork.toolbox.tables.columns import Column, marks_of, typed
+from footwork.toolbox.tables.grid import Cells, Grid, among
+from footwork.toolbox.tables.header import Header, header_of
+from footwork.toolbox.tables.totals import MENTIONS_TOTAL, matched_digits, totals_of
 
-SAMPLE_ROWS = 500
-"""If a file's first so many rows are clean, the engine reads it as it is, and checks each later cell itself."""
 SHEET = "sheet"
-_CHUNK = 20_000
-_TAIL = 3
-"""Only among so many last rows can one with no label be a total."""
 
 
 class Table:
-    def __init__(self, file: Path, sheet: Sheet, *, may_sample: bool) -> None:
-        self.sheet, self.notes = sheet.name, [sheet.note] if sheet.note else []
-        self.is_sampled = may_sample and self._use_as_it_is(file, sheet)
-        if not self.is_sampled:
-            self._use_a_copy(sheet)
+    def __init__(self, sheet: Sheet) -> None:
+        header = header_of(sheet)
+        self.name, self._grid = sheet.name, Grid(header)
+        self.paths = [self._grid.path]
+        self._copies = {f"c{at}": self._in_grid(rows) for at, rows in sheet.merged_copies.items()}
+        with self._grid.loaded(sheet) as grid:
+            blank = grid.blank_rows()
+            hidden, folded = self._in_grid(sheet.hidden_rows) - blank, self._in_grid(sheet.folded_rows) - blank
+            grid.leave_out(blank | hidden)
+            summing = self._in_grid(sheet.summing_rows)
+            totals = totals_of(grid, header.cells, summing, blank, header.first_row)
+            grid.leave_out([*totals.headers, *totals.left_out])
+            self.columns = _columns(grid, header, sheet)
+        self.sums, self._unseen = totals.sums, blank | hidden
+        self._left_out = self._unseen | {*totals.headers, *totals.left_out}
+        rows = {
+            "left_out_totals": totals.left_out,
+            "total_differs": totals.differing,
+            "maybe_total": totals.doubtful,
+            "hidden_rows": dict.fromkeys(hidden, ""),
+            "folded_rows": dict.fromkeys(folded, ""),
+        }
+        self.notes = [Finding(code, {"rows": self._named(some)}) for code, some in rows.items() if some]
+        self.notes += _notes_on_layout(header, sheet)
 
-    def _use_as_it_is(self, file: Path, sheet: Sheet) -> bool:
-        # The engine takes a path with one of these for a pattern.
-        if (
-            not sheet.utf8
-            or not sheet.separator.isascii()
-            or set(str(file)) & set("*?[")
-            or not str(file).isprintable()
-        ):
-            return False
-        layout = Layout(sheet.rows())
-        sample = list(islice(layout.rows(), SAMPLE_ROWS))
-        if len(sample) < SAMPLE_ROWS or not layout.has_header or layout.header_line > 1:
-            return False
-        last_line = sheet.utf8[-1000:].rstrip().rpartition(b"\n")[2].decode(errors="replace")
-        cells = [*last_line.split(sheet.separator), *(cell for row in sample for cell in row)]
-        if layout.left_out or last_line.endswith(sheet.separator) or any(map(_may_be_total, cells)):
-            return False
-        self.path, self.separator, self.has_header = str(file), sheet.separator, True
-        self.columns = _surveyed(layout, sample, sheet.separator)
-        return all(one.plain(cell) == cell for row in sample for one, cell in zip(self.columns, row, strict=True))
+    def select(self, query: Query, as_text: Iterable[str] = ()) -> str:
+        """The SQL of its rows for this query. The columns `as_text` are not converted."""
+        computed, summed, values = query.taken_for_values(), query.summed(), []
+        for column in self.columns:
+            name = column.name.casefold()
+            is_converted = column.value and name not in as_text and (name in computed or not column.may_be_label)
+            value = column.value if is_converted else column.text
+            if name in summed and (copies := self._copies.get(column.text)):
+                value = f"case when not {among('row', copies)} then {value} end"
+            values.append(f"{value} as {quoted(column.name)}")
+        return f"select {', '.join(values)} from {self._grid.rows(self._left_out)}"
 
-    def _use_a_copy(self, sheet: Sheet) -> None:
-        layout = Layout(sheet.rows())
-        self.columns = _surveyed(layout, layout.rows(), sheet.separator)
-        if sheet.separator and layout.has_header and len(layout.names) > layout.named_width:
-            raise Unreadable("has rows with more cells than its header. Put quotes around each cell with a comma.")
-        descriptor, self.path = tempfile.mkstemp(".csv", "footwork-")
-        weakref.finalize(self, os.remove, self.path)
-        self.separator, self.has_header = ",", False
-        left_out, doubtful = layout.left_out, list[str]()
-        with os.fdopen(descriptor, "w", encoding="utf-8", errors="replace", newline="") as copy:
-            rows = _plain(Layout(sheet.rows()).rows(), self.columns)
-            csv.writer(copy, lineterminator="\n", quoting=csv.QUOTE_ALL).writerows(
-                _without_totals(rows, self.columns, left_out, doubtful)
-            )
-        if not layout.has_header:
-            self.notes.append("It has no header, so its columns are numbered.")
-        self.notes += [f"The row of {label} is counted, as it is not the sum of those above it." for label in doubtful]
-        if left_out:
-            more = f" and {len(left_out) - 3} more" if len(left_out) > 3 else ""
-            self.notes.append(f"Left out, as totals or notes: {', '.join(left_out[:3])}{more}.")
+    def select_as_written(self) -> str:
+        values = ", ".join(f"{one.text} as {quoted(one.name)}" for one in self.columns)
+        return f"select {values}, row + {self._grid.first_row} as row_number from {self._grid.rows(self._unseen)}"
+
+    def _in_grid(self, numbers: Iterable[int]) -> set[int]:
+        return {number - self._grid.first_row for number in numbers if number >= self._grid.first_row}
+
+    def _named(self, rows: Mapping[int, str]) -> str:
+        labels = ((row + self._grid.first_row, shorten(rows[row], 24)) for row in sorted(rows)[:3])
+        named = ", ".join(f"row {number}" + (label and f" ({label})") for number, label in labels)
+        return named + (f" and {len(rows) - 3} more" if len(rows) > 3 else "")
 
 
 class Stack:
     """A workbook's sheets one under the other, where all have the same columns, as with a sheet for each month."""
 
-    is_sampled = False
+    def __init__(self, sheets: Sequence[Table]) -> None:
+        totals = [one for one in sheets if _is_total_of(one, [other for other in sheets if other is not one])]
+        totals = totals if len(totals) < len(sheets) else []
+        self.parts = [one for one in sheets if one not in totals]
+        self.paths = [path for one in self.parts for path in one.paths]
+        names = tuple(one.name for one in self.parts)
+        self.columns = [*map(_joined, zip(*(one.columns for one in self.parts), strict=True)), Column(SHEET, "", names)]
+        self.notes = [Finding("stacked", {"names": shorten(", ".join(names), 200)})]
+        self.notes += [Finding("total_sheet", {"name": one.name}) for one in totals]
+        self.notes += [_on_sheet(note, one.name) for one in self.parts for note in one.notes]
 
-    def __init__(self, parts: Sequence[Table]) -> None:
-        self.parts = parts
-        sheets = tuple(part.sheet for part in parts)
-        self.columns = [*parts[0].columns, Column(SHEET, remark=as_comment(sheets), values=sheets)]
-        self.notes = list(dict.fromkeys(note for part in parts for note in part.notes))
-        self.notes.append(f"This table has the rows of every sheet: {shorten(', '.join(sheets), 120)}.")
+    def select(self, query: Query) -> str:
+        as_text = {one.name.casefold() for one in self.columns if not one.value or one.may_be_label}
+        as_text -= {one.name.casefold() for one in self.columns if one.value} & query.taken_for_values()
+        return self._union([one.select(query, as_text) for one in self.parts])
+
+    def select_as_written(self) -> str:
+        return self._union([one.select_as_written() for one in self.parts])
+
+    def _union(self, selects: list[str]) -> str:
+        pairs = zip(self.parts, selects, strict=True)
+        return " union all ".join(f"select *, {literal(one.name)} as {SHEET} from ({select})" for one, select in pairs)
 
     @staticmethod
-    def suits(parts: Sequence[Table]) -> bool:
-        layouts = {
-            tuple((one.name, bool(one.notation), one.is_date, one.doubt) for one in part.columns) for part in parts
-        }
-        return len(layouts) == 1 and all(one.name.casefold() != SHEET for one in parts[0].columns)
+    def suits(sheets: Sequence[Table]) -> bool:
+        layouts = {tuple(one.name.casefold() for one in sheet.columns) for sheet in sheets}
+        return len(layouts) == 1 and SHEET not in layouts.pop()
 
 
-def _surveyed(layout: Layout, rows: Iterable[Row], separator: str) -> list[Column]:
-    surveys = [Survey(name) for name in layout.names]
-    for chunk in _chunks(rows):
-        for survey, cells in zip(surveys, zip(*chunk, strict=True), strict=True):
-            survey.add(cells)
-    return judged(surveys, separator)
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
 
 
-def _plain(rows: Iterable[Row], columns: Sequence[Column]) -> Iterator[Sequence[str]]:
-    for chunk in _chunks(rows):
-        converted = []
-        for column, cells in zip(columns, zip(*chunk, strict=True), strict=True):
-            plain = {cell: column.plain(cell) for cell in set(cells)}
-            converted.append([plain[cell] for cell in cells])
-        yield from zip(*converted, strict=True)
-
-
-def _without_totals(
-    rows: Iterator[Sequence[str]], columns: Sequence[Column], left_out: list[str], doubtful: list[str]
-) -> Iterator[Sequence[str]]:
-    """A row that may be a total is one if a number in it is the sum of those above it, or of those since the last."""
-    numeric = [at for at, one in enumerate(columns) if one.notation and not one.is_date]
-    whole, recent, largest = (dict.fromkeys(numeric, Decimal(0)) for _ in range(3))
-    ends_in_totals = False
-    for count, (row, rows_left) in enumerate(_with_rows_left(rows)):
-        values = {at: Decimal(row[at]) for at in numeric if row[at]}
-        label = next(filter(_may_be_total, row), "")
-        is_bare = rows_left < _TAIL and count > 1 and not row[0] and 0 < len(values) == sum(map(bool, row))
-        sums = [bool(value) and value in (whole[at], recent[at]) for at, value in values.items()]
-        # Before the last row, one number with no label may add up by chance. Averages may stand under the totals.
-        ends_in_totals = is_bare and (ends_in_totals or (all(sums) if rows_left else any(sums)))
-        if ends_in_totals or (label and any(sums)):
-            left_out.append(f"the row of {shorten(label, 24)}" if label else "a row with no label")
-            recent = dict.fromkeys(numeric, Decimal(0))
+def _columns(grid: Cells, header: Header, sheet: Sheet) -> list[Column]:
+    """The sample shows which columns are text. In the others, DuckDB finds a cell of every form that it lacks."""
+    sample = {at: list(dict.fromkeys(filter(None, some))) for at, some in enumerate(grid.sample())}
+    examples = {
+        at: list({cells.form_of(cell): cell for cell in reversed(some)}.values())[::-1] for at, some in sample.items()
+    }
+    for at, cell in grid.other_forms({at: some for at, some in examples.items() if all(map(_may_convert, some))}):
+        examples[at].append(cell)
+    marks = {some[0] for some in map(marks_of, examples.values()) if len(some) == 1}
+    # Where a column leaves the decimal mark open, the others tell, or else a separator that is not a semicolon.
+    usual = None if len(marks) > 1 else marks.pop() if marks else None if sheet.separator == ";" else "."
+    columns = []
+    for at, name in enumerate(header.names):
+        if at in sheet.hidden_columns or not (examples[at] or header.cells[at]):
             continue
-        # A total is as a rule larger than each of its parts. "Total Corn Flakes" among cereals is not.
-        is_largest = sum(abs(value) > largest[at] for at, value in values.items()) * 2 >= len(values) > 0
-        doubtful += [shorten(label, 24)] if label and is_largest and not doubtful else []
-        for at, value in values.items():
-            largest[at] = max(largest[at], abs(value))
-            whole[at] += value
-            recent[at] += value
-        yield row
+        is_stored = at in sheet.decimal_columns
+        column = Column(name, f"c{at}", tuple(dict.fromkeys([*sample[at], *examples[at][:50]])))
+        column = typed(column, examples[at], "." if is_stored else usual, grid.first)
+        if is_stored and column.value and "." not in marks_of(examples[at]):
+            column = column.doubted("unclear_mark", next(cell for cell in examples[at] if "," in cell))
+        if (
+            column.value
+            and any(row >= header.first_row for row in sheet.merged_copies.get(at, ()))
+            and column.is_number
+        ):
+            column = replace(column, notes=(*column.notes, column.finding("merged")))
+        columns.append(column)
+    return columns
 
 
-def _with_rows_left(rows: Iterator[Sequence[str]]) -> Iterator[tuple[Sequence[str], int]]:
-    """Each row, and how many follow it, up to `_TAIL`."""
-    waiting = deque(islice(rows, _TAIL))
-    while waiting:
-        waiting.extend(islice(rows, 1))
-        yield waiting.popleft(), len(waiting)
+def _may_convert(cell: str) -> bool:
+    is_number = cells.number(cell, ".") or cells.number(cell, ",")
+    return bool(is_number or cell.casefold() in cells.MISSING or cells.date_formats(cell) or cells.DURATION.match(cell))
 
 
-@functools.lru_cache(4096)
-def _may_be_total(cell: str) -> bool:
-    return len(cell) < 45 and bool(re.search(MAY_BE_TOTAL, cell))
+def _notes_on_layout(header: Header, sheet: Sheet) -> list[Finding]:
+    hidden = [name for at, name in enumerate(header.names) if at in sheet.hidden_columns and header.cells[at]]
+    notes = [Finding("above_header", {"text": line}) for line in header.above[-5:]]
+    notes += [Finding("hidden_columns", {"names": shorten(", ".join(hidden), 120)})] if hidden else []
+    notes += [] if any(header.cells) else [Finding("no_header")]
+    return notes + ([Finding("no_formats")] if sheet.lacks_formats else [])
 
 
-def _chunks(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    source = iter(rows)
-    while chunk := list(islice(source, _CHUNK)):
-        yield chunk
+def _is_total_of(sheet: Table, others: list[Table]) -> bool:
+    """Whether it has the name of a total, or its sums are theirs by more than chance."""
+    own = np.array(list(sheet.sums.values()))
+    theirs = np.array([sum(one.sums.get(at, 0) for one in others) for at in sheet.sums])
+    digits = matched_digits(own, theirs) if len(others) > 1 else 0
+    return digits > 2 or bool(re.search(MENTIONS_TOTAL, sheet.name))
+
+
+def _joined(parts: Sequence[Column]) -> Column:
+    """One column from that of each sheet. It is text unless they all agree."""
+    filled = [one for one in parts if one.values] or [parts[0]]
+    values = tuple(dict.fromkeys(value for one in parts for value in one.values))
+    column = replace(filled[0], values=values, notes=tuple(note for one in parts for note in one.notes))
+    if doubtful := [one for one in filled if one.doubt]:
+        return replace(doubtful[0], values=values)
+    if len(units := {one.unit for one in filled}) > 1:
+        return column.doubted("mixed_units", units=", ".join(sorted(unit or "bare numbers" for unit in units)))
+    if len({"number" if one.is_number else one.type.replace("TIMESTAMP", "DATE") for one in filled}) > 1:
+        return column.doubted("mixed_sheets")
+    return replace(column, may_be_label=any(one.may_be_label for one in filled))
+
+
+def _on_sheet(note: Finding, sheet: str) -> Finding:
+    named = {key: f"{value} [{sheet}]" for key, value in note.values.items() if key in ("rows", "text")}
+    return replace(note, values=note.values | named)

@@ -5,11 +5,11 @@ from collections.abc import Callable, Coroutine, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from footwork._support.threads import in_thread
-from footwork.core.errors import SetupError, ToolError
+from footwork.core.errors import SetupError, ToolError, Unreadable
 from footwork.core.text import shorten, well_formed
 from footwork.core.tools import Tool
 from footwork.toolbox.files.documents import pages_of
-from footwork.toolbox.files.pages import Unreadable, page_of
+from footwork.toolbox.files.pages import page_of
 
 if TYPE_CHECKING:
     from footwork.toolbox.web.download import Download
