@@ -1,28 +1,22 @@
-"""The tables and files tools beside their bare engines, at two sizes. Run: python -m benchmarks.data
+"""The files tool beside bare SQLite, at two sizes. Run: python -m benchmarks.data
 
-Each sum is the first in a process of its own, once the libraries are imported. Times are medians of five.
+Times are medians of five.
 """
 
 import os
 import random
-import resource
 import sqlite3
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-import duckdb
-
-from footwork.toolbox import files_tool, tables_tool
+from footwork.toolbox import files_tool
 from footwork.toolbox.files.paths import Folder
 
 ROUNDS = 5
-SUM = "select sum(amount) from 'sales.csv'"
 WORDS = [f"w{number}x" for number in range(20_000)]
 SOUGHT = ("w40x", "w700x", "w9000x")
 
@@ -35,41 +29,6 @@ def seconds_of(work: Callable[[], object]) -> float:
 
 def median_of(work: Callable[[], object]) -> float:
     return statistics.median(seconds_of(work) for _ in range(ROUNDS))
-
-
-def write_sales(rows: int, *, messy: bool) -> None:
-    draw = random.Random(1)
-    with Path("sales.csv").open("w", encoding="utf-8") as file:
-        file.write("Sales report\n" * messy + "id,day,region,item,amount\n")
-        for row in range(1, rows + 1):
-            amount = draw.randrange(1_000_000) / 100
-            cell = f'"¥{amount:,.2f}"' if messy else f"{amount:.2f}"
-            file.write(
-                f"{row},2026-{row % 12 + 1:02}-{row % 28 + 1:02},{draw.choice('NESW')},item {row % 999},{cell}\n"
-            )
-
-
-def one_sum(who: str) -> None:
-    import footwork.toolbox.tables.answers  # noqa: F401
-
-    work = (lambda: tables_tool()(SUM)) if who == "tool" else (lambda: duckdb.connect().execute(SUM).fetchall())
-    print(seconds_of(work), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000)
-
-
-def sums(who: str, rounds: int = ROUNDS) -> tuple[float, float]:
-    """Seconds, and the peak in MB."""
-    command = [sys.executable, __file__, who]
-    runs = [list(map(float, subprocess.check_output(command).split())) for _ in range(rounds)]
-    return statistics.median(run[0] for run in runs), max(run[1] for run in runs)
-
-
-def compare_sums(rows: int) -> None:
-    write_sales(rows, messy=False)
-    (ours, peak), (bare, _) = sums("tool"), sums("engine")
-    write_sales(rows, messy=True)
-    messy, messy_peak = sums("tool", 1)
-    print(f"sum of {rows:,} rows: {ours:.3f} s, {ours / bare:.2f} x DuckDB, {peak:.0f} MB", end="; ")
-    print(f"with a title and ¥1,200.50: {messy:.1f} s, {messy / bare:.0f} x, {messy_peak:.0f} MB")
 
 
 def compare_searches(documents: int) -> None:
@@ -102,13 +61,9 @@ def compare_searches(documents: int) -> None:
 
 
 def main() -> None:
-    if sys.argv[1:]:
-        return one_sum(sys.argv[1])
     with tempfile.TemporaryDirectory() as folder:
         os.environ["FOOTWORK_CACHE"] = folder
         os.chdir(folder)
-        for rows in (100_000, 1_000_000):
-            compare_sums(rows)
         for documents in (1000, 10_000):
             compare_searches(documents)
 

@@ -242,3 +242,31 @@ def test_a_passage_keeps_each_figure_in_its_column():
 def test_the_brief_searches_for_the_whole_request_and_no_attached_text():
     brief = files_tool(".").options["brief"]("Hello,\nwhat is the rent?\n\nPIPED")
     assert brief.endswith('files {"search": "Hello, what is the rent?"}')
+
+
+def test_html_shows_folded_answers_choices_and_each_value_under_its_heading():
+    Path("a.html").write_text(
+        """<button aria-controls="a">Returns?</button><div id="a" hidden>45 days</div><p hidden>draft</p>
+        <p><input type="checkbox" checked>paid <input type="checkbox">sent
+        <select><option>S<option selected>M</select><input type="hidden" value="secret"></p>
+        <table><tr><th>A<th>B<th>C<tr><td colspan="2">shut<td rowspan="2">exam<tr><td>art<td>judo</table>"""
+    )
+    text = files("a.html")
+    assert all(part in text for part in ("45 days", "[x] paid [ ] sent", "[M]", "shut | shut | exam", "judo | exam"))
+    assert "draft" not in text and "secret" not in text
+
+
+@pytest.mark.parametrize(
+    ("text", "other", "search"),
+    [
+        ("договор аренды", "счёт за воду", "аренда"),
+        ("عقد الإيجار", "فاتورة الماء", "إيجار"),
+        ("Hauptbahnhof Straße", "Weg", "strasse"),
+        ("ｶﾀｶﾅの本", "ひらがな", "カタカナ"),
+        ("मकान का किराया", "कार की रकम", "किराया"),
+    ],
+)
+def test_words_are_found_in_other_scripts(text, other, search):
+    Path("a.txt").write_text(text, encoding="utf-8")
+    Path("b.txt").write_text(other, encoding="utf-8")
+    assert files(search=search).sources == ("a.txt, page 1",)

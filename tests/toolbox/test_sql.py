@@ -215,7 +215,7 @@ def test_postgresql_schemas_and_types(postgres_url):
     assert ask("select * from hr.pay").endswith('1.50 | 2024-02-01 | {"a": "好"} | [3 bytes] | ok')
 
 
-def test_sqlite_oddities():
+def test_sqlite_oddities(folder):
     run(
         "sqlite:///odd.db",
         """pragma journal_mode = wal; create table loose (a); create view broken as select * from gone;
@@ -224,6 +224,13 @@ def test_sqlite_oddities():
     ask = sql_tool("sqlite:///odd.db")
     assert "broken cannot be read: no such table" in ask() and "loose(a)" in ask()
     assert ask("select body from words where words match 'owl'") == "body\nbarn owl"
+    assert "words_data" not in ask() and [file.name for file in folder.iterdir()] == ["odd.db"]
+
+
+def test_a_count_of_rows_comes_with_the_sum_of_their_quantity(url):
+    run(url, "create table lines (item integer references orders(id), units integer); insert into lines values (1, 5)")
+    counted, summed = sql_tool(url)("select count(*) from lines join orders on item = id where id = 1").method
+    assert (counted.code, counted.values["count"], summed.values) == ("counted", 1, {"column": "units", "found": "5"})
 
 
 def test_which_database_is_read(monkeypatch):

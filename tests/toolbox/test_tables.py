@@ -66,8 +66,8 @@ def test_encodings(encoding):
     [
         (with_cells(days=("5/3/2026", "2/3/2026", "2/4/2026")), "'5/3/2026' could be 2026-03-05 or 2026-05-03"),
         (with_cells(amounts=("1.200", "300", "20"), separator=";"), "may set off decimals or thousands"),
-        (with_cells(amounts=("$5", "€3", "$2")), r"mixes \$, €"),
-        (with_cells(amounts=("5", "about 3", "2")), "'about 3' is not a number"),
+        (with_cells(amounts=("$5", "€3", "$2")), r"currencies: '\$5', '€3'"),
+        (with_cells(amounts=("5", "about 3", "2")), "'about 3' cannot be read"),
         (CLEAN + "East,1,2026-03-01,1,200\n", "more cells"),
         (CLEAN + '"East,1,2026-03-01,1\n', "line 5 has a cell that opens with a quote"),
     ],

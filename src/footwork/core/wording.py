@@ -92,20 +92,25 @@ SENTENCES: dict[str, tuple[str, str]] = {
     "first_by": (", keeping the first {count} by {order}", "，按 {order} 取前 {count} 个"),
     "first": (", keeping the first {count}", "，只取前 {count} 个"),
     "rows_not_units": (
-        "That is a number of rows, not a quantity. Over the same rows, {sums}.",
-        "这是行数，不是数量。同样这些行里，{sums}。",
+        "That counts rows. If {column} was meant, SUM({column}) gives: {found}.",
+        "这数的是行数。如果问的是 {column}，SUM({column}) 的结果是：{found}。",
     ),
     # How a spreadsheet was read.
-    "left_out_totals": ("Left out, as totals or notes: {rows}.", "作为合计或附注，未计入：{rows}。"),
+    "row": ("row {number}", "第 {number} 行"),
+    "left_out_totals": ("Left out, as totals or notes: {rows[en]}.", "作为合计或附注，未计入：{rows[zh]}。"),
     "total_differs": (
-        "{rows} is marked as a total, but is not the sum of the rows that were counted.",
-        "{rows} 标为合计，但不等于计入各行之和。",
+        "Marked as a total, but not the sum of the rows that were counted: {rows[en]}.",
+        "标为合计，但不等于计入各行之和：{rows[zh]}。",
     ),
-    "maybe_total": ("Counted, though it may be a total: {rows}.", "可能是合计，但已计入：{rows}。"),
-    "hidden_rows": ("Left out, as they are hidden: {rows}.", "因为被隐藏，未计入：{rows}。"),
+    "maybe_total": ("Counted, though it may be a total: {rows[en]}.", "可能是合计，但已计入：{rows[zh]}。"),
+    "maybe_total_sheet": (
+        "Counted, though it may be a total: the sheet {name}.",
+        "可能是合计，但已计入：工作表 {name}。",
+    ),
+    "hidden_rows": ("Left out, as they are hidden: {rows[en]}.", "因为被隐藏，未计入：{rows[zh]}。"),
     "folded_rows": (
-        "Counted, though hidden by a filter or a closed group: {rows}.",
-        "被筛选或折叠隐藏，但已计入：{rows}。",
+        "Counted, though hidden by a filter or a closed group: {rows[en]}.",
+        "被筛选或折叠隐藏，但已计入：{rows[zh]}。",
     ),
     "hidden_columns": ("Left out, as they are hidden: the columns {names}.", "因为被隐藏，未读取这些列：{names}。"),
     "hidden_sheets": ("Left out, as they are hidden: the sheets {names}.", "因为被隐藏，未读取这些工作表：{names}。"),
@@ -130,15 +135,18 @@ SENTENCES: dict[str, tuple[str, str]] = {
     ),
     # Why a column stays text.
     "not_a_number": (
-        "{column} is text, because {cell} is not a number, or would not stay the same as one.",
-        "{column} 是文本，因为 {cell} 不是数字，或者转成数字后会走样。",
+        "{column} is text, because {cell} cannot be read as a number or a date without loss.",
+        "{column} 是文本，因为 {cell} 无法原样读成数字或日期。",
     ),
     "not_a_date": ("{column} is text, because {cell} is not a date.", "{column} 是文本，因为 {cell} 不是日期。"),
     "unsaved_formula": (
         "{column} is text, because the formula {cell} has no saved value. Open the file in Excel, and save it.",
         "{column} 是文本，因为公式 {cell} 没有保存结果。请用 Excel 打开文件并保存。",
     ),
-    "mixed_units": ("{column} is text, because it mixes {units}.", "{column} 是文本，因为其中混有 {units}。"),
+    "mixed_units": (
+        "{column} is text, because it mixes units or currencies: {cells}.",
+        "{column} 是文本，因为其中混有不同的单位或币种：{cells}。",
+    ),
     "mixed_sheets": (
         "{column} is text, because its sheets do not hold the same kind of value. Query one sheet at a time.",
         "{column} 是文本，因为各工作表里的值不是同一类。请逐个工作表查询。",

@@ -42,7 +42,7 @@ def answer(url: sa.URL, statement: str, max_rows: int, seconds: float) -> str:
         except Refused as refusal:
             reason = shorten(str(refusal), 300).rstrip(".")
             raise ToolError(f"The database says: {reason}. {_advice(schema, query, reason)}") from None
-        sums = sums_beside_count(query, lambda: schema.quantities(query), lambda other: database.fetch(other, 1))
+        sums = sums_beside_count(query, lambda: schema.quantities(query), lambda other: database.fetch(other, 4))
         return as_result(rows, max_rows, _notes(rows, query, schema), [*method_of(query, rows), *sums])
 
 

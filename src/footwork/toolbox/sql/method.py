@@ -13,7 +13,7 @@ from footwork.core.wording import say
 from footwork.toolbox.sql.query import Query
 from footwork.toolbox.sql.rows import Refused, Rows, TooSlow
 
-MOST_SUMS = 3
+MOST_SUMS = 2
 _CODES: dict[type, str] = {
     exp.Count: "counted_values",
     exp.Sum: "added_up",
@@ -59,25 +59,23 @@ def method_of(query: Query, rows: Rows) -> list[Finding]:
 def sums_beside_count(
     query: Query, quantities: Callable[[], Sequence[str]], fetch: Callable[[str], Rows]
 ) -> list[Finding]:
-    """For a query that only counts rows, what their whole-number columns add up to.
+    """For a query that only counts rows, what it gives with the sum of a whole-number column instead.
 
     Asked how many were sold, a small model counts the sales. With both figures before it, either question is answered.
     """
-    select = query.tree
-    if not _is_simple(select) or select.args.get("group") or len(select.selects) != 1:
-        return []
-    count = select.selects[0].unalias()
-    if not isinstance(count, exp.Count) or count.find(exp.Distinct, exp.Case, exp.If):
+    figures, found = list(query.tree.find_all(exp.AggFunc)), []
+    only_counts = all(isinstance(one, exp.Count) and not one.find(exp.Distinct, exp.Case, exp.If) for one in figures)
+    if not (figures and only_counts and _is_simple(query.tree)):
         return []
     with contextlib.suppress(Refused, TooSlow):  # The count is in hand, so a note that cannot be made is left out.
-        names = [name for name in quantities() if not _NAME_OF_A_KEY.search(name)][:MOST_SUMS]
-        if names:
-            summing = select.select(*(exp.Sum(this=exp.column(name, quoted=True)) for name in names), append=False)
-            summing.set("order", None)
-            totals = zip(names, (*fetch(summing.sql(query.dialect)).values, [])[0], strict=False)
-            sums = ", ".join(f"SUM({name}) = {total}" for name, total in totals if total is not None)
-            return [Finding("rows_not_units", {"sums": sums})] if sums else []
-    return []
+        for name in [name for name in quantities() if not _NAME_OF_A_KEY.search(name)][:MOST_SUMS]:
+            summing = query.tree.copy()
+            for count in list(summing.find_all(exp.Count)):
+                count.replace(exp.Sum(this=exp.column(name, quoted=True)))
+            rows = [row for row in fetch(summing.sql(query.dialect)).values if row[-1] is not None]
+            shown = [shorten(" ".join(map(str, row)), 60) for row in rows[:3]] + ["…"] * (len(rows) > 3)
+            found += [Finding("rows_not_units", {"column": name, "found": "; ".join(shown)})] if rows else []
+    return found
 
 
 def _is_simple(select: exp.Expr) -> TypeGuard[exp.Select]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import NamedTuple
 
 MISSING = {"", "-", "--", "–", "—", "/", "n/a", "na", "#n/a", "null", "none", "nan", "无"}
@@ -29,7 +30,7 @@ _NUMBER = {
     )
     for mark, grouped in _GROUPED.items()
 }
-_CLOCK = re.compile(r"([T ])\d\d?:\d\d(:\d\d)?(\.\d{1,6})?( ?[AaPp][Mm])?$", re.ASCII)
+_CLOCK = re.compile(r"([T ])\d\d?:\d\d(:\d\d)?(\.\d{1,6})?( ?[AaPp][Mm])?(Z?)$", re.ASCII)
 _MONTH = re.compile(
     r"(?i)(?<![a-z])(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
     r"(uary|ruary|ch|il|e|y|ust|tember|ober|ember)?(?![a-z])"
@@ -88,8 +89,9 @@ def date_formats(cell: str) -> dict[str, str]:
     """For each order of day, month and year that the cell's form allows, its strptime format."""
     text, clock = narrow(cell), ""
     if found := _CLOCK.search(text):
-        gap, seconds, fraction, half = found.groups("")
-        clock = f"{gap}{'%I' if half else '%H'}:%M{seconds and ':%S'}{fraction and '.%f'}{half and half[:-2] + '%p'}"
+        gap, seconds, fraction, half, zone = found.groups("")
+        clock = f"{gap}{'%I' if half else '%H'}:%M{seconds and ':%S'}{fraction and '.%f'}"
+        clock += (half and f"{half[:-2]}%p") + zone
         text = text[: found.start()]
     text = re.sub("[0-9]+", lambda digits: str(len(digits[0])), text)  # Each number becomes its count of digits.
     text = _MONTH.sub(lambda name: "%B" if name[2] else "%b", text)
@@ -122,3 +124,10 @@ def form_of(cell: str) -> str:
 
     escaped = re.escape(cell)
     return re.sub("[0-9]", digit, escaped)
+
+
+def one_of_each_form(cells: Iterable[str]) -> list[str]:
+    firsts: dict[str, str] = {}
+    for cell in cells:
+        firsts.setdefault(form_of(cell), cell)
+    return list(firsts.values())

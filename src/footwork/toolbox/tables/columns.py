@@ -1,7 +1,7 @@
 """What a column holds. It is converted only if every cell has one reading and nothing is lost, and else stays text."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from footwork.core.findings import Finding
@@ -42,11 +42,26 @@ class Column:
     def doubted(self, code: str, cell: str = "", **values: object) -> "Column":
         return Column(self.name, self.text, self.values, doubt=self.finding(code, cell, **values))
 
+    def mixing(self, cells: Iterable[str]) -> "Column":
+        return self.doubted("mixed_units", cells=", ".join(literal(shorten(cell, 30)) for cell in [*cells][:4]))
+
 
 def marks_of(examples: Sequence[str]) -> list[str]:
     """The decimal marks with which all of them are numbers."""
     filled = [cell for cell in examples if cell.casefold() not in cells.MISSING]
     return [mark for mark in ".," if filled and all(cells.number(cell, mark) for cell in filled)]
+
+
+def usual_mark(columns: Iterable[Sequence[str]], separator: str) -> str | None:
+    """The file's decimal mark, if its separator and the columns that surely have decimals agree on one."""
+    shown = {"."} if separator == "," else set()
+    for examples in columns:
+        marks = marks_of(examples)
+        numbers = (cells.number(cell, marks[0]) for cell in examples if len(marks) == 1)
+        shown.update(marks if any(one and one.decimals for one in numbers) else ())
+    if len(shown) > 1 or (not shown and separator == ";"):
+        return None
+    return shown.pop() if shown else "."
 
 
 def typed(column: Column, examples: Sequence[str], mark: str | None, first: Callable[[str, str], list[str]]) -> Column:
@@ -95,16 +110,17 @@ def number_sql(text: str, examples: Sequence[str], mark: str, kind: str) -> str:
     return value
 
 
-def _as_numbers(column: Column, filled: list[str], marks: list[str], usual_mark: str | None) -> Column:
+def _as_numbers(column: Column, filled: list[str], marks: list[str], usual: str | None) -> Column:
     unclear = [cell for cell in filled if len(marks) > 1 and re.search("[.,]", cells.narrow(cell))]
-    if unclear and not usual_mark:
+    if unclear and not usual:
         return column.doubted("unclear_mark", unclear[0])
-    mark = usual_mark if unclear and usual_mark else marks[0]
+    mark = usual if unclear and usual else marks[0]
     numbers = {cell: found for cell in filled if (found := cells.number(cell, mark))}
-    units = {_unit(one) for one in numbers.values() if one.value or one.unit}
-    has_currency = any(map(cells.CURRENCY.fullmatch, units))
-    if len(units - {""} if has_currency else units) > 1:  # People often put the currency in only some cells.
-        return column.doubted("mixed_units", units=", ".join(sorted(unit or "bare numbers" for unit in units)))
+    units = {_unit(one): cell for cell, one in numbers.items() if cell != "0"}
+    if has_currency := any(map(cells.CURRENCY.fullmatch, units)):
+        units.pop("", None)  # People often put the currency in only some cells.
+    if len(units) > 1:
+        return column.mixing(units.values())
     unit = max(units, default="")
     decimals = max(len(one.decimals) for one in numbers.values())
     kind = f"DECIMAL(38,{decimals})" if decimals or any(one.scale for one in numbers.values()) else "BIGINT"
@@ -126,11 +142,12 @@ def _unit(number: Number) -> str:
 
 
 def _may_be_labels(numbers: list[Number]) -> bool:
-    """Such as seat 12A, version 3.10 beside 3.9, or the code 192.168.100.101."""
+    """Such as seat 12A, version 3.10 beside 3.9, +44, 192.168.100.101, or more digits than a DOUBLE has."""
     fractions = [one.decimals for one in numbers if one.decimals]
     is_uneven = len(set(map(len, fractions))) > 1 and any(one.endswith("0") for one in fractions)
     is_cut_up = not fractions and any(re.search("[. ]", one.whole) for one in numbers)
-    return is_uneven or is_cut_up or any(one.unit for one in numbers)
+    is_dialled = not fractions and all(one.sign == "+" for one in numbers)
+    return is_uneven or is_cut_up or is_dialled or any(one.unit or len(one.decimals) > 17 for one in numbers)
 
 
 def _as_dates(column: Column, filled: list[str], first: Callable[[str, str], list[str]]) -> Column:
@@ -149,7 +166,8 @@ def _as_dates(column: Column, filled: list[str], first: Callable[[str, str], lis
         if found := first(f"{column.text}, {value}::date, {other}::date", f"{value} != {other}"):
             return column.doubted("unclear_order", found[0], first=found[1], second=found[2])
     notes = []
-    for cell in [cell for cell in filled if "%y" in formats[cell][orders[0]]][:1]:  # The century is a guess.
+    # A short year leaves the century open, and 2024.1.5 may be a version.
+    for cell in [cell for cell in filled if re.search(r"%y|%Y\.", formats[cell][orders[0]])][:1]:
         [day] = first(f"{value}::date", f"{column.text} = {literal(cell)}")
         notes.append(column.finding("read_as", cell, value=day))
     kind = "TIMESTAMP" if any(":" in some[orders[0]] for some in formats.values()) else "DATE"

@@ -8,6 +8,8 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 import duckdb
+import numpy as np
+from numpy.typing import NDArray
 
 from footwork._support.sheets import Sheet
 from footwork._support.sheets.workbooks import MOST_CELLS
@@ -115,17 +117,17 @@ class Cells:
     """The tidied grid, in the table `cells`, while it is being examined."""
 
     def __init__(self, db: duckdb.DuckDBPyConnection, grid: Grid) -> None:
-        self.db, self.height, self.width = db, grid.height, grid.width
+        self._db, self.height, self.width = db, grid.height, grid.width
 
     def fetch(self, query: str) -> list[Any]:
-        return self.db.execute(query).fetchall()
+        return self._db.execute(query).fetchall()
 
     def blank_rows(self) -> set[int]:
         first_cell = f"coalesce({', '.join(f'c{at}' for at in range(self.width))})"
         return {row for (row,) in self.fetch(f"select rowid from cells where {first_cell} is null")}
 
     def leave_out(self, rows: Iterable[int]) -> None:
-        self.db.execute(f"delete from cells where {among('rowid', rows)}")
+        self._db.execute(f"delete from cells where {among('rowid', rows)}")
 
     def sample(self) -> list[Sequence[str | None]]:
         """Each column's cells in rows from all over the sheet. The step is odd, as rows often alternate."""
@@ -133,6 +135,14 @@ class Cells:
         step = self.height // count | 1 if self.height > count else 1
         rows = self.fetch(f"from cells where rowid < {count // 5} or rowid % {step} = 0 order by rowid")
         return list(zip(*rows, strict=True)) or [()] * self.width
+
+    def figures(self, values: Sequence[str]) -> NDArray[np.float64]:
+        """A column for each expression, with 0 for a row that is left out or has no number."""
+        figures = np.zeros((self.height, len(values)))
+        for at, value in enumerate(values):
+            found = self._db.execute(f"select rowid, coalesce({value}, 0) as value from cells").fetchnumpy()
+            figures[found["rowid"], at] = found["value"]
+        return np.nan_to_num(figures, copy=False, posinf=0, neginf=0)
 
     def first(self, expressions: str, condition: str) -> list[str]:
         return [

@@ -31,6 +31,8 @@ def header_of(sheet: Sheet) -> Header:
     if not top:
         raise Unreadable("is empty.")
     at = _place_of_header(top)
+    if at and top[at - 1][0] + 1 == top[at][0] and _is_header_with_gaps([row for _, row in top[at - 1 : at + 2]]):
+        at -= 1
     number, cells = top[at]
     if _is_data([cells for _, cells in top[at : at + 2]]):
         cells = [""] * max(len(row) for _, row in top[at:])
@@ -55,7 +57,7 @@ def _tidied(cells: list[str]) -> list[str]:
 
 def _kinds(cells: list[str]) -> list[str]:
     """Of the first few, which is enough to tell a header from a row."""
-    return ["figure" if is_figure(cell) or date_formats(cell) else cell and "text" for cell in cells[:40]]
+    return ["number" if is_figure(cell) else "date" if date_formats(cell) else cell and "text" for cell in cells[:40]]
 
 
 def _place_of_header(top: list[Row]) -> int:
@@ -64,7 +66,7 @@ def _place_of_header(top: list[Row]) -> int:
     usual = statistics.median_high(sum(map(bool, row)) for row in rows)
     full = [at for at, row in enumerate(rows[:_MOST_TITLE_ROWS]) if sum(map(bool, row[1:])) >= usual - 1]
     full = [at for at in full if usual > 1 or _extent(rows[at]) == max(map(_extent, rows))] or [0]
-    worded = [at for at in full if "figure" not in _kinds(rows[at])]
+    worded = [at for at in full if set(_kinds(rows[at])) <= {"text", ""}]
     # Rows of words may stand above it too, so it is the last before the first that has figures.
     figured = next((at for at in full if worded and at > worded[0] and at not in worded), None)
     last = max((at for at in worded if figured and at < figured), default=None)
@@ -80,10 +82,19 @@ def _is_upper_row(upper: list[str], lower: list[str]) -> bool:
     return any(upper[at - 1] and not upper[at] and lower[at] for at in range(2, min(len(upper), len(lower))))
 
 
+def _is_header_with_gaps(rows: list[list[str]]) -> bool:
+    """Whether the first names most columns, up to the last, and the next two are alike."""
+    first, *below = map(_kinds, rows)
+    is_mostly_words = set(first) == {"text", ""} and first.count("text") * 2 > len(first)
+    is_title_or_group = re.search("[:：]", "".join(rows[0])) or set(rows[0]) & set(rows[1])
+    is_as_wide = _extent(rows[0]) == _extent(rows[1])
+    return is_mostly_words and is_as_wide and below == [below[0]] * 2 and not is_title_or_group
+
+
 def _is_data(rows: list[list[str]]) -> bool:
     """Whether the first has figures just where the next has. Years may head columns of numbers."""
     kinds = list(map(_kinds, rows))
-    figures = [cell for cell, kind in zip(rows[0], kinds[0], strict=False) if kind == "figure"]
+    figures = [cell for cell, kind in zip(rows[0], kinds[0], strict=False) if kind in ("number", "date")]
     return len(rows) == 2 and kinds[0] == kinds[1] and not all(re.fullmatch(r"(19|20)\d\d", cell) for cell in figures)
 
 
@@ -91,7 +102,9 @@ def _needs_upper_row(upper: list[str], header: list[Row]) -> bool:
     """Whether `upper` is no title, and the rows below it leave some column without a name of its own."""
     labels = _labels([cells for _, cells in header])
     is_unnamed = any(over and not label for over, label in zip(upper, labels, strict=False))
-    return any(upper[1:]) and (is_unnamed or max(Counter(filter(None, labels)).values()) > 1)
+    is_merged_down = any(over and over == cell for over, cell in zip(upper, header[0][1], strict=False))
+    is_named_twice = any(count > 1 for count in Counter(filter(None, labels)).values())
+    return any(upper[1:]) and (is_unnamed or is_merged_down or is_named_twice)
 
 
 def _labels(rows: list[list[str]]) -> list[str]:

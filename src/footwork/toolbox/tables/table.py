@@ -9,10 +9,11 @@ import numpy as np
 from footwork._support.sheets import Sheet
 from footwork.core.findings import Finding
 from footwork.core.text import shorten
+from footwork.core.wording import Language, say
 from footwork.toolbox.sql.query import Query
 from footwork.toolbox.sql.samples import literal
 from footwork.toolbox.tables import cells
-from footwork.toolbox.tables.columns import Column, marks_of, typed
+from footwork.toolbox.tables.columns import Column, marks_of, typed, usual_mark
 from footwork.toolbox.tables.grid import Cells, Grid, among
 from footwork.toolbox.tables.header import Header, header_of
 from footwork.toolbox.tables.totals import MENTIONS_TOTAL, matched_digits, totals_of
@@ -52,7 +53,7 @@ class Table:
         for column in self.columns:
             name = column.name.casefold()
             is_converted = column.value and name not in as_text and (name in computed or not column.may_be_label)
-            value = column.value if is_converted else column.text
+            value = column.value if is_converted else column.text if column.values else "null"
             if name in summed and (copies := self._copies.get(column.text)):
                 value = f"case when not {among('row', copies)} then {value} end"
             values.append(f"{value} as {quoted(column.name)}")
@@ -65,17 +66,23 @@ class Table:
     def _in_grid(self, numbers: Iterable[int]) -> set[int]:
         return {number - self._grid.first_row for number in numbers if number >= self._grid.first_row}
 
-    def _named(self, rows: Mapping[int, str]) -> str:
-        labels = ((row + self._grid.first_row, shorten(rows[row], 24)) for row in sorted(rows)[:3])
-        named = ", ".join(f"row {number}" + (label and f" ({label})") for number, label in labels)
-        return named + (f" and {len(rows) - 3} more" if len(rows) > 3 else "")
+    def _named(self, rows: Mapping[int, str]) -> dict[str, str]:
+        """The first few, in each language."""
+        labels = {row + self._grid.first_row: shorten(rows[row], 24) for row in sorted(rows)[:3]}
+
+        def named(language: Language) -> str:
+            some = [say("row", language, number=row) + (label and f" ({label})") for row, label in labels.items()]
+            return ", ".join(some + [say("more_calls", language, count=len(rows) - 3)] * (len(rows) > 3))
+
+        return {"en": named("en"), "zh": named("zh")}
 
 
 class Stack:
     """A workbook's sheets one under the other, where all have the same columns, as with a sheet for each month."""
 
     def __init__(self, sheets: Sequence[Table]) -> None:
-        totals = [one for one in sheets if _is_total_of(one, [other for other in sheets if other is not one])]
+        digits = {one: _digits_of_sum(one, sheets) for one in sheets}
+        totals = [one for one in sheets if digits[one] > 2 or re.search(MENTIONS_TOTAL, one.name)]
         totals = totals if len(totals) < len(sheets) else []
         self.parts = [one for one in sheets if one not in totals]
         self.paths = [path for one in self.parts for path in one.paths]
@@ -83,6 +90,7 @@ class Stack:
         self.columns = [*map(_joined, zip(*(one.columns for one in self.parts), strict=True)), Column(SHEET, "", names)]
         self.notes = [Finding("stacked", {"names": shorten(", ".join(names), 200)})]
         self.notes += [Finding("total_sheet", {"name": one.name}) for one in totals]
+        self.notes += [Finding("maybe_total_sheet", {"name": one.name}) for one in self.parts if digits[one]]
         self.notes += [_on_sheet(note, one.name) for one in self.parts for note in one.notes]
 
     def select(self, query: Query) -> str:
@@ -110,14 +118,10 @@ def quoted(name: str) -> str:
 def _columns(grid: Cells, header: Header, sheet: Sheet) -> list[Column]:
     """The sample shows which columns are text. In the others, DuckDB finds a cell of every form that it lacks."""
     sample = {at: list(dict.fromkeys(filter(None, some))) for at, some in enumerate(grid.sample())}
-    examples = {
-        at: list({cells.form_of(cell): cell for cell in reversed(some)}.values())[::-1] for at, some in sample.items()
-    }
+    examples = {at: cells.one_of_each_form(some) for at, some in sample.items()}
     for at, cell in grid.other_forms({at: some for at, some in examples.items() if all(map(_may_convert, some))}):
         examples[at].append(cell)
-    marks = {some[0] for some in map(marks_of, examples.values()) if len(some) == 1}
-    # Where a column leaves the decimal mark open, the others tell, or else a separator that is not a semicolon.
-    usual = None if len(marks) > 1 else marks.pop() if marks else None if sheet.separator == ";" else "."
+    usual = usual_mark(examples.values(), sheet.separator)
     columns = []
     for at, name in enumerate(header.names):
         if at in sheet.hidden_columns or not (examples[at] or header.cells[at]):
@@ -125,13 +129,9 @@ def _columns(grid: Cells, header: Header, sheet: Sheet) -> list[Column]:
         is_stored = at in sheet.decimal_columns
         column = Column(name, f"c{at}", tuple(dict.fromkeys([*sample[at], *examples[at][:50]])))
         column = typed(column, examples[at], "." if is_stored else usual, grid.first)
-        if is_stored and column.value and "." not in marks_of(examples[at]):
-            column = column.doubted("unclear_mark", next(cell for cell in examples[at] if "," in cell))
-        if (
-            column.value
-            and any(row >= header.first_row for row in sheet.merged_copies.get(at, ()))
-            and column.is_number
-        ):
+        if is_stored and marks_of(examples[at]) == [","]:
+            column = column.doubted("unclear_mark", examples[at][0])
+        if column.is_number and max(sheet.merged_copies.get(at, [0])) >= header.first_row:
             column = replace(column, notes=(*column.notes, column.finding("merged")))
         columns.append(column)
     return columns
@@ -144,18 +144,17 @@ def _may_convert(cell: str) -> bool:
 
 def _notes_on_layout(header: Header, sheet: Sheet) -> list[Finding]:
     hidden = [name for at, name in enumerate(header.names) if at in sheet.hidden_columns and header.cells[at]]
-    notes = [Finding("above_header", {"text": line}) for line in header.above[-5:]]
+    notes = [Finding("above_header", {"text": line}) for line in header.above[:3] + header.above[3:][-3:]]
     notes += [Finding("hidden_columns", {"names": shorten(", ".join(hidden), 120)})] if hidden else []
     notes += [] if any(header.cells) else [Finding("no_header")]
     return notes + ([Finding("no_formats")] if sheet.lacks_formats else [])
 
 
-def _is_total_of(sheet: Table, others: list[Table]) -> bool:
-    """Whether it has the name of a total, or its sums are theirs by more than chance."""
-    own = np.array(list(sheet.sums.values()))
-    theirs = np.array([sum(one.sums.get(at, 0) for one in others) for at in sheet.sums])
-    digits = matched_digits(own, theirs) if len(others) > 1 else 0
-    return digits > 2 or bool(re.search(MENTIONS_TOTAL, sheet.name))
+def _digits_of_sum(sheet: Table, sheets: Sequence[Table]) -> int:
+    """How many digits of its sums equal those of all the other sheets together."""
+    parts = {at: [one.sums[at] for one in sheets if one is not sheet and one.sums.get(at)] for at in sheet.sums}
+    columns = [at for at, some in parts.items() if len(some) > 1]
+    return matched_digits(np.array([sheet.sums[at] for at in columns]), np.array([sum(parts[at]) for at in columns]))
 
 
 def _joined(parts: Sequence[Column]) -> Column:
@@ -165,13 +164,14 @@ def _joined(parts: Sequence[Column]) -> Column:
     column = replace(filled[0], values=values, notes=tuple(note for one in parts for note in one.notes))
     if doubtful := [one for one in filled if one.doubt]:
         return replace(doubtful[0], values=values)
-    if len(units := {one.unit for one in filled}) > 1:
-        return column.doubted("mixed_units", units=", ".join(sorted(unit or "bare numbers" for unit in units)))
+    if len(units := {one.unit: one.values[0] for one in filled if one.values}) > 1:
+        return column.mixing(units.values())
     if len({"number" if one.is_number else one.type.replace("TIMESTAMP", "DATE") for one in filled}) > 1:
         return column.doubted("mixed_sheets")
     return replace(column, may_be_label=any(one.may_be_label for one in filled))
 
 
 def _on_sheet(note: Finding, sheet: str) -> Finding:
-    named = {key: f"{value} [{sheet}]" for key, value in note.values.items() if key in ("rows", "text")}
-    return replace(note, values=note.values | named)
+    if rows := note.values.get("rows"):
+        return Finding(note.code, {"rows": {language: f"{sheet}: {text}" for language, text in rows.items()}})
+    return Finding(note.code, {"text": f"{note.values['text']} ({sheet})"}) if "text" in note.values else note
