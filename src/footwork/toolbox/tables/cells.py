@@ -12,9 +12,9 @@ ORDERS = ("ymd", "dmy", "mdy")
 DURATION = re.compile(r"-?\d{1,6}:[0-5]\d(:[0-5]\d(\.\d{1,6})?)?", re.ASCII)
 CURRENCY = re.compile("[A-Z]{0,2}[$€£¥₹₩₽₺₫฿]|USD|EUR|GBP|CNY|RMB|JPY|CHF|HKD|CAD|AUD|元")
 
-_UNSEEN, _ODD_SPACES = "\u200b\u200e\u200f\u2060\ufeff", "\xa0\u2007\u2009\u202f\u3000"
-UNTIDY = f'^\\s|\\s$|^="|[{_UNSEEN}{_ODD_SPACES}\u0300-\u036f\u3099\u309a]'
-"""The pattern of a cell that `tidy` may change."""
+UNTIDY = {"": "{} < '!'", "=": """prefix({}, '="')"""} | {space: f"suffix({{}}, '{space}')" for space in " \t\n"}
+"""The SQL conditions on a cell that `tidy` would change, each by the character that it looks for."""
+_LOOKALIKES = dict.fromkeys("\u200b\u200e\u200f\u2060", "") | dict.fromkeys("\xa0\u2007\u2009\u202f\u3000", " ")
 
 _GROUPED = {
     ".": r"[1-9]\d?(?:,\d\d){1,5},\d{3}|[1-9]\d{0,2}(?P<group>[, '’])\d{3}(?:(?P=group)\d{3}){0,3}",
@@ -53,17 +53,22 @@ class Number(NamedTuple):
         return size if self.sign in ("", "+") else -size
 
 
+def as_seen(text: str) -> str:
+    """Without the differences that nobody can see, such as that between two kinds of space."""
+    for odd, plain in _LOOKALIKES.items():
+        text = text.replace(odd, plain)
+    return unicodedata.normalize("NFC", text)
+
+
 def tidy(cell: str) -> str:
-    """Without what nobody can see, or the ="007" by which a program keeps Excel from dropping zeros."""
-    cell = unicodedata.normalize("NFC", re.sub(f"[{_ODD_SPACES}]", " ", re.sub(f"[{_UNSEEN}]", "", cell))).strip()
+    """Without outer spaces, or the ="007" by which a program keeps Excel from dropping zeros."""
+    cell = as_seen(cell).strip()
     return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell
 
 
 def tidy_sql(cell: str) -> str:
-    """As `tidy`, with NULL for an empty cell."""
-    spaced = f"regexp_replace(regexp_replace({cell}, '[{_UNSEEN}]', '', 'g'), '[{_ODD_SPACES}]', ' ', 'g')"
-    tidied = f"""regexp_replace(trim(nfc_normalize({spaced}), ' \t\n\r\f'), '^="(.*)"$', '\\1')"""
-    return f"case when regexp_matches({cell}, '{UNTIDY}') then nullif({tidied}, '') else {cell} end"
+    """As `tidy`, for a text that is `as_seen` already. An empty cell is NULL."""
+    return f"""nullif(regexp_replace(trim({cell}, ' \t\n\r'), '^="(.*)"$', '\\1'), '')"""
 
 
 def narrow(cell: str) -> str:

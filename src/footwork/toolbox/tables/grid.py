@@ -5,6 +5,7 @@ import tempfile
 import weakref
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import filterfalse, islice
 from typing import Any
 
 import duckdb
@@ -34,7 +35,7 @@ class Grid:
         os.close(descriptor)
         weakref.finalize(self, os.remove, self.path)
         self.height, self._separator, self._has_plain_lines = 0, ",", False
-        self._untidy: list[int] = []
+        self._untidy, self._rare = list[int](), set[str]()
 
     def rows(self, without: Collection[int]) -> str:
         """The SQL of its tidied rows, each with its number as `row`."""
@@ -73,8 +74,10 @@ class Grid:
             self._separator, self._has_plain_lines = ",", False
             self._copy(self._lines(sheet))
             self.height = self._create(db)
-        flags = db.execute(f"select bool_or(regexp_matches(columns(*), '{cells.UNTIDY}')) from cells").fetchone()
-        self._untidy = [at for at, is_untidy in enumerate(flags or ()) if is_untidy]
+        # Each check takes time, so it is made only if the file has its character. Joined by OR, they plan slowly.
+        checks = [cells.UNTIDY[one].format("columns(*)") for one in {"", " "} | self._rare]
+        found = [db.execute(f"select bool_or({check}) from cells").fetchall()[0] for check in checks]
+        self._untidy = [at for at, flags in enumerate(zip(*found, strict=True)) if any(flags)]
         if self._untidy:
             self._create(db)
 
@@ -89,13 +92,16 @@ class Grid:
                 self.height += block.count("\n") if self._has_plain_lines else 1
                 if self.height * self.width > MOST_CELLS:
                     raise Unreadable(f"has over {MOST_CELLS:,} cells. Split it, or load it into a database.")
-                copy.write(block)
+                self._rare.update(one for one in "\t=" + "\n" * (not self._has_plain_lines) if one in block)
+                copy.write(cells.as_seen(block))
 
     def _without_empty_lines(self, blocks: Iterable[str]) -> Iterator[str]:
         """DuckDB would pass over them, and the rows would lose their numbers."""
         for block in blocks:
-            lines = f"\n{block.removesuffix(chr(10))}\n".replace("\n```\n", "\n\n")
-            yield lines.replace("\n\n", '\n""\n').replace("\n\n", '\n""\n')[1:]
+            lines = "\n" + block.removesuffix("\n").removesuffix("\n```") + "\n"
+            while "\n\n" in lines:
+                lines = lines.replace("\n\n", '\n""\n')
+            yield lines[1:]
 
     def _lines(self, sheet: Sheet) -> Iterator[str]:
         following = self.first_row
@@ -118,6 +124,7 @@ class Cells:
 
     def __init__(self, db: duckdb.DuckDBPyConnection, grid: Grid) -> None:
         self._db, self.height, self.width = db, grid.height, grid.width
+        self._left_out = set[int]()
 
     def fetch(self, query: str) -> list[Any]:
         return self._db.execute(query).fetchall()
@@ -126,7 +133,14 @@ class Cells:
         first_cell = f"coalesce({', '.join(f'c{at}' for at in range(self.width))})"
         return {row for (row,) in self.fetch(f"select rowid from cells where {first_cell} is null")}
 
-    def leave_out(self, rows: Iterable[int]) -> None:
+    def first_and_last(self, count: int) -> list[int]:
+        """The first row that is not left out, and the last `count`."""
+        rows = range(self.height)
+        is_out = self._left_out.__contains__
+        return [*islice(filterfalse(is_out, rows), 1), *islice(filterfalse(is_out, reversed(rows)), count)]
+
+    def leave_out(self, rows: Collection[int]) -> None:
+        self._left_out.update(rows)
         self._db.execute(f"delete from cells where {among('rowid', rows)}")
 
     def sample(self) -> list[Sequence[str | None]]:
@@ -156,12 +170,11 @@ class Cells:
         for start in range(0, len(columns), 50):
             some = columns[start : start + 50]
             forms = {at: literal("|".join(map(cells.form_of, known[at]))) for at in some}
-            unseen = ", ".join(
-                f"case when not regexp_full_match(c{at}, {forms[at]}) then c{at} end as u{at}" for at in some
-            )
+            unseen = (f"case when not regexp_full_match(c{at}, {forms[at]}) then c{at} end as u{at}" for at in some)
+            rows = f"select {', '.join(unseen)} from cells"
             found += self.fetch(
-                f"select name[2:]::int, min(cell) from (unpivot (select {unseen} from cells) on columns(*) "
-                "into name name value cell) group by name, translate(cell, '23456789', '11111111') order by all"
+                f"select name[2:]::int, min(cell) from (unpivot ({rows}) on columns(*) into name name value cell) "
+                "group by name, translate(cell, '23456789', '11111111') order by all"
             )
         return found
 

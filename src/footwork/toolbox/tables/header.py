@@ -52,7 +52,7 @@ def _is_blank(cells: list[str]) -> bool:
 def _tidied(cells: list[str]) -> list[str]:
     if any(cells[MOST_COLUMNS:]):
         raise Unreadable(f"has over {MOST_COLUMNS:,} columns. Keep those that you need.")
-    return [cell.strip() if cell.isascii() and "=" not in cell else tidy(cell) for cell in cells[:MOST_COLUMNS]]
+    return [cell if cell.isalnum() and cell.isascii() else tidy(cell) for cell in cells[:MOST_COLUMNS]]
 
 
 def _kinds(cells: list[str]) -> list[str]:

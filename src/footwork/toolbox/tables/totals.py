@@ -110,24 +110,31 @@ def totals_of(grid: Cells, header: Sequence[str], summing: Collection[int], blan
         totals.sums = dict(zip(measures, figures.sum(0).tolist(), strict=True))
         return totals
 
-    likely, possible = _suspects(grid, labels, usual, header)
+    # A total that has its word among ids or dates has a gap among the words, if there are any.
+    worded = [at for at in labels if not all(cell[0].isdigit() for cell in sample[at] if cell)]
+    likely, possible = _suspects(grid, labels, worded if set(worded) & set(usual) else labels, usual, header)
+    likely += [*summing, *grid.first_and_last(_MOST_NOTES + 3)]
     # Many rows may lack a label, or have the word in a name. The first few hundred show whether any are totals.
-    totals = judged([*summing, *likely, *possible[:_MOST_TRIED]])
+    totals = judged([*likely, *possible[:_MOST_TRIED]])
     has_more = len(possible) > _MOST_TRIED and len(totals.left_out.keys() & possible[:_MOST_TRIED]) > 2
-    return judged([*summing, *likely, *possible]) if has_more else totals
+    return judged([*likely, *possible]) if has_more else totals
 
 
-def _suspects(grid: Cells, labels: list[int], usual: list[int], header: Sequence[str]) -> tuple[list[int], list[int]]:
+def _suspects(
+    grid: Cells, labels: list[int], searched: list[int], usual: list[int], header: Sequence[str]
+) -> tuple[list[int], list[int]]:
     """The rows that are likely to be totals, notes or a repeated header, and those that just may be."""
+
+    def matches(columns: list[int], pattern: str) -> str:
+        return " or ".join(f"regexp_matches(c{at}, {literal(pattern)})" for at in columns)
+
     has_gap = " or ".join([*(f"c{at} is null" for at in usual), "false"])
-    mentions = " or ".join(f"regexp_matches(c{at}, {literal(MENTIONS_TOTAL)})" for at in labels)
-    is_named = " or ".join(f"regexp_full_match(c{at}, {literal(NAMES_TOTAL.pattern)})" for at in labels)
     is_header = next((f"c{at} = {literal(name)}" for at, name in enumerate(header) if name), "false")
-    is_likely = f"{is_header} or {is_named} or (({has_gap}) and ({mentions}))"
-    rows = grid.fetch(f"select rowid, {is_likely} from cells where {has_gap} or {mentions} or {is_header} order by 1")
-    ends = grid.fetch(f"select rowid from cells order by 1 desc limit {_MOST_NOTES + 3}")
-    ends += grid.fetch("select rowid from cells limit 1")
-    return [row for row, *sure in [*ends, *rows] if all(sure)], [row for row, sure in rows if not sure]
+    is_named = matches(labels, f"^(?:{NAMES_TOTAL.pattern})$")
+    is_likely = f"{is_header} or {is_named} or (({has_gap}) and ({matches(labels, MENTIONS_TOTAL)}))"
+    is_possible = f"{is_header} or {has_gap} or {matches(searched, MENTIONS_TOTAL)}"
+    rows = grid.fetch(f"select rowid, {is_likely} from cells where {is_possible} order by 1")
+    return [row for row, is_likely in rows if is_likely], [row for row, is_likely in rows if not is_likely]
 
 
 def matched_digits(values: Figures, sums: Figures) -> int:
