@@ -15,7 +15,7 @@ ON_DEMAND = ("files", "tables", "sql")
 
 def default_tools(task: str, earlier: Iterable[str] = ()) -> list[str]:
     """Their sources. Those that read files get only the ones that the task names, or that `earlier` sources had."""
-    from footwork.toolbox.tables.sheets import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
+    from footwork._support.sheets import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
 
     named = {*_files_named(_plain(task)), *(name for source in earlier for name in files_in(source))}
     documents = [name for name in named if not name.lower().endswith(WORKBOOK_SUFFIXES)]

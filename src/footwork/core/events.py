@@ -389,9 +389,10 @@ class Finished(Event):
     """A refused call never reached its tool."""
     traceback: str = ""
     empty: bool = False
-    """This and the next two are what the tool said of its `Result`."""
+    """This and the next three are what the tool said of its `Result`."""
     files: tuple[str, ...] = ()
     sources: tuple[str, ...] = ()
+    notes: tuple[Finding, ...] = ()
     dry: bool = False
     """The run is a dry run, so the call was not made."""
 
