@@ -132,8 +132,8 @@ def test_a_long_read_is_reported_is_outside_the_timeout_and_survives_an_interrup
     file.unlink()
 
 
-def test_a_prepared_model_has_only_the_task_left_to_read(tiny, tmp_path):
-    agent = Agent(tiny, instructions=f"Work in {tmp_path}. " * 20, strategy="react", max_steps=1)
+def test_a_prepared_model_has_only_the_task_left_to_read(tmp_path):
+    agent = Agent(TINY, instructions=f"Work in {tmp_path.parent.name}. " * 40, strategy="react", extra={"n_predict": 1})
     asyncio.run(agent.prepare())
     first = next(event for event in agent.stream("Hi") if isinstance(event, events.Replied)).reply.usage
     assert first.input_tokens > 200 > 50 > first.input_tokens - first.cached_tokens

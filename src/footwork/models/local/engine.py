@@ -78,7 +78,8 @@ class Engine:
 
     @contextlib.asynccontextmanager
     async def client(self) -> AsyncIterator[httpx2.AsyncClient]:
-        url, headers = self._server.listening_address, {"Authorization": f"Bearer {self._key}"}
+        # The server closes a connection after a stream without saying so, and a request may be on its way by then.
+        url, headers = self._server.listening_address, {"Authorization": f"Bearer {self._key}", "Connection": "close"}
         try:
             async with client_for(url, base_url=url, headers=headers, timeout=None) as client:
                 yield client

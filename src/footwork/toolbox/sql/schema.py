@@ -87,7 +87,7 @@ class Schema:
         for name in (name for name in used if name not in referred):
             keys = {*self.primary_key(name), *(link.column for link in self.links(name))}
             whole = (one["name"] for one in self._columns(name) if isinstance(one["type"], sa.Integer))
-            found += [one for one in whole if self._quote(one) not in keys and not _PRIVATE.search(one)]
+            found += [one for one in whole if self._quote(one) not in keys and not is_secret(one)]
         return found
 
     def texts_of(self, table: str, key: str, value: int) -> list[str]:
