@@ -68,6 +68,14 @@ def test_a_required_call_is_made_even_if_the_model_first_answers(serve):
     assert reply.choices[0].message.tool_calls[0].function.name == "get_weather"
 
 
+def test_an_answer_does_not_become_an_effect_that_would_need_a_person(serve):
+    server = serve(final("It is cold."), '{"name": "pay", "arguments": {}}', flags=["--approve", "effects"])
+    tools = [*CHAT_TOOLS, {"type": "function", "function": {"name": "pay"}}]
+    with client_of(server) as client:
+        reply = client.chat.completions.create(model="any", messages=HELLO, tools=tools, tool_choice="required")
+    assert (reply.choices[0].message.content, reply.choices[0].message.tool_calls) == ("It is cold.", None)
+
+
 def test_text_is_sent_while_it_is_written_but_markup_is_not(serve, monkeypatch):
     heard = threading.Event()
 

@@ -66,6 +66,7 @@ def test_nothing_can_be_changed(url):
         "set statement tx_read_only = 0 for delete from orders",
         "begin not atomic set tx_read_only = 0; delete from orders; commit; end",
         f"select 1 into outfile '{file}'",
+        f"select LOAD_FILE('{file}')",
         f"select id from orders into dumpfile '{file}'",
         f"select 1 /*! into outfile '{file}' */",
     ):

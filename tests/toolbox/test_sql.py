@@ -195,11 +195,20 @@ def test_postgresql_refuses_a_write_inside_a_select(postgres_url):
         postgres_url,
         SHOP + "create sequence s; create function wipe() returns void language sql as 'delete from orders'",
     )
-    for call in ("wipe()", "nextval('s')", "set_config('transaction_read_only', 'off', false), wipe()"):
-        with pytest.raises(ToolError, match=r"read-only transaction|read-write mode"):
+    for call in (
+        "wipe()",
+        "nextval('s')",
+        "set_config('transaction_read_only', 'off', false), wipe()",
+        "PG_READ_FILE('PG_VERSION')",
+        "('PG_VERSION'::text).pg_read_file",
+        "query_to_xml('select pg_read' || '_file(''PG_VERSION'')', true, true, '')",
+        "pg_terminate_backend(pg_backend_pid())",
+    ):
+        with pytest.raises(ToolError, match="read-only"):
             sql_tool(postgres_url)(f"select {call}")
+    assert "system" in sql_tool(postgres_url)("select 'system', random(), pg_database_size(current_database())")
     with pytest.raises(ToolError, match="stopped after"):
-        sql_tool(postgres_url, seconds=0.5)("select set_config('statement_timeout', '0', false), pg_sleep(30)")
+        sql_tool(postgres_url, seconds=0.5)("select pg_sleep(30)")
 
 
 def test_postgresql_schemas_and_types(postgres_url):

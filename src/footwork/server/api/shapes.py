@@ -314,6 +314,7 @@ class TurnView(Shape):
     """How many came before the answer."""
     effects: list[EffectView]
     not_done: list[EffectView]
+    notes: list[FindingView]
 
 
 class FileView(Shape):
@@ -372,6 +373,8 @@ class RunView(Shape):
     """The calls with effects that ran or may have, by the record and whatever the answer says."""
     not_done: list[EffectView]
     """Its other calls with effects, which failed or have not finished."""
+    notes: list[FindingView]
+    """How its figures were got from the data, and what was left out."""
     last_fork_step: int
     """It can be forked at steps 1 to this one."""
     pending: list[CallView]

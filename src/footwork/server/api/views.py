@@ -202,18 +202,19 @@ def _escalation(seatings: list[e.Seated]) -> s.Escalation:
 
 
 def _effects(turn: Turn) -> dict[str, Any]:
-    """A turn's `effects` and `not_done`."""
+    """A turn's `effects`, `not_done` and `notes`."""
     effects = [] if turn.started.setup.dry_run else turn.effects
     tools = {spec.name for spec in turn.started.setup.tools}
     ran = {call.id for call in effects}
     others = [call for call in turn.calls if call.name in tools and not call.is_look_up and call.id not in ran]
-    return {"effects": list(map(_effect, effects)), "not_done": list(map(_effect, others))}
+    made, not_done = (list(map(_effect, calls)) for calls in (effects, others))
+    return {"effects": made, "not_done": not_done, "notes": _findings(turn.notes)}
 
 
 def _effect(call: Call) -> s.EffectView:
     outcome: Literal["done", "uncertain", "failed", "not_run"] = "not_run"
     if call.status == "ok":
-        outcome = "done"
+        outcome = "not_run" if call.is_dry else "done"
     elif call.is_uncertain or call.made or call.status == "running" or call.why == "client":
         outcome = "uncertain"
     elif call.status == "failed" and not call.problem:

@@ -2,12 +2,17 @@
 
 import { h } from "./dom.js";
 import { t } from "./language.js";
-import { argumentsOf, argumentsText, clipped, speltOut } from "./pieces.js";
+import { argumentsOf, argumentsText, clipped, findingList, speltOut } from "./pieces.js";
 
 const MOST_SHOWN = 10;
 
+/** How its figures were got, and its effects. */
+export function effectsOf(turn) {
+  return [findingList(turn.notes, t("dataNotes")), effectList(turn)];
+}
+
 /** Nothing for a turn that tried no call with effects. */
-export function effectsOf({ effects, not_done }) {
+function effectList({ effects, not_done }) {
   if (!effects.length && !not_done.length) return null;
   // A call that failed inside its tool may have done a part of its work.
   const items = [...effects, ...not_done.filter(({ outcome }) => outcome !== "not_run")].map(item);

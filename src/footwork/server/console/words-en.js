@@ -74,6 +74,7 @@ export default {
   takeSeat: "Fork and take the seat",
   tokens: "{read} tokens read, {written} written",
   reading: "Reading {read} of {total} tokens, {left} left",
+  dataNotes: "From the data",
   atWork: "At work for {time}",
   cached: "{n} cached",
   milliseconds: "{n} ms",

@@ -72,6 +72,7 @@ export default {
   takeSeat: "分叉并接管",
   tokens: "读取 {read}，写出 {written} token",
   reading: "已读 {read} / {total} token，还需 {left}",
+  dataNotes: "数据说明",
   atWork: "已工作 {time}",
   cached: "缓存 {n}",
   milliseconds: "{n} 毫秒",

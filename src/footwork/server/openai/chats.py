@@ -18,8 +18,8 @@ from footwork.server.openai import schemas, wire
 
 ONE_OF_SEVERAL = "*"
 """In place of a tool's name: the typed answer names the tool too."""
-_OUTPUT_TOOLS = (re.compile(r"final_result(_\w+)?"), re.compile(r"[A-Z][a-z][A-Za-z0-9]*"))
-"""Frameworks ask for a typed answer as a call: pydantic-ai to a tool of this name, and LangChain of the class's."""
+_OUTPUT_TOOLS = (re.compile(r"final_(result(_\w+)?|answer)"), re.compile(r"[A-Z][a-z][A-Za-z0-9]*"))
+"""Frameworks ask for a typed answer as a call: pydantic-ai and smolagents by these names, LangChain by its class."""
 _CALL_WANTED = "tool_choice: the client wants a call of {}, and no answer in words."
 _JSON_WANTED = "response_format: the client wants the answer as JSON of this schema: {}"
 _FAILURE = re.compile(r"Error: |Error (invoking|executing) tool |An error occurred while |Encountered error: ")
@@ -50,7 +50,8 @@ class Chat:
         return hashlib.sha256(codec.dumps(self).encode()).hexdigest()[:20]
 
 
-def read_chat(request: wire.ChatRequest, model: str, read_only: Collection[str], *, person: bool) -> Chat:
+def read_chat(request: wire.ChatRequest, model: str, read_only: Collection[str], *, person: bool, asks: bool) -> Chat:
+    """`asks` is for a model whose calls with effects may need a person."""
     try:
         instructions, exchanges = instructions_of(request.messages), exchanges_of(request.messages)
     except SetupError as error:
@@ -72,7 +73,7 @@ def read_chat(request: wire.ChatRequest, model: str, read_only: Collection[str],
         notes += [_JSON_WANTED.format(as_json(output))] if output else []
         repeatable = tuple(replace(spec, repeatable=True) for spec in tools)
         return replace(chat, tools=repeatable, output=output, instructions="\n\n".join(filter(None, notes)))
-    return _ending_in_a_call(chat) if must_call else replace(chat, output=output)
+    return _ending_in_a_call(chat, asks) if must_call else replace(chat, output=output)
 
 
 def _offered(request: wire.ChatRequest, read_only: Collection[str]) -> tuple[ToolSpec, ...]:
@@ -84,7 +85,7 @@ def _offered(request: wire.ChatRequest, read_only: Collection[str]) -> tuple[Too
     return (specs[choice.function.name],)
 
 
-def _ending_in_a_call(chat: Chat) -> Chat:
+def _ending_in_a_call(chat: Chat, asks: bool) -> Chat:
     """The model works as usual. If it comes to an answer, that is given the form of a call."""
     matching = ([spec for spec in chat.tools if pattern.fullmatch(spec.name)] for pattern in _OUTPUT_TOOLS)
     endings = next((some for some in matching if some), []) if len(chat.tools) > 1 else list(chat.tools)
@@ -101,9 +102,10 @@ def _ending_in_a_call(chat: Chat) -> Chat:
             "properties": {"name": {"type": "string", "enum": [spec.name]}, "arguments": spec.parameters},
             "required": ["name", "arguments"],
         }
-        for spec in endings or others
+        # Nobody is asked about an answer, so it must not become an effect that somebody would be asked about.
+        for spec in endings or [spec for spec in others if spec.read_only or not asks]
     ]
-    return replace(chat, tools=others, output={"anyOf": forms}, output_tool=ONE_OF_SEVERAL)
+    return replace(chat, tools=others, output={"anyOf": forms}, output_tool=ONE_OF_SEVERAL) if forms else chat
 
 
 def _judged(call: PastCall, *, tidy: bool) -> PastCall:

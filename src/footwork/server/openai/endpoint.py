@@ -35,7 +35,8 @@ class Endpoint:
         seat = agent.seat
         # With the seat in it, a server that has been given another model does not repeat the old one's replies.
         who = repr((seat.model, seat.strategy, seat.settings, agent.setup.instructions))
-        chat = read_chat(body, who, self._read_only, person=person)
+        asks = agent.setup.approve == "effects" or (agent.setup.approve == "auto" and seat.abilities.small)
+        chat = read_chat(body, who, self._read_only, person=person, asks=asks)
         self._runs.check_room(self._runs.clients.total())
         run_id = await self._runs.record(lambda: self._matcher.run_for(chat, seat, is_retry=is_retry))
         return f"chatcmpl-{run_id}-{len(chat.last.rounds) + 1}", self._replies(run_id, chat, body)

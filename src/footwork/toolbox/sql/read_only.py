@@ -25,6 +25,13 @@ _READING_PRAGMAS = {
     *("table_info", "table_xinfo", "table_list", "foreign_key_list", "database_list"),
     *("index_list", "index_info", "index_xinfo", "data_version", "read_uncommitted"),
 }
+_SERVER_FUNCTIONS = """
+    select proname from pg_proc join pg_language on pg_language.oid = prolang
+    where proname = any(%s) and provolatile = 'v' and lanname in ('internal', 'c')
+    and not 'internal'::regtype = any(proargtypes)
+    and proname !~ '^(random.*|gen_random_uuid|clock_timestamp|timeofday|pg_sleep|pg_.*_size)$'
+"""
+"""Of these names, the native functions that reach beyond the data. A read-only transaction lets a superuser call them."""
 
 
 class Reader(NamedTuple):
@@ -121,6 +128,10 @@ def _postgresql(url: sa.URL, seconds: float) -> Iterator[Reader]:
         try:
             # A named cursor takes one query and no other command, and sends only the rows that are asked for.
             with raw.transaction(force_rollback=True), raw.cursor("footwork") as cursor:
+                if 'u&"' in statement.lower():
+                    raise Refused("a name that is spelt with escapes is not allowed")
+                if found := raw.execute(_SERVER_FUNCTIONS, [re.findall(r"\w+", statement.lower())]).fetchone():
+                    raise Refused(f"{found[0]} acts on the server, so a read-only query may not use it")
                 cursor.execute(statement)
                 return Rows([column.name for column in cursor.description or ()], cursor.fetchmany(count))
         except psycopg.errors.QueryCanceled:
@@ -149,6 +160,8 @@ def _mysql(url: sa.URL, seconds: float) -> Iterator[Reader]:
                 # and is only parsed. Some comments are run as code, or lift the time limit.
                 if re.search(r"/\*M?[!+]", statement):
                     raise Refused("a comment that the server would run is not allowed")
+                if "load_file" in statement.lower():
+                    raise Refused("load_file reads the server's files, so a read-only query may not use it")
                 cursor.execute("prepare probe from %s", (f"select exists ({statement}\n) is null",))
                 cursor.execute(f"set sql_select_limit = {count}")
                 try:
