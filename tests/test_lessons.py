@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from datetime import date
+from unittest.mock import ANY
 
 import pytest
 from standins.scribe import Scribe, document, plan
@@ -34,6 +35,7 @@ def refund(customer: str, amount: int):
 
 TOOLS = [find, weather, refund]
 FIND, REFUND = act("find", name="Dana"), act("refund", customer="C-77", amount=40)
+TODAY = {"today": ANY}
 LESSON = {
     "task": "pop 40 back on Dana's card",
     "calls": [
@@ -62,7 +64,7 @@ def test_a_taught_run_is_a_plain_line_that_the_next_run_sees(file):
     agent = agent_with(*SOLVED, lessons=file)
     run = agent.run(LESSON["task"])
     assert agent.teach(run) == agent.teach(run.id)
-    assert [json.loads(line) for line in file.read_text().splitlines()] == [LESSON]
+    assert [json.loads(line) for line in file.read_text().splitlines()] == [LESSON | TODAY]
     assert LESSON["task"] not in run.requests[0].messages[0].text
     assert LESSON["task"] in agent.run("Give Dana 40.").requests[0].messages[0].text
 
@@ -375,7 +377,7 @@ def test_the_command_shows_what_it_saves_and_the_settings_use_it(footwork, tmp_p
 def test_a_chat_teaches_its_last_turn(footwork, tmp_path, file):
     said = footwork("chat", "-m", script(tmp_path, final("Hello.")), stdin="/teach\nHi\n/teach\n/new\nHey\n")
     assert said.returncode == 0 and "no turn to teach" in said.stderr and "lessons   1 from" in said.stderr
-    assert json.loads(file.read_text()) == plain("Hi", "Hello.")
+    assert json.loads(file.read_text()) == plain("Hi", "Hello.") | TODAY
 
 
 def test_an_evaluation_keeps_its_passes_and_never_judges_a_task_with_its_own(footwork, tmp_path, file):
@@ -384,6 +386,6 @@ def test_an_evaluation_keeps_its_passes_and_never_judges_a_task_with_its_own(foo
     command = ["eval", "tasks.jsonl", "-m", script(tmp_path, final()), "--json", "--teach", file, "--lessons", file]
     assert len(json.loads(footwork(*command).stdout)["results"]) == 1
     without, taught = json.loads(footwork(*command).stdout)["results"]
-    assert json.loads(file.read_text()) == plain("Say it!", "done")
+    assert json.loads(file.read_text()) == plain("Say it!", "done") | TODAY
     runs = [task["run"] for column in (without, taught) for task in column["tasks"]]
     assert ["lessons   1" in footwork("show", run).stdout for run in runs] == [False, False, False, True]

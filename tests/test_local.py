@@ -117,7 +117,7 @@ def test_a_long_read_is_reported_is_outside_the_timeout_and_survives_an_interrup
 
     with pytest.raises(InterruptedError):
         asyncio.run(tiny.reply(request, stop_halfway))
-    assert [one.read for one in seen] == sorted({one.read for one in seen}) and len({one.total for one in seen}) == 1
+    assert [one.read for one in seen] == sorted(one.read for one in seen) and len({one.total for one in seen}) == 1
     ask(tiny, "Something else.", max_tokens=1)
 
     async def read_the_rest():

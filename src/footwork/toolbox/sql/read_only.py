@@ -31,7 +31,7 @@ _SERVER_FUNCTIONS = """
     and not 'internal'::regtype = any(proargtypes)
     and proname !~ '^(random.*|gen_random_uuid|clock_timestamp|timeofday|pg_sleep|pg_.*_size)$'
 """
-"""Of these names, the native functions that reach beyond the data. A read-only transaction lets a superuser call them."""
+"""Of these names, the native functions that reach beyond the data. A read-only transaction would allow them."""
 
 
 class Reader(NamedTuple):
