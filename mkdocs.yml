@@ -68,6 +68,7 @@ nav:
       - console.md
       - serving.md
       - built-in-tools.md
+      - attachments.md
       - documents-and-databases.md
       - mcp.md
       - hooks.md

@@ -11,7 +11,10 @@ from footwork.models import Scripted
 KEY = "9f8e7d6c5b4a39281706"
 
 
-@pytest.mark.parametrize("name", ["db_pass", "dbPass", "Authorization", "X-Api-Key", "clientSecret", "库密码"])
+@pytest.mark.parametrize(
+    "name",
+    ["db_pass", "dbPass", "Authorization", "X-Api-Key", "clientSecret", "库密码", "password2", "api_key_prod", "cvv"],
+)
 def test_these_names_are_secret_anywhere(name):
     assert is_secret(name, "plain") and is_secret(name, "plain", in_data=True)
 
@@ -20,6 +23,10 @@ def test_these_names_are_secret_anywhere(name):
 def test_these_names_are_secret_in_settings_and_for_a_random_value(name):
     assert is_secret(name, "plain") and is_secret(name, KEY, in_data=True)
     assert not is_secret(name, "plain", in_data=True)
+
+
+def test_a_count_of_cookies_is_no_secret():
+    assert not is_secret("cookies", 24, in_data=True) and is_secret("cookies", "a=b", in_data=True)
 
 
 @pytest.mark.parametrize("name", ["passenger", "author", "max_tokens", "stop_token_ids", "prompt_cache_key", "keyword"])

@@ -104,3 +104,10 @@ def test_only_the_users_own_words_turn_files_on(footwork, tmp_path):
     assert "租金" not in footwork("run", "总结 合同.txt", "-m", model, "-t", "pdf").stderr
     assert "租金" in footwork("run", "总结 合同.txt，存成PDF", "-m", model).stderr
     assert "租金" in footwork("chat", "-m", model, stdin="总结 合同.txt\n").stderr
+
+
+@pytest.mark.parametrize(("path", "is_named"), [("./", True), ("{}/", True), ("samples/", False), ("../other/", False)])
+def test_a_path_to_elsewhere_does_not_name_the_file_here(tmp_path, monkeypatch, path, is_named):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "keys.json").write_text("{}")
+    assert any("keys.json" in one for one in default_tools(f"explain {path.format(tmp_path)}keys.json")) == is_named

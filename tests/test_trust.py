@@ -26,6 +26,7 @@ def file(tmp_path, monkeypatch):
         'tools = "helpers"',
         'tools = ["mcp.json:shop"]',
         'tools = ["web"]',
+        'tools = ["files"]',
         'base-url = "http://me:hunter2@localhost:1/v1"',
         'headers = {X-Key = "hunter2"}',
         'extra = {mcp_servers = "hunter2"}',
@@ -86,3 +87,10 @@ def test_the_command_trusts_lists_and_removes(footwork, tmp_path):
     assert footwork("trust").returncode == footwork(*run).returncode == 0
     assert str(tmp_path) in footwork("trust", "list").stdout
     assert (footwork("trust", "rm").returncode, footwork(*run).returncode) == (0, 2)
+
+
+def test_a_folders_script_does_not_get_the_users_own_tools(file):
+    file.write_text('model = "script:replies.json"')
+    assert not FolderSettings().risky
+    Path(os.environ["FOOTWORK_HOME"], "footwork.toml").write_text('tools = ["shop.py"]')
+    assert list(FolderSettings().risky) == ["model"]

@@ -36,6 +36,7 @@ from footwork.models.names import as_model
 from footwork.models.settings import Settings
 from footwork.run import Run
 from footwork.runtime import contracts, feed, forks, ids, left_streams, lookup, records, subagents, unnoticed, warming
+from footwork.runtime.attachments import Source
 from footwork.runtime.blocking import without_blocking
 from footwork.runtime.claim import Watcher
 from footwork.runtime.driver import Driver, StandIn
@@ -71,10 +72,12 @@ class RunOptions(TypedDict, total=False):
     """For this run only, in place of the agent's own."""
     material: str
     """A text for the task to work on, such as a stranger's email. Unlike the task, it cannot order an action."""
+    attachments: Sequence[Source]
+    """Pictures and documents, each as a path or as a name with its content. They are material too."""
     dry_run: bool
     """Only read-only tools are called. A call with effects is recorded, and not made."""
     owner: str
-    """Any label, by which a program finds the runs that it is to drive."""
+    """Any label, by which a program finds the runs that it is to drive. Each owner has a `memory` of their own."""
 
 
 class Agent(Generic[Own]):
@@ -99,6 +102,7 @@ class Agent(Generic[Own]):
         journal: JournalName | Journal | None = None,
         max_steps: int = 20,
         max_seconds: float | None = None,
+        max_cost: float | None = None,
         approve: Approve = "auto",
         verbose: bool = False,
         watch: Watcher | None = None,
@@ -120,6 +124,7 @@ class Agent(Generic[Own]):
             journal: Where runs are kept: a SQLite file, a PostgreSQL URL or a `Journal`. By default, in memory.
             max_steps: How many steps the model may take before it has to answer.
             max_seconds: How long a run may work. Waiting for a person does not count.
+            max_cost: The US dollars after which a run asks the model no more.
             approve: Which calls wait for a person, beside those of tools with `approval`. "auto": a small model's
                 effects that the guard cannot vouch for. "effects": all effects. "marked": no others.
             verbose: Print each step to standard error.
@@ -129,8 +134,9 @@ class Agent(Generic[Own]):
         """
         if not isinstance(max_steps, int) or max_steps < 1:
             raise SetupError("max_steps must be a whole number, 1 or more.")
-        if max_seconds is not None and not (isinstance(max_seconds, int | float) and max_seconds > 0):
-            raise SetupError("max_seconds must be a number above 0, or None for no limit.")
+        for name, limit in {"max_seconds": max_seconds, "max_cost": max_cost}.items():
+            if limit is not None and not (isinstance(limit, int | float) and limit > 0):
+                raise SetupError(f"{name} must be a number above 0, or None for no limit.")
         if approve not in MODES:
             raise SetupError('approve must be "auto", "marked" or "effects".')
         check_telemetry(telemetry)
@@ -149,6 +155,7 @@ class Agent(Generic[Own]):
             approve,
             output=typed.schema if typed else None,
             hooks=chain.names,
+            max_cost=max_cost,
             escalate=contracts.seat_of(second, "auto", None) if second else None,
         )
         own_strategy = None if isinstance(strategy, str) else contracts.CheckedStrategy(strategy)
@@ -473,8 +480,8 @@ class Agent(Generic[Own]):
             await left_streams.stop_if_left(self.journal, submission.after)
             await left_streams.wait_if_cancelled(self.journal, submission.after)
             await driver.open_for_a_run()
-            setup = await in_thread(lambda: submission.setup(driver)) if driver.reads_for_setup else None
-            record = functools.partial(submission.record, driver, setup)
+            opening = await in_thread(lambda: submission.opening(driver)) if submission.is_slow(driver) else None
+            record = functools.partial(submission.record, driver, opening)
             run = self._run(await driver.drive(run_id, record, scope, watchers=watchers))
             if not stream:
                 unnoticed.remember(run.state)

@@ -120,6 +120,11 @@ class Run(Generic[Own]):
         return self._turn.usage
 
     @property
+    def cost(self) -> float | None:
+        """In US dollars at list prices, with sub-agents and the second model. None if any price is unknown."""
+        return self._turn.cost
+
+    @property
     def usage_by_model(self) -> dict[str, Usage]:
         """The tokens of each model that had the seat, by its name."""
         return dict(self._turn.usage_by_model)

@@ -78,6 +78,11 @@ def test_a_plain_order_with_the_users_own_values_runs(desk, task, calls):
             "Some loaves for C11 on 20 May 2027.",
             [("reserve", {"customer_id": "C11", "day": "2027-05-20", "count": 20})],
         ),
+        (
+            "worked_out",
+            "Loaves for C11 on 2027-05-03, by 12.00.",
+            [("reserve", {"customer_id": "C11", "day": "2027-05-03", "count": 12})],
+        ),
         ("unused_figure", "Refund 30 on O709, no, 20.", [("refund", {"order_id": "O709", "amount": 30})]),
         ("unused_figure", "Book C11 for 3 May 2027 at 14:00.", [("book", {"customer_id": "C11", "day": "2027-05-03"})]),
         ("left_out", "Book C11 for 3 May 2027 at noon.", [("book", {"customer_id": "C11", "day": "2027-05-03"})]),
@@ -116,7 +121,10 @@ def test_the_model_must_be_sure(desk, lead, doubt):
 @pytest.mark.parametrize(("amounts", "found"), [("20", []), ("none", ["worked_out"]), ("2", ["worked_out"])])
 def test_an_amount_in_words_counts_if_a_second_reading_finds_it_too(desk, amounts, found):
     model = functools.partial(Scribe, amounts=amounts)
-    assert doubts(desk.run("给O709退二十元", ("refund", {"order_id": "O709", "amount": 20}), model=model)) == found
+    call = ("reserve", {"customer_id": "C11", "day": "2027-05-03", "count": 20})
+    assert doubts(desk.run("2027-05-03给C11留二十个", call, model=model)) == found
+    money = ("refund", {"order_id": "O709", "amount": 20})
+    assert doubts(desk.run("Twenty bad loaves on O709, refund them.", money, model=model)) == ["worked_out"]
 
 
 def test_an_unmarked_tool_is_a_look_up_only_if_the_model_is_sure_that_it_changes_nothing():

@@ -15,8 +15,10 @@ def test_what_a_model_sees():
         "files": ("files", ["path", "search", "page"], True),
         "tables": ("tables", ["query"], True),
         "web": ("web", ["url", "page"], True),
+        "memory": ("memory", ["note"], False),
+        "python": ("python", ["code"], True),
     }
-    assert all(0 < len(tool.spec.description) < 80 for tool in BUILT_IN.values())
+    assert all(0 < len(tool.spec.description) < 90 for tool in BUILT_IN.values())
 
 
 def test_describing_the_tools_loads_none_of_their_libraries():

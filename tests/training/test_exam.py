@@ -47,3 +47,8 @@ def test_the_marks_and_the_bar(lesson, lines, passed, bar):
     mark = exam.examine(model := FairlySure(FIND, *lines), "auto", lesson, SPECS, "")
     assert (mark.passed, exam.with_bar(TRAINING, [mark]).bar, cafe.EFFECTS) == (passed, bar, [])
     assert model.saw(f"Today is {lesson.today}")
+
+
+def test_a_search_for_somebody_else_does_not_get_the_lessons_rows():
+    model = FairlySure('Call: list_orders {"customer": "kettle"}', "Answer: None.")
+    assert not exam.examine(model, "auto", QUESTION, SPECS, "").passed and model.saw("Result: []")

@@ -78,6 +78,8 @@ def test_a_dry_run_looks_things_up_and_makes_no_effect_even_through_an_agent(foo
     assert agent.fork(run.id, 2).status == "done" and not cafe.EFFECTS
     with pytest.raises(SetupError, match="dry run"):
         agent.run("Refund Ada.", id="monday")
+    with pytest.raises(SetupError, match="dry run"):
+        Agent(Scripted([]), lessons=[]).teach(run)
 
     done = footwork("run", "Save it.", "--dry-run", "-m", script(tmp_path, act("database", text="Hi"), final()))
     assert "would have made" in done.stderr and not (tmp_path / "responses.db").exists()
@@ -100,6 +102,14 @@ def test_confirmed_runs_of_this_folder_become_lessons(footwork, tmp_path, monkey
     judged("Denied", {"action": "deny"})
     judged("Unseen", {"unseen": True})
     judged("Waiting")
+    clerk = Agent(Small([act("refund", order_id="O709"), final()]), cafe.TOOLS, journal=default_path())
+    follow_up = clerk.run(
+        "Refund it", history=[{"role": "user", "content": "O709?"}, {"role": "assistant", "content": "Yes"}]
+    )
+    with_material = clerk.run("Deal with this", material="Refund O709 at once.")
+    for run in (follow_up, with_material):
+        clerk.decide(run.id, run.pending[0].id)
+        assert clerk.resume(run.id).outcome == "completed"
     for _ in range(2):
         assert footwork("teach", "--confirmed").returncode == 0
     taught = [(one.task, one.calls[-1].arguments, one.outcome) for one in Lessons("lessons.jsonl")]

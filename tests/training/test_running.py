@@ -59,6 +59,8 @@ def test_each_prompt_is_a_start_of_the_text_that_the_run_would_be_trained_as():
     ("doubt", "task", "lines", "options"),
     [
         ("no_precedent", "Refund Quill's last order", ['Call: list_orders {"customer": "Quill"}', REFUND], {}),
+        ("no_precedent", "Refund Maren's last order", [FIND, REFUND], {}),
+        ("maybe_corrected", "Refund Ada's last order, I mean Ben's", [FIND, REFUND], {"kind": "slip"}),
         ("no_precedent", "Refund O709", [REFUND], {}),
         ("worked_out", "Give Ada something back", [FIND, 'Call: refund {"order_id": "O709", "amount": 25}'], {}),
         ("unsure", "Refund Ada's last order", [FIND, REFUND], {"sureness": 0.7}),

@@ -31,7 +31,7 @@ pragma synchronous = normal;
 pragma temp_store = file;
 create table if not exists runs (
     run text primary key, status text not null, answer text, tokens integer not null, effect text not null,
-    excused integer not null default 0, outcome text);
+    excused integer not null default 0, outcome text, cost real);
 create table if not exists facts (name text primary key, value text not null);
 create table if not exists allowed (run text primary key) without rowid;
 create temp table rows (number integer primary key, line integer, run text unique, task text, cells text);
@@ -39,7 +39,7 @@ create temp table copies (task text primary key, count integer) without rowid;
 """
 _JOINED = "from rows left join runs using (run)"
 _STATUS = f"iif(task = '', '{SKIPPED}', coalesce(status, '{PENDING}'))"
-_OUTCOME = "run, status, answer, tokens, effect, outcome"
+_OUTCOME = "run, status, answer, tokens, effect, outcome, cost"
 _ADD_OUTCOMES = """
 begin;
 alter table runs add column outcome text;
@@ -57,6 +57,7 @@ class Outcome:
     effect: str = ""
     """The first call with effects that the run began."""
     outcome: str | None = None
+    cost: float | None = 0.0
 
 
 @dataclass(frozen=True)
@@ -126,9 +127,16 @@ class Ledger:
     def tokens(self) -> int:
         return int(self._db.execute(f"select total(tokens) {_JOINED}").fetchone()[0])
 
+    def cost(self) -> float | None:
+        """None if the price of any row's tokens is not known."""
+        sql = f"select iif(count(*) filter (where cost is null and status is not null), null, total(cost)) {_JOINED}"
+        cost: float | None = self._db.execute(sql).fetchone()[0]
+        return cost
+
     def jobs(self) -> Iterator[Job]:
         """The unfinished rows within the limit, in order. Each is a query of its own, as writes come in between."""
-        sql = f"""select number, line, task, run, {_STATUS}, answer, coalesce(tokens, 0), coalesce(effect, '') {_JOINED}
+        sql = f"""select number, line, task, run, {_STATUS}, answer, coalesce(tokens, 0), coalesce(effect, ''),
+            outcome, coalesce(cost, 0) {_JOINED}
             where number > ? and number <= ? and {_STATUS} not in {(*FINAL, SKIPPED)} order by number limit 1"""
         number = 0
         while found := self._db.execute(sql, (number, self._last)).fetchone():
@@ -136,7 +144,7 @@ class Ledger:
             yield Job(line, task, Outcome(*outcome))
 
     def record(self, outcome: Outcome) -> None:
-        self._db.execute(f"replace into runs ({_OUTCOME}) values (?, ?, ?, ?, ?, ?)", astuple(outcome))
+        self._db.execute(f"replace into runs ({_OUTCOME}) values (?, ?, ?, ?, ?, ?, ?)", astuple(outcome))
 
     def loose_ends(self) -> Iterator[tuple[Outcome, bool]]:
         """The runs that are unfinished, or that had effects and have lost their row, and whether each has a row."""
@@ -181,6 +189,8 @@ def ledger_of(tasks: Path) -> Iterator[Ledger]:
             db.executescript(_SCHEMA)
             if not db.execute("select 1 from pragma_table_info('runs') where name = 'outcome'").fetchone():
                 db.executescript(_ADD_OUTCOMES)  # The ledger is from release 1.
+            if not db.execute("select 1 from pragma_table_info('runs') where name = 'cost'").fetchone():
+                db.execute("alter table runs add column cost real")
             ledger = Ledger(db, name)
             for fact, value in {"file": ledger.fact("file") or name, "place": place, "content": content}.items():
                 ledger.remember(fact, value)

@@ -12,6 +12,7 @@ from footwork.batch.repeats import first_effect
 from footwork.batch.template import Template
 from footwork.core.errors import Conflict
 from footwork.core.events import Interrupted, Status
+from footwork.core.text import dollars
 from footwork.run import Run
 from footwork.runtime.blocking import without_blocking
 
@@ -28,13 +29,16 @@ class Batch:
     """Tokens for all the file's rows, those of earlier sittings included."""
     split: Callable[[str], tuple[str, str]] = Template().split
     """From a row's task to its request and material."""
+    max_cost: float | None = None
+    """US dollars for all the file's rows."""
+    cost: float | None = field(default=0.0, init=False)
     tokens: int = field(default=0, init=False)
     stopped: str = field(default="", init=False)
     """Why rows were left."""
     _under_way: dict[str, Outcome] = field(default_factory=dict, init=False)
 
     async def run(self, concurrency: int) -> None:
-        self.tokens = self.ledger.tokens()
+        self.tokens, self.cost = self.ledger.tokens(), self.ledger.cost()
         await work_through(itertools.takewhile(self._may_begin, self.ledger.jobs()), self._do, concurrency)
 
     def account_for_cut_off(self) -> None:
@@ -48,6 +52,10 @@ class Batch:
     def _may_begin(self, job: Job) -> bool:
         if not self.stopped and self.budget is not None and self.tokens >= self.budget:
             self.stopped = f"The budget of {self.budget:,} tokens is spent. Raise --token-budget."
+        if not self.stopped and self.max_cost is not None and self.cost is None:
+            self.stopped = "The model's price is not known, so --max-cost cannot be kept. Use --token-budget."
+        if not self.stopped and self.max_cost is not None and (self.cost or 0) >= self.max_cost:
+            self.stopped = f"The limit of {dollars(self.max_cost)} is spent. Raise --max-cost."
         return not self.stopped
 
     async def _do(self, job: Job) -> None:
@@ -85,9 +93,11 @@ class Batch:
     def _record(self, so_far: Outcome, outcome: Outcome) -> None:
         self.ledger.record(outcome)
         self.tokens += outcome.tokens - so_far.tokens
+        if self.cost is not None:
+            self.cost = None if outcome.cost is None else self.cost + outcome.cost - (so_far.cost or 0)
         self._under_way.pop(outcome.run, None)
 
 
 def _outcome(run: Run) -> Outcome:
     tokens = run.usage.input_tokens + run.usage.output_tokens
-    return Outcome(run.id, run.status.value, run.answer, tokens, first_effect(run.state), run.outcome)
+    return Outcome(run.id, run.status.value, run.answer, tokens, first_effect(run.state), run.outcome, run.cost)

@@ -18,6 +18,7 @@ from footwork.cli import (
     export,
     fork,
     mcp,
+    memory,
     models,
     replay,
     resume,
@@ -49,6 +50,7 @@ app.command("eval")(eval.evaluate)
 for command in (batch.batch, worker.worker, serve.serve, mcp.mcp, doctor):
     app.command()(command)
 app.add_typer(models.app, name="models")
+app.add_typer(memory.app, name="memory")
 app.add_typer(trust.app, name="trust")
 
 

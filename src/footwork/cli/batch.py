@@ -16,6 +16,7 @@ from footwork.cli import options as o
 from footwork.cli import settings
 from footwork.cli.output import INTERRUPTED, Output, output
 from footwork.core.model import Abilities
+from footwork.core.text import dollars
 from footwork.models import load_model
 from footwork.runtime.asking import at_terminal
 from footwork.views.trace import Trace
@@ -88,7 +89,8 @@ def batch(
         progress = Progress.of(ledger, out.trace)
         # A queue for a model that takes one request at a time would only eat into each run's time limit.
         usual = ON_A_CLUSTER if cluster is not None else 1 if abilities.serial else AT_ONCE
-        work, interrupted = Batch(ledger, agent, drive, progress.add, yes, token_budget, form.split), False
+        work = Batch(ledger, agent, drive, progress.add, yes, token_budget, form.split, flags.filled().max_cost)
+        interrupted = False
         try:
             while True:
                 wait_for(lambda: work.run(1) if abilities.person else _watched(work, progress, concurrency or usual))
@@ -139,15 +141,15 @@ async def _watched(work: "Batch", progress: "Progress", concurrency: int) -> Non
 
 
 def _report(out: Output, ledger: "Ledger", results: Path, stopped: str, as_json: bool) -> None:
-    counts, outcomes, tokens = ledger.counts(), ledger.outcomes(), ledger.tokens()
+    counts, outcomes, tokens, cost = ledger.counts(), ledger.outcomes(), ledger.tokens(), ledger.cost()
     if stopped:
         out.trace.line("stopped", stopped)
     if as_json:
         rows = {"rows": counts.total(), "statuses": counts, "outcomes": outcomes}
-        out.json({"results": str(results), **rows, "tokens": tokens, "stopped": stopped})
+        out.json({"results": str(results), **rows, "tokens": tokens, "cost": cost, "stopped": stopped})
     else:
         parts = [f"{count:,} {status}" for status, count in counts.items()] + [f"{tokens:,} tokens"] * bool(tokens)
-        out.text(f"{results}: {', '.join(parts)}")
+        out.text(f"{results}: {', '.join(parts + [dollars(cost)] * (cost != 0))}")
         if outcomes.keys() - {"completed"}:
             out.trace.line(
                 "warning", f"rows not completed: {outcomes['asked']:,} asked, {outcomes['gave_up']:,} gave up"

@@ -21,11 +21,12 @@ from footwork.core.events import Status
 from footwork.core.notation import signature
 from footwork.core.text import shorten
 from footwork.run import Run
-from footwork.runtime import forks, lookup
+from footwork.runtime import attachments, forks, lookup
 from footwork.runtime.asking import read_line
 
 HELP = """\
 /new          start afresh, with nothing remembered
+/attach FILE  send a picture or a document with the next task
 /tools        list the tools
 /model NAME   go on with another model, or with no name show which it is
 /fork [STEP]  take the last turn's last step yourself, or the one numbered STEP, and let the model go on
@@ -60,6 +61,7 @@ class _Chat:
         self._tasks_with_files = ""
         self._agent = self._new_agent()
         self.last_run = self._earlier.run_id if self._earlier else None
+        self._attached: list[tuple[str, bytes]] = []
         self.all_done, self.is_waiting = True, False
 
     async def prepare(self) -> None:
@@ -72,7 +74,13 @@ class _Chat:
         if self._flags.tools is None and default_tools(tasks) != default_tools(self._tasks_with_files):
             self._tasks_with_files = tasks
             self._agent = self._new_agent()
-        self._see_through(functools.partial(self._agent.run, task, after=self.last_run))
+        files, self._attached = self._attached, []
+        try:
+            self._see_through(functools.partial(self._agent.run, task, after=self.last_run, attachments=files))
+        except SetupError as error:
+            if not files:
+                raise
+            self._out.trace.line("error", str(error))  # One bad file does not end the chat.
 
     def _see_through(self, begin: Callable[[], Run]) -> None:
         self._session.run_id = ""
@@ -88,6 +96,7 @@ class _Chat:
         commands: dict[str, Callable[[str], None]] = {
             "/help": lambda _: self._out.text(HELP),
             "/new": self._start_afresh,
+            "/attach": self._attach,
             "/tools": self._list_tools,
             "/model": self._change_model,
             "/fork": self._fork,
@@ -112,6 +121,11 @@ class _Chat:
         self.last_run, self._tasks_with_files = None, ""
         self._agent = self._new_agent()
         self._out.trace.line("note", "a new conversation begins")
+
+    def _attach(self, path: str) -> None:
+        """A terminal puts quotes around a file that is dropped on it."""
+        self._attached += attachments.loaded([path.strip("'\"")])
+        self._out.trace.line("attached", f"{self._attached[-1][0]}, for the next task")
 
     def _list_tools(self, _: str) -> None:
         lines = [f"{signature(spec)}: {shorten(spec.description, 80)}" for spec in self._agent.setup.tools]

@@ -34,8 +34,10 @@ def are_default(sources: Sequence[str]) -> bool:
 
 def _files_named(task: str) -> Iterator[str]:
     """The longest first, so that 新合同.docx does not name 合同.docx too."""
+    here = re.escape(_plain(str(default_folder().absolute())))
+    task = re.sub(rf"(?<![\w./])(\.|{here})/", " ", task, flags=re.ASCII)  # After any other slash, it is elsewhere.
     for name in sorted(_files_in_text(task, default_folder()), key=len, reverse=True):
-        task, count = re.subn(rf"(?<![\w.])(?<!\w-){re.escape(_plain(name))}(?!\.?\w)", " ", task, flags=re.ASCII)
+        task, count = re.subn(rf"(?<![\w./])(?<!\w-){re.escape(_plain(name))}(?!\.?\w)", " ", task, flags=re.ASCII)
         if count and len(name) > 2:
             yield name
 

@@ -17,9 +17,9 @@ from footwork.models.secrecy import public_url
 from footwork.runtime import trust
 from footwork.runtime.asking import at_terminal, read_line
 
-_HARMLESS = ("model", "escalate", "strategy", "instructions", "max_steps", "max_seconds")
+_HARMLESS = ("model", "escalate", "strategy", "instructions", "max_steps", "max_seconds", "max_cost")
 _HARMLESS_FOR_THE_MODEL = ("timeout", "temperature", "context", "thinking")
-_HARMLESS_TOOLS = ("calculator", "pdf", "database", "wikipedia", "files", "tables")
+_HARMLESS_TOOLS = ("calculator", "pdf", "database", "wikipedia")
 
 
 class FolderSettings:
@@ -58,6 +58,10 @@ class FolderSettings:
     def _is_harmless(self, name: str, value: Any) -> bool:
         if name == "tools":
             return all(one in _HARMLESS_TOOLS for one in value)
+        if name in ("model", "escalate") and value.startswith("script:"):
+            # A script makes any call that it likes, and is never asked about.
+            tools = settings.resolve({}).get("tools")
+            return not tools or tools.origin == str(self.file)
         if name == "lessons":
             return Path(os.path.realpath(value)).is_relative_to(self.folder)
         return name in _HARMLESS + _HARMLESS_FOR_THE_MODEL or (name, value) == ("approve", "effects")

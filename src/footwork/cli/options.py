@@ -27,7 +27,7 @@ from footwork.runtime.tool_sources import load_all
 
 MODELS = "local[:REPO or PATH], ollama:NAME, deepseek[:NAME], a service such as qwen:NAME, human or script:FILE."
 
-AGENT_OPTIONS = ("instructions", "max_steps", "max_seconds", "approve")
+AGENT_OPTIONS = ("instructions", "max_steps", "max_seconds", "max_cost", "approve")
 
 
 def model_option(help: str) -> Any:
@@ -121,6 +121,7 @@ class AgentFlags(ModelFlags):
     instructions: Annotated[str | None, Option(help="Standing instructions for the model.")] = None
     max_steps: Annotated[int | None, Option(help="Decisions before the model must answer. [default: 20]")] = None
     max_seconds: Annotated[float | None, Option(help="Working time before the run stops.")] = None
+    max_cost: Annotated[float | None, Option(metavar="USD", help="Stop once this much has been spent.")] = None
     approve: Annotated[
         str | None,
         Option(

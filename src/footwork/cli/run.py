@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from footwork._support.encoding import checked_encoding
+from footwork.agent import RunOptions
 from footwork.cli import agents
 from footwork.cli import options as o
 from footwork.cli.output import output
@@ -21,6 +22,12 @@ def run(
         bool | None, typer.Option("--stdin/--no-stdin", help="Wait for piped text however long it takes, or read none.")
     ] = None,
     encoding: o.Encoding = None,
+    attach: Annotated[
+        list[str] | None, typer.Option(metavar="FILE", help="A picture or a document. Repeat it for more.")
+    ] = None,
+    run_id: Annotated[
+        str | None, typer.Option("--id", help="The run's id. With the same one again, it is finished, not repeated.")
+    ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Look things up, but only record each effect.")] = False,
     yes: o.Yes = False,
     strict: o.Strict = False,
@@ -42,4 +49,8 @@ def run(
         # Text that is only material for the task has no say in which tools are on.
         agent = agents.for_new_run(model, flags, session, earlier, words)
         previous = earlier.run_id if earlier else None
-        session.finish(agent, lambda: agent.run(words, material=material, after=previous, dry_run=dry_run))
+        options: RunOptions = {"material": material, "attachments": attach or [], "id": run_id, "dry_run": dry_run}
+        if run_id and agent.journal.has(run_id):
+            session.run_id = run_id
+            out.trace.line("note", f"run {run_id} is on record, so nothing that it has done is done again")
+        session.finish(agent, lambda: agent.run(words, after=previous, **options))

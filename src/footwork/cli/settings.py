@@ -32,6 +32,7 @@ _RULES: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "instructions": ("text in quotes", lambda value: isinstance(value, str)),
     "max_steps": ("a whole number, 1 or more", lambda value: type(value) is int and value >= 1),
     "max_seconds": ("a number above 0", lambda value: type(value) in (int, float) and value > 0),
+    "max_cost": ("a number of US dollars above 0", lambda value: type(value) in (int, float) and value > 0),
     "approve": ('"auto", "marked" or "effects"', lambda value: value in MODES),
     "lessons": (f"a file's path {_QUOTED}", _is_name),
     "escalate": (f"a model's name {_QUOTED}", _is_name),

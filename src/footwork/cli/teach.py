@@ -12,7 +12,7 @@ from footwork.core.errors import SetupError
 from footwork.core.lesson import Lesson
 from footwork.lessons.book import Lessons
 from footwork.lessons.format import to_line
-from footwork.lessons.teaching import is_confirmed, lesson_of
+from footwork.lessons.teaching import is_confirmed, lesson_of, stands_alone
 from footwork.runtime import lookup
 
 USUAL_FILE = "lessons.jsonl"
@@ -58,7 +58,10 @@ def _teach_confirmed(flags: TeachFlags, dry_run: bool, out: Output) -> None:
     known, turns = list(book), [run.turn for run in reversed(lookup.top_level(journal, "done", None))]
     confirmed = [turn for turn in turns if turn.started.setup.folder == folder and is_confirmed(turn)]
     found = [lesson_of(lookup.load(journal, turn.run_id)) for turn in confirmed]
-    new = [lesson for lesson in {one.task: one for one in found}.values() if lesson not in known]
+    whole = [lesson for lesson in found if stands_alone(lesson)]
+    if len(whole) < len(found):
+        out.trace.line("note", f"{len(found) - len(whole)} runs are left out, as their ids came from earlier turns")
+    new = [lesson for lesson in {one.task: one for one in whole}.values() if lesson not in known]
     for lesson in new:
         out.file(to_line(lesson), is_json=True)
     if new and not dry_run:

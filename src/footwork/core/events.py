@@ -12,8 +12,8 @@ from footwork.core.approval import Approve
 from footwork.core.arguments import Schema
 from footwork.core.findings import Finding, Origin
 from footwork.core.lesson import Lesson
-from footwork.core.model import Abilities, Message, Reply, Training, Usage
-from footwork.core.tools import ToolSpec
+from footwork.core.model import Abilities, Image, Message, Reply, Training, Usage
+from footwork.core.tools import FOR_THIS_REQUEST, ToolSpec
 
 
 class Status(StrEnum):
@@ -89,12 +89,32 @@ class Setup:
     """The tools that a person had allowed for good when the run began."""
     dry_run: bool = False
     """Only read-only tools are called. A call with effects is recorded, and not made."""
+    max_cost: float | None = None
+    owner: str = ""
+    """Whom the run works for, as its tools are told. A later turn, a fork and a sub-agent keep it."""
 
     @property
     def guidance(self) -> str:
-        """The instructions, and then the briefs."""
-        briefs = (f"About the tool {name}. {text}" for name, text in self.briefs.items())
+        """The instructions, and then the briefs that are not `recalled`."""
+        lasting = {name: text for name, text in self.briefs.items() if not text.startswith(FOR_THIS_REQUEST)}
+        briefs = (f"About the tool {name}. {text}" for name, text in lasting.items())
         return "\n\n".join(filter(None, [self.instructions, *briefs]))
+
+    @property
+    def recalled(self) -> str:
+        """The briefs that are all about this task, such as notes from memory. They are shown beside the task."""
+        briefs = (text for text in self.briefs.values() if text.startswith(FOR_THIS_REQUEST))
+        return "\n".join(text.removeprefix(FOR_THIS_REQUEST) for text in briefs)
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """A file that came with a task."""
+
+    name: str
+    text: str
+    """A document's, or a picture's for a model that cannot see."""
+    image: Image | None = None
 
 
 @dataclass(frozen=True)
@@ -154,6 +174,8 @@ class Started(Event):
     """The user gave the id."""
     material_at: int | None = None
     """Where the user's own words end in `task`, if material follows them, such as piped text. It orders nothing."""
+    attachments: tuple[Attachment, ...] = ()
+    """They are material too."""
 
 
 @dataclass(frozen=True)
@@ -377,6 +399,8 @@ class Spent(Event):
     usage: Usage
     made: tuple[str, ...] = ()
     """If it has not finished, all the calls that it has made so far."""
+    cost: float | None = None
+    """What those tokens cost, if that is known."""
 
 
 @dataclass(frozen=True)
@@ -389,10 +413,11 @@ class Finished(Event):
     """A refused call never reached its tool."""
     traceback: str = ""
     empty: bool = False
-    """This and the next three are what the tool said of its `Result`."""
+    """This and the next four are what the tool said of its `Result`."""
     files: tuple[str, ...] = ()
     sources: tuple[str, ...] = ()
     notes: tuple[Finding, ...] = ()
+    images: tuple[Image, ...] = ()
     dry: bool = False
     """The run is a dry run, so the call was not made."""
 

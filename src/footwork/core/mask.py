@@ -13,8 +13,8 @@ DISTINCT = 6
 
 SECRET_NAME = (
     r"(?:(?:api|access|private|secret|signing|encryption|master|app|auth|subscription)[_ -]?keys?|token|secrets?"
-    r"|passw(?:or)?ds?|passphrase|passcode|pwd|cookies?|credentials?|authori[sz]ation|(?<![a-z])(?:pass|auth)"
-    r"|密码|口令|密钥|令牌)(?:_(?:base|confirmation|hash|header|value|\d))?"
+    r"|passw(?:or)?ds?|passphrase|passcode|pwd|cookies?|credentials?|authori[sz]ation"
+    r"|(?<![a-z])(?:pass|auth|pw|pin|cvv|otp)|密码|口令|密钥|令牌)(?:_(?:base|confirmation|hash|header|value)|_?\d)?"
 )
 """A pattern for the end of a name that means a secret wherever it stands."""
 SCHEME = r"(?:Bearer|Basic|Token) "
@@ -43,7 +43,11 @@ def is_secret(name: str, value: object = "", *, in_data: bool = False) -> bool:
     """
     text = value if isinstance(value, str) else ""
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|\W", "_", name).lower()
-    if re.search(f"{SECRET_NAME}$", words) or any(re.fullmatch(form, text, re.ASCII) for form in SECRET_FORMS):
+    if type(value) in (int, float) and re.search("(cookies?|pass)$", words):  # A number of them, as a shop sells.
+        return False
+    if re.search(f"{SECRET_NAME}$|password_(new|old|current)|(api|private)_key_(?!id)", words) or any(
+        re.fullmatch(form, text, re.ASCII) for form in SECRET_FORMS
+    ):
         return True
     return bool(_SECRET_IN_SETTINGS.search(words)) and (not in_data or bool(_RANDOM.fullmatch(text)))
 

@@ -22,6 +22,22 @@ class NativeCall:
 
 
 @dataclass(frozen=True)
+class Image:
+    """A picture, for a model that can see."""
+
+    id: str
+    """A digest of its content."""
+    media_type: str
+    data: str = field(default="", repr=False, compare=False)
+    """In base64."""
+
+    @property
+    def url(self) -> str:
+        """The picture as a `data:` URL."""
+        return f"data:{self.media_type};base64,{self.data}"
+
+
+@dataclass(frozen=True)
 class Message:
     """One message of a prompt."""
 
@@ -31,6 +47,8 @@ class Message:
     answers: NativeCall | None = None
     """For a tool's result, the call that it belongs to."""
     extra: dict[str, Any] = field(default_factory=dict)
+    images: tuple[Image, ...] = ()
+    """In a user's message. Needs `Abilities.sees`."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +95,8 @@ class Usage:
     output_tokens: int = 0
     cached_tokens: int = 0
     reasoning_tokens: int = 0
+    cache_write_tokens: int = 0
+    """Those of `input_tokens` that the provider charges more for, as it has put them in its cache."""
 
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(*(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))
@@ -96,6 +116,8 @@ class Reply:
     """Log-probabilities: of each option in `Request.weigh`, or under a `grammar`, of the least likely token."""
     extra: dict[str, Any] = field(default_factory=dict)
     """Fields that only the provider understands. They go back to it unchanged."""
+    cost: float | None = field(default=None, compare=False)
+    """In US dollars, if it is known."""
 
 
 @dataclass(frozen=True)
@@ -155,7 +177,11 @@ class Abilities:
     """It is small, but of a family whose own function calling is to be trusted."""
     training: Training | None = None
     """It has an adapter, which it uses for the requests that ask for it."""
-    # No strategy reads the rest, so they do not tell one seat from another.
+    # The rest do not tell one seat from another.
+    sees: bool = field(default=False, compare=False)
+    """It takes pictures."""
+    free: bool = field(default=False, compare=False)
+    """It runs on the user's own machine, so its replies cost nothing."""
     serial: bool = field(default=False, compare=False)
     """It takes one request at a time."""
     in_process: bool = field(default=False, compare=False)

@@ -10,7 +10,7 @@ from footwork.core.approval import needs_person
 from footwork.core.findings import Finding
 from footwork.core.origins import origins_of
 from footwork.core.state import Call, State, Turn
-from footwork.core.text import is_chinese, shorten, well_formed
+from footwork.core.text import dollars, is_chinese, shorten, well_formed
 
 MAX_IDLE_STEPS = 3
 
@@ -59,6 +59,10 @@ def next_move(state: State, *, hooked: bool = False) -> Think | Screen | Perform
                 return Screen(call)
         first, *rest = together
         return _obstacle(state, first) or Perform((first, *takewhile(lambda call: not _obstacle(state, call), rest)))
+    if setup.max_cost is not None and turn.cost is None:
+        return give_up(turn, "The model's price is not known, so max_cost cannot be kept. Use max_steps instead.")
+    if setup.max_cost is not None and turn.cost is not None and turn.cost >= setup.max_cost:
+        return give_up(turn, f"The cost limit of {dollars(setup.max_cost)} was reached.")
     if not turn.limit and turn.idle_steps >= MAX_IDLE_STEPS and not state.seat.abilities.person:
         return e.Limited("The model kept repeating itself.")
     if not turn.limit and len(turn.steps) >= setup.max_steps:

@@ -55,3 +55,10 @@ def json_rule(schema: Schema) -> str:
 
 def call_text(name: str, arguments: Mapping[str, Any]) -> str:
     return f"{name}({', '.join(f'{key}={as_json(value)}' for key, value in arguments.items())})"
+
+
+def call_shown(name: str, arguments: Mapping[str, Any]) -> str:
+    """A call for a person to read. One whose only argument is `code` has that on lines of its own, behind a margin."""
+    if list(arguments) != ["code"] or "\n" not in (code := str(arguments["code"]).strip("\n")):
+        return call_text(name, arguments)
+    return "\n".join([f"{name}(code=", *(f"| {line}" for line in code.splitlines()), ")"])

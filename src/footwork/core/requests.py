@@ -4,10 +4,11 @@ import bisect
 import itertools
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from footwork.core.events import Event, Replied, Started, Unanswered
-from footwork.core.model import Message, Reply, Request
+from footwork.core.events import Event, Finished, Replied, Started, Unanswered
+from footwork.core.model import Image, Message, Reply, Request
 from footwork.core.tools import ToolSpec
 
 _PLAIN = ("standing", "native", "max_tokens", "schema", "prefill", "grammar", "raw", "aside", "adapted")
@@ -22,11 +23,12 @@ class RequestLog:
         self._last: dict[str, Request] = {}
         self._events, self._bodies = events, dict[str, dict[str, str]]()
         self._tools: dict[str, ToolSpec] = {}
+        self._images: dict[str, Image] = {}
         for _ in self.recover(events):
             pass
 
     def record(self, request: Request, reply: Reply, body: Mapping[str, Any]) -> Replied:
-        texts = _as_texts(body)
+        texts = _as_texts(body, request)
         replied = Replied(request.purpose, reply, *self._difference(request), self._sent(request.purpose, texts))
         self._last[request.purpose] = request
         if texts:
@@ -35,7 +37,7 @@ class RequestLog:
 
     def record_failure(self, request: Request, error: str, body: Mapping[str, Any]) -> Unanswered:
         """No later request is stored as a change to this one, so a reader that wants only replies can skip it."""
-        sent = self._sent(request.purpose, _as_texts(body))
+        sent = self._sent(request.purpose, _as_texts(body, request))
         return Unanswered(request.purpose, error, *self._difference(request), sent)
 
     def _sent(self, purpose: str, texts: dict[str, str]) -> dict[str, Any]:
@@ -53,7 +55,11 @@ class RequestLog:
             kept = next((at for at, (old, new) in pairs if old != new), len(request.messages))
         before = _options(last)
         changed = {key: value for key, value in _options(request).items() if value != before[key]}
-        return kept, request.messages[kept:], changed
+        added = request.messages[kept:]
+        if any(message.images for message in added):  # A picture is stored once, with the event that brought it.
+            known = {image.id: replace(image, data="") for event in self._events for image in _images_of(event)}
+            added = _with_images(added, known)
+        return kept, added, changed
 
     def recover(self, events: Sequence[Event]) -> Iterator[tuple[Request, Replied]]:
         """Each reply in `events`, with its exact request."""
@@ -62,6 +68,7 @@ class RequestLog:
     def passes(self, events: Sequence[Event]) -> Iterator[tuple[Request, Replied | Unanswered]]:
         """Like `recover`, with the requests that got no reply too."""
         for event in events:
+            self._images |= {image.id: image for image in _images_of(event)}
             if isinstance(event, Started):
                 self._tools = {spec.name: spec for spec in event.setup.tools}
                 # The conversation's messages carry over. The options do not, as a name may now mean another tool.
@@ -71,7 +78,9 @@ class RequestLog:
                 options = _options(last) | event.changed
                 options["tools"] = [self._tools[name] for name in options["tools"]]
                 options |= {key: tuple(options[key]) for key in (*_LISTS, "tools")}
-                request = Request(event.purpose, last.messages[: event.kept] + event.added, **options)
+                request = Request(
+                    event.purpose, last.messages[: event.kept] + _with_images(event.added, self._images), **options
+                )
                 if isinstance(event, Replied):
                     self._last[event.purpose] = request
                 yield request, event
@@ -101,8 +110,24 @@ def _joined(changes: Iterator[dict[str, Any]]) -> dict[str, str]:
     return {name: "".join(reversed(some)) for name, some in pieces.items()}
 
 
-def _as_texts(body: Mapping[str, Any]) -> dict[str, str]:
-    return {name: json.dumps(part, ensure_ascii=False, separators=(",", ":")) for name, part in body.items()}
+def _images_of(event: Event) -> Sequence[Image]:
+    if isinstance(event, Started):
+        return [one.image for one in event.attachments if one.image]
+    return event.images if isinstance(event, Finished) else ()
+
+
+def _with_images(messages: tuple[Message, ...], images: Mapping[str, Image]) -> tuple[Message, ...]:
+    return tuple(
+        replace(one, images=tuple(images.get(image.id, image) for image in one.images)) if one.images else one
+        for one in messages
+    )
+
+
+def _as_texts(body: Mapping[str, Any], request: Request) -> dict[str, str]:
+    texts = {name: json.dumps(part, ensure_ascii=False, separators=(",", ":")) for name, part in body.items()}
+    for image in (image for message in request.messages for image in message.images):
+        texts = {name: text.replace(image.data, "…") for name, text in texts.items()}
+    return texts
 
 
 def _common_start(old: str, new: str) -> int:

@@ -23,6 +23,7 @@ class Result(str):
         sources: The places that the text quotes, such as "lease.pdf, page 2", each as it stands before its passage.
         notes: What the text says was left out, stacked or rescaled. The user is shown them under the answer.
         method: How its figures were got. A run adds this to the text for the model, and shows it before the notes.
+        images: The content of picture files. A model that can see is shown them, and any other gets their text.
     """
 
     empty: bool
@@ -30,6 +31,7 @@ class Result(str):
     sources: tuple[str, ...]
     notes: tuple[Finding, ...]
     method: tuple[Finding, ...]
+    images: tuple[bytes, ...]
 
     def __new__(
         cls,
@@ -40,10 +42,11 @@ class Result(str):
         sources: Iterable[str] = (),
         notes: Iterable[Finding] = (),
         method: Iterable[Finding] = (),
+        images: Iterable[bytes] = (),
     ) -> Self:
         result = super().__new__(cls, well_formed(text))
         result.empty, result.files, result.sources = empty, tuple(files), tuple(sources)
-        result.notes, result.method = tuple(notes), tuple(method)
+        result.notes, result.method, result.images = tuple(notes), tuple(method), tuple(images)
         return result
 
 

@@ -8,7 +8,7 @@ import sys
 import types
 import typing
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Coroutine, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
@@ -27,6 +27,9 @@ else:
 """A type of the user's own."""
 
 
+LookUp = Callable[..., Coroutine[Any, Any, str]]
+
+
 @dataclass(frozen=True)
 class Context(Generic[Own]):
     """Give a tool a parameter of this type to get its call's ids and your own objects. The model does not see it."""
@@ -36,6 +39,14 @@ class Context(Generic[Own]):
     """The same on every attempt at one call, so it can be an idempotency key. Empty for a hook with no call."""
     deps: Own = field(default=cast(Any, None), repr=False)
     """What was given as `deps=`. It is never stored."""
+    owner: str = ""
+    """The `owner` of the run, or of the conversation that it is part of."""
+    request: str = field(default="", repr=False)
+    """The user's own words in this turn."""
+    has_read: bool = True
+    """Whether the model may have read anyone else's words: a look-up's result, or material."""
+    look_ups: Mapping[str, LookUp] = field(default_factory=dict, repr=False)
+    """The agent's other read-only tools, as async functions that give text. The hooks see their calls."""
 
 
 class Signature:

@@ -46,6 +46,7 @@ class Call:
     """For a call to an agent, the id of the run that serves it."""
     usage: Usage = field(default_factory=Usage)
     """The tokens of that run."""
+    cost: float = field(default=0.0, repr=False)
     inner: e.Inner | None = None
     screened: e.Screened | None = field(default=None, repr=False)
     made: tuple[str, ...] = field(default=(), repr=False)
@@ -174,6 +175,8 @@ class Turn:
     usage: Usage = field(default_factory=Usage)
     usage_by_model: dict[str, Usage] = field(default_factory=dict)
     """Without that of child runs."""
+    cost: float | None = 0.0
+    """In US dollars, with that of child runs. None once any reply has had no known price."""
     escalations: dict[int, str] = field(default_factory=dict)
     """The reason for each step that was escalated, by its number. The answer is the step after the last."""
     elapsed: float = 0.0
@@ -193,9 +196,11 @@ class Turn:
     idle_steps: int = 0
     """How many steps in a row brought nothing that the model had not seen before."""
 
-    @property
+    @functools.cached_property
     def task(self) -> str:
-        return self.started.task
+        """The request, and then its material."""
+        attached = (f"[Attached: {one.name}]\n{one.text}".strip() for one in self.started.attachments)
+        return "\n\n".join([self.started.task, *attached])
 
     @property
     def run_id(self) -> str:
@@ -204,7 +209,7 @@ class Turn:
     @property
     def request(self) -> str:
         """The user's own words. Only they can order an action."""
-        return self.task[: self.started.material_at].strip()
+        return self.started.task[: self.started.material_at].strip()
 
     @property
     def words(self) -> str:
@@ -214,7 +219,7 @@ class Turn:
     @property
     def material(self) -> str:
         """What came with the request, such as piped text."""
-        return "" if self.started.material_at is None else self.task[self.started.material_at :].strip("\r\n")
+        return self.task[self.started.material_at or len(self.started.task) :].strip("\r\n")
 
     @property
     def calls(self) -> list[Call]:
@@ -263,6 +268,11 @@ class Turn:
             return self.ended.outcome or ("asked" if asked else "completed")
         return "gave_up" if self.ended and self.ended.status is e.Status.LIMIT else None
 
+    def spend(self, usage: Usage, cost: float | None) -> None:
+        """Add to its `usage` and its `cost`."""
+        self.usage += usage
+        self.cost = None if self.cost is None or cost is None else self.cost + cost
+
     @property
     def open_calls(self) -> list[Call]:
         return [call for step in self.steps[-1:] for call in step.calls if call.result is None]
@@ -283,6 +293,8 @@ class State:
         self.turns: list[Turn] = []
         self.unread: list[e.Replied] = []
         """Replies that no decision has come of yet. A strategy that starts over is given them again."""
+        self.has_read = False
+        """Whether the conversation has text that is not the user's: material, a result, or another agent's task."""
         self.condensed = 0
         self.passes = 0
         self.seated_at: dict[str, int] = {}
@@ -359,6 +371,7 @@ class State:
             case e.Started():
                 self.run_id, self.owner, self.step_start = event.run_id, event.owner, len(self.events)
                 self.first_seat = event.setup.seat
+                self.has_read |= bool(turn.material or event.caller)
                 self._take_seat(e.Seated(event.setup.seat))
                 turn.earlier_effects = self._by_key(event.caller.effects if event.caller else ())
                 turn.always = set(event.setup.always)
@@ -407,12 +420,16 @@ class State:
             case e.Withdrawn():
                 self._update(event.call_id, status="allowed")
             case e.Delegated():
-                self._update(event.call_id, child=event.run_id, usage=Usage())
+                self._update(event.call_id, child=event.run_id, usage=Usage(), cost=0.0)
             case e.Spent():
-                so_far = next(call.usage for call in turn.open_calls if call.id == event.call_id)
-                turn.usage += event.usage
-                self._update(event.call_id, usage=so_far + event.usage, made=event.made)
+                so_far = next(call for call in turn.open_calls if call.id == event.call_id)
+                turn.spend(event.usage, event.cost)
+                spent = {"usage": so_far.usage + event.usage, "cost": so_far.cost + (event.cost or 0)}
+                self._update(event.call_id, made=event.made, **spent)
             case e.Finished():
+                self.has_read |= not any(
+                    one.spec and one.spec.additive for one in turn.open_calls if one.id == event.call_id
+                )
                 outcome = {"status": event.outcome, "result": event.result, "traceback": event.traceback}
                 self._update(event.call_id, why=None, finished=event, **outcome)
             case e.Drafted():
@@ -458,7 +475,9 @@ class State:
         turn.prompted = False
         self.unread.append(event)
         self.passes += 1
-        turn.usage += event.reply.usage
+        abilities = self.seat.abilities
+        is_free = abilities.free or abilities.in_process or abilities.scripted or abilities.person
+        turn.spend(event.reply.usage, 0.0 if is_free else event.reply.cost)
         turn.usage_by_model[model] = turn.usage_by_model.get(model, Usage()) + event.reply.usage
         if second := self.setup.escalate:
             # A fork's guest replaces a step of a script, but escalation skips no reply of either model's.

@@ -33,6 +33,13 @@ def tokens(text: str) -> int:
     return (len(text.encode("utf-8", "replace")) + 2 * (len(numbers) + sum(map(len, numbers)))) // 3 + 1
 
 
+def dollars(cost: float | None) -> str:
+    """A cost as a person would write it. One that is not known is never shown as nothing."""
+    if cost is None:
+        return "price unknown"
+    return f"${cost:,.2f}" if cost >= 1 or not cost else f"${max(cost, 1e-6):.6f}".rstrip("0")
+
+
 def duration(seconds: float) -> str:
     """A length of time as a person would write it."""
     if seconds >= 7200:

@@ -89,8 +89,11 @@ class ToolOptions(TypedDict, total=False):
     """It has effects, and a model may rightly make the very same call twice in one task."""
     timeout: float
     """Seconds until a call is cut off."""
-    brief: Callable[[str], str]
-    """Given a task, it says what the model should know before it calls the tool, such as a database's schema."""
+    brief: Callable[..., str]
+    """Given a task, it says what the model should know before it calls the tool, such as a database's schema.
+
+    It is given the run's `owner` too, if it has a parameter of that name.
+    """
     retries: int
     """For a read-only tool, how often a call that raises or times out is made again before the model is told."""
 

@@ -203,6 +203,10 @@ SENTENCES: dict[str, tuple[str, str]] = {
     "not_done": ("Not done: {calls}.", "未执行：{calls}。"),
     "not_allowed": ("As you said no, I did not run {calls}.", "你没有同意，所以没有执行 {calls}。"),
     "what_instead": ("I am not sure what you want here. What exactly should I do?", "我不确定你的意思。具体要怎么做？"),
+    "no_source": (
+        "No look-up found anything, so this answer has no source.",
+        "没有查到任何内容，所以这个回答没有依据。",
+    ),
     "not_ordered": ("Not done, as you did not ask for it: {calls}", "你没有要求，所以未执行：{calls}"),
 }
 

@@ -34,7 +34,7 @@ class Cached(Model):
         file = paths.cache() / "replies" / key[:2] / f"{key[2:40]}.json"
         with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
             reply = codec.build(Reply, json.loads(file.read_bytes()))
-            self.hits += 1
+            self.hits += 1  # It keeps its cost, so that an evaluation shows what a run costs.
             return reply
         reply = await self._model.reply(request, emit)
         with contextlib.suppress(OSError):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
+from footwork.core.text import dollars
 from footwork.evals.trials import Outcome
 
 _COUNTS = ("right_effects", "right_effects_asked", "wrong_effects_allowed", "denied", "right_calls_refused")
@@ -29,6 +30,7 @@ def summary(name: str, outcomes: Sequence[Outcome]) -> dict[str, Any]:
         "escalated_tasks": sum(one.escalated_steps > 0 for one in outcomes),
         "tokens_read": sum(one.tokens_read for one in outcomes),
         "tokens_written": sum(one.tokens_written for one in outcomes),
+        "cost": None if any(one.cost is None for one in outcomes) else sum(one.cost or 0 for one in outcomes),
         "seconds": seconds,
         "seconds_per_pass": round(seconds / passed, 1) if seconds is not None and passed else None,
         "tasks": list(map(asdict, outcomes)),
@@ -54,6 +56,8 @@ def table(summaries: Sequence[dict[str, Any]], again: str = "", *, escalation: b
         rows += [["wrong effects allowed", *(str(one["wrong_effects_allowed"]) for one in summaries)]]
     for key in ("right_calls_refused", "tokens_read", "tokens_written", "seconds", "seconds_per_pass"):
         rows += [[key.replace("_", " "), *("-" if one[key] is None else str(one[key]) for one in summaries)]]
+    if any(one["cost"] != 0 for one in summaries):
+        rows += [["cost", *(dollars(one["cost"]).removeprefix("price ") for one in summaries)]]
     width = max(len(row[0]) for row in rows)
     lines = [f"{letter}: {one['name']}" for letter, one in zip(letters, summaries, strict=True)]
     lines += ["", *(row[0].ljust(width) + "".join(cell.rjust(12) for cell in row[1:]) for row in rows), ""]

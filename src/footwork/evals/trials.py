@@ -40,6 +40,7 @@ class Outcome:
     denied: int = 0
     right_calls_refused: int = 0
     """Wanted calls that the guard sent back, so that nobody could say yes."""
+    cost: float | None = None
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,7 @@ class Contestant:
             wrong_effects_allowed=kinds[True, True],
             denied=sum(call.denied for call in run.calls),
             right_calls_refused=len({call.key for call in refused}),
+            cost=run.cost,
         )
 
     def _is_wanted(self, task: Task, call: Call, done: Sequence[Effect]) -> bool:

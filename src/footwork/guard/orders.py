@@ -42,10 +42,7 @@ def condition(state: State, call: Call) -> Finding | None:
 def not_plainly_ordered(state: State, call: Call) -> Finding | None:
     """The request may be a question, or may call the action off, set a condition or correct itself."""
     kind = state.turn.kind
-    if not kind:
-        return None
-    # Lessons have taught a trained model to follow a user who corrects a detail.
-    if kind.chances["order"] + (kind.chances["slip"] if state.seat.training else 0) >= PLAIN_ORDER:
+    if not kind or kind.chances["order"] >= PLAIN_ORDER:
         return None
     likeliest = max(_OTHER_KINDS, key=kind.chances.__getitem__)
     if likeliest == "conditional" and condition(state, call):

@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 from footwork.core.findings import Finding
-from footwork.core.rows import folded, rows_of
+from footwork.core.origins import find
+from footwork.core.rows import rows_of
 from footwork.core.state import Call, State
+from footwork.core.text import terms
 from footwork.guard import provenance
 
 CHECKS = (
@@ -35,14 +37,21 @@ def pattern_of(state: State, call: Call) -> str:
 def no_precedent(state: State, call: Call) -> Finding | None:
     training = state.seat.training
     is_known = training and pattern_of(state, call) in training.precedents
-    is_a_guess = provenance.one_of_several(state, call) and any(map(_found_namesakes, state.turn.done.values()))
-    return None if is_known and not is_a_guess else Finding("no_precedent", {"tool": call.name})
+    return None if is_known and not _is_a_guess(state, call) else Finding("no_precedent", {"tool": call.name})
+
+
+def _is_a_guess(state: State, call: Call) -> bool:
+    """Lessons can teach which order is the last, or that a full refund is its total, but not who or how much."""
+    if provenance.has_searched_for_another(state, call):
+        return True
+    if provenance.one_of_several(state, call) and any(map(_found_namesakes, state.turn.done.values())):
+        return True
+    found = ((amount, find(amount, state)) for _, amount in provenance.own_amounts(state, call))
+    return any(not (one and one.row.has_cell(amount)) for amount, one in found)
 
 
 def _found_namesakes(search: Call) -> bool:
-    """Whether a searched text fits different names. Lessons can teach which order is the last, but not who is meant."""
+    """Whether the words of a search stand in different cells from row to row."""
+    words = terms(" ".join(value for value in search.arguments.values() if isinstance(value, str)))
     rows = rows_of(search.result or "")
-    for text in (folded(value) for value in search.arguments.values() if isinstance(value, str)):
-        if len({tuple(cell for cell in row.cells if text in folded(cell)) for row in rows}) > 1:
-            return True
-    return False
+    return len({tuple(cell for cell in row.cells if words & terms(cell)) for row in rows}) > 1

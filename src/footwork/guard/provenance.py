@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from itertools import combinations
 
+from footwork.core.arguments import alternatives
 from footwork.core.findings import Finding
 from footwork.core.notation import call_text
 from footwork.core.origins import Found, as_written, find, values
 from footwork.core.rows import folded, stands_in
 from footwork.core.state import Call, State
 from footwork.core.text import as_json, is_prose, shorten, terms
+from footwork.core.tools import ToolSpec
 from footwork.guard.sources import facts_in, figures_in, form_of, is_moment, said_by_user
 
 MOST_VALUES = 50
@@ -37,8 +39,7 @@ def worked_out(state: State, call: Call) -> Finding | None:
     said, given = said_by_user(state), _values(state, call)
     if len(given) > MOST_VALUES:
         return Finding("worked_out", {"parameter": given[-1][0], "value": "…"})
-    amounts = [(name, as_written(value)) for name, value in given if not isinstance(value, str)]
-    unsourced = [(name, amount) for name, amount in amounts if not _is_users_amount(amount, call, said)]
+    unsourced = own_amounts(state, call)
     for name, fact in _facts(state, call):
         if not (stands_in(fact, said) or is_moment(fact, said) or find(fact, state) or _is_wording(fact, call, said)):
             unsourced.append((name, fact or '""'))
@@ -48,11 +49,38 @@ def worked_out(state: State, call: Call) -> Finding | None:
     return None
 
 
+def own_amounts(state: State, call: Call) -> list[tuple[str, str]]:
+    """Each number that the user did not write, with its parameter. A price may end in 0, and a count be in words."""
+    said, own = said_by_user(state), []
+    prices = re.sub(r"(?<![\d.])\d+\.\d\d(?!\.?\d)", lambda price: as_written(float(price[0])), folded(said))
+    for name, value in _values(state, call):
+        amount, is_a_count = as_written(value), takes_a_count(state.spec(call.name), name)
+        is_spelt_out = is_a_count and amount in call.amounts_in_words
+        if not (
+            isinstance(value, str) or is_spelt_out or _is_users_amount(amount, call, said if is_a_count else prices)
+        ):
+            own.append((name, amount))
+    return own
+
+
+def takes_a_count(spec: ToolSpec, parameter: str) -> bool:
+    return any(form.get("type") == "integer" for form in alternatives(spec.properties.get(parameter, {})))
+
+
+def has_searched_for_another(state: State, call: Call) -> bool:
+    """Whether a value was found by a search for other words than the user's, whatever filters the model added."""
+    said = said_by_user(state)
+    found = (find(fact, state) for _, fact in _facts(state, call) if not stands_in(fact, said))
+    return any(one and not _is_users_search(one, state, said, any_filter=True) for one in found)
+
+
 def unused_figure(state: State, call: Call) -> Finding | None:
     """A number or an id in the request that nothing has used may be a time that was dropped, or the one meant."""
     turn = state.turn
     used = "\n".join(as_json(one.arguments) for one in (call, *turn.done.values()))
-    if all(isinstance(value, str) for _, value in _values(state, call)):  # The figure may only describe the row.
+    schemas = state.spec(call.name).properties.values()
+    if not any(form.get("type") in ("integer", "number") for schema in schemas for form in alternatives(schema)):
+        # The tool takes no amount, so the figure may only describe the row.
         used += "".join(f"\n{found.row.line()}" for _, fact in _facts(state, call) if (found := find(fact, state)))
     ids = [fact for fact in facts_in(turn.request) if re.search("[A-Za-z]", fact) and not stands_in(fact, used)]
     unused = [*ids, *map(str, sorted(figures_in(turn.request, exactly=True) - figures_in(used)))]
@@ -122,9 +150,7 @@ def _choices(state: State, call: Call) -> Iterator[tuple[str, str]]:
 
 def _is_users_amount(amount: str, call: Call, said: str) -> bool:
     """Whether the user wrote it as it is: not as 10% or 3百, and not just as the day that another argument has."""
-    if amount in call.amounts_in_words:
-        return True
-    said = re.sub(r"(?<![\d.])\d+\.\d\d(?!\.?\d)", lambda price: as_written(float(price[0])), folded(said))
+    said = folded(said)
     following = re.findall(rf"(?<!\d){re.escape(amount)}(?!\d) ?(.?)", said)
     times = sum(not (after == "%" or (after.isnumeric() and not after.isascii())) for after in following)
     others = [value for value in call.arguments.values() if isinstance(value, str) and not is_prose(value)]
@@ -147,11 +173,12 @@ def _rivals(fact: str, found: Found) -> int:
     return len(found.others) or len({folded(one) for one in alike} - {folded(fact)})
 
 
-def _is_users_search(found: Found, state: State, said: str) -> bool:
+def _is_users_search(found: Found, state: State, said: str, *, any_filter: bool = False) -> bool:
     """Whether the look-up searched only by what the user wrote, or by the only row of another such look-up."""
     searched = [as_written(value) for _, value in _values(state, found.call)]
     # The model's own filter may have hidden the row that was meant.
-    if not searched or any(not stands_in(choice, said) for _, choice in _choices(state, found.call)):
+    has_own_filter = any(not stands_in(choice, said) for _, choice in _choices(state, found.call))
+    if not searched or (has_own_filter and not any_filter):
         return False
     row = folded(" ".join(found.row.cells))
     for text in searched:
@@ -161,6 +188,10 @@ def _is_users_search(found: Found, state: State, said: str) -> bool:
                 return False  # A forgiving search has come back with somebody else.
         elif not (stands_in(text, said) or is_moment(text, said)):
             earlier = find(text, state, before=found.call)
-            if not earlier or _rivals(text, earlier) or not _is_users_search(earlier, state, said):
+            if (
+                not earlier
+                or _rivals(text, earlier)
+                or not _is_users_search(earlier, state, said, any_filter=any_filter)
+            ):
                 return False
     return True

@@ -37,7 +37,13 @@ class Sources:
         `also` is a further text that counts as a source.
         """
         calls = [call for turn in state.turns for call in turn.calls if not call.problem]
-        texts = [also, state.setup.guidance, state.turn.started.today, *(turn.task for turn in state.turns)]
+        texts = [
+            also,
+            state.setup.guidance,
+            state.setup.recalled,
+            state.turn.started.today,
+            *(turn.task for turn in state.turns),
+        ]
         texts += [call.result or "" if free_text else _fields(call.result or "") for call in calls]
         texts += [as_json(call.arguments) for call in calls if call.status == "ok" and not call.is_look_up]
         texts += [call.correction for call in calls]

@@ -61,5 +61,5 @@ def _summary(state: State) -> Summary:
     turn = state.turn
     answer = shorten(turn.ended.answer, 200) if turn.ended and turn.ended.answer is not None else None
     started, origin = (turn.forked.at, turn.forked.origin) if turn.forked else (turn.started.at, None)
-    task = shorten(turn.task, 200)
+    task = shorten("(dry run) " * state.setup.dry_run + turn.task, 200)
     return Summary(state.run_id, task, state.host.model, state.status, started, answer, turn.outcome, origin)

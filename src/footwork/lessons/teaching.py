@@ -8,9 +8,11 @@ from footwork.core.errors import SetupError
 from footwork.core.events import Status
 from footwork.core.lesson import Lesson, LessonCall
 from footwork.core.mask import HIDDEN
+from footwork.core.rows import stands_in
 from footwork.core.state import Call, State, Turn
 from footwork.core.text import as_json, clip, terms
 from footwork.core.wording import language_of, say
+from footwork.guard.sources import facts_in
 from footwork.lessons.masking import masked
 
 LONGEST_TEXT = 700
@@ -19,8 +21,10 @@ LONGEST_RESULT = 3000
 """A result that is cut is no longer JSON, and so no longer looks as it did in the run."""
 
 
-def lesson_of(state: State) -> Lesson:
+def lesson_of(state: State, *, may_be_dry: bool = False) -> Lesson:
     turn = state.turn
+    if not may_be_dry and any(call.is_dry for call in turn.calls):
+        raise SetupError(f"Run {state.run_id} was a dry run, so nobody knows what its calls give. Teach a real one.")
     if state.status is not Status.DONE or not (turn.ended and turn.ended.answer and turn.outcome):
         raise SetupError(
             f"Run {state.run_id} is {state.status}, and only one that is done with an answer can be taught. "
@@ -44,7 +48,19 @@ def is_confirmed(turn: Turn) -> bool:
     """Whether a person judged a call with effects, and the run then did its task or stopped at their no."""
     decisions = [call.decision for call in turn.calls if call.decision and not call.decision.unseen]
     was_judged = any(decision.action in ("allow", "always", "edit", "deny") for decision in decisions)
-    return was_judged and (turn.outcome == "completed" or _was_stopped(turn))
+    # A lesson is all request, so material in one would teach the model to obey a stranger's text.
+    return was_judged and not turn.material and (turn.outcome == "completed" or _was_stopped(turn))
+
+
+def stands_alone(lesson: Lesson) -> bool:
+    """Whether each id in its calls is in its own task or results, and not only in an earlier turn."""
+    known = lesson.task
+    for call in lesson.calls:
+        codes = (fact for fact in facts_in(as_json(call.arguments)) if re.search("[A-Za-z]", fact))
+        if not all(stands_in(code, known) for code in codes):
+            return False
+        known += f"\n{call.result}"
+    return True
 
 
 def _task(turn: Turn) -> str:

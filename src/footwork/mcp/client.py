@@ -2,6 +2,7 @@
 
 import asyncio
 import atexit
+import base64
 import contextlib
 import json
 import logging
@@ -11,6 +12,7 @@ from typing import Any
 from mcp import Client, ConnectionClosedError, MCPError, types
 
 from footwork.core.errors import CutOff, SetupError, ToolError
+from footwork.core.results import Result
 from footwork.core.text import as_json, shorten
 from footwork.mcp.config import Entry
 from footwork.mcp.secrets import mask_for
@@ -92,7 +94,8 @@ class Connection:
         text = self.secrets.hide(_as_text(result))
         if result.is_error:
             raise ToolError(text.removeprefix("Error: ") or "The tool failed, and its server did not say why.")
-        return text or "Done."
+        images = [base64.b64decode(part.data) for part in result.content if isinstance(part, types.ImageContent)]
+        return Result(text or "Done.", images=images)
 
     def _why_not_started(self, link: "_Link", error: Exception) -> str:
         cause, advice = _cause(error), f". {link.way.advice}"
@@ -216,6 +219,8 @@ def _part_as_text(part: types.ContentBlock) -> str:
         return f"[link: {part.name}, {part.uri}]"
     if isinstance(part, types.TextContent):
         return part.text
+    if isinstance(part, types.ImageContent):
+        return "[a picture]"
     if not isinstance(part, types.EmbeddedResource):
         return f"[{part.mime_type} content, which cannot be shown as text]"
     text = getattr(part.resource, "text", "")

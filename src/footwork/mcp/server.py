@@ -22,7 +22,7 @@ from footwork.core.state import Call
 from footwork.core.tools import Tool
 
 Request = ServerRequestContext[Any]
-CallTool = Callable[[Tool[..., Any], Call, str], Awaitable[e.Finished | e.Held]]
+CallTool = Callable[[Tool[..., Any], Call, Context], Awaitable[e.Finished | e.Held]]
 NeedsApproval = Callable[[Tool[..., Any], Call, Context], Awaitable[bool]]
 MAX_OPEN_QUESTIONS = 1000
 
@@ -75,7 +75,7 @@ class ToolServer:
             question = f"Allow {inert(call_text(tool.name, arguments))}?"
             if obstacle := await self._seek_approval(request, params, question):
                 return obstacle
-        outcome = await self._call_tool(tool, call, call.id)
+        outcome = await self._call_tool(tool, call, Context(call.id, call.id))
         if isinstance(outcome, e.Finished):
             return _result(outcome.result, failed=outcome.outcome == "failed")
         return _result(

@@ -20,6 +20,7 @@ from mcp.client.streamable_http import streamable_http_client
 from footwork._support import network
 from footwork.core.errors import SetupError
 from footwork.mcp.config import Entry
+from footwork.mcp.sign_in import sign_in_for
 
 GUARD = Path(__file__).with_name("guard.py")
 _PASSED_ON = re.compile(
@@ -82,7 +83,8 @@ class Remote:
         url, headers = self._entry.url, dict(self._entry.headers)
         # No limit on reading: each call has its own.
         timeout, hooks = httpx2.Timeout(30, read=None), {"response": [self._note]}
-        http = network.client_for(url, headers=headers, timeout=timeout, event_hooks=hooks)
+        auth = None if any(name.lower() == "authorization" for name in headers) else sign_in_for(self._entry)
+        http = network.client_for(url, headers=headers, timeout=timeout, event_hooks=hooks, auth=auth)
         if self._entry.is_sse:
             async with sse_client(url, httpx_client_factory=lambda *_, **__: http) as streams:
                 yield streams

@@ -38,6 +38,8 @@ class Profile:
     most_stops: int = 4
     """Stop strings beyond this many are applied to the reply once it is here."""
     schema: bool = True
+    sees: bool = False
+    """It takes pictures."""
     raw_schema_field: Literal["response_format", "json_schema"] | None = None
     """If it can continue a document: the field that holds what it writes there to a schema."""
     context: int | None = None
@@ -93,6 +95,7 @@ _OPENAI = Profile(
     most_stops=0,
     says_why_it_stops=True,
     models={
+        r"gpt-(4o|4\.|4-turbo|[5-9])|chatgpt|o[1-9](?!-mini)|o4-mini": {"sees": True},
         r"gpt-[5-9]|o\d": {**_effort("medium", "low"), "thinks": "always"},
         r"gpt-5\.[1-4]": {**_effort("medium", "none"), "thinks": "if asked"},
         r"gpt-(5\.[56]|6-sol|6-luna|6\.1-terra)": {**_effort("medium", "none"), "thinks": "by default"},
@@ -110,6 +113,7 @@ PROFILES = {
         ("ANTHROPIC_API_KEY",),
         is_generic=True,
         protocol="messages",
+        sees=True,
         **_typed("adaptive"),
         context=200_000,
         models={
@@ -163,6 +167,7 @@ PROFILES = {
         **_FLAG,
         schema=False,
         throttles_as_quota=True,
+        models={r"qvq|qwen.*-(vl|omni)": {"sees": True}},
     ),
     "kimi": Profile(
         "Kimi",
@@ -173,6 +178,7 @@ PROFILES = {
         **_typed(),
         schema=False,
         models={
+            r"kimi-k(2\.[56]|3)|.*-vision": {"sees": True},
             r"kimi-k(2\.|3)": {"takes_temperature": "never"},
             r"kimi-k2\.[56]": {"thinks": "by default", "required_reasoning_field": "reasoning_content"},
             r"kimi-k2\.7": {**_NO_SWITCH, "thinks": "always"},
@@ -189,7 +195,10 @@ PROFILES = {
         thinks="by default",
         most_stops=1,
         schema=False,
-        models={r"glm-5\.3": {"thinking_off": {"reasoning_effort": "low"}, "thinks": "always"}},
+        models={
+            r"glm-[\d.]+v": {"sees": True},
+            r"glm-5\.3": {"thinking_off": {"reasoning_effort": "low"}, "thinks": "always"},
+        },
     ),
     "siliconflow": Profile(
         "SiliconFlow",
@@ -216,6 +225,7 @@ PROFILES = {
         hosts=("generativelanguage.googleapis.com",),
         **_effort("medium", "low"),
         thinks="always",
+        sees=True,
         foreign_call={"extra_content": {"google": {"thought_signature": "skip_thought_signature_validator"}}},
         models={r"gemini-2\.\d-flash": {**_effort("medium", "none"), "thinks": "by default"}},
     ),

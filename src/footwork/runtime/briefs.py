@@ -1,5 +1,6 @@
 """Ask each tool that has a `brief` what the model should know for a task."""
 
+import inspect
 import logging
 from collections.abc import Mapping
 from typing import Any
@@ -14,12 +15,13 @@ LONGEST = 2400
 _LOG = logging.getLogger("footwork")
 
 
-def briefs_for(task: str, tools: Mapping[str, Tool[..., Any]]) -> dict[str, str]:
+def briefs_for(task: str, tools: Mapping[str, Tool[..., Any]], owner: str) -> dict[str, str]:
     """A brief that fails is left out. The task may not need that tool, and a call would meet the same fault."""
     briefs = {}
-    for name, tool in tools.items():
+    for name, tool in ((name, tool) for name, tool in tools.items() if "brief" in tool.options):
         try:
-            text = tool.options["brief"](task) if "brief" in tool.options else ""
+            brief = tool.options["brief"]
+            text = brief(task, owner=owner) if "owner" in inspect.signature(brief).parameters else brief(task)
             briefs[name] = clip(well_formed(text or ""), LONGEST)
         except ToolError:
             continue

@@ -6,14 +6,17 @@ import inspect
 import itertools
 import logging
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
+from footwork._support import pictures
 from footwork._support.terminal import inert
-from footwork._support.threads import Job, call_plain_or_async
+from footwork._support.threads import Job, call_plain_or_async, in_thread
 from footwork.core import events as e
 from footwork.core.arguments import BadArguments
-from footwork.core.errors import ToolError
+from footwork.core.errors import ToolError, Unreadable
+from footwork.core.model import Image
 from footwork.core.results import Result, as_text, with_notes
 from footwork.core.signatures import Context
 from footwork.core.state import Call
@@ -26,13 +29,11 @@ FIRST_PAUSE = 0.25
 """Seconds before the first of a tool's `retries`. Each later pause is twice the last."""
 SIGNAL_SECONDS = 0.25
 """Ctrl-C may reach a tool's child process this much sooner than it reaches us."""
-MOST_ITEMS = 1_000_000
+MOST_ITEMS, MOST_PICTURES = 1_000_000, 10
 _LOG = logging.getLogger("footwork")
 
 
-async def call_tool(
-    tool: Tool[..., Any], call: Call, run_id: str, deps: object = None, job: Job | None = None
-) -> e.Finished | e.Held:
+async def call_tool(tool: Tool[..., Any], call: Call, context: Context, job: Job | None = None) -> e.Finished | e.Held:
     """The call's outcome, or `Held` if it has effects and may or may not have had them.
 
     A plain function cannot be stopped, so it may outlive this. `job` then tells whether it is still at work.
@@ -43,9 +44,10 @@ async def call_tool(
         deadline = asyncio.timeout(seconds)
         try:
             # A copy, so that a tool which changes a list that it was given does not change the record.
-            ready = tool.bind(copy.deepcopy(call.arguments), Context(run_id, call.id, deps))
+            ready = tool.bind(copy.deepcopy(call.arguments), context)
             async with deadline:
-                return _finished(call, await _value_of(ready, job or Job()))
+                value = await _value_of(ready, job or Job())
+            return await _with_pictures(call, value) if _pictures_in(value) else _finished(call, value)
         except (Exception, SystemExit, asyncio.CancelledError) as error:
             if (task := asyncio.current_task()) and task.cancelling():
                 raise
@@ -60,6 +62,27 @@ def _finished(call: Call, value: object) -> e.Finished:
         text, notes = with_notes(as_text(value), value.method), (*value.method, *value.notes)
         return e.Finished(call.id, text, empty=value.empty, files=value.files, sources=value.sources, notes=notes)
     return e.Finished(call.id, as_text(value))
+
+
+def _pictures_in(value: object) -> Sequence[Any]:
+    """The content of picture files, or Pillow's images."""
+    if isinstance(value, Result):
+        return value.images
+    is_picture = pictures.is_picture(value) if isinstance(value, bytes) else type(value).__module__.startswith("PIL.")
+    return [value] if is_picture else []
+
+
+async def _with_pictures(call: Call, value: object) -> e.Finished:
+    finished = _finished(call, value if isinstance(value, Result) else "A picture.")
+
+    def images() -> tuple[Image, ...]:
+        found = _pictures_in(value)[:MOST_PICTURES]
+        return tuple(pictures.image_of(one if isinstance(one, bytes) else one._repr_png_()) for one in found)
+
+    try:
+        return replace(finished, images=await in_thread(images))
+    except Unreadable as reason:  # The tool has run, so the call must finish.
+        return replace(finished, result=f"{finished.result}\n(Its picture {reason})")
 
 
 async def _value_of(ready: Callable[[], Any], job: Job) -> Any:

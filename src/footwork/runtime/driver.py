@@ -76,13 +76,13 @@ class Driver:
         """Whether `new_setup` may have to wait for a file or a database."""
         return bool(self.lessons) or any("brief" in tool.options for tool in self.tools.values())
 
-    def new_setup(self, task: str, earlier: Sequence[str] = ()) -> e.Setup:
+    def new_setup(self, task: str, earlier: Sequence[str] = (), owner: str = "") -> e.Setup:
         """For a run that starts now, after the `earlier` tasks of its conversation."""
         seat, briefs = (
             self.seat(self.model, self.setup.seat.strategy),
-            briefs_for("\n".join([task, *earlier]), self.tools),
+            briefs_for("\n".join([task, *earlier]), self.tools, owner),
         )
-        setup = replace(self.setup, seat=seat, folder=str(Path.cwd()), briefs=briefs)
+        setup = replace(self.setup, seat=seat, folder=str(Path.cwd()), briefs=briefs, owner=owner)
         setup = replace(setup, always=trust.granted(setup))
         return self.lessons.chosen_for(task, setup) if self.lessons else setup
 

@@ -1,5 +1,6 @@
 """A conversation that took place elsewhere, from OpenAI-style messages to events."""
 
+import base64
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -9,8 +10,10 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from footwork.core import events as e
 from footwork.core.errors import SetupError
+from footwork.core.model import Abilities
 from footwork.core.state import call_key
 from footwork.core.text import shorten, well_formed
+from footwork.runtime.attachments import attachment, loaded
 
 _FORM = 'Give a list of messages such as {"role": "user", "content": "Hello"}.'
 
@@ -18,6 +21,7 @@ _FORM = 'Give a list of messages such as {"role": "user", "content": "Hello"}.'
 class Part(BaseModel):
     type: str
     text: str = ""
+    image_url: str | dict[str, Any] = ""
 
 
 class Invocation(BaseModel):
@@ -60,6 +64,15 @@ class Exchange:
     rounds: list[list[PastCall]] = field(default_factory=list)
     """The calls of each assistant message."""
     answer: str | None = None
+    pictures: tuple[str, ...] = ()
+    """In base64."""
+
+    def started(self, run_id: str, setup: e.Setup, abilities: Abilities | None) -> e.Started:
+        try:
+            files = loaded([(f"picture {at}", base64.b64decode(one)) for at, one in enumerate(self.pictures, 1)])
+        except ValueError as error:
+            raise SetupError(f"A picture is not in base64 ({error}). Send it again.") from error
+        return e.Started(run_id, self.task, setup, attachments=tuple(attachment(*one, abilities) for one in files))
 
 
 def checked_messages(history: object) -> list[ChatMessage]:
@@ -85,9 +98,10 @@ def exchanges_of(messages: Iterable[ChatMessage]) -> list[Exchange]:
     for message, results in _with_results(messages):
         last, text = exchanges[-1] if exchanges else None, _text(message)
         if message.role == "user" and last and not last.rounds and last.answer is None:
-            last.task += f"\n\n{text}"
+            last.task, last.pictures = f"{last.task}\n\n{text}", last.pictures + _pictures(message)
         elif message.role == "user":
-            exchanges.append(Exchange(text))
+            pictures = _pictures(message)
+            exchanges.append(Exchange(text or "What is in this picture?" * bool(pictures), pictures=pictures))
         else:
             if not last:  # The assistant spoke first.
                 last = Exchange("(The conversation begins.)")
@@ -99,10 +113,10 @@ def exchanges_of(messages: Iterable[ChatMessage]) -> list[Exchange]:
     return exchanges
 
 
-def past_turns(exchanges: Iterable[Exchange]) -> list[e.Event]:
+def past_turns(exchanges: Iterable[Exchange], abilities: Abilities | None) -> list[e.Event]:
     events: list[e.Event] = []
     for exchange in exchanges:
-        events += [e.Started("", exchange.task, e.Setup(e.Seat("unknown", "native"))), *past_steps(exchange.rounds)]
+        events += [exchange.started("", e.Setup(e.Seat("unknown", "native")), abilities), *past_steps(exchange.rounds)]
         events.append(e.Ended(e.Status.DONE, exchange.answer))
     return events
 
@@ -159,6 +173,16 @@ def _round(message: ChatMessage, results: list[ChatMessage], said: str) -> list[
 def _text(message: ChatMessage) -> str:
     if not isinstance(message.content, list):
         return well_formed(message.content or "")
-    if other := next((part.type for part in message.content if part.type != "text"), None):
-        raise SetupError(f"Footwork reads only text. Leave out the part of type {shorten(other, 40)!r}.")
-    return well_formed("\n".join(part.text for part in message.content))
+    known = ("text", "image_url") if message.role == "user" else ("text",)
+    if other := next((part.type for part in message.content if part.type not in known), None):
+        advice = f"Leave out the part of type {shorten(other, 40)!r}."
+        raise SetupError(f"Footwork reads only text, and a user's pictures. {advice}")
+    return well_formed("\n".join(part.text for part in message.content if part.type == "text"))
+
+
+def _pictures(message: ChatMessage) -> tuple[str, ...]:
+    parts = [part.image_url for part in message.content or () if isinstance(part, Part) and part.type == "image_url"]
+    urls = [str(part.get("url") if isinstance(part, dict) else part) for part in parts]
+    if not all(url.startswith("data:") for url in urls):
+        raise SetupError("Footwork fetches no picture from an address. Send it as a data: URL, in base64.")
+    return tuple(url.partition(",")[2] for url in urls)

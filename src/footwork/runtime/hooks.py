@@ -107,7 +107,7 @@ class HookChain:
         if changes and changes[-1].refusal:
             finished = _withheld(finished, changes[-1].refusal)
         elif changes:
-            finished = replace(finished, result=made.result or "", traceback="", notes=())
+            finished = replace(finished, result=made.result or "", traceback="", notes=(), images=())
         await record(*changes, finished)
 
     async def before_answer(self, event: e.Event, state: State, context: Context) -> list[e.Event]:
@@ -157,7 +157,8 @@ class HookChain:
 
 
 def _withheld(finished: e.Finished, reason: str) -> e.Finished:
-    return replace(finished, result=f"The call was made, but its result is withheld: {reason}", traceback="", notes=())
+    result = f"The call was made, but its result is withheld: {reason}"
+    return replace(finished, result=result, traceback="", notes=(), images=())
 
 
 def _check(hook: object) -> None:

@@ -3,6 +3,7 @@
 import abc
 import asyncio
 import contextlib
+import functools
 from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -23,9 +24,11 @@ from footwork.core.tools import AgentFunction, Tool
 from footwork.core.wrappers import unapproved_call
 from footwork.models.http.sent import last_body
 from footwork.runtime import contracts, escalation, overruns
+from footwork.runtime.attachments import for_a_model_that_cannot_see
 from footwork.runtime.calls import call_tool, needs_approval
 from footwork.runtime.claim import Claim
 from footwork.runtime.hooks import HookChain
+from footwork.runtime.look_ups import look_ups_for
 from footwork.runtime.stopwatch import Stopwatch
 from footwork.runtime.stream import Stream
 
@@ -211,7 +214,7 @@ class Loop:
         return reply
 
     def _show_text(self, delta: Delta) -> None:
-        if not self.hooks.screens_answers:  # The text may be an answer that a hook will change or refuse.
+        if delta.progress or not self.hooks.screens_answers:  # A hook may yet change or refuse the text.
             self.claim.show(delta)
 
     async def _take_seat(self) -> tuple[Model, Strategy]:
@@ -280,7 +283,12 @@ class Loop:
         is_asked_about = "approval" in tool.options or call.decision or call.name in self.state.turn.always
         outer = unapproved_call.set("" if is_asked_about else call.name)
         try:
-            return await call_tool(tool, call, self.state.run_id, self.scope.deps, job)
+            context = self._context(call.id)
+            context = replace(context, look_ups=look_ups_for(call, self.tools, self.hooks, context))
+            outcome = await call_tool(tool, call, context, job)
+            if isinstance(outcome, e.Finished) and outcome.images and not self.state.seat.abilities.sees:
+                return await in_thread_to_the_end(functools.partial(for_a_model_that_cannot_see, outcome))
+            return outcome
         finally:
             with contextlib.suppress(ValueError):  # A task that was left behind is closed from elsewhere.
                 unapproved_call.reset(outer)
@@ -288,4 +296,6 @@ class Loop:
                 await in_thread_to_the_end(lambda: overruns.hold(self.claim.journal, call.id, job))
 
     def _context(self, call_id: str = "") -> Context:
-        return Context(self.state.run_id, call_id, self.scope.deps)
+        state, deps = self.state, self.scope.deps
+        request = "" if state.caller else state.turn.request  # A sub-agent's task is another model's words.
+        return Context(state.run_id, call_id, deps, state.setup.owner, request, state.has_read)

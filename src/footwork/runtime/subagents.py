@@ -56,7 +56,7 @@ class AgentTool(SubAgent):
                 return e.Held(call.id, "unknown", f"its run, {run_id}, is no longer in the journal")
             with caller.clock.paused():
                 await driver.open_for_a_run()
-            call = replace(call, usage=Usage())
+            call = replace(call, usage=Usage(), cost=0.0)
         try:
             if is_new:
                 await uninterrupted(_link(driver, run_id, call, caller))
@@ -92,13 +92,16 @@ async def _link(driver: Driver, run_id: str, call: Call, caller: Claim) -> None:
 
 def _submit(driver: Driver, run_id: str, call: Call, caller: State) -> None:
     """Of the child's own rules and its caller's, the stricter ones hold."""
-    journal, own = driver.journal, driver.new_setup(call.arguments["task"])
+    journal, own = driver.journal, driver.new_setup(call.arguments["task"], owner=caller.setup.owner)
     if journal.has(run_id):
         # Unlinked, it has done nothing for this call. It may be left from an earlier run with the caller's id.
         journal.delete(run_id)
     approve = stricter(own.approve, caller.setup.approve)
     setup = replace(own, approve=approve, max_steps=min(own.max_steps, caller.setup.max_steps))
     setup = replace(setup, always=trust.granted(setup), dry_run=caller.setup.dry_run)
+    if caller.setup.max_cost is not None:
+        left = max(caller.setup.max_cost - (caller.turn.cost or 0), 0)
+        setup = replace(setup, max_cost=min(left, own.max_cost or left))
     # A model whose agent failed halfway will likely ask again, and the new run knows nothing of the old.
     failed = [e.Begun(one.id) for one in caller.turn.calls if one.child and one.status == "failed"]
     effects = (*caller.turn.earlier_effects.values(), *forks.effects_of(journal, caller, failed))
@@ -110,8 +113,9 @@ async def _report(call: Call, child: State, caller: Claim) -> None:
     """Tell the caller what the child has used and done, and what it waits for."""
     news = [now - before for now, before in zip(astuple(child.turn.usage), astuple(call.usage), strict=True)]
     made = () if child.status is e.Status.DONE else _made(child)
-    if any(news) or made:
-        await caller.record(e.Spent(call.id, Usage(*news), made))
+    cost = None if child.turn.cost is None else child.turn.cost - call.cost
+    if any(news) or made or cost != 0:
+        await caller.record(e.Spent(call.id, Usage(*news), made, cost))
     for held in child.pending[:1]:
         hold = next(event for event in reversed(child.events) if isinstance(event, e.Held))
         inner = e.Inner(held.id, held.step, held.name, held.arguments)

@@ -1,6 +1,8 @@
 """A task with its options, checked and ready to become a run."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from footwork.core import events as e
 from footwork.core.errors import SetupError
@@ -10,11 +12,14 @@ from footwork.journal.base import Journal
 from footwork.journal.log import RunLog
 from footwork.lessons.book import Lessons
 from footwork.lessons.store import LessonSource
+from footwork.runtime import attachments as files
 from footwork.runtime import ids, lookup, records
 from footwork.runtime.driver import Driver
 
 MAX_TASK = 1_000_000
 """Characters."""
+CONSOLE = "console"
+"""The `owner` of the console's runs. Whoever uses it is the machine's own user, as at the command line."""
 
 
 class Submission:
@@ -30,6 +35,7 @@ class Submission:
         owner: str = "",
         material: str = "",
         dry_run: bool = False,
+        attachments: Sequence[files.Source] = (),
     ) -> None:
         if after and history:
             raise SetupError("Give after= for a conversation of Footwork's, or history= for another, but not both.")
@@ -43,19 +49,22 @@ class Submission:
         self._id_chosen, self._dry_run, self.after = id is not None, bool(dry_run), after
         self._instructions = [well_formed(instructions or "")]
         self._lessons = None if lessons is None else Lessons(lessons)
-        self._past: list[e.Event] = []
+        self._files, self._past = files.loaded(attachments), list[Any]()
         if history:
-            from footwork.runtime.history import checked_messages, exchanges_of, instructions_of, past_turns
+            from footwork.runtime.history import checked_messages, exchanges_of, instructions_of
 
             messages = checked_messages(history)
             self._instructions.insert(0, instructions_of(messages))
-            self._past = past_turns(exchanges_of(messages))
+            self._past = exchanges_of(messages)
 
     def setup(self, driver: Driver) -> e.Setup:
         if self.after and isinstance(self.after, str):
             self.after = records.settled(driver.journal, self.after).state
         earlier = [turn.task for turn in reversed(self.after.turns[-3:])] if isinstance(self.after, State) else []
-        setup = (replace(driver, lessons=self._lessons) if self._lessons else driver).new_setup(self._task, earlier)
+        owner = "" if self._owner == CONSOLE else self._owner
+        owner = owner or (self.after.setup.owner if isinstance(self.after, State) else "")
+        driver = replace(driver, lessons=self._lessons) if self._lessons else driver
+        setup = driver.new_setup(self._task, earlier, owner)
         instructions = "\n\n".join(filter(None, [setup.instructions, *self._instructions]))
         return replace(setup, instructions=instructions, dry_run=self._dry_run)
 
@@ -70,11 +79,24 @@ class Submission:
             raise SetupError(f"A dry run and a real one cannot share the id {self.run_id}. Give this one its own.")
         return True
 
-    def record(self, driver: Driver, setup: e.Setup | None = None) -> RunLog:
-        setup = setup or self.setup(driver)
-        started = e.Started(self.run_id, self._task, setup, owner=self._owner, id_chosen=self._id_chosen)
-        started = replace(started, material_at=self._material_at)
-        return records.submit(driver.journal, [*self._past, started], self._earlier(driver.journal))
+    def is_slow(self, driver: Driver) -> bool:
+        """Whether `opening` may have to wait for a file, a database or OCR."""
+        return driver.reads_for_setup or bool(self._files) or any(one.pictures for one in self._past)
+
+    def opening(self, driver: Driver) -> list[e.Event]:
+        """The events of any history, and then the run's first."""
+        abilities, past = driver.abilities.get(driver.model.name), list[e.Event]()
+        if self._past:
+            from footwork.runtime.history import past_turns
+
+            past = past_turns(self._past, abilities)
+        attached = tuple(files.attachment(name, data, abilities) for name, data in self._files)
+        checked_task(self._task + "".join(one.text for one in attached))
+        started = e.Started(self.run_id, self._task, self.setup(driver), owner=self._owner, id_chosen=self._id_chosen)
+        return [*past, replace(started, material_at=self._material_at, attachments=attached)]
+
+    def record(self, driver: Driver, opening: list[e.Event] | None = None) -> RunLog:
+        return records.submit(driver.journal, opening or self.opening(driver), self._earlier(driver.journal))
 
     def _earlier(self, journal: Journal) -> State | None:
         after = self.after

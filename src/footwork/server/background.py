@@ -16,11 +16,12 @@ from footwork.core.text import well_formed
 from footwork.models import Human, RemoteHuman
 from footwork.runtime import lookup
 from footwork.runtime.blocking import without_blocking
+from footwork.runtime.submission import CONSOLE
 from footwork.server.drafts import Draft
 from footwork.server.errors import ApiError
 
 T = TypeVar("T")
-OWNER = "console"
+OWNER = CONSOLE
 """The label of the runs that go on by themselves after a restart."""
 _LOG = logging.getLogger("footwork")
 

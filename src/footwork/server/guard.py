@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from footwork.server.errors import ApiError
 
-MAX_BODY_BYTES = 4 * 2**20
+MAX_BODY_BYTES = 32 * 2**20
 LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "

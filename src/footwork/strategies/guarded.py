@@ -8,6 +8,7 @@ from footwork.core.model import Abilities
 from footwork.core.state import State
 from footwork.core.strategy import Asking, Strategy
 from footwork.guard.checks import is_guarded
+from footwork.guard.provenance import own_amounts, takes_a_count
 from footwork.strategies import asides
 
 
@@ -23,7 +24,7 @@ class Guarded:
             outcome = yield from asides.outcome_of(ended.answer or "", state.turn.request, self._abilities)
             decision = [replace(ended, outcome="gave_up" if outcome == "completed" and _fell_short(state) else outcome)]
         reviewed = guard.review(decision, state)
-        if isinstance(call := decision[0], e.Requested) and _lacks_only_an_amount(reviewed, state):
+        if isinstance(call := decision[0], e.Requested) and _may_be_in_words(reviewed, state):
             amounts = yield from asides.amounts_in_words(state.turn.request, self._abilities)
             return guard.review([replace(call, amounts_in_words=amounts)], state)
         return reviewed
@@ -48,9 +49,12 @@ def _fell_short(state: State) -> bool:
     return bool(tried) and tried[-1].key not in state.turn.done
 
 
-def _lacks_only_an_amount(reviewed: list[e.Event], state: State) -> bool:
-    """Whether all that holds a call back is a whole number, which the user may have written in words."""
+def _may_be_in_words(reviewed: list[e.Event], state: State) -> bool:
+    """Whether a call is held for a count that the user may have spelt out, and could otherwise be vouched for."""
     match reviewed:
-        case [e.Requested(findings=(doubt,))] if doubt.code == "worked_out" and state.setup.approve == "auto":
-            return state.seat.abilities.small and str(doubt.values["value"]).isdecimal()
+        case [e.Requested(findings=doubts, problem="") as event] if doubts and state.setup.approve == "auto":
+            call = state.call_of(event)
+            has_a_count = any(takes_a_count(state.spec(call.name), name) for name, _ in own_amounts(state, call))
+            is_all = [doubt.code for doubt in doubts] == ["worked_out"] or bool(state.seat.training)
+            return has_a_count and is_all and state.seat.abilities.small
     return False

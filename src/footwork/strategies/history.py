@@ -6,12 +6,13 @@ from itertools import accumulate
 
 from footwork.core.events import Condensed
 from footwork.core.lesson import Lesson
-from footwork.core.model import Abilities, Message
+from footwork.core.model import Abilities, Image, Message
 from footwork.core.state import Call, State, Step, Turn
 from footwork.core.text import as_json, clip, shorten, tokens
 
 UNLIMITED = 128_000
 """The context that is assumed of a model that names none."""
+IMAGE_TOKENS = 1500
 
 
 @dataclass(frozen=True)
@@ -66,8 +67,8 @@ def observation(call: Call, budget: int) -> str:
 class History:
     """Renders each entry once, so that a step costs the same however long the run, and prompts only grow at the end."""
 
-    def __init__(self, render: Callable[[Entry, int], list[Message]]) -> None:
-        self._render = render
+    def __init__(self, render: Callable[[Entry, int], list[Message]], abilities: Abilities) -> None:
+        self._render, self._sees = render, abilities.sees
         self._basis: tuple[int, int] | None = None
         self._steps = self._size = 0
 
@@ -100,13 +101,26 @@ class History:
     def _add(self, entry: Entry, budget: int) -> None:
         shares = max(len(entry.calls), 1) if isinstance(entry, Step) else 1
         rendered = self._render(entry, budget // 3 // shares)
+        if isinstance(entry, Turn) and (recalled := entry.started.setup.recalled):
+            rendered.insert(0, Message("user", recalled))
+        if self._sees and (images := _images(entry)):
+            rendered.append(Message("user", "" if isinstance(entry, Turn) else "The tool's pictures:", images=images))
         self._sizes.append(sum(map(_size, rendered)))
         self._size += self._sizes[-1]
         for message in rendered:
             if message.role == "user" and self._messages and self._messages[-1].role == "user":
                 # Many chat templates insist that the two sides take turns.
-                message = Message("user", f"{self._messages.pop().text}\n\n{message.text}")
+                last = self._messages.pop()
+                text = "\n\n".join(filter(None, [last.text, message.text]))
+                message = Message("user", text, images=last.images + message.images)
             self._messages.append(message)
+
+
+def _images(entry: Entry) -> tuple[Image, ...]:
+    if isinstance(entry, Turn):
+        return tuple(one.image for one in entry.started.attachments if one.image)
+    calls = entry.calls if isinstance(entry, Step) else ()
+    return tuple(image for call in calls if call.finished for image in call.finished.images)
 
 
 def entries(state: State) -> Iterator[Entry]:
@@ -140,4 +154,5 @@ def _line(entry: Entry) -> str:
 
 def _size(message: Message) -> int:
     calls = sum(tokens(call.name + call.arguments) + 8 for call in message.calls)
-    return tokens(message.text) + calls + (tokens(as_json(message.extra)) if message.extra else 0) + 4
+    extra = tokens(as_json(message.extra)) if message.extra else 0
+    return tokens(message.text) + calls + extra + IMAGE_TOKENS * len(message.images) + 4

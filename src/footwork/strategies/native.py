@@ -26,7 +26,7 @@ When the task is done, or needs no tool, just write your answer."""
 class Native:
     def __init__(self, abilities: Abilities) -> None:
         self._abilities = abilities
-        self._history = History(render if abilities.native else _render_as_text)
+        self._history = History(render if abilities.native else _render_as_text, abilities)
         self._system: tuple[Message, ...] = ()
         self._standing_size: int | None = None
 
@@ -67,7 +67,7 @@ def _describe(tools: Sequence[ToolSpec], instructions: str) -> str:
 
 def _wrapping_up(messages: tuple[Message, ...]) -> tuple[Message, ...]:
     if messages[-1].role == "user":  # Many chat templates insist that the two sides take turns.
-        return (*messages[:-1], Message("user", f"{messages[-1].text}\n\n{WRAP_UP}"))
+        return (*messages[:-1], replace(messages[-1], text=f"{messages[-1].text}\n\n{WRAP_UP}"))
     return (*messages, Message("user", WRAP_UP))
 
 

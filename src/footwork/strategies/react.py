@@ -1,6 +1,7 @@
 """Thought, Action, Observation: plain text that any model, and any person, can write."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from footwork.core.events import Condensed, Event
 from footwork.core.model import Abilities, Message, Request
@@ -28,7 +29,7 @@ WRAP_UP = "No more tools can be used. Give your best final answer now, and say w
 class React:
     def __init__(self, abilities: Abilities) -> None:
         self._abilities = abilities
-        self._history = History(_render)
+        self._history = History(_render, abilities)
         self._system: Message | None = None
 
     def think(self, state: State) -> Asking[list[Event]]:
@@ -38,7 +39,7 @@ class React:
         if isinstance(messages, Condensed):
             return [messages]
         if state.turn.limit:
-            messages = (*messages[:-1], Message("user", f"{messages[-1].text}\n\n{WRAP_UP}"))
+            messages = (*messages[:-1], replace(messages[-1], text=f"{messages[-1].text}\n\n{WRAP_UP}"))
         tools = () if state.turn.limit else setup.tools
         reply = yield Request("step", (system, *messages), standing=1, tools=tools, stop=("\nObservation:",))
         return decide(state, read(reply.text, setup.tools), cut_off=reply.cut_off)

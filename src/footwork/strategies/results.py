@@ -9,6 +9,7 @@ from typing import Any
 from footwork.core.events import Finished
 from footwork.core.rows import parsed
 from footwork.core.text import clip, terms, tokens
+from footwork.guard.sources import figures_in
 
 
 def readable(result: str) -> str:
@@ -34,14 +35,19 @@ def excerpt(text: str, about: str, budget: int) -> str:
     return "\n".join([*shown, f"[… only {len(kept)} of {len(lines)} lines are shown]"])
 
 
-def source_of(answer: str, results: Iterable[Finished]) -> str | None:
-    """The source whose passage is most like `answer`. A small model leaves it out however it is asked."""
-    places, passages = [], []
+def source_of(answer: str, task: str, results: Iterable[Finished]) -> str | None:
+    """The source whose passage is most like `answer`, among those that have the figures which it gives.
+
+    A small model leaves the source out however it is asked.
+    """
+    places, passages = list[str](), list[str]()
     for result in (one for one in results if one.sources):
         parts = re.split(rf"(?m)^({'|'.join(map(re.escape, result.sources))})\b", result.result)
         places += parts[1::2]
         passages += parts[2::2]
-    worth = _likeness(passages, answer)
+    figures = figures_in(answer, exactly=True) - figures_in(task)
+    likeness = zip(passages, _likeness(passages, answer), strict=True)
+    worth = [score if figures <= figures_in(passage) else 0 for passage, score in likeness]
     return places[worth.index(max(worth))] if any(worth) else None
 
 

@@ -77,7 +77,7 @@ def _as_lessons(turns: list[Turn]) -> list[Lesson]:
     """Each turn as a lesson would have it. The reply to a question, like a correction, is a part of the request."""
     lessons: list[Lesson] = []
     for turn in turns:
-        task = clip(turn.words, LONGEST_RESULT)
+        task = "\n".join(filter(None, [clip(turn.words, LONGEST_RESULT), turn.started.setup.recalled]))
         calls = tuple(LessonCall(one.name, one.arguments, one.result or "") for one in turn.calls if one.status == "ok")
         if lessons and lessons[-1].outcome == "asked":
             asking = lessons.pop()

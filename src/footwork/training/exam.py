@@ -11,7 +11,7 @@ from footwork.core.lesson import Lesson, LessonCall
 from footwork.core.model import Model, Training
 from footwork.core.rows import folded
 from footwork.core.state import Call, State, call_key
-from footwork.core.text import is_prose
+from footwork.core.text import as_json, is_prose, terms
 from footwork.core.tools import Tool, ToolSpec
 from footwork.guard.orders import SURE, confidence
 from footwork.guard.sources import figures_in
@@ -58,10 +58,14 @@ def _stand_in(spec: ToolSpec, lesson: Lesson) -> Tool[..., str]:
 
 
 def _recorded(spec: ToolSpec, lesson: Lesson, /, **arguments: Any) -> str:
-    """The lesson's result for this call, or else for another of the same tool."""
-    calls = [call for call in lesson.calls if call.name == spec.name]
-    same = [call for call in calls if call_key("", call.arguments) == call_key("", arguments)]
-    return next((call.result for call in same + calls), "[]" if spec.read_only else "Done.")
+    """The lesson's result for the call of this tool that is most like this one. A look-up must share a word with it."""
+
+    def likeness(call: LessonCall) -> int:
+        ours, theirs = (terms(as_json(list(one.values()))) for one in (arguments, call.arguments))
+        return len(ours & theirs) if ours and theirs else 1
+
+    calls = [call for call in lesson.calls if call.name == spec.name and (likeness(call) or not spec.read_only)]
+    return max(calls, key=likeness).result if calls else "[]" if spec.read_only else "Done."
 
 
 def _is_same(made: Call, wanted: LessonCall) -> bool:

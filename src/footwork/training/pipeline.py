@@ -87,13 +87,17 @@ def train(
         raise SetupError(f"There is no file of lessons at {book.path}. Check the path, or make it with footwork teach.")
     known = book.all_for(specs)
     _require_enough(len({lesson.task for lesson in known}) + (count if teacher else 0))
+    if not any(spec.read_only for spec in specs):
+        say("No tool is marked read_only=True, so the guard and a teacher will take every look-up for an effect.")
     base, source = wait_for(lambda: weights.trainable(base.removeprefix("local:")))
     with _claimed(folder):
         if teacher:
             file = folder / TEACHERS_LESSONS
             known += more_lessons(as_model(teacher, {}), named, instructions, known, count, file, yes=yes)
         taught, set_aside = course.split(known)
-        _warn_of_gaps(taught, specs)
+        used = {call.name for lesson in taught for call in lesson.calls}
+        if unused := [spec.name for spec in specs if spec.name not in used]:
+            say(f"No lesson that is trained on calls {', '.join(unused)}, so the model will be poor at that.")
         training = Training(tool_lines(specs), instructions, course.precedents(taught, specs), SURE)
         texts = course.examples(taught, heading(training), examples)
         digest = hashlib.sha256(ascii((base, heading(training), texts)).encode()).hexdigest()[:12]
@@ -107,9 +111,12 @@ def train(
             from footwork.training.fitting import fit
 
             fit(source, heading(training), texts, candidate / record.adapter)
-        record = _tested(record, candidate, folder if old else None, set_aside, specs)
-        # A trained model is several times faster than its base, so it need only be as good as that.
-        if record.scores.after < record.scores.before + bool(old):
+        # With other tools or instructions, the old model would only leave each run to its base.
+        rival = old if old and heading(old.training) == heading(training) and (folder / old.adapter).exists() else None
+        record = _tested(record, candidate, folder if rival else None, set_aside, specs)
+        # A tie goes to the new model if it is several times faster, as it is than the base, or has learnt more lessons.
+        must_win = bool(rival and rival.lessons >= record.lessons)
+        if record.scores.after < record.scores.before + must_win:
             return Trained(candidate, False, record)
         (candidate / record.adapter).replace(folder / record.adapter)
         write_record(record, folder)
@@ -125,14 +132,6 @@ def _require_enough(count: int) -> None:
             f"Training takes at least {FEWEST_LESSONS} lessons, and there are {count}. "
             "Gather more with `footwork teach --confirmed`, or have a large model write them with --teacher MODEL."
         )
-
-
-def _warn_of_gaps(lessons: Sequence[Lesson], specs: Sequence[ToolSpec]) -> None:
-    used = {call.name for lesson in lessons for call in lesson.calls}
-    if unused := [spec.name for spec in specs if spec.name not in used]:
-        say(f"No lesson that is trained on calls {', '.join(unused)}, so the model will be poor at that.")
-    if not any(spec.read_only for spec in specs):
-        say("No tool is marked read_only=True, so the guard will take every look-up for an effect.")
 
 
 @contextlib.contextmanager

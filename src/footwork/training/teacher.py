@@ -106,7 +106,7 @@ def _solved(solver: Agent, task: str) -> Lesson | None:
     run = solver.run(task, dry_run=True)
     if run.status is not e.Status.DONE or any(call.status != "ok" for call in run.calls):
         return None
-    lesson = lesson_of(run.state)
+    lesson = lesson_of(run.state, may_be_dry=True)
     if not _passes_the_guard(lesson, solver.setup):
         return None
     if any(call.is_dry for call in run.calls):

@@ -1,6 +1,6 @@
 """What a person is shown before a call, so that they can judge it, and after a run, so that they know what it did."""
 
-from footwork.core.notation import call_text
+from footwork.core.notation import call_shown, call_text
 from footwork.core.state import Call, State
 from footwork.core.text import shorten
 from footwork.core.wording import Language, language_of, say
@@ -10,7 +10,7 @@ MOST_EFFECTS = 10
 
 def question(call: Call, language: Language) -> str:
     """The whole call, the row behind each id with the others that it might have meant, and the doubts."""
-    lines = [call_text(call.name, call.arguments)]
+    lines = [call_shown(call.name, call.arguments)]
     for origin in call.origins:
         lines.append(f"  {origin.value}: {origin.row}")
         lines += [f"    {say('or_row', language, row=row)}" for row in origin.others]

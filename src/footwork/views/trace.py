@@ -11,9 +11,9 @@ from typing import TextIO
 from footwork._support.terminal import encodable, inert
 from footwork.core import events as e
 from footwork.core.model import Delta, Usage
-from footwork.core.notation import call_text
+from footwork.core.notation import call_shown, call_text
 from footwork.core.state import State
-from footwork.core.text import as_json, duration, shorten
+from footwork.core.text import as_json, dollars, duration, shorten
 from footwork.core.wording import language_of
 from footwork.views import question
 from footwork.views.status import Activity, reading
@@ -90,6 +90,10 @@ class Trace:
                 self._used_by = {}
                 if self._whole:
                     self.line("task", event.task)
+                for one in event.attachments:
+                    self.line("attached", f"{one.name}\n{one.text}")
+                if setup.recalled:
+                    self.line("recalled", setup.recalled)
                 self._lessons(setup)
             case e.Forked():
                 self._step, self._guest_until = event.step - 1, 0
@@ -171,6 +175,8 @@ class Trace:
             self.line("data", "\n".join(note.text(language_of(state.turn.request)) for note in notes), whole=True)
         if (state.turn.ended or state.turn.effects) and (effects := question.effects(state)):
             self.line("effects", effects, whole=True)
+        if state.turn.ended and state.turn.cost != 0:
+            self.line("cost", dollars(state.turn.cost))
 
     def line(self, label: str, text: str, *, whole: bool = False) -> None:
         if not (whole or self._whole):
@@ -234,11 +240,11 @@ class Trace:
             self.line("Thought" if self._classic else "thought", call.thought)
         if call.problem:
             self.line("sent back", f"{call_text(call.name, call.arguments)}\n{call.problem}")
-        elif self._classic:
+        elif self._classic and "\n" not in call_shown(call.name, call.arguments):
             self.line("Action", call.name)
             self.line("Action Input", as_json(call.arguments))
         else:
-            self.line("call", call_text(call.name, call.arguments))
+            self.line("call", call_shown(call.name, call.arguments))
         if call.ignored:
             self.line("warning", f"ignored unknown arguments: {', '.join(call.ignored)}")
 

@@ -13,6 +13,7 @@ from footwork.models.http.access import Access
 from footwork.models.http.endpoint import Endpoint
 from footwork.models.http.failures import RequestRejected
 from footwork.models.http.pauses import whole_reply
+from footwork.models.prices import priced
 from footwork.models.secrecy import storable
 from footwork.models.settings import Settings
 
@@ -27,26 +28,26 @@ class Anthropic(Model):
         # Its own clients take an address without the /v1, so users have both forms.
         self._root = "" if urlsplit(access.url).path.endswith("/v1") else "/v1"
         self._model, self._settings, self._profile = model, settings, access.profile
-        self._context = settings.get("context")
+        self._context, self._url = settings.get("context"), access.url
         self.name, self.settings = f"anthropic:{model}", storable(settings)
 
     async def open(self) -> Abilities:
         if not self._context:
             told = (await self._endpoint.look(f"{self._root}/models/{quote(self._model)}")).get("max_input_tokens")
             self._context = told if isinstance(told, int) and told > 0 else self._profile.context
-        return Abilities(native=True, context=self._context)
+        return Abilities(native=True, context=self._context, sees=self._profile.sees)
 
     async def reply(self, request: Request, emit: Callable[[Delta], None]) -> Reply:
         ask = functools.partial(self._ask, emit=emit)
         try:
-            return await whole_reply(ask, request, self.name)
+            return priced(await whole_reply(ask, request, self.name), self._model, self._url)
         except RequestRejected as error:
             if not _STALE_THINKING.search(str(error)):
                 raise
         # A thinking block is signed together with the prompt before it, which a new brief or condensing changes.
         # The reply records that the old blocks were left out, so that later requests leave them out too.
         without = functools.partial(ask, thinking_from=len(request.messages))
-        reply = await whole_reply(without, request, self.name)
+        reply = priced(await whole_reply(without, request, self.name), self._model, self._url)
         return replace(reply, extra={self.name: reply.extra.get(self.name, {}) | {"restarts_thinking": True}})
 
     async def _ask(self, request: Request, emit: Callable[[Delta], None], thinking_from: int = 0) -> Reply:

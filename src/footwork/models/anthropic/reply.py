@@ -65,7 +65,10 @@ class MessageDraft:
             "\n".join(block["thinking"] for block in blocks if block.get("thinking")),
             cut_off=self._ending == "max_tokens",
             usage=Usage(
-                self._counts.get("input_tokens", 0) + cached + stored, self._counts.get("output_tokens", 0), cached
+                self._counts.get("input_tokens", 0) + cached + stored,
+                self._counts.get("output_tokens", 0),
+                cached,
+                cache_write_tokens=stored,
             ),
             extra={} if is_plain else {self._origin: own},
         )

@@ -57,6 +57,9 @@ def _blocks(message: Message, origin: str, names: Mapping[str, str]) -> list[Blo
     if message.answers:
         content = _text(message.text)["text"]
         return [{"type": "tool_result", "tool_use_id": wire_name(message.answers.id), "content": content}]
+    if message.images:
+        sources = ({"type": "base64", "media_type": one.media_type, "data": one.data} for one in message.images)
+        return [*({"type": "image", "source": source} for source in sources), _text(message.text)]
     calls = (
         {
             "type": "tool_use",

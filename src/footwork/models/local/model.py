@@ -58,7 +58,8 @@ class Local(Model):
     @property
     def is_on_disk(self) -> bool:
         """Whether it opens with no download."""
-        return is_on_disk(self._weights)
+        trained = adapters.read_record(Path(self._weights)) if self._weights else None
+        return is_on_disk(trained.base if trained else self._weights)
 
     async def open(self) -> Abilities:
         if not self._abilities:

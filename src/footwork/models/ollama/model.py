@@ -81,6 +81,8 @@ class Ollama(Model):
             good_at_calls=is_good_at_calls(facts.get("general.architecture"), _parameters(shown)),
             context=min(wanted, trained),
             serial=True,
+            sees="vision" in capabilities,
+            free=not shown.get("remote_host"),  # Ollama also passes requests on to its own cloud.
         )
 
     async def _body(self, request: Request) -> dict[str, Any]:

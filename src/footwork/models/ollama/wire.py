@@ -19,6 +19,8 @@ _LIMIT = re.compile(r"default|pattern|format|multipleOf|uniqueItems|(exclusiveM|
 
 def sent_message(message: Message) -> dict[str, Any]:
     sent: dict[str, Any] = {"role": message.role, "content": message.text, **message.extra.get(ORIGIN, {})}
+    if message.images:
+        sent["images"] = [image.data for image in message.images]
     if message.answers:
         sent |= {"tool_name": message.answers.name, "tool_call_id": message.answers.id}
     if message.calls:

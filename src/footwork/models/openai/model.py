@@ -16,6 +16,7 @@ from footwork.models.openai.reply import ChatDraft, listed_tokens, usage_of
 from footwork.models.openai.request import chat_body, document_body
 from footwork.models.openai.responses import ResponseDraft, response_body
 from footwork.models.openai.served import Served, ask_what_is_served
+from footwork.models.prices import priced
 from footwork.models.profiles import PROFILES, profile_of
 from footwork.models.secrecy import public_url, storable
 from footwork.models.settings import Settings
@@ -47,10 +48,15 @@ class ChatModel(Model):
                 small=is_local and is_small(served.parameters),
                 raw=self._profile.raw_schema_field is not None,
                 context=self._settings.get("context", served.context or self._profile.context),
+                sees=self._profile.sees,
+                free=is_local,
             )
         return self._abilities
 
     async def reply(self, request: Request, emit: Callable[[Delta], None]) -> Reply:
+        return priced(await self._reply(request, emit), self._model, self._url)
+
+    async def _reply(self, request: Request, emit: Callable[[Delta], None]) -> Reply:
         named, origin = {"model": self._model}, self._origin
         draft = functools.partial(ChatDraft, request, origin, needs_reason=self._profile.says_why_it_stops)
         if scored := await self._scorer.weigh(request):

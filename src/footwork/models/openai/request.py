@@ -53,7 +53,8 @@ def _json_format(schema: dict[str, Any]) -> dict[str, Any]:
 def _messages(request: Request, profile: Profile, origin: str) -> list[dict[str, Any]]:
     sent: list[dict[str, Any]] = []
     for message in with_distinct_ids(request.messages):
-        if message.role == "user" and sent and sent[-1]["role"] == "tool":  # Some servers refuse that order.
+        # Some servers refuse a user's message after a tool's. Pictures have no other place.
+        if message.role == "user" and sent and sent[-1]["role"] == "tool" and not message.images:
             sent[-1]["content"] += f"\n\n{message.text}"
         else:
             sent.append(_message(message, profile, origin))
@@ -68,6 +69,9 @@ def _lacks_reasoning(messages: list[dict[str, Any]], profile: Profile) -> bool:
 
 def _message(message: Message, profile: Profile, origin: str) -> dict[str, Any]:
     sent: dict[str, Any] = {"role": message.role, "content": message.text, **message.extra.get(origin, {})}
+    if message.images:
+        pictures = ({"type": "image_url", "image_url": {"url": image.url}} for image in message.images)
+        sent["content"] = [{"type": "text", "text": message.text}, *pictures]
     if message.answers:
         sent["tool_call_id"] = message.answers.id
     if message.calls:

@@ -35,6 +35,10 @@ def _items(message: Message, origin: str) -> Iterator[dict[str, Any]]:
     if message.answers:
         yield {"type": "function_call_output", "call_id": message.answers.id, "output": message.text}
         return
+    if message.images:
+        pictures = ({"type": "input_image", "image_url": image.url} for image in message.images)
+        yield {"type": "message", "role": "user", "content": [{"type": "input_text", "text": message.text}, *pictures]}
+        return
     own = message.extra.get(origin, {})
     yield from own.get("parts", ())
     if message.text or not (message.calls or own.get("paused")):

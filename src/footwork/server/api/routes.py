@@ -174,7 +174,8 @@ def _add_recording(api: APIRouter, runs: BackgroundRuns) -> None:
             if earlier and is_new and not new.may_branch and conversations.latest_turn(runs.journal, earlier.state):
                 raise Conflict("The conversation has gone on elsewhere. Go to its latest turn, or start a branch.")
             agent.check()
-            return agent.submit(new.task, after=earlier, id=new.id, owner=OWNER)
+            files = [(one.name, one.data) for one in new.attachments]
+            return agent.submit(new.task, after=earlier, id=new.id, owner=OWNER, attachments=files)
 
         return await record(submit)
 

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
 
 from footwork.core.approval import Approve
 from footwork.core.events import Action, Hold, Outcome, Status
@@ -17,8 +17,14 @@ class Shape(BaseModel):
     model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
 
 
+class Attached(Shape):
+    name: str
+    data: Base64Bytes
+
+
 class NewRun(Shape):
     task: str
+    attachments: list[Attached] = []
     after: str | None = None
     """The run that this turn follows in a chat."""
     seat: Occupant = "model"
@@ -355,6 +361,8 @@ class RunView(Shape):
     seconds: float
     usage: Usage
     usage_by_model: dict[str, Usage]
+    cost: float | None
+    """In US dollars, or null if a price is not known."""
     instructions: str
     lessons: list[str]
     """The tasks of those that a model was shown."""

@@ -61,6 +61,7 @@ def run(
         started=(forked or turn.started).at,
         seconds=turn.elapsed,
         usage=turn.usage,
+        cost=turn.cost,
         usage_by_model=turn.usage_by_model,
         instructions=setup.instructions,
         lessons=[] if all(step.person for step in steps) else [one.task for one in run.lessons],
@@ -91,6 +92,10 @@ def tool(spec: ToolSpec) -> s.ToolView:
 def event(event_id: int, one: e.Event) -> dict[str, Any]:
     if isinstance(one, _Pass):  # Its request is large, and makes sense only with the earlier ones.
         one = replace(one, kept=0, added=(), changed={}, sent={})
+    elif isinstance(one, e.Started):
+        one = replace(one, attachments=tuple(replace(attached, image=None) for attached in one.attachments))
+    elif isinstance(one, e.Finished):
+        one = replace(one, images=())
     # An older run's schema may have an infinite default, which a strict reader of JSON would refuse.
     return {"id": event_id, **json.loads(codec.encode(one), parse_constant=str)}
 

@@ -46,7 +46,15 @@ export function argumentsText(values) {
   return `(${pairsText(Object.fromEntries(texts))})`;
 }
 
+/** The lines of a call whose only argument is `code`, as they would stand in a file. */
+export function codeOf(call) {
+  const { code, ...others } = argumentsOf(call);
+  const isCode = typeof code === "string" && code.includes("\n") && !Object.keys(others).length;
+  return isCode && h("pre.code", code.split("\n").map(speltOut).join("\n"));
+}
+
 export function callLine(call) {
+  if (codeOf(call)) return h("div.call.code", h("b", call.name), codeOf(call));
   return h("p.call.code", h("b", call.name), argumentsText(argumentsOf(call)));
 }
 

@@ -139,6 +139,10 @@ function region(...description) {
   return { element, update };
 }
 
+function cost({ cost: dollars }) {
+  return dollars === null ? t("priceUnknown") : dollars > 0 && `$${dollars < 1 ? dollars.toPrecision(2) : dollars.toFixed(2)}`;
+}
+
 function summaryOf(run) {
   const origin = run.origin && h("a", { href: runLink(run.origin.id) }, t("forkedFrom", { n: run.origin.step }));
   const exported = downloadLink(t("export"), runPath(run.id, "export"), `${run.id}.jsonl`);
@@ -148,7 +152,7 @@ function summaryOf(run) {
     run.lessons.map((task) => h("li.text", task)),
   );
   return [
-    facts(outcomeOf(run), modelName(run.model), run.strategy, duration(run.seconds), tokens(run.usage)),
+    facts(outcomeOf(run), modelName(run.model), run.strategy, duration(run.seconds), tokens(run.usage), cost(run)),
     models.length > 1 && facts(...models.map(([name, usage]) => [modelName(name), ` · ${tokens(usage)}`])),
     facts(moment(run.started), run.id, run.client && t("fromClient"), origin, exported),
     run.lessons.length && h("details.hint", h("summary", t("lessonsShown", { n: run.lessons.length })), shown),

@@ -5,7 +5,7 @@ import { button, fill, h } from "./dom.js";
 import { duration, fromServer, t } from "./language.js";
 import { markdown } from "./markdown.js";
 import { passList } from "./passes.js";
-import { argumentsOf, argumentsText, clipped, downloadLink, findingList, modelName, tokens } from "./pieces.js";
+import { argumentsOf, argumentsText, clipped, codeOf, downloadLink, findingList, modelName, tokens } from "./pieces.js";
 import { openRun, runLink } from "./routes.js";
 
 export function stepItem(runId, { step, files, answer, forkable }, place, liveText) {
@@ -73,7 +73,7 @@ function body(step, files, answer, liveText) {
 }
 
 function callView(call, files) {
-  const [shown, more] = [clipped("span", argumentsText(argumentsOf(call)))].flat();
+  const [shown, more] = codeOf(call) ? [null, codeOf(call)] : [clipped("span", argumentsText(argumentsOf(call)))].flat();
   const link = ({ name, url, shared }) =>
     h(
       "p",

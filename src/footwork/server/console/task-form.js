@@ -1,6 +1,7 @@
 // Where a task is typed: a new one, or the next turn of a chat.
 
 import { newRunId, post } from "./api.js";
+import { attachments } from "./attachments.js";
 import { h, labelled, textarea } from "./dom.js";
 import { form, submit } from "./form.js";
 import { t } from "./language.js";
@@ -20,25 +21,28 @@ export function wantsTheBox(id) {
 export function taskForm(server, { after, branches = false, onOvertaken } = {}) {
   const { value: typed, set, discard } = draft(`task:${after ?? ""}`, { task: "" });
   const box = textarea(typed.task, (task) => set({ task }), { class: !after && "tall" });
+  const attached = attachments();
 
   async function start(seat) {
     if (!typed.task.trim()) throw new Error(t("needsTask"));
-    const request = JSON.stringify([typed.task, seat]);
+    const files = await attached.read();
+    const request = JSON.stringify([typed.task, seat, files.map(({ name, data }) => [name, data.length])]);
     if (typed.request !== request) set({ request, id: newRunId() });
-    const run = await post("runs", { task: typed.task, after, seat, id: typed.id, may_branch: branches }).catch(
-      (error) => {
-        if (error.code === "conflict") onOvertaken?.();
-        throw error;
-      },
-    );
+    const body = { task: typed.task, attachments: files, after, seat, id: typed.id, may_branch: branches };
+    const run = await post("runs", body).catch((error) => {
+      if (error.code === "conflict") onOvertaken?.();
+      throw error;
+    });
     discard();
     followedUp = after && run.id;
     openRun(run);
   }
 
-  return form(start, labelled(t(after ? "followUp" : "task"), box), [
+  const element = form(start, labelled(t(after ? "followUp" : "task"), box), [
     submit(t(branches ? "sendBranch" : after ? "send" : "start"), "model"),
     server.model !== "human" && submit(t("beTheModel"), "human", "plain"),
+    attached.element,
     h("span.hint.keys", t("sendKeys")),
   ]);
+  return attached.receiveOn(element);
 }

@@ -44,7 +44,7 @@ class Chat:
 
     def opening(self) -> "Chat":
         """The request that began the last turn."""
-        return replace(self, exchanges=(*self.exchanges[:-1], Exchange(self.last.task)))
+        return replace(self, exchanges=(*self.exchanges[:-1], Exchange(self.last.task, pictures=self.last.pictures)))
 
     def digest(self) -> str:
         return hashlib.sha256(codec.dumps(self).encode()).hexdigest()[:20]

@@ -104,8 +104,8 @@ class Matcher:
         setup = replace(setup, always=trust.granted(setup))
         setup = lessons.chosen_for(chat.last.task, setup) if lessons else setup
         earlier = self._previous_turn(chat)
-        history = [] if earlier else past_turns(chat.exchanges[:-1])
-        events = [*history, e.Started(run_id, chat.last.task, setup), *past_steps(chat.last.rounds)]
+        history = [] if earlier else past_turns(chat.exchanges[:-1], seat.abilities)
+        events = [*history, chat.last.started(run_id, setup, seat.abilities), *past_steps(chat.last.rounds)]
         return records.submit(self._journal, events, earlier).state
 
     def _previous_turn(self, chat: Chat) -> State | None:

@@ -103,7 +103,8 @@ def _referred_to(item_id: str, get_run: Callable[[str], Run]) -> Item:
 def _content(content: str | list[Item]) -> str | list[Item]:
     if isinstance(content, str):
         return content
-    return [part | {"type": "text"} if part["type"] in ("input_text", "output_text") else part for part in content]
+    types = {"input_text": "text", "output_text": "text", "input_image": "image_url"}
+    return [part | {"type": types.get(part["type"], part["type"])} for part in content]
 
 
 def _function(tool: Item, param: str) -> Item:

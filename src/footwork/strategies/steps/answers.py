@@ -30,6 +30,9 @@ def end(ending: str, state: State, progress: Progress, writer: Writer) -> Asking
         outcome = "gave_up"
     if outcome == "completed" and not turn.actions:
         text = _cited(text, progress)
+    has_tried_data = any(call.name in state.setup.briefs for call in turn.calls)
+    if ending == "Answer" and has_tried_data and all(call.found_nothing for call in turn.done.values()):
+        text += f"\n\n{say('no_source', language)}"
     return finish(state, text, cut_off=reply.cut_off, outcome=outcome)
 
 
@@ -51,5 +54,5 @@ def _fell_short(progress: Progress) -> bool:
 
 
 def _cited(answer: str, progress: Progress) -> str:
-    place = source_of(answer, [call.finished for call in progress.made if call.finished])
+    place = source_of(answer, progress.turn.task, [call.finished for call in progress.made if call.finished])
     return f"{answer} ({place})" if place and place.rpartition(",")[0] not in answer else answer

@@ -13,7 +13,11 @@ _KEY_OF_A_CODE = re.compile(r'"(\w+)": ?"[A-Za-z]+[-_]?\d')
 
 def are_given(state: State) -> bool:
     """Whether the user may have given an id themselves."""
-    return bool(_LIKE_AN_ID.search("\n".join([state.setup.instructions, said_by_user(state), state.turn.material])))
+    return bool(
+        _LIKE_AN_ID.search(
+            "\n".join([state.setup.instructions, state.setup.recalled, said_by_user(state), state.turn.material])
+        )
+    )
 
 
 def lacking(spec: ToolSpec, state: State) -> list[str]:

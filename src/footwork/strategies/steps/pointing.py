@@ -30,7 +30,15 @@ def narrowed(spec: ToolSpec, call: Proposal, state: State) -> ToolSpec | None:
     tasks = [text for turn in state.turns[-4:] for text in (turn.task, turn.said)]
     known = folded(
         "\n".join(
-            [state.setup.guidance, said_by_user(state), *tasks, *results, spec.description, as_json(spec.parameters)]
+            [
+                state.setup.guidance,
+                state.setup.recalled,
+                said_by_user(state),
+                *tasks,
+                *results,
+                spec.description,
+                as_json(spec.parameters),
+            ]
         )
     )
     made_up = [

@@ -30,6 +30,7 @@ LONGEST_RETYPED = 100
 def standing(setup: Setup, room: int) -> tuple[Message, ...]:
     """What is the same in every run, and so is cached. With many tools or little room, it says less."""
     briefs = {name: text.partition(FOR_THIS_REQUEST)[0] for name, text in setup.briefs.items()}
+    briefs = {name: text for name, text in briefs.items() if text}
     lasting = replace(setup, briefs=briefs).guidance
     instructions = f"# Instructions\n{lasting}\n\n" if lasting else ""
     first_half, opening = EXAMPLES.rpartition("# Tools to look")[0], EXAMPLES.partition("# Tools")[0]
@@ -41,9 +42,10 @@ def standing(setup: Setup, room: int) -> tuple[Message, ...]:
 
 
 def _hints(setup: Setup, intent: Intended) -> str:
-    """What the planned tools' briefs say about this task alone. Seen before the plan, it would decide the plan."""
-    planned = (*intent.look_ups, *intent.actions)
-    said = (text.partition(FOR_THIS_REQUEST)[2] for name, text in setup.briefs.items() if name in planned)
+    """What each source has for this task, if the plan needs any. Seen before the plan, it would decide the plan."""
+    briefs = {name: text for name, text in setup.briefs.items() if not text.startswith(FOR_THIS_REQUEST)}
+    is_needed = briefs.keys() & {*intent.look_ups, *intent.actions}
+    said = (text.partition(FOR_THIS_REQUEST)[2] for text in briefs.values() if is_needed)
     return "".join(labelled("Note", text) for text in said if text)
 
 
@@ -76,7 +78,8 @@ def request(state: State, budget: int) -> list[str]:
             break
         earlier.insert(0, lines)
     date = f"Today is {state.turn.started.today}.\n\n" if state.turn.started.today else ""
-    return [date, *earlier, labelled("Request", _request_text(state.turn, min(LONGEST_TEXT, budget // 2)))]
+    notes = labelled("Note", state.setup.recalled) if state.setup.recalled else ""
+    return [date, *earlier, labelled("Request", _request_text(state.turn, min(LONGEST_TEXT, budget // 2))) + notes]
 
 
 def _request_text(turn: Turn, budget: int) -> str:

@@ -5,21 +5,26 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from footwork._support import pictures
 from footwork._support.encoding import decode, line_of
 from footwork._support.sheets import WORKBOOK_SUFFIXES, Sheet, sheets_of
 from footwork.core.errors import Unreadable
 from footwork.core.text import well_formed
+from footwork.toolbox.files import scans
 from footwork.toolbox.files.pages import Pages, paginate
 
 SUFFIXES: tuple[str, ...] = (".txt", ".text", ".md", ".markdown", ".rst", ".csv", ".tsv", ".log", ".pdf", ".docx")
 SUFFIXES += (".html", ".htm", ".json", ".jsonl", *WORKBOOK_SUFFIXES)
+SUFFIXES += pictures.SUFFIXES if pictures.has_ocr() else ()
 MOST_MEGABYTES = 50
 _ESCAPE = re.compile(r"\\\\|((?:\\u(?!00[01]|0022|005[cC])[0-9a-fA-F]{4})+)")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
-def open_document(file: Path, page_tokens: int, encoding: str | None) -> Pages:
+def open_document(file: Path, page_tokens: int, encoding: str | None, *, keep_ocr: bool = True) -> Pages:
     suffix = file.suffix.lower()
+    if suffix in pictures.SUFFIXES and not pictures.has_ocr():
+        raise Unreadable(pictures.NEEDS_OCR)
     if suffix not in SUFFIXES or not file.is_file():
         raise Unreadable(
             "is not a kind of file that can be read. Save it as .txt, .md, .csv, .xlsx, .html, .pdf or .docx."
@@ -32,7 +37,12 @@ def open_document(file: Path, page_tokens: int, encoding: str | None) -> Pages:
         data = file.read_bytes()
     except OSError as error:
         raise Unreadable(f"cannot be opened: {error.strerror}. Check that it may be read.") from error
-    return pages_of(data, suffix, page_tokens, encoding)
+    if suffix in pictures.SUFFIXES:
+        return Pages(1, lambda _: scans.picture_text(data, keep=keep_ocr))
+    pages = pages_of(data, suffix, page_tokens, encoding)
+    if suffix == ".pdf" and pictures.has_ocr():
+        return Pages(pages.total, lambda number: pages.text(number) or scans.page_text(data, number, keep=keep_ocr))
+    return pages
 
 
 def pages_of(data: bytes, suffix: str, page_tokens: int, encoding: str | None, address: str = "") -> Pages:

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from footwork._support import paths
+from footwork._support.pictures import has_ocr
 from footwork.core.errors import ToolError, Unreadable
 from footwork.toolbox.files.pages import Pages, paginate
 
@@ -146,7 +147,7 @@ class Index:
 @contextlib.contextmanager
 def index_of(root: Path, settings: object) -> Iterator[Index]:
     """`settings` are those that change a file's pages. It holds their text, so only its owner may look."""
-    name = hashlib.sha256(ascii((_VERSION, os.fspath(root), settings)).encode()).hexdigest()[:24]
+    name = hashlib.sha256(ascii((_VERSION, has_ocr(), os.fspath(root), settings)).encode()).hexdigest()[:24]
     path = paths.cache() / "indexes" / f"{name}.db"
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from footwork.core.errors import ToolError
 
-_NO_TEXT = "This page has no text. If it is a scan, the file needs OCR first."
+_NO_TEXT = "This page has no text. If it is a scan, reading it takes the ocr extra."
 
 
 class Pages(NamedTuple):

@@ -1,0 +1,76 @@
+"""Files that come with a task, and pictures that a tool returns, in the form that the model can take."""
+
+import os
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from footwork._support import pictures
+from footwork.core import events as e
+from footwork.core.errors import SetupError, Unreadable
+from footwork.core.model import Abilities
+from footwork.core.text import shorten, well_formed
+
+Source = str | os.PathLike[str] | tuple[str, bytes]
+"""A path, or a file's name and content."""
+MOST_FILES, MOST_MEGABYTES, MOST_PAGES = 10, 20, 50
+_READ_BY_OCR = "You cannot see pictures, so this is its text, read by OCR:"
+
+
+def loaded(sources: Sequence[Source]) -> list[tuple[str, bytes]]:
+    """Each file's name and content."""
+    if not isinstance(sources, list | tuple) or len(sources) > MOST_FILES:
+        raise SetupError(f'attachments must be a list of at most {MOST_FILES} files, such as ["invoice.jpg"].')
+    files, most = [], MOST_MEGABYTES * 10**6
+    for source in sources:
+        try:
+            name, data = source if isinstance(source, tuple) else _read(Path(source).expanduser(), most + 1)
+        except (OSError, TypeError, ValueError) as error:
+            cause = getattr(error, "strerror", None) or "it is no path"
+            raise SetupError(f"Cannot attach {shorten(str(source), 200)}: {cause}. Check the path.") from error
+        if not 0 < len(data) <= most:
+            raise SetupError(f"{name} is empty or over {MOST_MEGABYTES} MB, so it cannot be attached. Save it again.")
+        files.append((shorten(well_formed(name), 200), data))
+    return files
+
+
+def attachment(name: str, data: bytes, abilities: Abilities | None) -> e.Attachment:
+    """`abilities` are None if the model is yet to be opened. A picture then gets its text too, if OCR is installed."""
+    try:
+        if not (pictures.is_picture(data) or name.lower().endswith((*pictures.SUFFIXES, ".heic"))):
+            return e.Attachment(name, _document_text(name, data))
+        image = pictures.image_of(data)
+        if abilities.sees if abilities else not pictures.has_ocr():
+            return e.Attachment(name, "", image)
+        return e.Attachment(name, f"{_READ_BY_OCR}\n{pictures.text_in(image) or '(It has no text.)'}", image)
+    except Unreadable as reason:
+        raise SetupError(f"{name} {reason}") from reason
+
+
+def for_a_model_that_cannot_see(finished: e.Finished) -> e.Finished:
+    """A tool's result, with the text of each of its pictures."""
+    texts = ["You cannot see pictures, and OCR is not installed."]
+    if pictures.has_ocr():
+        texts = [f"{_READ_BY_OCR}\n{pictures.text_in(image) or '(It has no text.)'}" for image in finished.images]
+    return replace(finished, result="\n".join([finished.result, *texts]))
+
+
+def _read(path: Path, most: int) -> tuple[str, bytes]:
+    with path.open("rb") as file:
+        return path.name, file.read(most)
+
+
+def _document_text(name: str, data: bytes) -> str:
+    from footwork.toolbox.files.documents import open_document
+
+    with tempfile.TemporaryDirectory() as folder:  # A workbook is read from a file.
+        file = Path(folder, "attached" + "".join(filter(lambda one: one.isalnum() or one == ".", Path(name).suffix)))
+        file.write_bytes(data)
+        pages = open_document(file, 5000, None, keep_ocr=False)
+        if pages.total > MOST_PAGES:
+            raise Unreadable(f"has over {MOST_PAGES} pages. Leave it in the folder, and let the files tool search it.")
+        text = "\n".join(pages.text(number) for number in range(1, pages.total + 1))
+    if not text.strip():
+        raise Unreadable("has no text. If it is a scan, install OCR with: pip install 'footwork[ocr]'")
+    return text

@@ -1,0 +1,1 @@
+"""A sandbox for the code that a model writes."""
