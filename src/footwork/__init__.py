@@ -24,9 +24,10 @@ from footwork.core.lesson import Lesson
 from footwork.core.model import Model
 from footwork.core.results import Result
 from footwork.core.signatures import Context
-from footwork.core.state import Call, State
+from footwork.core.state import State
 from footwork.core.strategy import Strategy
 from footwork.core.tools import Tool, tool
+from footwork.core.turn import Call
 from footwork.journal import Journal
 from footwork.run import Run
 

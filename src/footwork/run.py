@@ -12,8 +12,9 @@ from footwork.core.notation import call_text
 from footwork.core.output import OutputType
 from footwork.core.requests import RequestLog
 from footwork.core.signatures import Own
-from footwork.core.state import Call, State, Turn
+from footwork.core.state import State
 from footwork.core.strategy import Strategy
+from footwork.core.turn import Call, Turn
 from footwork.runtime import unnoticed
 from footwork.runtime.lookup import EarlierTurn
 from footwork.runtime.replies import prompt_of

@@ -1,13 +1,17 @@
 """The endpoint's Responses API, its streams, and its clients that wait for a person."""
 
+import base64
+import io
 import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import openai
+import PIL.Image
 import pytest
 from openai.types.responses import ResponseStreamEvent
+from PIL import ImageDraw
 from pydantic import TypeAdapter
 from standins.deepseek import DeepSeek, Say, delta, events
 from support import act, eventually, final
@@ -66,6 +70,18 @@ def test_a_required_call_is_made_even_if_the_model_first_answers(serve):
     with client_of(server) as client:
         reply = client.chat.completions.create(model="any", messages=HELLO, tools=CHAT_TOOLS, tool_choice="required")
     assert reply.choices[0].message.tool_calls[0].function.name == "get_weather"
+
+
+def test_a_picture_in_a_message_is_an_attachment(serve):
+    drawn = PIL.Image.new("RGB", (400, 100), "white")
+    ImageDraw.Draw(drawn).text((20, 20), "Total 1264", "black", font_size=48)
+    drawn.save(file := io.BytesIO(), "PNG")
+    server, url = serve(final()), f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
+    for given, status in ((url, 200), ("https://example.com/a.png", 400), (url[:60], 400)):
+        content = [{"type": "input_text", "text": "Total?"}, {"type": "input_image", "image_url": given}]
+        body = {"model": "any", "input": [{"role": "user", "content": content}]}
+        assert server.http.post("/v1/responses", json=body).status_code == status
+    assert "1264" in server.http.get("/api/runs").json()["runs"][0]["task"]
 
 
 def test_an_answer_does_not_become_an_effect_that_would_need_a_person(serve):

@@ -48,6 +48,12 @@ def test_an_answer_about_a_year_that_no_query_had_is_sent_back(sql):
     assert (run.outcome, run.answer) == ("completed", "1 in 2025.")
 
 
+def test_an_answer_with_no_source_says_so(sql):
+    model = Scribe(*plan("sql"), COUNT % " WHERE", COUNT % " WHERE WHERE", "Answer in English: Returns are free.")
+    run = Agent(model, [sql]).run("What is our policy on returns?")
+    assert run.outcome == "gave_up" and "no source" in run.answer
+
+
 @pytest.mark.parametrize("function", ["SUM", "COUNT"])
 def test_a_total_for_a_value_that_is_not_there_is_a_miss(sql, function):
     total = f"""Call: sql {{"query": "SELECT {function}(1) FROM orders WHERE town = '%s'"}}"""
@@ -63,6 +69,7 @@ def test_a_total_for_a_value_that_is_not_there_is_a_miss(sql, function):
         ('{"search": "rent"}', "The rent is 75.", "The rent is 75. (garage.md, page 1)"),
         ('{"path": "garage.md"}', "It is 75.", "It is 75. (garage.md, page 1)"),
         ('{"search": "rent"}', "It is 900, says flat.md.", "It is 900, says flat.md."),
+        ('{"search": "rent"}', "The rent is 975.", "The rent is 975."),
         ("{}", "There are two files.", "There are two files."),
     ],
 )

@@ -16,7 +16,7 @@ from typing import Any, BinaryIO, TextIO, cast
 from footwork._support.encoding import decode
 from footwork._support.terminal import encodable, inert
 from footwork.core.errors import SetupError
-from footwork.core.state import Call
+from footwork.core.turn import Call
 from footwork.run import Run
 from footwork.views.trace import Trace
 

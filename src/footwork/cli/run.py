@@ -48,9 +48,9 @@ def run(
         words, material = whole_task(task, out.trace, stdin=stdin, person=person, encoding=checked_encoding(encoding))
         # Text that is only material for the task has no say in which tools are on.
         agent = agents.for_new_run(model, flags, session, earlier, words)
-        previous = earlier.run_id if earlier else None
         options: RunOptions = {"material": material, "attachments": attach or [], "id": run_id, "dry_run": dry_run}
+        options["after"] = earlier.run_id if earlier else None
         if run_id and agent.journal.has(run_id):
             session.run_id = run_id
             out.trace.line("note", f"run {run_id} is on record, so nothing that it has done is done again")
-        session.finish(agent, lambda: agent.run(words, after=previous, **options))
+        session.finish(agent, lambda: agent.run(words, **options))

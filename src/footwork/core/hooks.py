@@ -4,7 +4,7 @@ from typing import Any
 
 from footwork.core.model import Request
 from footwork.core.signatures import Context
-from footwork.core.state import Call
+from footwork.core.turn import Call
 
 
 class Hooks:

@@ -9,8 +9,9 @@ from footwork.core import events as e
 from footwork.core.approval import needs_person
 from footwork.core.findings import Finding
 from footwork.core.origins import origins_of
-from footwork.core.state import Call, State, Turn
+from footwork.core.state import State
 from footwork.core.text import dollars, is_chinese, shorten, well_formed
+from footwork.core.turn import Call, Turn
 
 MAX_IDLE_STEPS = 3
 

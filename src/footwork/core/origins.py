@@ -7,9 +7,10 @@ from typing import Any
 
 from footwork.core.findings import Origin
 from footwork.core.rows import Row, rows_of, rows_with
-from footwork.core.state import Call, State
+from footwork.core.state import State
 from footwork.core.text import is_prose, shorten, terms
 from footwork.core.tools import ToolSpec
+from footwork.core.turn import Call
 
 MOST_SHOWN = 5
 """Rows that a person is shown, beside the one that was taken: those that share the most words with the request."""

@@ -8,8 +8,8 @@ from footwork.agent import Agent
 from footwork.core.arguments import Schema, alternatives
 from footwork.core.events import Status
 from footwork.core.lesson import Lesson
-from footwork.core.state import Call
 from footwork.core.tools import ToolSpec
+from footwork.core.turn import Call
 from footwork.evals.cache import Cached
 from footwork.evals.judge import Effect, Task, is_wanted, judge
 from footwork.lessons.teaching import is_made_of

@@ -2,8 +2,9 @@
 
 from footwork.core.findings import Finding
 from footwork.core.origins import as_written, values
-from footwork.core.state import Call, State
+from footwork.core.state import State
 from footwork.core.text import is_prose
+from footwork.core.turn import Call
 from footwork.guard.sources import Sources
 
 

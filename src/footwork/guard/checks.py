@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from footwork.core.findings import Finding
-from footwork.core.state import Call, State
+from footwork.core.state import State
+from footwork.core.turn import Call
 from footwork.guard import answers, arguments, lessons, orders, precedent, provenance, repeats
 
 CallCheck = Callable[[State, Call], Finding | None]

@@ -7,8 +7,9 @@ from footwork.core.findings import Finding
 from footwork.core.lesson import Lesson
 from footwork.core.mask import HIDDEN
 from footwork.core.origins import values
-from footwork.core.state import Call, State
+from footwork.core.state import State
 from footwork.core.text import JSON_STRING, as_json, is_prose
+from footwork.core.turn import Call
 from footwork.guard.sources import MOMENT, Sources, form_of
 
 

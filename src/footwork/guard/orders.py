@@ -4,8 +4,9 @@ import math
 
 from footwork.core.findings import Finding
 from footwork.core.origins import values
-from footwork.core.state import Call, State
+from footwork.core.state import State
 from footwork.core.text import is_prose
+from footwork.core.turn import Call
 from footwork.guard.provenance import has_own_wording, is_all_the_users, is_sentence
 
 PLAIN_ORDER = 0.75

@@ -5,8 +5,9 @@ from dataclasses import replace
 from footwork.core.findings import Finding
 from footwork.core.origins import find
 from footwork.core.rows import rows_of
-from footwork.core.state import Call, State
+from footwork.core.state import State
 from footwork.core.text import terms
+from footwork.core.turn import Call
 from footwork.guard import provenance
 
 CHECKS = (

@@ -4,8 +4,9 @@ from typing import Any
 
 from footwork.core.findings import Finding
 from footwork.core.notation import call_text
-from footwork.core.state import Call, State, call_key
+from footwork.core.state import State
 from footwork.core.text import is_prose, shorten
+from footwork.core.turn import Call, call_key
 
 
 def made_already(state: State, call: Call) -> Finding | None:

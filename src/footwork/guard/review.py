@@ -6,7 +6,8 @@ from dataclasses import replace
 from footwork.core import events as e
 from footwork.core.findings import SUSPECT, WRONG, Finding
 from footwork.core.moves import give_up, waits_for_a_yes
-from footwork.core.state import Call, State
+from footwork.core.state import State
+from footwork.core.turn import Call
 from footwork.core.wording import language_of
 from footwork.guard import checks
 from footwork.guard.notes import note_on

@@ -9,8 +9,9 @@ from footwork.core.events import Status
 from footwork.core.lesson import Lesson, LessonCall
 from footwork.core.mask import HIDDEN
 from footwork.core.rows import stands_in
-from footwork.core.state import Call, State, Turn
+from footwork.core.state import State
 from footwork.core.text import as_json, clip, terms
+from footwork.core.turn import Call, Turn
 from footwork.core.wording import language_of, say
 from footwork.guard.sources import facts_in
 from footwork.lessons.masking import masked

@@ -18,8 +18,8 @@ from footwork.core.approval import needs_person
 from footwork.core.arguments import BadArguments, coerce
 from footwork.core.notation import call_text
 from footwork.core.signatures import Context
-from footwork.core.state import Call
 from footwork.core.tools import Tool
+from footwork.core.turn import Call
 
 Request = ServerRequestContext[Any]
 CallTool = Callable[[Tool[..., Any], Call, Context], Awaitable[e.Finished | e.Held]]

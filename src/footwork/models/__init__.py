@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from footwork.core.model import Abilities, Delta, Message, Model, NativeCall, Reply, Request, Usage
+from footwork.core.model import Abilities, Delta, Image, Message, Model, NativeCall, Progress, Reply, Request, Usage
 from footwork.models.names import load_model
 from footwork.models.remote_human import RemoteHuman
 from footwork.models.scripted import Scripted
@@ -24,9 +24,11 @@ __all__ = [
     "Abilities",
     "Delta",
     "Human",
+    "Image",
     "Message",
     "Model",
     "NativeCall",
+    "Progress",
     "RemoteHuman",
     "Reply",
     "Request",

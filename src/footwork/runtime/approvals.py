@@ -7,9 +7,10 @@ from footwork.core import events as e
 from footwork.core.arguments import BadArguments, coerce
 from footwork.core.errors import Conflict, SetupError
 from footwork.core.results import as_text
-from footwork.core.state import Call, State, call_key
+from footwork.core.state import State
 from footwork.core.text import well_formed
 from footwork.core.tools import ToolSpec
+from footwork.core.turn import Call, call_key
 
 ACTIONS: dict[e.Hold, tuple[e.Action, ...]] = {
     "approval": ("allow", "edit", "deny", "always"),

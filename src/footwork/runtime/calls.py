@@ -19,9 +19,9 @@ from footwork.core.errors import ToolError, Unreadable
 from footwork.core.model import Image
 from footwork.core.results import Result, as_text, with_notes
 from footwork.core.signatures import Context
-from footwork.core.state import Call
 from footwork.core.text import well_formed
 from footwork.core.tools import Tool
+from footwork.core.turn import Call
 from footwork.runtime import faults
 
 READ_ONLY_TIMEOUT = 120.0

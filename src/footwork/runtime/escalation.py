@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from footwork.core import events as e
 from footwork.core.findings import Finding
 from footwork.core.notation import call_text
-from footwork.core.state import State, Step
+from footwork.core.state import State
 from footwork.core.text import shorten
+from footwork.core.turn import Step
 from footwork.guard.orders import SURE, confidence
 
 MOST_MISSES = 2

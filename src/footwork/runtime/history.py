@@ -11,8 +11,8 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from footwork.core import events as e
 from footwork.core.errors import SetupError
 from footwork.core.model import Abilities
-from footwork.core.state import call_key
 from footwork.core.text import shorten, well_formed
+from footwork.core.turn import call_key
 from footwork.runtime.attachments import attachment, loaded
 
 _FORM = 'Give a list of messages such as {"role": "user", "content": "Hello"}.'

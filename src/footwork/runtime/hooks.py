@@ -15,9 +15,10 @@ from footwork.core.hooks import Hooks
 from footwork.core.model import Request
 from footwork.core.results import as_text
 from footwork.core.signatures import Context
-from footwork.core.state import Call, State
+from footwork.core.state import State
 from footwork.core.text import well_formed
 from footwork.core.tools import ToolSpec
+from footwork.core.turn import Call
 from footwork.runtime.approvals import checked_arguments
 
 T = TypeVar("T")

@@ -8,8 +8,8 @@ from typing import Any
 from footwork.core import events as e
 from footwork.core.errors import SetupError, ToolError
 from footwork.core.signatures import Context, LookUp
-from footwork.core.state import Call
 from footwork.core.tools import Tool
+from footwork.core.turn import Call
 from footwork.runtime.approvals import checked_arguments
 from footwork.runtime.calls import call_tool
 from footwork.runtime.hooks import HookChain

@@ -8,8 +8,9 @@ from itertools import pairwise
 from footwork.core import events as e
 from footwork.core.errors import JournalError, SetupError
 from footwork.core.moves import abort, cut_off_call, stopping
-from footwork.core.state import State, Turn
+from footwork.core.state import State
 from footwork.core.text import well_formed
+from footwork.core.turn import Turn
 from footwork.journal.base import Journal, Summary, missing
 from footwork.runtime import ids
 

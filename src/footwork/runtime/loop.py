@@ -18,9 +18,10 @@ from footwork.core.model import Delta, Model, Reply, Request
 from footwork.core.moves import Perform, Screen, Think, abort, give_up, next_move
 from footwork.core.requests import RequestLog
 from footwork.core.signatures import Context
-from footwork.core.state import Call, State
+from footwork.core.state import State
 from footwork.core.strategy import Strategy
 from footwork.core.tools import AgentFunction, Tool
+from footwork.core.turn import Call
 from footwork.core.wrappers import unapproved_call
 from footwork.models.http.sent import last_body
 from footwork.runtime import contracts, escalation, overruns

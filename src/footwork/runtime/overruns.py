@@ -9,7 +9,8 @@ import threading
 from footwork._support.threads import Job
 from footwork.core.errors import Conflict, JournalError
 from footwork.core.events import Forked
-from footwork.core.state import Call, State
+from footwork.core.state import State
+from footwork.core.turn import Call
 from footwork.journal.base import Journal
 from footwork.runtime import lookup
 

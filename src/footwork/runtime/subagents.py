@@ -10,9 +10,10 @@ from footwork.core.approval import stricter
 from footwork.core.errors import SetupError, ToolError
 from footwork.core.model import Usage
 from footwork.core.notation import call_text
-from footwork.core.state import Call, State
+from footwork.core.state import State
 from footwork.core.text import shorten
 from footwork.core.tools import Tool
+from footwork.core.turn import Call
 from footwork.runtime import forks, ids, lookup, records, trust
 from footwork.runtime.blocking import without_blocking
 from footwork.runtime.claim import Claim

@@ -7,8 +7,9 @@ from itertools import accumulate
 from footwork.core.events import Condensed
 from footwork.core.lesson import Lesson
 from footwork.core.model import Abilities, Image, Message
-from footwork.core.state import Call, State, Step, Turn
+from footwork.core.state import State
 from footwork.core.text import as_json, clip, shorten, tokens
+from footwork.core.turn import Call, Step, Turn
 
 UNLIMITED = 128_000
 """The context that is assumed of a model that names none."""

@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from footwork.core.events import Condensed, Event
 from footwork.core.model import Abilities, Message, NativeCall, Reply, Request
-from footwork.core.state import Call, State, Turn
+from footwork.core.state import State
 from footwork.core.strategy import Asking
 from footwork.core.text import as_json, clip, tokens
 from footwork.core.tools import ToolSpec
+from footwork.core.turn import Call, Turn
 from footwork.reading import Problem, Reading, read, read_call
 from footwork.strategies.decisions import CUT_OFF, decide, request
 from footwork.strategies.history import Answer, Entry, History, observation, room

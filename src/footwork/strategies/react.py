@@ -6,10 +6,11 @@ from dataclasses import replace
 from footwork.core.events import Condensed, Event
 from footwork.core.model import Abilities, Message, Request
 from footwork.core.notation import signature
-from footwork.core.state import State, Step, Turn
+from footwork.core.state import State
 from footwork.core.strategy import Asking
 from footwork.core.text import as_json, clip, tokens
 from footwork.core.tools import ToolSpec
+from footwork.core.turn import Step, Turn
 from footwork.reading import read
 from footwork.strategies.decisions import decide
 from footwork.strategies.history import Answer, Entry, History, observation, room

@@ -6,9 +6,10 @@ from footwork.core import events as e
 from footwork.core.findings import Finding
 from footwork.core.lesson import Lesson, LessonCall
 from footwork.core.model import Abilities, Message, Training
-from footwork.core.state import State, Turn
+from footwork.core.state import State
 from footwork.core.strategy import Asking
 from footwork.core.text import clip, tokens
+from footwork.core.turn import Turn
 from footwork.core.wording import language_of, say
 from footwork.strategies.decisions import finish, request
 from footwork.strategies.history import room

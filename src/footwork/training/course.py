@@ -9,8 +9,9 @@ from random import Random
 
 from footwork.core import events as e
 from footwork.core.lesson import Lesson
-from footwork.core.state import Call, State
+from footwork.core.state import State
 from footwork.core.tools import ToolSpec
+from footwork.core.turn import Call
 from footwork.guard.precedent import pattern_of
 from footwork.strategies.transcript import Part, transcript
 from footwork.training.general import GENERAL

@@ -10,9 +10,10 @@ from footwork.core import events as e
 from footwork.core.lesson import Lesson, LessonCall
 from footwork.core.model import Model, Training
 from footwork.core.rows import folded
-from footwork.core.state import Call, State, call_key
+from footwork.core.state import State
 from footwork.core.text import as_json, is_prose, terms
 from footwork.core.tools import Tool, ToolSpec
+from footwork.core.turn import Call, call_key
 from footwork.guard.orders import SURE, confidence
 from footwork.guard.sources import figures_in
 from footwork.runtime import records

@@ -11,8 +11,9 @@ from footwork.core.errors import JournalError, SetupError
 from footwork.core.model import Message
 from footwork.core.notation import call_text
 from footwork.core.requests import RequestLog
-from footwork.core.state import State, Step
+from footwork.core.state import State
 from footwork.core.text import as_json
+from footwork.core.turn import Step
 from footwork.journal import codec
 from footwork.strategies import native
 from footwork.strategies.history import UNLIMITED, Answer, entries

@@ -3,8 +3,9 @@
 from html import escape
 
 from footwork.core.notation import call_text
-from footwork.core.state import Call, State, Step
+from footwork.core.state import State
 from footwork.core.text import clip, shorten
+from footwork.core.turn import Call, Step
 from footwork.core.wording import language_of
 from footwork.views.question import effects, question
 

@@ -1,8 +1,9 @@
 """What a person is shown before a call, so that they can judge it, and after a run, so that they know what it did."""
 
 from footwork.core.notation import call_shown, call_text
-from footwork.core.state import Call, State
+from footwork.core.state import State
 from footwork.core.text import shorten
+from footwork.core.turn import Call
 from footwork.core.wording import Language, language_of, say
 
 MOST_EFFECTS = 10

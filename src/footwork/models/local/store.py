@@ -20,9 +20,7 @@ class Stored:
 
 def stored() -> list[Stored]:
     cache = paths.cache()
-    # Release 1 kept a sentence encoder in "encoders". It is listed so that it can be removed.
-    downloaded = [*cache.glob("models/*/*"), *cache.glob("encoders/*/*")]
-    found = [_describe(f"{one.parent.name}/{one.name}", one) for one in downloaded if one.is_dir()]
+    found = [_describe(f"{one.parent.name}/{one.name}", one) for one in cache.glob("models/*/*") if one.is_dir()]
     found += [_describe(file.stem, file.parent) for file in cache.glob("converted/*/*.gguf")]
     return sorted((one for one in found if one.bytes), key=lambda one: one.name)
 

@@ -9,9 +9,10 @@ from pydantic_core import to_jsonable_python
 
 from footwork.core.arguments import BadArguments
 from footwork.core.errors import SetupError
-from footwork.core.state import Call, State
+from footwork.core.state import State
 from footwork.core.text import as_json, well_formed
 from footwork.core.tools import Tool
+from footwork.core.turn import Call
 from footwork.journal import Journal
 from footwork.runtime import approvals, lookup
 from footwork.runtime.subagents import AgentTool

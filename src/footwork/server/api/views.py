@@ -12,9 +12,10 @@ from footwork.core.errors import FootworkError
 from footwork.core.findings import Finding
 from footwork.core.model import Reply, Usage
 from footwork.core.requests import RequestLog, body_of
-from footwork.core.state import Call, State, Step, Turn
+from footwork.core.state import State
 from footwork.core.text import as_json, well_formed
 from footwork.core.tools import ToolSpec
+from footwork.core.turn import Call, Step, Turn
 from footwork.core.wording import Language
 from footwork.journal import Journal, codec
 from footwork.models.http.tools import described

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from footwork.core.state import Call
+from footwork.core.turn import Call
 from footwork.strategies.steps.progress import Progress
 
 MOST_DENIED = 2

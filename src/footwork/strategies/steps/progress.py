@@ -6,8 +6,8 @@ from itertools import takewhile
 
 from footwork.core.events import Intended
 from footwork.core.rows import stands_in
-from footwork.core.state import Call, Step, Turn
 from footwork.core.tools import ToolSpec
+from footwork.core.turn import Call, Step, Turn
 
 SHORTEST_FINDING = 60
 """Characters. Two results of this length are not the same by chance."""

@@ -11,9 +11,10 @@ from footwork.core.events import Intended, Setup
 from footwork.core.lesson import Lesson
 from footwork.core.model import Message
 from footwork.core.notation import describe
-from footwork.core.state import Call, State, Step, Turn
+from footwork.core.state import State
 from footwork.core.text import as_json, clip, shorten, tokens
 from footwork.core.tools import FOR_THIS_REQUEST, ToolSpec
+from footwork.core.turn import Call, Step, Turn
 from footwork.strategies.history import observation
 from footwork.strategies.results import excerpt, readable
 from footwork.strategies.steps.examples import EXAMPLES

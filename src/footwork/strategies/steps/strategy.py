@@ -5,9 +5,10 @@ from dataclasses import replace
 from footwork.core import events as e
 from footwork.core.model import Abilities, Message
 from footwork.core.origins import values
-from footwork.core.state import Call, State
+from footwork.core.state import State
 from footwork.core.strategy import Asking
 from footwork.core.text import terms, tokens
+from footwork.core.turn import Call
 from footwork.guard.sources import Sources
 from footwork.strategies.history import lessons_shown, room
 from footwork.strategies.steps import answers, calls, denials, ids, pointing, prompt

@@ -8,8 +8,9 @@ from urllib.parse import urlsplit
 
 from footwork.core import events as e
 from footwork.core.model import Message, Reply, Usage
-from footwork.core.state import Call, State
+from footwork.core.state import State
 from footwork.core.text import as_json, well_formed
+from footwork.core.turn import Call
 
 Attributes = dict[str, Any]
 ERROR, STATUS = "error.type", "footwork.status"
