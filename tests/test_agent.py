@@ -138,7 +138,7 @@ def test_a_model_that_counts_more_tokens_than_guessed_is_asked_again_with_less()
                 raise ContextOverflow("too long")
             return await super().reply(request, emit)
 
-    big = tool(lambda: "9" * 100_000, name="big")
+    big = tool(lambda: "x" * 100_000, name="big")
     run = Agent(Strict([act("big"), final()], context=4000), [big]).run("go")
     assert run.status == "done"
     assert any(isinstance(event, events.Overflowed) for event in run.events)

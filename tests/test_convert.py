@@ -128,7 +128,7 @@ def test_smollm3_is_written_under_its_own_architecture(tmp_path):
     ("options", "complaint"),
     [
         ({"config": {"model_type": "smollm3", "no_rope_layer_interval": 2}}, "every fourth"),
-        ({"config": {"model_type": "qwen3"}}, "architecture is 'qwen3'"),
+        ({"config": {"model_type": "gemma3"}}, "architecture is 'gemma3'"),
         ({"config": {"quantization_config": {"bits": 4}}}, "quantization_config"),
         ({"config": {"rope_scaling": {"type": "yarn"}}}, "yarn"),
         ({"config": {"num_hidden_layers": 2}}, "lack model.layers.1"),

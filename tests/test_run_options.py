@@ -74,7 +74,8 @@ def test_a_history_from_elsewhere_is_the_conversation_so_far(tmp_path, strategy)
         ([{"role": "bot", "content": "hi"}], r"history\.0\.role"),
         ([{"role": "user", "text": "hi"}], r'history\.0 has no "content"'),
         (HISTORY[:3], "exactly one tool message"),
-        ([{"role": "user", "content": [{"type": "image_url"}]}], "only text"),
+        ([{"role": "user", "content": [{"type": "image_url"}]}], "data: URL"),
+        ([{"role": "user", "content": [{"type": "input_audio"}]}], "only text"),
     ],
 )
 def test_a_bad_history_is_refused_with_its_place(history, told):

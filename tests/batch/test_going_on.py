@@ -152,6 +152,7 @@ def test_the_budget_counts_every_sitting(api, hosted):
     assert hosted("--token-budget", 400) | {"results": ""} == {
         "results": "",
         "rows": 4,
+        "cost": None,
         "statuses": {"done": 4},
         "outcomes": {"completed": 4},
         "tokens": 480,

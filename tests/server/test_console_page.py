@@ -25,11 +25,9 @@ def test_a_dropped_file_goes_with_the_task(serve, console):
     )
     box(page, "What should be done?").dispatch_event("drop", {"dataTransfer": dropped})
     expect(page.locator(".attached")).to_contain_text("信.txt")
-    page.screenshot(path="/work/run/x/form.png")
     start(page, "Sum it up.")
     expect(page.locator("h1.task")).to_contain_text("租金 4200")
     assert step(page, 1).locator("pre.code").inner_text() == "a = 1\nif a:\n    print(a)"
-    page.screenshot(path="/work/run/x/run.png")
 
 
 def test_a_reload_keeps_the_place_and_what_was_typed(serve, console):

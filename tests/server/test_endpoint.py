@@ -220,7 +220,9 @@ def test_errors_are_the_clients_own(serve):
     mistakes = [
         ({"messages": []}, "messages"),
         ({"messages": [user(" ")]}, "empty"),
-        ({"messages": [user([{"type": "image_url", "image_url": {"url": "data:,"}}])]}, "only text"),
+        ({"messages": [user([{"type": "image_url", "image_url": {"url": "data:,"}}])]}, "picture 1 is empty"),
+        ({"messages": [user([{"type": "image_url", "image_url": {"url": "data:,A"}}])]}, "not in base64"),
+        ({"messages": [user([{"type": "input_audio"}])]}, "only text"),
         ({"messages": [user("a"), {"role": "assistant", "content": "b"}]}, "last message"),
         ({"messages": [user("a"), {"role": "tool", "tool_call_id": "c1", "content": "b"}]}, "has to follow"),
         ({"messages": [user("a"), unanswered]}, "c1"),

@@ -57,7 +57,7 @@ def test_every_event_of_a_response_fits_the_official_types(serve):
         ({"input": [{"type": "item_reference", "id": "msg_resp_gone-1"}]}, "store=false"),
         ({"tools": [{"type": "web_search"}]}, "Only function tools"),
         ({"input": [{"type": "function_call"}]}, "call_id"),
-        ({"input": [{"role": "user", "content": [{"type": "input_image"}]}]}, "only text"),
+        ({"input": [{"role": "user", "content": [{"type": "input_image"}]}]}, "data: URL"),
     ],
 )
 def test_what_is_not_served_is_named(serve, change, told):

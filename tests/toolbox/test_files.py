@@ -20,7 +20,7 @@ def write(name, text="owls", encoding="utf-8"):
 
 def test_the_listing_has_only_documents():
     assert "no text, Markdown" in files()
-    for name in ("b.md", "合同/A.TXT", "a.png", ".env", ".git/a.txt", "~$open.docx", "node_modules/a.md"):
+    for name in ("b.md", "合同/A.TXT", "a.exe", ".env", ".git/a.txt", "~$open.docx", "node_modules/a.md"):
         write(name)
     assert files() == files(".") == "Files, page 1 of 1:\nb.md\n合同/A.TXT"
     assert files("合同") == "Files, page 1 of 1:\n合同/A.TXT"

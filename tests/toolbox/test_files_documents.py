@@ -149,9 +149,9 @@ def test_an_encrypted_pdf_is_read_only_if_it_opens_with_no_password(algorithm):
     assert "Not searched: locked.pdf needs a password" in files(search="owls")
 
 
-def test_a_scan_says_that_it_is_one():
+def test_a_blank_scan_says_that_it_has_no_text():
     Image.new("L", (50, 50)).save("scan.pdf")
-    assert "needs OCR" in files("scan.pdf")
+    assert files("scan.pdf").endswith("This page has no text.")
     assert "scan.pdf has no text on 1 of its pages" in files(search="owls")
 
 

@@ -64,7 +64,7 @@ def test_results_errors_and_pictures_become_text():
     with connect() as tools:
         echoed, failed, picture = results(tools, act("echo", text="你好"), act("fail"), act("picture"))
     assert (echoed, failed) == ("你好", "Error: ran fail")
-    assert "image/png" in picture and "AAAA" not in picture
+    assert "damaged" in picture and "AAAA" not in picture
 
 
 def test_older_schema_forms_are_understood():

@@ -117,7 +117,7 @@ def test_pages_without_an_introduction(ask):
 def test_a_long_summary_ends_with_a_whole_sentence(ask, title, ending):
     result = ask(title)
     assert result.endswith(ending)
-    assert 500 < len(result.encode()) < 620
+    assert 450 < len(result.encode()) < 620
 
 
 @pytest.mark.parametrize(

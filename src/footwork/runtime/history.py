@@ -69,10 +69,11 @@ class Exchange:
 
     def started(self, run_id: str, setup: e.Setup, abilities: Abilities | None) -> e.Started:
         try:
-            files = loaded([(f"picture {at}", base64.b64decode(one)) for at, one in enumerate(self.pictures, 1)])
+            files = [(f"picture {at}", base64.b64decode(one)) for at, one in enumerate(self.pictures, 1)]
         except ValueError as error:
             raise SetupError(f"A picture is not in base64 ({error}). Send it again.") from error
-        return e.Started(run_id, self.task, setup, attachments=tuple(attachment(*one, abilities) for one in files))
+        attachments = tuple(attachment(name, data, abilities) for name, data in loaded(files))
+        return e.Started(run_id, self.task, setup, attachments=attachments)
 
 
 def checked_messages(history: object) -> list[ChatMessage]:
@@ -101,7 +102,9 @@ def exchanges_of(messages: Iterable[ChatMessage]) -> list[Exchange]:
             last.task, last.pictures = f"{last.task}\n\n{text}", last.pictures + _pictures(message)
         elif message.role == "user":
             pictures = _pictures(message)
-            exchanges.append(Exchange(text or "What is in this picture?" * bool(pictures), pictures=pictures))
+            if pictures and not text:
+                text = "What is in this picture?"
+            exchanges.append(Exchange(text, pictures=pictures))
         else:
             if not last:  # The assistant spoke first.
                 last = Exchange("(The conversation begins.)")

@@ -12,7 +12,8 @@ from footwork.strategies.asides import KINDS
 
 async def read_standing_prompts(driver: Driver) -> None:
     """Send the first requests of a made-up run, for one token each. Nothing is recorded."""
-    if not (await driver.open(driver.model)).in_process or driver.strategy:
+    abilities = await driver.open(driver.model)
+    if not (abilities.in_process and abilities.grammar) or driver.strategy:
         return
     state = State([e.Started("", "Hello", await in_thread(lambda: driver.new_setup("Hello")))])
     while request := next(strategies.make(state.seat).think(state), None):

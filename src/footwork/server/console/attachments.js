@@ -3,7 +3,7 @@
 import { button, fill, h } from "./dom.js";
 import { t } from "./language.js";
 
-/** `element` lists the files, `receiveOn` lets a form take them, and `read` gives them as the API wants them. */
+/** `list` shows the files, `choose` and `receiveOn` take more, and `read` gives them as the API wants them. */
 export function attachments() {
   let files = [];
   const list = h("ul.attached");
@@ -33,7 +33,7 @@ export function attachments() {
     return form;
   }
 
-  return { element: h("div", list, choose, chooser), receiveOn, read: () => Promise.all(files.map(encoded)) };
+  return { list, choose: h("div", choose, chooser), receiveOn, read: () => Promise.all(files.map(encoded)) };
 }
 
 function encoded(file) {

@@ -38,10 +38,10 @@ export function taskForm(server, { after, branches = false, onOvertaken } = {}) 
     openRun(run);
   }
 
-  const element = form(start, labelled(t(after ? "followUp" : "task"), box), [
+  const element = form(start, [labelled(t(after ? "followUp" : "task"), box), attached.list], [
     submit(t(branches ? "sendBranch" : after ? "send" : "start"), "model"),
     server.model !== "human" && submit(t("beTheModel"), "human", "plain"),
-    attached.element,
+    attached.choose,
     h("span.hint.keys", t("sendKeys")),
   ]);
   return attached.receiveOn(element);

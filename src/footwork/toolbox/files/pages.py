@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from footwork._support.pictures import has_ocr
 from footwork.core.errors import ToolError
 
-_NO_TEXT = "This page has no text. If it is a scan, reading it takes the ocr extra."
+_NO_TEXT = "This page has no text." + ("" if has_ocr() else " If it is a scan, reading it takes the ocr extra.")
 
 
 class Pages(NamedTuple):
