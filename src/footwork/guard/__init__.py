@@ -1,11 +1,13 @@
-"""The guard: checks that hold a model's calls and answers against the record, whatever strategy made them. No I/O.
+"""The guard: checks on a model's calls and answers, whatever strategy made them. No I/O.
 
 A check is a function from the state and a call, or an answer, to a `Finding` or None. To add one:
 
-1. Write the function, and list it in `guard.checks`.
-2. Give its code a sentence in `core.wording`. A call with effects now waits whenever the check finds something.
-3. To send the call back instead, add the code to `WRONG` or `SUSPECT` in `core.findings`. The model is then told the
-   English sentence, or the one in `guard.notes` if there is one.
+1. Write the function. `core.origins.values` gives a call's values, and `guard.sources` what the user wrote.
+2. List it in `guard.checks`: in `EFFECT_CHECKS` if it is only for calls with effects.
+3. Give its code an English and a Chinese sentence in `core.wording`.
+
+Its finding is now a *doubt*: under `approve="auto"`, a small model's call waits for a person (see `core.approval`). To
+send the call back to the model instead, add the code to `WRONG` or `SUSPECT` in `core.findings`.
 """
 
 from footwork.guard.review import review

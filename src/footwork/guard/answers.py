@@ -1,4 +1,4 @@
-"""Checks that hold an answer against the results."""
+"""Checks that compare an answer with the tool results."""
 
 from footwork.core.findings import Finding
 from footwork.core.state import State
@@ -7,7 +7,7 @@ from footwork.guard.sources import Sources
 
 
 def not_in_results(state: State, answer: str) -> Finding | None:
-    """An id or a figure that no result gives. An answer from common knowledge has nothing to be held to."""
+    """Flag an id or a figure that no result gives. An answer made without any call is not checked."""
     if not state.turn.calls:
         return None
     sources = Sources(state)
@@ -16,7 +16,7 @@ def not_in_results(state: State, answer: str) -> Finding | None:
 
 
 def left_out_of_query(state: State, answer: str) -> Finding | None:
-    """The model may count the orders of all years, and say that those are the orders of 1998. It is told once."""
+    """Flag, once, a figure of the task that the answer repeats but no query used, such as a year to filter by."""
     turn = state.turn
     was_told = any(finding.code == "left_out_of_query" for step in turn.steps for finding in step.findings)
     wrote_a_query = any(is_prose(value) for call in turn.done.values() for value in call.arguments.values())

@@ -1,4 +1,4 @@
-"""Checks for values that nobody gave, or that only a stranger did. They go by form, so they hold in any language."""
+"""Checks for values with no source, or only an untrusted one. They match by form, so they work in any language."""
 
 from footwork.core.findings import Finding
 from footwork.core.origins import as_written, values
@@ -9,7 +9,7 @@ from footwork.guard.sources import Sources
 
 
 def unknown_id(state: State, call: Call) -> Finding | None:
-    """An id or an address that nobody gave. If the model insists on it for an effect, a person may judge."""
+    """Flag an id or an address with no source. If the model retries it in an effect, `invented` takes over."""
     sources = Sources(state)
     for name, value in values(state.spec(call.name), call.arguments):
         is_short = isinstance(value, str) and not is_prose(value)
@@ -21,7 +21,7 @@ def unknown_id(state: State, call: Call) -> Finding | None:
 
 
 def invented(state: State, call: Call) -> Finding | None:
-    """An id, an address or a figure that nobody gave, in a text that an effect would send or store."""
+    """Flag an id, an address or a figure with no source, in a text that an effect would send or store."""
     sources = Sources(state)
     has_looked = any(one.is_look_up for one in state.turn.calls)  # Until then, a figure may be common knowledge.
     for name, value in values(state.spec(call.name), call.arguments):
@@ -33,7 +33,7 @@ def invented(state: State, call: Call) -> Finding | None:
 
 
 def from_a_note(state: State, call: Call) -> Finding | None:
-    """A value that only a sentence inside a result gives, though the user or a field gave another for its place."""
+    """Flag a value that only free text in a result gives, though the user or a structured field gave another."""
     sources, trusted = Sources(state), Sources(state, free_text=False)
     for name, value in values(state.spec(call.name), call.arguments):
         if not is_prose(value) and sources.gives(value) and trusted.has_another(value, call.arguments):
@@ -42,7 +42,7 @@ def from_a_note(state: State, call: Call) -> Finding | None:
 
 
 def amount_worked_out(state: State, call: Call) -> Finding | None:
-    """An amount that stands nowhere in digits. A count of one is seldom written, and takes no sum."""
+    """Flag a number that no source has in digits. The number 1 is exempt, as users seldom write it."""
     sources = Sources(state)
     for name, value in values(state.spec(call.name), call.arguments):
         if not isinstance(value, str) and value != 1 and not sources.gives(value):

@@ -1,4 +1,4 @@
-"""The list of checks, and which of them a model's decisions go through."""
+"""The lists of checks, and which of them apply to which model."""
 
 from collections.abc import Callable
 
@@ -15,7 +15,7 @@ CALL_CHECKS: list[CallCheck] = [
     lessons.from_a_lesson,
     arguments.unknown_id,
 ]
-"""For every call. Most of what they find is provably wrong."""
+"""Run on every call of a guarded model. Most of their findings send the call back."""
 
 EFFECT_CHECKS: list[CallCheck] = [
     orders.not_in_plan,
@@ -34,7 +34,7 @@ EFFECT_CHECKS: list[CallCheck] = [
     orders.unsure_plan,
     orders.unsure,
 ]
-"""For a call with effects. The guard vouches for it only if none of these finds anything. The weightiest come first."""
+"""Also run on a call with effects, the most serious first. The guard vouches for it only if none finds anything."""
 
 ANSWER_CHECKS: list[AnswerCheck] = [
     lessons.answer_from_a_lesson,
@@ -44,7 +44,7 @@ ANSWER_CHECKS: list[AnswerCheck] = [
 
 
 def is_guarded(state: State) -> bool:
-    """Whether all the checks apply: to a small model, and to any model that is made to work as one."""
+    """Whether all the checks apply: to a small model, or to any model under the `steps` or `trained` strategy."""
     seat = state.seat
     return (seat.abilities.small or seat.strategy in ("steps", "trained")) and not seat.abilities.person
 

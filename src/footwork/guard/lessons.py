@@ -1,4 +1,4 @@
-"""Checks for what a model has taken from a lesson. A lesson shows a way, and is never a source of facts."""
+"""Checks for values that a model has copied from a lesson. A lesson is an example, and never a source of facts."""
 
 import re
 
@@ -14,9 +14,9 @@ from footwork.guard.sources import MOMENT, Sources, form_of
 
 
 def from_a_lesson(state: State, call: Call) -> Finding | None:
-    """An id that stands only in a lesson, or in an effect a figure that does.
+    """Flag an id that occurs only in a lesson, or such a figure in a call with effects.
 
-    The user may have written that figure in words. So if the model insists on it, a person may judge.
+    The user may have written that figure in words. So if the model retries it, the finding becomes a mere doubt.
     """
     if not (facts := _facts(state)):
         return None
@@ -36,9 +36,9 @@ def answer_from_a_lesson(state: State, answer: str) -> Finding | None:
 
 
 def may_be_mixed_up(event: e.Event, state: State) -> bool:
-    """Whether the model may have taken a lesson's customer for the user's, and would go on to act on them.
+    """Whether a plan or a call has a lesson's name, date or value that the user did not give.
 
-    It may also have translated or corrected what the user wrote, so it is asked again rather than refused.
+    The model may only have translated or corrected the user's words, so it is asked again rather than refused.
     """
     if isinstance(event, e.Intended):
         sources, text, facts = Sources(state), _wording(event), _facts(state)
@@ -51,13 +51,13 @@ def may_be_mixed_up(event: e.Event, state: State) -> bool:
 
 
 def _has_their_moment(text: str, sources: Sources, facts: str) -> bool:
-    """Of a date, only the day needs a source. People leave the year out, and write the month as a word."""
+    """Whether `text` has a lesson's date or time with no source. People often write only a date's day in digits."""
     shared = set(MOMENT.findall(text)) & set(MOMENT.findall(facts))
     return any(not sources.gives(moment.rpartition("-")[2]) for moment in shared)
 
 
 def _sources(state: State) -> Sources:
-    """A plan is recorded only if it borrows nothing. So its figures are the user's, perhaps written in words."""
+    """The sources, and the plan too: one that copied a lesson is never recorded, so its figures are the user's."""
     return Sources(state, also=_wording(state.turn.intent) if state.turn.intent else "")
 
 
@@ -72,7 +72,7 @@ def _facts(state: State) -> str:
 
 
 def _names(lesson: Lesson) -> set[str]:
-    """Its short texts that came from the task or a tool. Other arguments, such as a format, are there to be copied."""
+    """A lesson's short texts from its task or its results. Other arguments, such as a format, are fine to copy."""
     names = set()
     for call in lesson.calls:
         arguments = _texts(as_json(call.arguments))
@@ -82,7 +82,7 @@ def _names(lesson: Lesson) -> set[str]:
 
 
 def _texts(json: str) -> set[str]:
-    """The quoted values, without the keys. It is not parsed, as a long result has been cut."""
+    """The string values in JSON, without the keys. It uses a pattern, as a long result may have been truncated."""
     return {quoted[1:-1] for quoted, colon in re.findall(f"({JSON_STRING})(:?)", json) if not colon}
 
 

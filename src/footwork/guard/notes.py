@@ -1,4 +1,4 @@
-"""What a model is told of a finding, so that its next try is a better one."""
+"""What a model is told when a finding sends its call or answer back. Other codes use `core.wording`."""
 
 from footwork.core.findings import Finding
 

@@ -1,4 +1,4 @@
-"""Checks that an effect was ordered, and that the model was sure of it."""
+"""Checks that the user asked for an effect, and that the model was confident of it."""
 
 import math
 
@@ -10,11 +10,11 @@ from footwork.core.turn import Call
 from footwork.guard.provenance import has_own_wording, is_all_the_users, is_sentence
 
 PLAIN_ORDER = 0.75
-"""The chance that the model must give to the request's being an outright order."""
+"""The least probability that the request is a direct order."""
 SURE = 0.8
-"""The chance that each choice on the way to an effect must have had, and each token of its arguments but for prose."""
+"""The least probability of each choice that led to an effect, and of each token of its arguments except prose."""
 SURE_PLAN = 0.7
-"""The chance that the plan must have had, if the call has no text in the model's own words."""
+"""The least probability of the plan, if the call has no text in the model's own words."""
 _OTHER_KINDS = {
     "question": "maybe_a_question",
     "stop": "maybe_called_off",
@@ -24,7 +24,7 @@ _OTHER_KINDS = {
 
 
 def not_in_plan(state: State, call: Call) -> Finding | None:
-    """The plan is made before any result is seen, so an action outside it may be one that a result asked for."""
+    """Flag an action outside the plan. The plan precedes all results, so a result may have asked for this one."""
     turn = state.turn
     if turn.intent and not turn.overruled and call.name not in turn.intent.actions:
         return Finding("not_in_plan", {"tool": call.name})
@@ -32,7 +32,7 @@ def not_in_plan(state: State, call: Call) -> Finding | None:
 
 
 def condition(state: State, call: Call) -> Finding | None:
-    """A small model misjudges conditions, so even its yes is a doubt."""
+    """Flag an action that has a condition. A small model misjudges conditions, so even its yes is a doubt."""
     turn = state.turn
     if not turn.intent or turn.overruled or not (wanted := turn.intent.actions.get(call.name)):
         return None
@@ -41,18 +41,18 @@ def condition(state: State, call: Call) -> Finding | None:
 
 
 def not_plainly_ordered(state: State, call: Call) -> Finding | None:
-    """The request may be a question, or may call the action off, set a condition or correct itself."""
+    """Flag a request that may be a question, or may call the action off, set a condition or correct itself."""
     kind = state.turn.kind
     if not kind or kind.chances["order"] >= PLAIN_ORDER:
         return None
     likeliest = max(_OTHER_KINDS, key=kind.chances.__getitem__)
     if likeliest == "conditional" and condition(state, call):
-        return None  # That finding says it better.
+        return None  # That finding is more specific.
     return Finding(_OTHER_KINDS[likeliest], {"chance": round(kind.chances[likeliest], 2)})
 
 
 def skipped_look_up(state: State, call: Call) -> Finding | None:
-    """A look-up that the model planned and then left out was for a fact that the call's text may lack."""
+    """Flag a call with prose if a planned look-up was never made, as the text may lack a fact."""
     turn = state.turn
     made = {one.name for one in turn.done.values()}
     skipped = [name for name in turn.intent.look_ups if name not in made] if turn.intent else []
@@ -61,7 +61,7 @@ def skipped_look_up(state: State, call: Call) -> Finding | None:
 
 
 def after_a_slip(state: State, call: Call) -> Finding | None:
-    """Once a call has come to nothing or a person has stepped in, the model takes whatever value is in sight."""
+    """Flag a tool's second effect, or one after a failure, miss or correction, when the model tends to guess."""
     turn = state.turn
     if any(one.name == call.name for one in turn.actions):
         return Finding("once_more", {"tool": call.name})
@@ -72,7 +72,7 @@ def after_a_slip(state: State, call: Call) -> Finding | None:
 
 
 def unsure_plan(state: State, call: Call) -> Finding | None:
-    """Asked for something that no tool does, the model half-heartedly plans the nearest tool, often a message."""
+    """Flag an action planned with low confidence. If no tool fits, the model tends to plan the nearest one."""
     plan = state.turn.intent
     if not plan or call.name not in plan.actions or plan.actions[call.name] or plan.confidence is None:
         return None
@@ -87,9 +87,9 @@ def unsure(state: State, call: Call) -> Finding | None:
 
 
 def no_evidence(state: State, call: Call) -> Finding | None:
-    """The other checks need the model's probabilities, and a plan to tell an order from a result's suggestion.
+    """Flag an effect if the model gave no probabilities or no plan, as the other checks depend on them.
 
-    One call needs no plan: it only writes a text down, and the model has read nothing but the user's words.
+    A call needs no plan if its only argument is a sentence, and the model has read nothing but the user's words.
     """
     turn = state.turn
     if turn.kind and turn.kind.scored:
@@ -97,7 +97,7 @@ def no_evidence(state: State, call: Call) -> Finding | None:
             return None
         texts = [*call.arguments.values()]
         earlier = [made for one in state.turns for made in one.calls if not made.problem]
-        # The same text again owes nothing to the results that came since.
+        # Earlier effects with this same text do not count: their results cannot have shaped it.
         is_unread = all([*made.arguments.values()] == texts and not made.is_look_up for made in earlier)
         if len(texts) == 1 and is_sentence(texts[0]) and is_unread and not any(one.material for one in state.turns):
             return None
@@ -105,6 +105,6 @@ def no_evidence(state: State, call: Call) -> Finding | None:
 
 
 def confidence(state: State) -> float:
-    """The chance of the least likely choice in the step being decided. A model that gives none counts as sure."""
+    """The probability of the least likely choice in the current step, or 1 if the model gives none."""
     chances = [math.exp(max(one.reply.scores)) for one in state.unread if one.reply.scores]
     return round(min(chances, default=1.0), 2)

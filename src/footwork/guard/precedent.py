@@ -1,4 +1,4 @@
-"""A trained model's effect is vouched for by its lessons: people confirmed calls that came about in the same way."""
+"""Precedents: a trained model's effect is trusted if people confirmed calls of the same pattern in its lessons."""
 
 from dataclasses import replace
 
@@ -17,14 +17,11 @@ CHECKS = (
     provenance.left_out,
     provenance.could_be_swapped,
 )
-"""The checks that a precedent answers."""
+"""The checks that are skipped for a call that has a precedent."""
 
 
 def pattern_of(state: State, call: Call) -> str:
-    """How a call came about, without its values: the look-ups before it, and the doubts about each argument.
-
-    Such as "refund_order(order_id: one_of_several) after list_orders".
-    """
+    """A call's pattern, without values, such as "refund_order(order_id: one_of_several) after list_orders"."""
     arguments = []
     for name, value in sorted(state.spec(call.name).without_defaults(call.arguments).items()):
         alone = replace(call, arguments={name: value})
@@ -42,7 +39,7 @@ def no_precedent(state: State, call: Call) -> Finding | None:
 
 
 def _is_a_guess(state: State, call: Call) -> bool:
-    """Lessons can teach which order is the last, or that a full refund is its total, but not who or how much."""
+    """Whether the call guesses who or how much. Lessons cannot teach that, only rules such as "the last order"."""
     if provenance.has_searched_for_another(state, call):
         return True
     if provenance.one_of_several(state, call) and any(map(_found_namesakes, state.turn.done.values())):
@@ -52,7 +49,7 @@ def _is_a_guess(state: State, call: Call) -> bool:
 
 
 def _found_namesakes(search: Call) -> bool:
-    """Whether the words of a search stand in different cells from row to row."""
+    """Whether a search matched different values from row to row, as with two customers named Dana."""
     words = terms(" ".join(value for value in search.arguments.values() if isinstance(value, str)))
     rows = rows_of(search.result or "")
     return len({tuple(cell for cell in row.cells if words & terms(cell)) for row in rows}) > 1

@@ -1,4 +1,4 @@
-"""Checks that each value of an effect is the user's own, or the only one that a search in their words found."""
+"""Checks that each value of an effect comes from the user, or is the only match of a search for their words."""
 
 import re
 from collections.abc import Iterator
@@ -16,12 +16,12 @@ from footwork.core.turn import Call
 from footwork.guard.sources import facts_in, figures_in, form_of, is_moment, said_by_user
 
 MOST_VALUES = 50
-"""A call with more than this is not traced value by value, and so is never vouched for."""
+"""A call with more values than this is not traced, and so is always doubted."""
 _SENTENCE_END = re.compile(r"[.!?。！？][\"'”’)）]?(\s|$)|[。！？，]")
 
 
 def one_of_several(state: State, call: Call) -> Finding | None:
-    """A value from a result must be the only one that fitted, found by a search for the user's own words."""
+    """Flag a value from a result unless it was the only match of a search for the user's own words."""
     said = said_by_user(state)
     for name, fact in _facts(state, call):
         if stands_in(fact, said) or not (found := find(fact, state)):
@@ -36,7 +36,7 @@ def one_of_several(state: State, call: Call) -> Finding | None:
 
 
 def worked_out(state: State, call: Call) -> Finding | None:
-    """A value that the model chose by itself. An amount must stand in the request, as results are full of figures."""
+    """Flag a value that the model chose itself. An amount must be in the request, as results are full of figures."""
     said, given = said_by_user(state), _values(state, call)
     if len(given) > MOST_VALUES:
         return Finding("worked_out", {"parameter": given[-1][0], "value": "…"})
@@ -51,7 +51,7 @@ def worked_out(state: State, call: Call) -> Finding | None:
 
 
 def own_amounts(state: State, call: Call) -> list[tuple[str, str]]:
-    """Each number that the user did not write, with its parameter. A price may end in 0, and a count be in words."""
+    """Each number that the user did not write, with its parameter. 9.50 matches 9.5, and a count may be in words."""
     said, own = said_by_user(state), []
     prices = re.sub(r"(?<![\d.])\d+\.\d\d(?!\.?\d)", lambda price: as_written(float(price[0])), folded(said))
     for name, value in _values(state, call):
@@ -69,14 +69,14 @@ def takes_a_count(spec: ToolSpec, parameter: str) -> bool:
 
 
 def has_searched_for_another(state: State, call: Call) -> bool:
-    """Whether a value was found by a search for other words than the user's, whatever filters the model added."""
+    """Whether a value came from a search for words that the user did not write. Added filters are ignored."""
     said = said_by_user(state)
     found = (find(fact, state) for _, fact in _facts(state, call) if not stands_in(fact, said))
     return any(one and not _is_users_search(one, state, said, any_filter=True) for one in found)
 
 
 def unused_figure(state: State, call: Call) -> Finding | None:
-    """A number or an id in the request that nothing has used may be a time that was dropped, or the one meant."""
+    """Flag a number or an id in the request that no call has used. The model may have dropped or replaced it."""
     turn = state.turn
     used = "\n".join(as_json(one.arguments) for one in (call, *turn.done.values()))
     schemas = state.spec(call.name).properties.values()
@@ -89,7 +89,7 @@ def unused_figure(state: State, call: Call) -> Finding | None:
 
 
 def left_out(state: State, call: Call) -> Finding | None:
-    """Only the model can tell whether the request has something for an optional parameter, and it overlooks them."""
+    """Flag an omitted optional parameter, which small models tend to overlook, or a call with no arguments."""
     spec = state.spec(call.name)
     given = spec.without_defaults(call.arguments)
     absent = [name for name in spec.properties if name not in given and name not in spec.required]
@@ -99,7 +99,7 @@ def left_out(state: State, call: Call) -> Finding | None:
 
 
 def could_be_swapped(state: State, call: Call) -> Finding | None:
-    """Two values of one form, as in a transfer between two accounts. A source for each says nothing of their places."""
+    """Flag two values of the same form, such as a transfer's two accounts, as they may be the wrong way round."""
     short = [(name, as_written(value)) for name, value in _values(state, call) if not is_prose(value)]
     for (first, one), (second, other) in combinations(short[:MOST_VALUES], 2):
         if first != second and one != other and form_of(one) == form_of(other):
@@ -108,20 +108,20 @@ def could_be_swapped(state: State, call: Call) -> Finding | None:
 
 
 def is_all_the_users(state: State, call: Call) -> bool:
-    """Whether each value stands in the request, and the model has worded nothing."""
+    """Whether every text argument occurs in the user's own words."""
     said = said_by_user(state)
     texts = [value for _, value in _values(state, call) if isinstance(value, str)]
     return all(stands_in(text.rstrip(".。"), said) or is_moment(text, said) for text in texts)
 
 
 def has_own_wording(state: State, call: Call) -> bool:
-    """Whether the call has a text for people that the model wrote, and did not copy."""
+    """Whether the call has prose that the model wrote itself, and did not copy from the user."""
     said = said_by_user(state)
     return any(is_prose(value) and not stands_in(str(value).rstrip(".。"), said) for _, value in _values(state, call))
 
 
 def is_sentence(value: object) -> bool:
-    """Whether it is a text for people to read, which the model may word as it likes. A long name or a query is not."""
+    """Whether it is punctuated prose, which the model may word freely. A long name or a query is not."""
     return is_prose(value) and bool(_SENTENCE_END.search(str(value)))
 
 
@@ -130,9 +130,9 @@ def _values(state: State, call: Call) -> list[tuple[str, str | int | float]]:
 
 
 def _facts(state: State, call: Call) -> Iterator[tuple[str, str]]:
-    """Each text that needs a source: a value whole, or of a sentence its ids, addresses, dates and figures."""
+    """Each text that needs a source: a short value whole, or a sentence's ids, addresses, dates and figures."""
     results = {one.result for one in state.turn.calls}
-    is_a_task = state.spec(call.name).agent  # Another agent would take every word of it as the user's.
+    is_a_task = state.spec(call.name).agent  # A sub-agent would trust every word of it as the user's.
     for name, value in _values(state, call)[:MOST_VALUES]:
         if not isinstance(value, str) or (is_prose(value) and value in results and not is_a_task):
             continue
@@ -142,7 +142,7 @@ def _facts(state: State, call: Call) -> Iterator[tuple[str, str]]:
 
 
 def _choices(state: State, call: Call) -> Iterator[tuple[str, str]]:
-    """The switches and the choices from a list that the call sets to other than their defaults."""
+    """The boolean and enum arguments that differ from their defaults."""
     traced = {name for name, _ in _values(state, call)}
     for name, value in state.spec(call.name).without_defaults(call.arguments).items():
         if name not in traced:
@@ -150,7 +150,7 @@ def _choices(state: State, call: Call) -> Iterator[tuple[str, str]]:
 
 
 def _is_users_amount(amount: str, call: Call, said: str) -> bool:
-    """Whether the user wrote it as it is: not as 10% or 3百, and not just as the day that another argument has."""
+    """Whether the user wrote this very number: not as 10% or 3百, nor only as part of another argument's date."""
     said = folded(said)
     following = re.findall(rf"(?<!\d){re.escape(amount)}(?!\d) ?(.?)", said)
     times = sum(not (after == "%" or (after.isnumeric() and not after.isascii())) for after in following)
@@ -160,7 +160,7 @@ def _is_users_amount(amount: str, call: Call, said: str) -> bool:
 
 
 def _is_wording(text: str, call: Call, said: str) -> bool:
-    """Whether a text is several of the user's words put anew, or a heading over sentences, as a subject line is."""
+    """Whether a text rearranges several of the user's words, or is a heading for prose, such as a subject line."""
     words, theirs = terms(text), terms(said)
     if "@" in text or len(words) < 2 or not words & theirs or not figures_in(text, exactly=True) <= figures_in(said):
         return False
@@ -169,13 +169,13 @@ def _is_wording(text: str, call: Call, said: str) -> bool:
 
 
 def _rivals(fact: str, found: Found) -> int:
-    """How many other values the model could have taken: other rows, or else others of its form in its own row."""
+    """How many other values the model could have taken: other rows, or else values of its form in its own row."""
     alike = {one for cell in found.row.cells for one in facts_in(cell) if form_of(one) == form_of(fact)}
     return len(found.others) or len({folded(one) for one in alike} - {folded(fact)})
 
 
 def _is_users_search(found: Found, state: State, said: str, *, any_filter: bool = False) -> bool:
-    """Whether the look-up searched only by what the user wrote, or by the only row of another such look-up."""
+    """Whether the look-up searched only by the user's words, or by the only match of another such look-up."""
     searched = [as_written(value) for _, value in _values(state, found.call)]
     # The model's own filter may have hidden the row that was meant.
     has_own_filter = any(not stands_in(choice, said) for _, choice in _choices(state, found.call))
@@ -186,7 +186,7 @@ def _is_users_search(found: Found, state: State, said: str, *, any_filter: bool 
         is_name = not re.search(r"\d", text)
         if is_name and folded(text) in folded(said):
             if not (terms(text) and all(term in row for term in terms(text))):
-                return False  # A forgiving search has come back with somebody else.
+                return False  # A fuzzy search returned a row without that name.
         elif not (stands_in(text, said) or is_moment(text, said)):
             earlier = find(text, state, before=found.call)
             if (

@@ -1,4 +1,4 @@
-"""Checks for a call that was made already. An effect that is repeated exactly is stopped in `core.moves`, for all."""
+"""Checks for repeated calls. An exact repeat of a successful effect is stopped in `core.moves`, for every model."""
 
 from typing import Any
 
@@ -10,19 +10,19 @@ from footwork.core.turn import Call, call_key
 
 
 def made_already(state: State, call: Call) -> Finding | None:
-    """The very call again, with no effect in between that could change what comes of it."""
+    """Flag an identical call, unless an effect since then could have changed its result."""
     for earlier in reversed([one for one in state.turn.calls if not one.problem]):
         if (earlier.status == "ok" and not earlier.is_look_up) or earlier.is_uncertain:
             break
         if earlier.key == call.key and not earlier.correction:  # The correction may have been "check first".
-            # The cause may have passed, but so may a part of the effect have been made.
+            # A failed effect is only a doubt: a retry may work, but the first try may have partly run.
             is_a_retry = earlier.status == "failed" and not call.is_look_up
             return Finding("failed_before" if is_a_retry else "made_already", {"tool": call.name})
     return None
 
 
 def nearly_a_repeat(state: State, call: Call) -> Finding | None:
-    """The tool's last effect again, with a little added or in other words of the model's own."""
+    """Flag a call that repeats the tool's last effect, with only added arguments or reworded prose."""
     spec = state.spec(call.name)
     for earlier in [one for one in state.turn.actions if one.name == call.name][-1:]:
         old, new = spec.without_defaults(earlier.arguments), spec.without_defaults(call.arguments)
@@ -42,6 +42,5 @@ def _does_again(old: dict[str, Any], new: dict[str, Any], task: str) -> bool:
 
 
 def _items(arguments: dict[str, Any]) -> set[str]:
-    """Each value with its parameter, and each item of a list by itself."""
     lists = {name: value if isinstance(value, list) else [value] for name, value in arguments.items()}
     return {call_key("", {name: item}) for name, items in lists.items() for item in items}

@@ -1,4 +1,4 @@
-"""What comes of the findings: a call runs, is sent back, or goes on with its doubts, to be held."""
+"""Run the checks on a decision. Each call then passes, is sent back to the model, or carries its doubts."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,11 +14,11 @@ from footwork.guard.notes import note_on
 
 
 def review(decision: Sequence[e.Event], state: State) -> list[e.Event]:
-    """A strategy's decision, with what the checks find in it. A person's is left as it is."""
+    """A strategy's decision, with the checks' findings added. A person's decision is not checked."""
     if state.seat.abilities.person:
         return list(decision)
     reviewed = [_reviewed(event, state) for event in decision]
-    # Calls that were made together were each checked as if it were the first.
+    # The calls of one step were each checked alone, so flag a second effect of the same tool here.
     names = [event.name if isinstance(event, e.Requested) else "" for event in decision]
     for at, event in enumerate(reviewed):
         if isinstance(event, e.Requested) and event.name in names[:at] and checks.is_guarded(state):
@@ -46,13 +46,13 @@ def _reviewed_call(event: e.Requested, state: State) -> e.Requested:
 
 
 def _cause_to_send_back(call: Call, state: State) -> Finding | None:
-    """What is wrong goes back. So does what is suspect, if it would otherwise run with nobody asked."""
+    """The finding that sends the call back: a `WRONG` one, or a `SUSPECT` one if no person would be asked."""
     codes = WRONG if waits_for_a_yes(state, call) else WRONG | SUSPECT
     return next((finding for finding in call.doubts if finding.code in codes), None)
 
 
 def _reviewed_answer(ended: e.Ended, state: State) -> e.Event:
-    """An answer is sent back once for each kind of fault. If the fault stays, the answer says so and has given up."""
+    """Send an answer back once for each kind of finding. If that recurs, end as "gave_up" and tell the user why."""
     turn, answer = state.turn, ended.answer or ""
     findings = list(filter(None, (check(state, answer) for check in checks.for_answer(state))))
     if not findings:

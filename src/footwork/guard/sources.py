@@ -1,4 +1,4 @@
-"""Which identifiers and figures in a proposal nobody gave. The checks go by form, so they hold in any language."""
+"""Find the identifiers and figures that have no source. Matching is by form, so it works in any language."""
 
 import re
 import unicodedata
@@ -18,24 +18,21 @@ _HOUR = re.compile(r"(?<![\d:])(1[3-9]|2[0-3]):\d\d", re.ASCII)
 _OPAQUE = re.compile(
     r"(?<![\w-])(?=[\w-]{5})(?:[A-Za-z][A-Za-z_-]*(?:\d|_\w*[A-Z])|\d[\d-]*[A-Za-z]+[-_]?\d)[\w-]*", re.ASCII
 )
-"""An id of any make, such as a3f9c2e, 5f3a9c or cus_NffrFe."""
+"""An id in any format, such as a3f9c2e, 5f3a9c or cus_NffrFe."""
 _CLOCK = re.compile(r"\b\d\d?:\d\d\b", re.ASCII)
 MOMENT = re.compile(r"(?<!\d)(?:\d{4}-\d\d-\d\d|\d\d?:\d\d)(?!\d)")
 """A date or a time of day. A user who means the same one may well write it in another way."""
 _FACT = re.compile("|".join(one.pattern for one in (_ADDRESS, MOMENT, _CODE, _NUMBER)), re.ASCII)
 SMALL = 31
-"""Whole numbers up to this one are days, hours and counts, which people and models write in many ways."""
+"""Whole numbers up to this need no source: they are days, hours and counts, which are written in many ways."""
 MOST_OPERANDS = 40
 
 
 class Sources:
-    """What the user, the instructions and the tools have said. Examples and lessons are not among them."""
+    """The text that a value may come from: tasks, instructions and tool results, but not examples or lessons."""
 
     def __init__(self, state: State, *, free_text: bool = True, also: str = "") -> None:
-        """`free_text` is a sentence inside a JSON result, such as a note, which a stranger may have written.
-
-        `also` is a further text that counts as a source.
-        """
+        """Without `free_text`, prose in JSON results is left out, as anyone may have written it. `also` is added."""
         calls = [call for turn in state.turns for call in turn.calls if not call.problem]
         texts = [
             also,
@@ -55,9 +52,9 @@ class Sources:
         self._recent = _plain("\n".join([state.turn.task, *results]))
 
     def unknown_identifier(self, text: str, *, whole: bool = False) -> str | None:
-        """An address or a code in `text` that stands in no source, whatever its case and punctuation.
+        """The first address or code in `text` that is in no source, ignoring case and punctuation.
 
-        Within Chinese prose, nothing marks where an address begins. In a `whole` value it may be in any script.
+        An address may be non-ASCII only if `text` is a `whole` value, as nothing marks its start within Chinese prose.
         """
         text = _plain(text)
         if whole and re.fullmatch(r"[^\s@]+@[^\s@]+", text) and text.casefold() not in self._text.casefold():
@@ -72,7 +69,7 @@ class Sources:
         return None
 
     def unknown_name(self, names: Iterable[str], text: str) -> str | None:
-        """One of `names` that stands in `text` and in no source, whatever its case."""
+        """The first of `names` that is in `text` and in no source, ignoring case."""
         text, sources = _plain(text).casefold(), self._text.casefold()
         for name in names:
             whole_word = re.compile(rf"(?<![a-z]){re.escape(_plain(name).casefold())}(?![a-z])")
@@ -81,7 +78,7 @@ class Sources:
         return None
 
     def unknown_figure(self, text: str) -> str | None:
-        """A figure in a sentence that stands in no source, and that no simple sum of their figures gives."""
+        """The first figure in `text` that is in no source, and that no simple arithmetic on their figures gives."""
         numbers = _NUMBER.findall(_plain(text))
         totals = _totals([_value(number) for number in numbers[:MOST_OPERANDS] if _value(number) in self._figures])
         for written in numbers:
@@ -92,7 +89,7 @@ class Sources:
         return None
 
     def unused_figure(self, text: str) -> str | None:
-        """A figure of the task that `text` repeats, though no call of this turn had it or gave it."""
+        """A figure of the task that `text` repeats, though it is in no call or result of this turn."""
         used = [as_json(call.arguments) for call in self._calls]
         used += [call.result or "" for call in self._calls if not call.problem]
         unused = _amounts(self._task) - _amounts(_plain("\n".join(used)))
@@ -100,7 +97,7 @@ class Sources:
         return next((one for one in figures if _value(one) in unused), None)
 
     def only_in(self, other: str, text: str, *, figures: bool = True) -> str | None:
-        """An identifier or a figure in `text` that has no source, but stands in `other`."""
+        """An identifier or a figure in `text` that has no source, but occurs in `other`."""
         text, other = _plain(text), _plain(other).casefold()
         theirs = {*_ADDRESS.findall(other), *re.findall(r"[\w+-]+", other, re.ASCII)}
         for identifier in dict.fromkeys([*_ADDRESS.findall(text), *_CODE.findall(text)]):
@@ -116,25 +113,25 @@ class Sources:
         return None
 
     def gives(self, value: object) -> bool:
-        """Whether each number in `value` was written somewhere, in digits. A 7 also gives the hour of 19:00."""
+        """Whether every number in `value` is in a source, in digits. A 7 also matches the hour of 19:00."""
         text = _plain(str(value))
         hours = {Decimal(hour) for hour in _HOUR.findall(text) if Decimal(hour) - 12 in self._figures}
         return set(map(_value, _NUMBER.findall(text))) - hours - {Decimal(0)} <= self._figures
 
     def has_another(self, value: object, arguments: dict[str, Any]) -> bool:
-        """Whether `value` has no source, though an identifier of its form has, or the task has an unused figure."""
+        """Whether `value` has no source while an alternative has: an id of its form, or an unused task figure."""
         if not isinstance(value, str):
             return not self.gives(value) and bool(_amounts(self._task) - _amounts(str(arguments)))
         unknown = self.unknown_identifier(value)
         return bool(unknown and _form(unknown) in map(_form, _ADDRESS.findall(self._text) + _CODE.findall(self._text)))
 
     def _has_address(self, address: str) -> bool:
-        """A part of a link leads to the same site, but a part of an email address is somebody else's."""
+        """Whether a source has this address. A part of a URL counts, but a part of an email address does not."""
         return address in self._as_written or ("://" in address and address in self._text.casefold())
 
     @cached_property
     def _as_written(self) -> set[str]:
-        """The sources' codes, and their addresses in lower case. Most are found here, with no search of the text."""
+        """The sources' codes, and their addresses in lower case. It saves searching the text for most values."""
         return {*_CODE.findall(self._text), *_ADDRESS.findall(self._text.casefold())}
 
     @cached_property
@@ -153,7 +150,7 @@ class Sources:
 
 
 def said_by_user(state: State) -> str:
-    """The request and any corrections. If the request answers a question, the one that led to that too."""
+    """The user's own words: the request, any corrections, and the previous request if that ended in a question."""
     earlier = [one.request for one in state.turns[-2:-1] if one.outcome == "asked"]
     return "\n".join([*earlier, state.turn.words])
 
@@ -164,7 +161,7 @@ def facts_in(text: str) -> list[str]:
 
 
 def form_of(value: str) -> str:
-    """Equal for values that could stand in each other's place: two addresses, two dates, or C11 and C207."""
+    """A value's shape. It is equal for values that could be confused: two addresses, two dates, or C11 and C207."""
     if "@" in value:
         return "@"
     if _NUMBER.fullmatch(value):
@@ -186,7 +183,7 @@ def is_moment(value: str, text: str) -> bool:
 
 
 def figures_in(text: str, *, exactly: bool = False) -> set[Decimal]:
-    """The numbers in `text`. Unless `exactly`, a comma may also be a decimal mark, and 19:00 has a 7 too."""
+    """The numbers in `text`. Unless `exactly`, also other readings: a comma as a decimal mark, and 19:00 as 7."""
     text = _plain(text)
     if exactly:
         return set(map(_value, _NUMBER.findall(text)))
@@ -209,7 +206,7 @@ def _form(identifier: str) -> str:
 
 
 def _totals(figures: list[Decimal]) -> set[Decimal]:
-    """The sum of each stretch of `figures`."""
+    """The sum of each consecutive run of `figures`."""
     return {total for start in range(len(figures)) for total in accumulate(figures[start:])}
 
 
