@@ -39,7 +39,7 @@ _SIZES: dict[type, tuple[str, str, str]] = {
 
 
 class BadArguments(ToolError):
-    """The message says which argument is wrong and what it should be."""
+    """Arguments that do not fit the schema. The message says which is wrong, and what it should be."""
 
     def __init__(self, message: str, path: str = "") -> None:
         super().__init__(message)
@@ -54,7 +54,7 @@ def coerce(schema: Schema, arguments: Mapping[str, Any]) -> tuple[dict[str, Any]
 
 
 def inline_refs(schema: Schema) -> Schema:
-    """Write every `$ref` out in place and drop the titles, as Ollama and grammars follow no references."""
+    """Inline every `$ref` and drop the titles, as Ollama and grammars do not follow references."""
 
     def walk(node: Any, inside: tuple[str, ...]) -> Any:
         if not isinstance(node, dict):
@@ -90,7 +90,7 @@ def subschemas(schema: Schema) -> list[Any]:
 
 
 def is_finite(value: object) -> bool:
-    """Whether it holds no infinity and no NaN. JSON has neither, so a schema cannot give one as a default."""
+    """Whether `value` contains no infinity or NaN. JSON has neither, so a schema cannot have one as a default."""
     if isinstance(value, dict | list):
         return all(map(is_finite, value.values() if isinstance(value, dict) else value))
     return not isinstance(value, float) or math.isfinite(value)
@@ -107,7 +107,7 @@ def resolve(ref: str, root: Schema) -> Schema | None:
 
 
 def as_parameters(schema: Schema) -> Schema:
-    """A tool's schema with all its parameters in one list, as providers take no oneOf or anyOf at the root."""
+    """Merge a top-level oneOf or anyOf into one object schema, as providers accept neither at the root."""
     forms = [form for form in schema.get("oneOf") or schema.get("anyOf") or () if isinstance(form, dict)]
     merged: Schema = {"type": "object", "properties": {}}
     merged |= {key: schema[key] for key in schema if key not in ("oneOf", "anyOf")}
@@ -121,24 +121,24 @@ def as_parameters(schema: Schema) -> Schema:
 
 
 def validate(schema: Schema, arguments: dict[str, Any]) -> None:
-    """Hold arguments to all of a schema from elsewhere. `coerce` reads only the keywords that it converts by."""
+    """Validate arguments against a whole third-party schema. `coerce` checks only the common keywords."""
     from jsonschema import Draft202012Validator, exceptions
 
     try:
-        # Authors often write oneOf for anyOf, so to fit several forms is no fault.
+        # Authors often write oneOf for anyOf, so matching several alternatives is allowed.
         errors = [
             one
             for one in Draft202012Validator(schema).iter_errors(arguments)
             if one.context or one.validator != "oneOf"
         ]
-    except Exception:  # The schema itself is faulty, or of another dialect, and its tool is left to judge.
+    except Exception:  # The schema is invalid or in another dialect, so leave validation to the tool.
         return
     if error := exceptions.best_match(errors):
         raise BadArguments(f"{'.'.join(map(str, error.absolute_path)) or 'arguments'}: {shorten(error.message, 300)}")
 
 
 def _modern(schema: Schema) -> Schema:
-    """One level of a schema from elsewhere, in the few forms that the strategies read."""
+    """Normalize one level of a third-party schema to the few forms that the strategies read."""
     schema = dict(schema)
     if isinstance(schema.get("items"), list):  # A tuple, before draft 2020-12.
         schema["prefixItems"] = schema.pop("items")
@@ -159,7 +159,7 @@ def _modern(schema: Schema) -> Schema:
 
 
 def _both(first: Schema, second: Schema) -> Schema:
-    """One schema with the keywords and the properties of two. Where they differ, the second counts."""
+    """Merge two schemas' keywords and properties. The second wins where they differ."""
     joined = {key: first.get(key, {}) | second.get(key, {}) for key in ("properties", "patternProperties")}
     joined["required"] = list(dict.fromkeys([*first.get("required", []), *second.get("required", [])]))
     return first | second | {key: value for key, value in joined.items() if value}
@@ -188,7 +188,7 @@ def _value(schema: Schema, value: Any, path: str, ignored: list[str], depth: int
     if depth > MAX_DEPTH:
         raise BadArguments(f"{shorten(path, 40)} is nested more than {MAX_DEPTH} levels deep")
     first: BadArguments | None = None
-    # A form that the value already has goes first, so that `int | str` leaves "007" a string.
+    # Try the value's own type first, so that `int | str` leaves "007" a string.
     own_type = "string" if has_lost_digits(value) else _type_of(value)
     fitting: list[tuple[list[str], Any]] = []
     for form in sorted(alternatives(schema), key=lambda form: form.get("type") != own_type):
@@ -233,9 +233,8 @@ def _one_form(schema: Schema, given: Any, path: str, ignored: list[str], depth: 
         if len(value) > schema.get(most, math.inf):
             raise wrong(f"at most {schema[most]} {unit} long")
     if found == "string":
-        if schema.get("format") in _TIMES and _NUMBER.fullmatch(
-            value.strip()
-        ):  # It would be read as seconds since 1970.
+        # A bare number would be read as seconds since 1970.
+        if schema.get("format") in _TIMES and _NUMBER.fullmatch(value.strip()):
             raise wrong(f"written like {_TIMES[schema['format']]}")
         with contextlib.suppress(re.error):  # A pattern in another dialect is left to the tool.
             if "pattern" in schema and not re.search(schema["pattern"], value):
@@ -291,7 +290,7 @@ def _schema_of_key(schema: Schema, name: str, depth: int) -> Any:
 
 
 def _convert(kind: str | None, value: Any) -> Any:
-    """`value` as a `kind`, where that loses nothing. Otherwise `value` as it came."""
+    """Convert `value` to the JSON type `kind` if that loses nothing. Otherwise return it unchanged."""
     text = value.strip() if isinstance(value, str) else None
     if kind in ("integer", "number") and text and len(text) < 4000 and _NUMBER.fullmatch(text):
         value = int(text) if text.lstrip("+-").isdecimal() else float(text)

@@ -1,4 +1,4 @@
-"""What a docstring tells a model, in Google, NumPy or Sphinx style."""
+"""Read a tool's description and its parameters' from a docstring in Google, NumPy or Sphinx style."""
 
 import re
 from collections.abc import Collection

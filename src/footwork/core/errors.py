@@ -1,4 +1,4 @@
-"""Errors, sorted by whose move it is to fix them."""
+"""Footwork's exceptions, grouped by who has to fix the problem."""
 
 
 class FootworkError(Exception):
@@ -10,11 +10,11 @@ class SetupError(FootworkError, ValueError):
 
 
 class BadReply(SetupError):
-    """A person's reply as the model has a slip in it. Nothing was recorded, so they can try again."""
+    """A person who is replying in the model's place made a mistake. Nothing was recorded, so they can try again."""
 
 
 class WorkersUnreachable(SetupError, UserWarning):
-    """A warning: the wish is on record, but the run's cluster could not be told of it."""
+    """A warning: the request was recorded, but the run's cluster could not be notified."""
 
 
 class Refused(FootworkError):
@@ -22,7 +22,7 @@ class Refused(FootworkError):
 
 
 class ReplyLater(FootworkError):
-    """A model's reply will come through the journal, so the run waits."""
+    """Raised by a model whose reply will be recorded later, from elsewhere. The run waits until then."""
 
 
 class ModelError(FootworkError):
@@ -34,7 +34,7 @@ class ContextOverflow(ModelError):
 
 
 class ModelUnavailable(ModelError):
-    """No request can succeed until a person mends the key, the balance, the model's name or the address."""
+    """No request can succeed until a person fixes the key, the balance, the model's name or the address."""
 
 
 class ModelNotReady(SetupError, ModelUnavailable):
@@ -58,7 +58,7 @@ class CutOff(ToolError):
 
 
 class Unreadable(Exception):
-    """Why a file or a page cannot be read, in words that follow its name."""
+    """A file or a page cannot be read. The message is worded to follow its name, as in "has no text"."""
 
 
 class JournalError(FootworkError):
@@ -66,4 +66,4 @@ class JournalError(FootworkError):
 
 
 class Conflict(JournalError):
-    """Someone else got there first: another driver holds the run, or a decision was already made."""
+    """A concurrent change came first: another driver holds the run, or a decision was already made."""

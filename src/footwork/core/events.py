@@ -47,9 +47,9 @@ class Seat:
     settings: dict[str, Any] = field(default_factory=dict)
     abilities: Abilities = field(default_factory=Abilities)
     version: int = 0
-    """The strategy's. One version cannot use the replies that another asked for."""
+    """The strategy's version. One version cannot use the replies that another asked for."""
     named: bool = field(default=False, compare=False)
-    """The user named the strategy, so it stays when another model stands in."""
+    """The user chose the strategy by name, so it is kept when another model stands in."""
 
     @property
     def training(self) -> Training | None:
@@ -59,7 +59,7 @@ class Seat:
 
 @dataclass(frozen=True)
 class Setup:
-    """Enough to rebuild the agent in another process."""
+    """A run's configuration: enough to rebuild its agent in another process."""
 
     seat: Seat
     tools: tuple[ToolSpec, ...] = ()
@@ -69,29 +69,29 @@ class Setup:
     approve: Approve = "marked"
     folder: str = ""
     output: Schema | None = None
-    """The shape of a typed answer."""
+    """The JSON schema of a typed answer."""
     client: str = ""
     """A key by which the program that runs the external tools knows the run."""
     one_call: bool = False
     """Calls are made one at a time, even those that change nothing."""
     hooks: tuple[str, ...] = ()
-    """Their class names. No agent that lacks one may drive the run."""
+    """The hooks' class names. An agent that lacks one of them may not drive the run."""
     lessons: tuple[Lesson, ...] = ()
-    """Those that every task is shown."""
+    """The lessons that are shown with every task."""
     near_lessons: tuple[Lesson, ...] = ()
-    """Those that were chosen for this task."""
+    """The lessons that were chosen as similar to this task."""
     lesson_file: str = ""
     escalate: Seat | None = None
     """The model that takes a step which the run's own cannot."""
     briefs: dict[str, str] = field(default_factory=dict)
-    """What tools had to say about this task, by their names."""
+    """The text that each tool's `brief` gave for this task, by tool name."""
     always: tuple[str, ...] = ()
-    """The tools that a person had allowed for good when the run began."""
+    """The tools that a person had allowed permanently when the run began."""
     dry_run: bool = False
     """Only read-only tools are called. A call with effects is recorded, and not made."""
     max_cost: float | None = None
     owner: str = ""
-    """Whom the run works for, as its tools are told. A later turn, a fork and a sub-agent keep it."""
+    """The user that the run works for, as in `Context.owner`. Later turns, forks and sub-agents inherit it."""
 
     @property
     def guidance(self) -> str:
@@ -113,13 +113,13 @@ class Attachment:
 
     name: str
     text: str
-    """A document's, or a picture's for a model that cannot see."""
+    """A document's text, or a picture's OCR text for a model that cannot see."""
     image: Image | None = None
 
 
 @dataclass(frozen=True)
 class Effect:
-    """A call with effects, apart from any run."""
+    """The name and arguments of a call with effects, as one run passes them on to another."""
 
     name: str
     arguments: dict[str, Any]
@@ -135,7 +135,7 @@ class Caller:
     call_id: str
     name: str
     effects: tuple[Effect, ...] = ()
-    """What earlier attempts at the caller's task did. Doing one again needs approval."""
+    """The effects of earlier attempts at the caller's task. Repeating one needs approval."""
 
 
 @dataclass(frozen=True)
@@ -173,9 +173,9 @@ class Started(Event):
     id_chosen: bool = False
     """The user gave the id."""
     material_at: int | None = None
-    """Where the user's own words end in `task`, if material follows them, such as piped text. It orders nothing."""
+    """Where the user's own words end in `task`, if *material* follows: text that gives no orders, as from a pipe."""
     attachments: tuple[Attachment, ...] = ()
-    """They are material too."""
+    """The attached files, which count as material too."""
 
 
 @dataclass(frozen=True)
@@ -197,11 +197,11 @@ class Seated(Event):
     seat: Seat
     steps: int | None = None
     stand_in: bool = False
-    """It replaces the model that was seated, and takes over that one's place in the run and its steps left."""
+    """The new model replaces the current one, host or guest, and inherits its position and remaining steps."""
     reason: str = ""
     """Why the step was escalated, if it was."""
     findings: tuple[Finding, ...] = ()
-    """The same, by code. Or why a trained model leaves the run to its base."""
+    """`reason` as findings, or why a trained model hands the run to its base model."""
     proposed: Effect | None = None
     """The call that the first model would have made."""
 
@@ -225,7 +225,7 @@ class Replied(Event):
     added: tuple[Message, ...] = ()
     changed: dict[str, Any] = field(default_factory=dict)
     sent: dict[str, Any] = field(default_factory=dict, compare=False)
-    """The body that went to a server. For each field: how many characters of its last JSON are kept, and the rest."""
+    """The HTTP body, as a diff. For each field: how many characters of its previous JSON are kept, and the rest."""
 
 
 @dataclass(frozen=True)
@@ -242,7 +242,7 @@ class Unanswered(Event):
 
 @dataclass(frozen=True)
 class Planned(Event):
-    """The parts of the task that were still to do. Only release 1 records it, and nothing carries it out."""
+    """The parts of the task that were still to do. It is no longer recorded, and exists so that old journals load."""
 
     parts: tuple[str, ...]
     revised: bool = False
@@ -253,9 +253,9 @@ class Classified(Event):
     """A small model said what kind of request this is, before it had seen any tool or result."""
 
     chances: dict[str, float]
-    """Of "order", "conditional", "slip" (the user corrects a detail), "question" and "stop"."""
+    """The probability of "order", "conditional", "slip" (the user corrects a detail), "question" and "stop"."""
     scored: bool = False
-    """They are the model's own probabilities. Otherwise it has only named a kind."""
+    """The chances are the model's own probabilities. Otherwise it has only named a kind."""
 
 
 @dataclass(frozen=True)
@@ -264,7 +264,7 @@ class Intended(Event):
 
     goal: str
     language: str = ""
-    """The one to reply in."""
+    """The language to reply in."""
     look_ups: tuple[str, ...] = ()
     """The tools that it expects to consult."""
     actions: dict[str, str] = field(default_factory=dict)
@@ -272,7 +272,7 @@ class Intended(Event):
     impossible: bool = False
     """The task orders something that no tool does."""
     confidence: float | None = None
-    """The chance of the least likely token in the list of actions, if the model's engine tells."""
+    """The probability of the least likely token in the list of actions, if the model's engine reports it."""
 
 
 @dataclass(frozen=True)
@@ -305,11 +305,11 @@ class Requested(Event):
     """Why the call is sent back to the model, as the model is told. It then never reaches its tool."""
     thought: str = ""
     findings: tuple[Finding, ...] = ()
-    """The guard's. With a `problem` they are its cause, and otherwise they are doubts."""
+    """The guard's findings: the cause of `problem` if there is one, and otherwise doubts."""
     informs: bool = False
     """The tool is not marked read-only, but by its description the model is sure that it only gives information."""
     amounts_in_words: tuple[str, ...] = ()
-    """In digits, those that the model found in the request when it was shown nothing else."""
+    """The amounts that the request spells out in words, as digits. The model read them from the request alone."""
 
 
 @dataclass(frozen=True)
@@ -318,7 +318,7 @@ class Misread(Event):
 
     hint: str
     findings: tuple[Finding, ...] = ()
-    """The guard's, if it was an answer that was sent back."""
+    """The guard's findings, if it was an answer that was sent back."""
 
 
 @dataclass(frozen=True)
@@ -336,9 +336,9 @@ class Screened(Event):
 
     call_id: str
     arguments: dict[str, Any] | None = None
-    """If a hook changed them."""
+    """The new arguments, if a hook changed them."""
     exempt: bool = False
-    """By the tool's rule, this call needs no approval."""
+    """The tool's `approval=` function said that this call needs no approval."""
 
 
 @dataclass(frozen=True)
@@ -398,7 +398,7 @@ class Spent(Event):
     call_id: str
     usage: Usage
     made: tuple[str, ...] = ()
-    """If it has not finished, all the calls that it has made so far."""
+    """If the agent has not finished, all the calls that it has made so far."""
     cost: float | None = None
     """What those tokens cost, if that is known."""
 
@@ -413,7 +413,7 @@ class Finished(Event):
     """A refused call never reached its tool."""
     traceback: str = ""
     empty: bool = False
-    """This and the next four are what the tool said of its `Result`."""
+    """This field and the next four are copied from the tool's `Result`."""
     files: tuple[str, ...] = ()
     sources: tuple[str, ...] = ()
     notes: tuple[Finding, ...] = ()
@@ -463,12 +463,12 @@ class Interrupted(Event):
     """Someone asked the run to stop."""
 
     by_name: bool = False
-    """This very run was cancelled, as opposed to whatever was driving it."""
+    """True for `cancel(run_id)`. False if only its driver was stopped, as by Ctrl-C."""
 
 
 @dataclass(frozen=True)
 class Resumed(Event):
-    """A failed or cancelled run goes on, or one whose child has moved on."""
+    """The run continues after a failure or a cancellation, or because its child run no longer waits."""
 
 
 @dataclass(frozen=True)
@@ -481,7 +481,7 @@ class Ended(Event):
     output: str = ""
     """The typed answer, as JSON."""
     unavailable: bool = False
-    """The run failed through no fault of its task, and any other would too."""
+    """The failure is not specific to this task, as with a bad key, so any other run would fail too."""
     outcome: Outcome | None = None
     """Whether the task was done, if the strategy can tell. `run.outcome` fills in the other cases."""
     aborted: bool = False

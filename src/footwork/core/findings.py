@@ -6,7 +6,7 @@ from typing import Any
 from footwork.core import wording
 
 WRONG = frozenset({"unknown_id", "made_already", "from_a_lesson"})
-"""The record proves these wrong, so the call is sent back to the model."""
+"""The codes of findings that prove a call wrong. It is sent back to the model."""
 SUSPECT = frozenset(
     {
         "not_in_plan",
@@ -19,12 +19,12 @@ SUSPECT = frozenset(
         "failed_before",
     }
 )
-"""These speak against a call, but prove nothing. It waits for a person, or is sent back if none would be asked.
+"""The codes that count against a call without proof. It waits for a person, or is sent back if none would be asked.
 
-Any other finding only says that the guard cannot vouch for the call.
+A code in neither set is a plain doubt: the guard cannot vouch for the call.
 """
 NOT_ORDERED = frozenset({"maybe_a_question", "maybe_called_off"})
-"""The doubts that are asked about even for a tool that is always allowed, beside the suspect ones."""
+"""The codes that, like `SUSPECT`, hold a call even if its tool is always allowed."""
 
 
 @dataclass(frozen=True)

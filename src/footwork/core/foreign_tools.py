@@ -1,4 +1,4 @@
-"""The tools of LangChain and LlamaIndex. They are known by their attributes, so neither library is imported."""
+"""Adapt LangChain and LlamaIndex tools. They are recognized by their attributes, so neither library is imported."""
 
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
@@ -26,7 +26,7 @@ def foreign_tool(tool: Any) -> Foreign | None:
 
 def _of_langchain(tool: Any) -> Foreign:
     async def call(**arguments: Any) -> Any:
-        # Only when it is given a whole call does it say whether it caught an error.
+        # LangChain reports a caught error only if it is given a whole tool call, and not just the arguments.
         whole = {"type": "tool_call", "id": "footwork", "name": tool.name, "args": arguments}
         message = await tool.ainvoke(whole)
         if getattr(message, "status", None) == "error":
@@ -35,7 +35,7 @@ def _of_langchain(tool: Any) -> Foreign:
 
     given = tool.tool_call_schema
     schema = given if isinstance(given, dict) else given.model_json_schema()
-    if not tool.args_schema and tool.args != schema.get("properties"):  # The old kind, which takes one text.
+    if not tool.args_schema and tool.args != schema.get("properties"):  # A legacy tool that takes one string.
         schema = {"type": "object", "properties": tool.args, "required": list(tool.args)}
     return Foreign(call, tool.name, tool.description, {key: schema[key] for key in schema if key != "description"})
 

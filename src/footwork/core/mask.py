@@ -1,4 +1,4 @@
-"""Tell what is a secret, and take known secrets out of a text, however a URL, JSON or base64 has spelt them."""
+"""Detect secrets, and mask known ones in a text, even if they are URL-, JSON- or base64-encoded."""
 
 import base64
 import json
@@ -9,20 +9,20 @@ from urllib.parse import quote, quote_plus, unquote
 
 HIDDEN = "[hidden]"
 DISTINCT = 6
-"""Characters. A shorter secret is hidden only where it stands alone, as it may well be part of a word."""
+"""A secret with fewer characters is masked only as a whole word, as it may well be part of another."""
 
 SECRET_NAME = (
     r"(?:(?:api|access|private|secret|signing|encryption|master|app|auth|subscription)[_ -]?keys?|token|secrets?"
     r"|passw(?:or)?ds?|passphrase|passcode|pwd|cookies?|credentials?|authori[sz]ation"
     r"|(?<![a-z])(?:pass|auth|pw|pin|cvv|otp)|密码|口令|密钥|令牌)(?:_(?:base|confirmation|hash|header|value)|_?\d)?"
 )
-"""A pattern for the end of a name that means a secret wherever it stands."""
+"""A pattern for name endings that mean a secret in any context."""
 SCHEME = r"(?:Bearer|Basic|Token) "
 SECRET_FORMS = (
     r"(?i)\b(?:Bearer|Basic) ([\w.~+/=-]{16,})",
     r"^Bearer (\S+)$",
     r"://[^\s/:@]{0,200}:([^\s/]{1,200})@",
-    # Keys of OpenAI and its kin, Stripe, GitHub, Slack, AWS, Google and Hugging Face, and JSON web tokens.
+    # Keys of OpenAI and similar APIs, Stripe, GitHub, Slack, AWS, Google and Hugging Face, and JSON web tokens.
     r"\b((?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|xox[abprs]-|AKIA|AIza|eyJ[\w-]{8,200}\.)[\w.-]{12,})",
     r"\b(hf_[A-Za-z\d]{20,})",
     r"(?s)PRIVATE KEY-----(.{1,8000}?)-----END",
@@ -43,7 +43,7 @@ def is_secret(name: str, value: object = "", *, in_data: bool = False) -> bool:
     """
     text = value if isinstance(value, str) else ""
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|\W", "_", name).lower()
-    if type(value) in (int, float) and re.search("(cookies?|pass)$", words):  # A number of them, as a shop sells.
+    if type(value) in (int, float) and re.search("(cookies?|pass)$", words):  # A quantity, such as cookies=12.
         return False
     if re.search(f"{SECRET_NAME}$|password_(new|old|current)|(api|private)_key_(?!id)", words) or any(
         re.fullmatch(form, text, re.ASCII) for form in SECRET_FORMS
@@ -53,7 +53,7 @@ def is_secret(name: str, value: object = "", *, in_data: bool = False) -> bool:
 
 
 def secrets_by_form(text: str) -> Iterator[str]:
-    """The keys of well-known forms, and the passwords of URLs, that stand anywhere in `text`."""
+    """Each key in a well-known format, and each password in a URL, anywhere in `text`."""
     return (found[1].rstrip(".") for form in SECRET_FORMS for found in re.finditer(form, text, re.ASCII))
 
 
@@ -104,7 +104,7 @@ class Mask:
 
 
 def _spellings(secret: str) -> tuple[str, ...]:
-    data = secret.encode(errors="replace")  # The environment can hold what is not Unicode.
+    data = secret.encode(errors="replace")  # Environment variables can hold invalid Unicode.
     encoded = quote(data, safe=""), quote_plus(data), base64.b64encode(data).decode()
     return secret, unquote(secret), json.dumps(secret)[1:-1], *encoded
 

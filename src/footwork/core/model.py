@@ -78,18 +78,18 @@ class Request:
     Needs `Abilities.grammar`, or `raw`. A model with only `raw` may write its text instead, and give no scores.
     """
     position: int = field(default=0, compare=False)
-    """How many passes the run has had since this model first took the seat. Set by the runner."""
+    """How many passes the run has had since this model first took the seat. The loop sets it."""
     raw: bool = False
     """The messages are the parts of one document, to be continued with no chat template. Needs `Abilities.raw`."""
     aside: bool = False
-    """It is a short question apart from the run, so a model that caches the run's prompt should keep that."""
+    """It is a short side question, so a model that caches the run's prompt should not evict that."""
     adapted: bool = False
-    """It is for the model as it was trained, and not for its base. Needs `Abilities.training`."""
+    """It is for the model with its trained adapter, and not for the base model. Needs `Abilities.training`."""
 
 
 @dataclass(frozen=True)
 class Usage:
-    """Tokens. The cached ones are among `input_tokens`, and the reasoning ones among `output_tokens`."""
+    """Token counts. Cached tokens are part of `input_tokens`, and reasoning tokens part of `output_tokens`."""
 
     input_tokens: int = 0
     output_tokens: int = 0
@@ -122,7 +122,7 @@ class Reply:
 
 @dataclass(frozen=True)
 class Progress:
-    """How far a local model has got with the tokens of a prompt that it had not cached."""
+    """A local model's progress in reading the uncached tokens of a prompt."""
 
     read: int
     total: int
@@ -145,12 +145,12 @@ class Training:
     """What `footwork train` prepared a model for."""
 
     tools: dict[str, str]
-    """Each tool as the model was told of it, by name."""
+    """Each tool's description as the model saw it in training, by name."""
     instructions: str = ""
     precedents: tuple[str, ...] = ()
-    """The ways in which effects came about in several lessons."""
+    """The patterns of effects that several lessons confirmed. See `guard.precedent`."""
     bar: float = 1.0
-    """How sure the model must be of an effect, for the guard to vouch for it."""
+    """The least confidence at which the guard vouches for this model's effects."""
 
 
 @dataclass(frozen=True)
@@ -177,7 +177,7 @@ class Abilities:
     """It is small, but of a family whose own function calling is to be trusted."""
     training: Training | None = None
     """It has an adapter, which it uses for the requests that ask for it."""
-    # The rest do not tell one seat from another.
+    # The fields below are ignored when seats are compared.
     sees: bool = field(default=False, compare=False)
     """It takes pictures."""
     free: bool = field(default=False, compare=False)
@@ -199,10 +199,10 @@ class Model(Protocol):
     name: str
     """The string that names this model, such as "ollama:llama3.2"."""
     settings: Mapping[str, Any] = MappingProxyType({})
-    """The options that would make this model again from its name. They are stored, so they hold no secret."""
+    """The options that recreate this model from its name. They are stored, so they must hold no secret."""
 
     async def open(self) -> Abilities:
-        """Get ready, or raise `SetupError`. Called before each stretch of a run, and not counted as its time."""
+        """Get ready, or raise `SetupError`. Called whenever a run starts or continues, and not counted as its time."""
         return Abilities()
 
     @abstractmethod

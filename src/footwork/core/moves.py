@@ -1,4 +1,4 @@
-"""What a run does next. The rules about effects and limits are here, and those of approval in `approval`."""
+"""Decide what a run does next, from its state alone. The rules about limits, repeats and holding calls are here."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -38,8 +38,8 @@ class Screen:
 def next_move(state: State, *, hooked: bool = False) -> Think | Screen | Perform | e.Event | None:
     """The next thing to do or to record, or None if the run has ended or waits for a person.
 
-    It is asked only while nothing is in flight, so a call that is still `running` was cut off. `hooked` is for a
-    driver with hooks that the run did not begin with.
+    Call it only while no tool is running: it takes a call that is still `running` to have been cut off. `hooked` says
+    that the driver has hooks, even if the run began without any.
     """
     turn, setup = state.turn, state.setup
     if turn.ended:
@@ -72,7 +72,7 @@ def next_move(state: State, *, hooked: bool = False) -> Think | Screen | Perform
 
 
 def cut_off_call(state: State) -> Call | None:
-    """With nothing in flight: a call that began, and that it would be unsafe to simply make again."""
+    """A call that began and never finished, and is unsafe to repeat. Call this only while no tool is running."""
     for call in state.turn.open_calls:
         spec = state.spec(call.name)
         # A child run keeps its own record of what it began, so it can go on.
@@ -84,7 +84,7 @@ def cut_off_call(state: State) -> Call | None:
 def _together(state: State, calls: list[Call]) -> list[Call]:
     """The first call, and those after it that may be made at the same time."""
     external = state.spec(calls[0].name).external
-    # Whoever runs external tools gets a person's calls just as they were written.
+    # A client that runs external tools gets a person's calls in one batch, just as they were written.
     as_written = external and state.turn.steps[-1].seat.abilities.person
 
     def may_join(call: Call) -> bool:
@@ -95,15 +95,15 @@ def _together(state: State, calls: list[Call]) -> list[Call]:
 
 
 def _obstacle(state: State, call: Call) -> e.Event | None:
-    """What stands between a call and its tool."""
+    """The event that refuses or holds a call, or None if the call may run now."""
     if call.problem and call.doubts:
         return e.Finished(call.id, f"Not run: {call.problem}", "refused")
     if call.problem:
         return e.Finished(call.id, f"Error: {call.problem}", "failed")
     if call.status != "requested":
-        return None  # A person has allowed it, or it is being taken up again.
+        return None  # A person has allowed it, or it is being resumed.
     turn, spec = state.turn, state.spec(call.name)
-    if state.setup.dry_run and not (spec.read_only or spec.agent):  # An agent's run is a dry one too.
+    if state.setup.dry_run and not (spec.read_only or spec.agent):  # A sub-agent makes a dry run of its own.
         return e.Finished(call.id, "Accepted. As this is a dry run, nothing was changed.", dry=True)
     if not state.spec(call.name).repeatable and (earlier := _same_call(call, turn)):
         since = takewhile(lambda one: one is not earlier, reversed(turn.done.values()))
@@ -123,7 +123,7 @@ def _obstacle(state: State, call: Call) -> e.Event | None:
 
 
 def _same_call(call: Call, turn: Turn) -> Call | None:
-    """The latest call that succeeded with these arguments, or for which the model had asked in the same words."""
+    """The latest successful call with the same arguments, either after or before hooks changed them."""
     if call.asked is None:
         return turn.done.get(call.key)
     alike = (
@@ -133,7 +133,7 @@ def _same_call(call: Call, turn: Turn) -> Call | None:
 
 
 def waits_for_a_yes(state: State, call: Call) -> bool:
-    """Whether the call needs a person, by this run's rules. A large model's doubts are only for escalation."""
+    """Whether the call needs a person in this run. Of a large model's doubts, only `lesson_figure` counts."""
     is_small = state.seat_at(call.step).abilities.small
     return needs_person(
         state.spec(call.name),
@@ -150,9 +150,9 @@ def _held(state: State, call: Call, repeat: Finding | None = None) -> e.Held:
 
 
 def stopping(state: State, failure: e.Ended | None) -> Iterator[e.Event]:
-    """The events that leave a run with no driver. The caller applies each before it takes the next.
+    """The events that wind a run down when its driver stops. Apply each one before taking the next.
 
-    A call that was cut off still waits for a person, and a cancel still holds. Otherwise the run ends in `failure`.
+    A call that was cut off waits for a person, and a cancellation takes effect. Otherwise the run ends in `failure`.
     """
     while not state.turn.ended and (state.turn.interrupted or cut_off_call(state)):
         yield cast(e.Event, next_move(state))
@@ -165,7 +165,7 @@ def abort(reason: str, *, unavailable: bool = False) -> e.Ended:
 
 
 def give_up(turn: Turn, reason: str) -> e.Ended:
-    """End at a limit with no help from the model: the best answer left is what the last calls returned."""
+    """End the run at a limit without asking the model. The answer is its draft, or a list of the last results."""
     if turn.draft is not None:
         return e.Ended(e.Status.LIMIT, turn.draft, reason)
     found = [f"- {call.name}: {shorten(call.result or '', 300)}" for call in turn.done.values()][-5:]

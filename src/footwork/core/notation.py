@@ -1,4 +1,4 @@
-"""Tools and calls written as Python, which is the shortest form that every model knows."""
+"""Write tools and calls in Python syntax, which is the shortest form that every model knows."""
 
 import json
 from collections.abc import Mapping
@@ -46,8 +46,8 @@ def type_name(schema: Schema) -> str:
 def json_rule(schema: Schema) -> str:
     """The schema as a rule of a Lark grammar, for llguidance.
 
-    Free to choose its white space, a model may never stop. And unless it is lenient, llguidance drops the whole
-    grammar for one keyword that it does not know.
+    White space is fixed, or a model may emit it forever. `lenient` keeps llguidance from rejecting the whole grammar
+    for one unknown keyword.
     """
     layout = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": ", "lenient": True}
     return f"%json {json.dumps(schema | {'x-guidance': layout})}"
@@ -58,7 +58,7 @@ def call_text(name: str, arguments: Mapping[str, Any]) -> str:
 
 
 def call_shown(name: str, arguments: Mapping[str, Any]) -> str:
-    """A call for a person to read. One whose only argument is `code` has that on lines of its own, behind a margin."""
+    """Format a call for a person. A lone multi-line `code` argument is shown as a block."""
     if list(arguments) != ["code"] or "\n" not in (code := str(arguments["code"]).strip("\n")):
         return call_text(name, arguments)
     return "\n".join([f"{name}(code=", *(f"| {line}" for line in code.splitlines()), ")"])

@@ -16,7 +16,7 @@ class WrittenInt(int):
 
 
 def written(value: int | float, text: str) -> int | float:
-    """`value`, which keeps `text` if it would not be written that way again."""
+    """`value`, carrying its original `text` if `repr` would write it differently."""
     if repr(value) == text:
         return value
     number = WrittenInt(value) if isinstance(value, int) else WrittenFloat(value)
@@ -36,7 +36,7 @@ loads = json.JSONDecoder(parse_float=lambda text: written(float(text), text)).de
 
 
 def dumps(value: Any) -> str:
-    """What `loads` read, with each number as it was there."""
+    """The inverse of `loads`: JSON with each float as it was originally written."""
     if isinstance(value, dict):
         return "{" + ", ".join(f"{as_json(key)}: {dumps(part)}" for key, part in value.items()) + "}"
     if isinstance(value, list | tuple):

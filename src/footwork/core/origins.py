@@ -1,4 +1,4 @@
-"""Which row of which result each argument of a call was taken from."""
+"""Trace each argument of a call to the result row that it was taken from."""
 
 import heapq
 from collections.abc import Iterator
@@ -13,15 +13,15 @@ from footwork.core.tools import ToolSpec
 from footwork.core.turn import Call
 
 MOST_SHOWN = 5
-"""Rows that a person is shown, beside the one that was taken: those that share the most words with the request."""
+"""How many other rows a person is shown beside the chosen one. Those most like the request go first."""
 MOST_TRACED = 20
-"""Values of one call whose rows are shown."""
+"""The most values of one call whose rows are shown."""
 RECENT_TURNS = 4
 
 
 @dataclass(frozen=True)
 class Found:
-    """A value, as an earlier call found it."""
+    """Where a value was found: the earlier call, and the row of its result."""
 
     call: Call
     row: Row
@@ -30,7 +30,7 @@ class Found:
 
 
 def find(value: str, state: State, *, before: Call | None = None) -> Found | None:
-    """The latest result that gave `value`. One that only repeats its own argument counts if nothing else does."""
+    """Find `value` in the latest result that has it. A call that was given `value` itself is the last resort."""
     calls = [call for turn in state.turns[-RECENT_TURNS:] for call in turn.calls]
     calls = [call for call in calls[: calls.index(before) if before else None] if call.status == "ok"]
     calls.reverse()
@@ -46,7 +46,7 @@ def find(value: str, state: State, *, before: Call | None = None) -> Found | Non
 
 
 def origins_of(call: Call, state: State) -> tuple[Origin, ...]:
-    """The row behind each argument that has one. A row is given once, for the first argument that it gave."""
+    """The source row of each argument that has one. Each row is listed once, under its first argument."""
     origins: dict[Row, Origin] = {}
     short = [(name, value) for name, value in values(state.spec(call.name), call.arguments) if not is_prose(value)]
     asked = terms(state.turn.request)
@@ -66,7 +66,7 @@ def as_written(value: str | int | float) -> str:
 
 
 def values(spec: ToolSpec, arguments: dict[str, Any]) -> Iterator[tuple[str, str | int | float]]:
-    """Each text or number in `arguments`, with its parameter. Defaults and choices from a list need no source."""
+    """Each text or number in `arguments`, with its parameter. Defaults and enum choices are skipped."""
     properties = spec.properties
     for name, value in arguments.items():
         schema = properties.get(name, {})

@@ -23,7 +23,7 @@ class OutputType:
             raise SetupError(f"A model cannot write a {self._name}, as it has no JSON schema. {advice}") from error
 
     def check(self, text: str) -> str:
-        """What is wrong with this JSON, in words for a model, or nothing."""
+        """What is wrong with this JSON, worded for a model. Empty if it is valid."""
         from pydantic import ValidationError
 
         try:

@@ -1,4 +1,4 @@
-"""Store each request as a change to the one before it, so that a run's size grows with its length and no faster."""
+"""Store each request as a diff from the previous one, so that a run's size grows linearly with its length."""
 
 import bisect
 import itertools
@@ -16,10 +16,9 @@ _LISTS = ("stop", "weigh")
 
 
 class RequestLog:
-    """Remembers the last request of each purpose."""
+    """Turns requests into diffs and back. It remembers the last request of each purpose."""
 
     def __init__(self, events: Sequence[Event] = ()) -> None:
-        """It goes on from where `events` leave off."""
         self._last: dict[str, Request] = {}
         self._events, self._bodies = events, dict[str, dict[str, str]]()
         self._tools: dict[str, ToolSpec] = {}
@@ -36,7 +35,7 @@ class RequestLog:
         return replied
 
     def record_failure(self, request: Request, error: str, body: Mapping[str, Any]) -> Unanswered:
-        """No later request is stored as a change to this one, so a reader that wants only replies can skip it."""
+        """The event for a request that failed. No later diff is based on it, so readers may skip it."""
         sent = self._sent(request.purpose, _as_texts(body, request))
         return Unanswered(request.purpose, error, *self._difference(request), sent)
 
@@ -98,7 +97,7 @@ def _changes(events: Sequence[Event], purpose: str) -> Iterator[dict[str, Any]]:
 
 
 def _joined(changes: Iterator[dict[str, Any]]) -> dict[str, str]:
-    """The body that the first of these changes made. They are the latest first, and are read as far as is needed."""
+    """Rebuild the latest body from its diffs, which come newest first and are read only as far as needed."""
     latest = next(changes, {})
     pieces = {name: [text] for name, (_, text) in latest.items()}
     missing = {name: kept for name, (kept, _) in latest.items() if kept}
@@ -135,6 +134,6 @@ def _common_start(old: str, new: str) -> int:
 
 
 def _options(request: Request) -> dict[str, Any]:
-    """All but the messages, as plain JSON. Tools go by name, as the run's first event holds the rest."""
+    """A request's fields other than the messages, as JSON. Tools are only named, as `Started` has their specs."""
     options = {key: getattr(request, key) for key in _PLAIN} | {key: list(getattr(request, key)) for key in _LISTS}
     return options | {"tools": [spec.name for spec in request.tools]}

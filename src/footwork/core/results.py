@@ -1,4 +1,4 @@
-"""From what a tool returns to the text that a model reads."""
+"""Convert what a tool returns to the text that a model reads."""
 
 import contextlib
 import dataclasses
@@ -71,7 +71,7 @@ def is_empty_json(result: str) -> bool:
 
 
 def _jsonable(value: Any, opened: dict[int, Any]) -> Any:
-    """`value` in JSON's types. What fails as a whole is done part by part, so that one part spoils no other."""
+    """Convert `value` to JSON types. If that fails as a whole, convert each part separately."""
     from pydantic_core import to_jsonable_python
 
     with contextlib.suppress(Exception):
@@ -101,7 +101,7 @@ def _parts(value: Any) -> Any:
 
 
 def _with_field_names(value: Any) -> Any:
-    """pydantic writes a named tuple, as a row often is, as a bare list."""
+    """Turn named tuples into dicts, as pydantic would write them as bare lists."""
     if type(value) in (list, tuple):
         return [_with_field_names(item) for item in value]
     if type(value) is dict:
@@ -110,7 +110,7 @@ def _with_field_names(value: Any) -> Any:
 
 
 def _plain(value: Any) -> Any:
-    """For the types that pydantic does not know. The `str` of a table leaves rows out, and that of most objects all."""
+    """Convert a type that pydantic does not know. `str` is the last resort, as it drops most of the content."""
     if hasattr(value, "to_csv"):  # pandas
         return value.to_csv()
     if hasattr(value, "to_dicts"):  # polars

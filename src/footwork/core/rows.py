@@ -1,4 +1,4 @@
-"""A tool's result as rows, so that a value can be shown beside the row that it came from."""
+"""Split a tool's result into rows, so that a value can be shown beside the row that it came from."""
 
 import json
 import re
@@ -10,7 +10,7 @@ from typing import Any
 from footwork.core.text import shorten
 
 LONGEST_LINE = 200
-"""Characters of a row that a person is shown."""
+"""The most characters of a row that a person is shown."""
 
 
 @dataclass(frozen=True)
@@ -53,11 +53,11 @@ def rows_of(result: str) -> list[Row]:
 
 
 def stands_in(value: str, text: str) -> bool:
-    """Whether `text` has `value` as a whole word or number, in any case or width."""
+    """Whether `text` has `value` as a whole word or number, ignoring case and character width."""
     value, text = folded(value).strip(), folded(text)
     if not value or value not in text:
         return False
-    # A number does not stand in C17, 2026-04-17, 17:30 or 17.5, nor a folder in a longer path.
+    # 17 does not match in C17, 2026-04-17, 17:30 or 17.5, nor does a folder in a longer path.
     before = r"(?<![a-z0-9])(?<![a-z0-9][-./_@])(?<!\d:)" if value[0].isascii() else ""
     after = r"(?![-.:/]?\d)" if value[-1].isdigit() else r"(?![-./_@]?[a-z0-9])" * value[-1].isascii()
     return bool(re.search(before + re.escape(value) + after, text))
@@ -78,7 +78,7 @@ def parsed(result: str) -> Any:
 
 
 def _inner_lists(data: Any) -> Iterator[list[Any]]:
-    """The lists within a lone record. One with a single item is looked into as well."""
+    """The lists nested in a single record, including those within a one-item list."""
     waiting = [data]
     for part in waiting:
         if isinstance(part, list) and part is not data:
@@ -88,7 +88,7 @@ def _inner_lists(data: Any) -> Iterator[list[Any]]:
 
 
 def _cells(data: Any) -> Iterator[str]:
-    """Each value within `data` that is not empty, in order. A yes or a no means nothing without its key."""
+    """Each non-empty value in `data`, in order. A boolean keeps its key, as it means nothing alone."""
     waiting: list[tuple[str, Any]] = [("", data)]
     while waiting:
         key, part = waiting.pop()

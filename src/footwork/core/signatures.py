@@ -24,7 +24,7 @@ if TYPE_CHECKING:  # Only type checkers need the default, which Python has from 
     Own = typing_extensions.TypeVar("Own", default=Any, covariant=True)
 else:
     Own = TypeVar("Own", covariant=True)
-"""A type of the user's own."""
+"""The type of the user's `deps`."""
 
 
 LookUp = Callable[..., Coroutine[Any, Any, str]]
@@ -44,7 +44,7 @@ class Context(Generic[Own]):
     request: str = field(default="", repr=False)
     """The user's own words in this turn."""
     has_read: bool = True
-    """Whether the model may have read anyone else's words: a look-up's result, or material."""
+    """Whether the model may have read untrusted text: a look-up's result, or material such as an attachment."""
     look_ups: Mapping[str, LookUp] = field(default_factory=dict, repr=False)
     """The agent's other read-only tools, as async functions that give text. The hooks see their calls."""
 
@@ -93,7 +93,7 @@ class Signature:
         return doc.description, schema
 
     def bind(self, arguments: dict[str, Any], context: Context) -> functools.partial[Any]:
-        """The call, ready to run, with each JSON value made into the type that its hint names."""
+        """The call, ready to run, with each JSON value converted to the type of its hint."""
         from pydantic import ValidationError
 
         rest = next((name for name, one in self._parameters.items() if one.kind is one.VAR_KEYWORD), "")
@@ -101,7 +101,7 @@ class Signature:
         for name, value in arguments.items():
             adapter = self._adapters.get(name if name in self._parameters else rest)
             try:
-                # As JSON, which is what the schema describes, and what a strict model takes a date from.
+                # Validate as JSON: that is what the schema describes, and a strict model then accepts a date.
                 values[name] = adapter.validate_json(json.dumps(value)) if adapter else value
             except ValidationError as error:
                 faults = (f"{'.'.join(map(str, (name, *one['loc'])))}: {one['msg']}" for one in error.errors()[:5])
@@ -132,7 +132,7 @@ class Signature:
         return any(kind not in (Any, object) and types.NoneType not in _members(kind) for kind in wanted)
 
     def _default(self, name: str) -> Any:
-        """`Parameter.empty` if there is none."""
+        """The parameter's default, or `Parameter.empty`."""
         if name not in self._fields:
             return self._parameters[name].default
         field = self._fields[name]
@@ -146,7 +146,7 @@ class Signature:
         return {name: one.default for name, one in self._parameters.items() if isinstance(one.default, FieldInfo)}
 
     def _with_unpacked_options(self) -> Mapping[str, inspect.Parameter]:
-        """With a parameter for each key of `**options: Unpack[SomeTypedDict]`."""
+        """The parameters, with `**options: Unpack[SomeTypedDict]` expanded to one for each key."""
         parameters = dict(self._parameters)
         for name, one in self._parameters.items():
             hint = self._resolved(one) if one.kind is one.VAR_KEYWORD and one.annotation is not one.empty else None
@@ -236,7 +236,7 @@ def _warn_once(message: str, file: str, line: int) -> None:
 
 
 def portable(hint: Any, inside: tuple[Any, ...] = ()) -> Any:
-    """`hint` with each `typing.TypedDict` made again as the kind that pydantic insists on before Python 3.12."""
+    """`hint` with each `typing.TypedDict` rebuilt from `typing_extensions`, as pydantic needs before Python 3.12."""
     if sys.version_info >= (3, 12):
         return hint
     if typing.is_typeddict(hint):

@@ -24,12 +24,13 @@ class State:
         self.events: list[e.Event] = []
         self.turns: list[Turn] = []
         self.unread: list[e.Replied] = []
-        """Replies that no decision has come of yet. A strategy that starts over is given them again."""
+        """The replies of the step in progress. A strategy that restarts the step is given them again."""
         self.has_read = False
         """Whether the conversation has text that is not the user's: material, a result, or another agent's task."""
         self.condensed = 0
         self.passes = 0
         self.seated_at: dict[str, int] = {}
+        """For each model, the count of `passes` from which its `Request.position` is measured."""
         self.step_start = 0
         """The index of the first event of the step that is being decided."""
         for event in events:
@@ -77,17 +78,17 @@ class State:
         return started.caller if started.run_id == self.run_id else None
 
     def spec(self, tool: str) -> ToolSpec:
-        """For a name that is no tool of the run, a spec that promises nothing."""
+        """The spec of the run's tool with this name. An unknown name gets a blank one, which has effects."""
         return next((spec for spec in self.setup.tools if spec.name == tool), None) or ToolSpec(tool)
 
     @property
     def pending(self) -> list[Call]:
-        """The calls that wait for a person. A child's call stands in for the call that made the child."""
+        """The calls that wait for a person. For a sub-agent, it is the call that waits inside the child run."""
         held = [call for call in self.turn.open_calls if call.status == "held" and not self.turn.ended]
         return [_innermost(call) for call in held]
 
     def call_of(self, event: e.Requested) -> Call:
-        """The call that `event` asks for, before anything has come of it."""
+        """The `Call` for `event`, in its initial state."""
         call = Call(event.call_id, event.step, event.name, event.arguments, spec=self.spec(event.name))
         call = replace(call, ignored=event.ignored, problem=event.problem, doubts=event.findings)
         return replace(call, informs=event.informs, amounts_in_words=event.amounts_in_words)
@@ -142,7 +143,7 @@ class State:
                 changed = {} if event.arguments is None else {"arguments": event.arguments, "asked": asked}
                 self._update(event.call_id, screened=event, **changed)
             case e.Held():
-                turn.interrupted = False  # A stop that cuts a call off ends in this wait.
+                turn.interrupted = False  # Cancelling during a call leaves the run waiting, so clear the flag.
                 question = {"doubts": event.doubts, "origins": event.origins}
                 self._update(event.call_id, status="held", why=event.why, inner=event.inner, **question)
             case e.Decided():
@@ -190,12 +191,12 @@ class State:
         return self.unread[-1].reply if self.unread else None
 
     def _by_key(self, effects: Iterable[e.Effect]) -> dict[str, e.Effect]:
-        """Each effect under its key, and under the one that it had as the model asked for it."""
+        """Index the effects by call key, both after and before any hook changed their arguments."""
         forms = ((one, form) for one in effects for form in (one.arguments, one.asked) if form is not None)
         return {call_key(one.name, self.spec(one.name).without_defaults(form)): one for one, form in forms}
 
     def _carry_uncertainty(self) -> None:
-        """A call that was cut off in an earlier turn may have taken effect, so a later turn must not just repeat it."""
+        """Carry over the last turn's cut-off calls. They may have taken effect, so repeating one needs approval."""
         for before in self.turns[-2:-1]:
             unsettled = [before.earlier_effects[key] for key in before.uncertain if key not in before.done]
             unsettled += [call.effect for call in before.open_calls if call.is_uncertain]
@@ -212,15 +213,16 @@ class State:
         turn.spend(event.reply.usage, 0.0 if is_free else event.reply.cost)
         turn.usage_by_model[model] = turn.usage_by_model.get(model, Usage()) + event.reply.usage
         if second := self.setup.escalate:
-            # A fork's guest replaces a step of a script, but escalation skips no reply of either model's.
+            # A script picks its reply by position. Keep each model's position still while the other one answers.
             for other in self.seated_at:
-                self.seated_at[other] += other != model and second.model in (other, model)
+                if other != model and second.model in (other, model):
+                    self.seated_at[other] += 1
 
     def _resume(self) -> None:
         turn = self.turn
         if turn.ended and turn.ended.status is e.Status.FAILED and not turn.ended.aborted:
             turn.rejections = []
-            if turn.guest and len(turn.steps) + 1 in turn.escalations:  # The second model failed, so the first tries.
+            if turn.guest and len(turn.steps) + 1 in turn.escalations:  # The second model failed: back to the first.
                 turn.guest, self.unread = None, []
         turn.ended, turn.interrupted, turn.prompted = None, False, False
         for call in turn.open_calls:
@@ -230,7 +232,7 @@ class State:
     def _take_seat(self, event: e.Seated) -> None:
         turn = self.turn
         self.unread, turn.prompted = [], False
-        if turn.rejections and self.seat.abilities.person:  # Their slips cost the next model no attempt.
+        if turn.rejections and self.seat.abilities.person:  # A person's invalid answers use up no attempts.
             turn.rejections = []
         if event.reason:
             turn.escalations[len(turn.steps) + 1], turn.rejections = event.reason, []
@@ -296,7 +298,7 @@ class State:
             self.turn.done.pop(call.key, None)
             self.turn.done[call.key] = call
         if all(call.result is not None for call in calls):
-            # A refusal is no news to a model that has made the same call before.
+            # Count a refused duplicate as a repeat of the earlier result, so that loops are detected.
             known = ((call, self.turn.done.get(call.key) if call.status == "refused" else None) for call in calls)
             self._close_step([(call.key, (earlier or call).result) for call, earlier in known])
 

@@ -1,4 +1,4 @@
-"""Small measures and cuts of text."""
+"""Small helpers to measure, classify and shorten text."""
 
 import json
 import re
@@ -25,23 +25,23 @@ def is_chinese(text: str) -> bool:
 
 
 def tokens(text: str) -> int:
-    """A guess at the tokens in `text`. A model that counts more says so, and the run then asks with less.
+    """Estimate the tokens in `text`. If that is too low, the model reports an overflow and the run sends less.
 
-    Three bytes make one, but Qwen spends one on each digit, and another on what stands before a number.
+    Three bytes count as one token. Digits count extra, as Qwen spends one on each, and another before each number.
     """
     numbers = _DIGITS.findall(text)
     return (len(text.encode("utf-8", "replace")) + 2 * (len(numbers) + sum(map(len, numbers)))) // 3 + 1
 
 
 def dollars(cost: float | None) -> str:
-    """A cost as a person would write it. One that is not known is never shown as nothing."""
+    """Format a cost for a person. An unknown cost is never shown as zero."""
     if cost is None:
         return "price unknown"
     return f"${cost:,.2f}" if cost >= 1 or not cost else f"${max(cost, 1e-6):.6f}".rstrip("0")
 
 
 def duration(seconds: float) -> str:
-    """A length of time as a person would write it."""
+    """Format a length of time for a person."""
     if seconds >= 7200:
         return f"{seconds / 3600:.1f} hours"
     return f"{seconds / 60:.0f} minutes" if seconds >= 90 else f"{seconds:.0f} s"

@@ -18,7 +18,7 @@ from footwork.core.wrappers import unapproved_call, wrapped_by
 P = ParamSpec("P")
 R = TypeVar("R")
 FOR_THIS_REQUEST = "\nFor this request:\n"
-"""In a brief, what follows this line changes from task to task. What comes before it is worth a model's cache."""
+"""In a brief, separates the fixed text, which is worth caching, from the text that changes with each task."""
 
 
 @dataclass(frozen=True)
@@ -32,15 +32,15 @@ class ToolSpec:
     approval: bool = False
     repeatable: bool = False
     source: str | None = None
-    """Where another process can load the tool from, in the words of `-t`."""
+    """Where another process can load the tool from, as given to `-t`."""
     overrides: dict[str, Any] = field(default_factory=dict)
-    """What the program changed about the tool that `source` gives."""
+    """The options that the program changed on the tool that `source` gives."""
     agent: bool = False
     """Each call is served by a child run."""
     external: bool = False
     """It has no function here. A call waits until its result is supplied."""
     approval_rule: bool = False
-    """A function of the arguments may exempt a call from `approval`."""
+    """`approval=` is a function of the arguments, which may exempt a call."""
     never_ask: bool = False
     """It was given `approval=False`."""
     additive: bool = False
@@ -56,17 +56,17 @@ class ToolSpec:
 
     @property
     def defaults(self) -> dict[str, Any]:
-        """Those that the schema gives, by parameter."""
+        """The defaults that the schema gives, by parameter."""
         return {name: part["default"] for name, part in self.properties.items() if "default" in part}
 
     def without_defaults(self, arguments: dict[str, Any]) -> dict[str, Any]:
-        """Those that say more than leaving them out would."""
+        """The arguments that differ from their defaults."""
         known = self.parameters.get("properties", {})
         return {name: value for name, value in arguments.items() if value != known.get(name, {}).get("default")}
 
 
 class AgentFunction:
-    """The function of a tool that is an agent."""
+    """The base class that marks a tool's function as a sub-agent."""
 
 
 class ToolOptions(TypedDict, total=False):
@@ -213,7 +213,7 @@ class Tool(Generic[P, R]):
         return self._signature.bind(arguments, context)
 
     def bind_approval_rule(self, arguments: dict[str, Any], context: Context) -> Callable[[], Any]:
-        """The question whether this call needs approval, ready to ask. The rule gets the arguments that it names."""
+        """The tool's `approval=` function, bound to those of the call's arguments that it names."""
         rule = self.options.get("approval")
         if not callable(rule):
             return lambda: True
@@ -264,7 +264,7 @@ def tool(function: Any = None, /, **options: Unpack[ToolOptions]) -> Any:
 def overrides_of(made: Tool[..., Any], original: Tool[..., Any]) -> dict[str, Any]:
     """What `with_overrides` needs to turn `original` into `made`."""
     options = {key: value for key, value in made.options.items() if value != original.options.get(key)}
-    options.pop("brief", None)  # What it said is in the run's set-up.
+    options.pop("brief", None)  # Its text is already stored in `Setup.briefs`.
     if callable(options.get("approval")):  # A function cannot be stored, so elsewhere every call waits.
         options["approval"] = True
     return options if made._schema == original._schema else options | {"parameters": made._schema}
@@ -279,7 +279,7 @@ def with_overrides(original: Tool[..., Any], overrides: dict[str, Any]) -> Tool[
 
 
 def by_name(functions: Iterable[Callable[..., Any]]) -> dict[str, Tool[..., Any]]:
-    """Make tools of `functions`, raising now for any that cannot be one."""
+    """Turn `functions` into tools, by name. Raises `SetupError` for any that cannot be one."""
     if isinstance(functions, str) or not isinstance(functions, Iterable):
         raise SetupError("tools must be a list of functions, such as tools=[get_weather].")
     tools: dict[str, Tool[..., Any]] = {}

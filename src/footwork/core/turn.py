@@ -39,6 +39,7 @@ class Call:
     asked: dict[str, Any] | None = field(default=None, repr=False)
     """The arguments as the model wrote them, if a hook has changed them and no person has."""
     informs: bool = field(default=False, repr=False)
+    """This field and the next are copied from `Requested`."""
     amounts_in_words: tuple[str, ...] = field(default=(), repr=False)
     finished: e.Finished | None = field(default=None, repr=False)
     child: str | None = None
@@ -54,7 +55,7 @@ class Call:
 
     @property
     def is_look_up(self) -> bool:
-        """Whether its tool is marked read-only, or a small model has taken it for one that is."""
+        """Whether its tool is marked read-only, or a small model has judged it to be."""
         return self.informs or bool(self.spec and self.spec.read_only)
 
     @property
@@ -75,7 +76,7 @@ class Call:
 
     @property
     def correction(self) -> str:
-        """What a person said as they denied it. That is the user's own word, as the request is."""
+        """The reason that a person gave for denying it. It counts as the user's own words, like the request."""
         return self.decision.text if self.decision and self.denied else ""
 
     @property
@@ -86,17 +87,17 @@ class Call:
 
     @functools.cached_property
     def key(self) -> str:
-        """Equal for two calls of one tool with the same arguments, defaults apart."""
+        """Equal for two calls of one tool with the same arguments, ignoring defaults."""
         return call_key(self.name, self.spec.without_defaults(self.arguments) if self.spec else self.arguments)
 
     @functools.cached_property
     def key_as_asked(self) -> str:
-        """The `key` that it had before any hook changed it. A hook's fresh stamp does not make a repeat a new call."""
+        """The `key` before any hook changed the arguments, so that an added timestamp cannot hide a repeat."""
         return self.key if self.asked is None else replace(self, arguments=self.asked).key
 
     @property
     def effect(self) -> e.Effect:
-        """The call as another run or turn is told of it."""
+        """The call as an `Effect`, to pass on to another run or turn."""
         return e.Effect(self.name, self.arguments, self.asked)
 
 
@@ -111,7 +112,7 @@ def call_key(name: str, arguments: dict[str, Any]) -> str:
 
 @dataclass
 class Step:
-    """One decision that was not the answer: some calls, a reply that could not be read, or a part settled in words."""
+    """One decision other than the answer: some calls, an unusable reply, or a verdict on a condition."""
 
     first_event: int
     task: str
@@ -133,7 +134,7 @@ class Step:
 
     @property
     def missed(self) -> bool:
-        """Whether it brought nothing new: it neither judged a condition, nor had an effect, nor found anything."""
+        """Whether it made no progress: it judged no condition, had no effect and found nothing."""
         return not self.conclusion and not any(call.status == "ok" and not call.found_nothing for call in self.calls)
 
 
@@ -149,24 +150,25 @@ class Turn:
     reply: Reply | None = None
     """The reply that gave the answer."""
     draft: str | None = None
-    """The answer in words, once only its type is left to do."""
+    """The answer in words, while it has yet to be converted to the output type."""
     draft_outcome: e.Outcome | None = None
     rejections: list[tuple[str, str]] = field(default_factory=list)
     """Each attempt at the typed answer, and what was wrong with it."""
     kind: e.Classified | None = None
     intent: e.Intended | None = None
     overruled: bool = False
-    """Since `intent` was written, someone has corrected the model or taken over from it. It no longer binds."""
+    """The plan in `intent` no longer binds, as someone has since corrected the model or taken over from it."""
     planned_at: int = 0
     """How many steps had been taken when `intent` was written."""
     taken_over_at: int | None = None
-    """How many had been taken when another model took the seat, if one has since."""
+    """How many steps had been taken when another model took the seat, if one has since."""
     limit: str = ""
+    """Why the model must now answer, if it has reached a limit."""
     interrupted: bool = False
     prompted: bool = False
     usage: Usage = field(default_factory=Usage)
     usage_by_model: dict[str, Usage] = field(default_factory=dict)
-    """Without that of child runs."""
+    """Excludes child runs."""
     cost: float | None = 0.0
     """In US dollars, with that of child runs. None once any reply has had no known price."""
     escalations: dict[int, str] = field(default_factory=dict)
@@ -177,11 +179,11 @@ class Turn:
     """A model that holds the seat for a few steps."""
     guest_until: int = 0
     earlier_effects: dict[str, e.Effect] = field(default_factory=dict)
-    """What other attempts at this task have done, and the `uncertain` calls, by key."""
+    """The effects of other attempts at this task, and the `uncertain` calls, by key. A repeat needs approval."""
     uncertain: set[str] = field(default_factory=set)
     """The keys of the calls in this conversation that were cut off, and may or may not have taken effect."""
     always: set[str] = field(default_factory=set)
-    """The tools that a person has allowed for good."""
+    """The tools that a person has allowed permanently."""
     done: dict[str, Call] = field(default_factory=dict)
     """The calls that succeeded, by key, the latest last."""
     seen: set[tuple[str, str | None]] = field(default_factory=set)
@@ -190,7 +192,7 @@ class Turn:
 
     @functools.cached_property
     def task(self) -> str:
-        """The request, and then its material."""
+        """The `request`, followed by its `material`."""
         attached = (f"[Attached: {one.name}]\n{one.text}".strip() for one in self.started.attachments)
         return "\n\n".join([self.started.task, *attached])
 
@@ -200,7 +202,7 @@ class Turn:
 
     @property
     def request(self) -> str:
-        """The user's own words. Only they can order an action."""
+        """The user's own words, without the `material`. Only they can order an action."""
         return self.started.task[: self.started.material_at].strip()
 
     @property
@@ -247,7 +249,7 @@ class Turn:
 
     @property
     def said(self) -> str:
-        """What the user was given: the answer, and the typed answer that was made of it."""
+        """What the *agent* said to the user: the answer, and any typed answer that was made of it."""
         if not self.ended:
             return ""
         return "\n".join(filter(None, [self.ended.answer, self.ended.output if self.draft is not None else ""]))
@@ -255,7 +257,7 @@ class Turn:
     @property
     def outcome(self) -> e.Outcome | None:
         if self.ended and self.ended.status is e.Status.DONE:
-            # Release 1 recorded no outcome, but it did mark a question.
+            # Old journals store no outcome, but do mark a question.
             asked = any(step.conclusion and step.conclusion.kind == "question" for step in self.steps[-1:])
             return self.ended.outcome or ("asked" if asked else "completed")
         return "gave_up" if self.ended and self.ended.status is e.Status.LIMIT else None

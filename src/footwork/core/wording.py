@@ -1,4 +1,4 @@
-"""The sentences that Footwork itself says to a person about a run, by code, in English and in Chinese."""
+"""Footwork's own messages about a run, in English and Chinese, looked up by code."""
 
 from typing import Literal
 
@@ -217,7 +217,7 @@ def language_of(request: str) -> Language:
 
 
 def say(code: str, language: Language = "en", /, **values: object) -> str:
-    """The sentence for `code`. One that only another version of Footwork knows is shown as it was stored."""
+    """The sentence for `code`. An unknown code, as from another version, is shown raw with its values."""
     if code not in SENTENCES:
         return f"{code} {values or ''}".strip()
     english, chinese = SENTENCES[code]
