@@ -1,1 +1,1 @@
-"""The life cycle of a run. `records` writes down what is wished for, and `driver` carries it out in `loop`."""
+"""The life cycle of a run. `records` writes down what users ask for, and `driver` carries it out in `loop`."""

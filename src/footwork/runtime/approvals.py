@@ -1,4 +1,4 @@
-"""Which decisions a person can make for a held call."""
+"""Validate a person's decision on a held call. Whether a call is held is decided in `core.approval`."""
 
 from collections.abc import Collection, Iterable
 from typing import Any
@@ -86,7 +86,7 @@ def checked(
 
 
 def checked_arguments(spec: ToolSpec, given: dict[str, Any]) -> dict[str, Any]:
-    """Arguments that a person or a hook has written in place of the model's."""
+    """Validate and convert arguments that a person or a hook wrote in place of the model's."""
     try:
         arguments, unknown = coerce(spec.parameters, given)
     except BadArguments as error:

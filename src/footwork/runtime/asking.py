@@ -1,4 +1,4 @@
-"""Put a waiting call to the person at the terminal."""
+"""Ask the person at the terminal to decide a held call."""
 
 import json
 import shlex
@@ -17,7 +17,7 @@ from footwork.views.question import question
 from footwork.views.trace import Trace
 
 _KEYS = {"y": "allow", "yes": "allow", "n": "deny", "no": "deny", "a": "always"}
-"""Any other start of an action's name will do too."""
+"""Shortcuts. Any other unambiguous prefix of an action's name works too."""
 _DETAILS = {"edit": "arguments", "deny": "reason", "supply": "result"}
 
 
@@ -52,13 +52,13 @@ def ask_for_decision(state: State, record: Callable[..., object], trace: Trace) 
 def _decision(
     typed: str | None, actions: tuple[e.Action, ...], language: Language
 ) -> tuple[e.Action, dict[str, Any]] | None:
-    """The action that a key stands for, with its details. They may follow the key, as in "n the older order"."""
+    """Parse what was typed into an action and its details, which may follow the key: "n the older order"."""
     key, _, rest = (typed or "").strip().partition(" ")
     key = key.lower().rstrip(",，:")
     if typed is None or (key and "later".startswith(key)):
         return None
     matching = [action for action in actions if key and action.startswith(_KEYS.get(key, key))]
-    # "yes but only half" is no yes, and "a different one" no always.
+    # Do not read "yes but only half" as allow, or "a different one" as always.
     if len(matching) != 1 or (rest and matching[0] not in _DETAILS):
         raise SetupError(say("no_such_key", language))
     [action] = matching
@@ -70,7 +70,7 @@ def _decision(
 
 
 def _changes(text: str, language: Language) -> Any:
-    """A JSON object, or pairs such as `amount=50 reason="stale bread"`, which the tool's schema then converts."""
+    """Parse edited arguments: a JSON object, or pairs such as `amount=50 reason="stale bread"`."""
     try:
         if text.lstrip().startswith("{"):
             return json.loads(text)

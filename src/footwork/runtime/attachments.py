@@ -1,4 +1,4 @@
-"""Files that come with a task, and pictures that a tool returns, in the form that the model can take."""
+"""Convert a task's attached files, and the pictures that tools return, to a form that the model can take."""
 
 import os
 import tempfile
@@ -36,7 +36,7 @@ def loaded(sources: Sequence[Source]) -> list[tuple[str, bytes]]:
 
 
 def attachment(name: str, data: bytes, abilities: Abilities | None) -> e.Attachment:
-    """`abilities` are None if the model is yet to be opened. A picture then gets its text too, if OCR is installed."""
+    """Convert one file. If `abilities` are not known yet, a picture gets its text too, where OCR is installed."""
     try:
         if not (pictures.is_picture(data) or name.lower().endswith((*pictures.SUFFIXES, ".heic"))):
             return e.Attachment(name, _document_text(name, data))

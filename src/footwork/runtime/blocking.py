@@ -1,4 +1,4 @@
-"""Use a journal from async code. It is waited for in a thread, so that a slow disk stalls no event loop."""
+"""Call a journal from async code. The calls run in threads, so that a slow disk does not stall the event loop."""
 
 import asyncio
 from collections.abc import Callable
@@ -10,12 +10,12 @@ from footwork.journal import Journal, MemoryJournal
 
 T = TypeVar("T")
 THREADS = 4
-"""For each journal. It does one thing at a time, and hundreds of threads that wait for it slow everything down."""
+"""The most threads for each journal. It does one thing at a time, so more would only queue and slow things down."""
 _turns: WeakValueDictionary[tuple[int, int], asyncio.Semaphore] = WeakValueDictionary()
 
 
 def can_block(journal: Journal) -> bool:
-    """Only our own journal in memory is known never to wait."""
+    """Whether the journal's calls may block. Only the built-in `MemoryJournal` is known not to."""
     return type(journal) is not MemoryJournal
 
 

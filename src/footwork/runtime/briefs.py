@@ -1,4 +1,4 @@
-"""Ask each tool that has a `brief` what the model should know for a task."""
+"""Collect the tools' briefs: what each says that the model should know for a task, such as a database's schema."""
 
 import inspect
 import logging
@@ -10,19 +10,18 @@ from footwork.core.errors import ToolError
 from footwork.core.text import clip, well_formed
 from footwork.core.tools import Tool
 
-LONGEST = 2400
-"""Tokens."""
+MAX_BRIEF_TOKENS = 2400
 _LOG = logging.getLogger("footwork")
 
 
 def briefs_for(task: str, tools: Mapping[str, Tool[..., Any]], owner: str) -> dict[str, str]:
-    """A brief that fails is left out. The task may not need that tool, and a call would meet the same fault."""
+    """Each tool's brief, by name. One that fails is left out, as the task may not need that tool."""
     briefs = {}
     for name, tool in ((name, tool) for name, tool in tools.items() if "brief" in tool.options):
         try:
             brief = tool.options["brief"]
             text = brief(task, owner=owner) if "owner" in inspect.signature(brief).parameters else brief(task)
-            briefs[name] = clip(well_formed(text or ""), LONGEST)
+            briefs[name] = clip(well_formed(text or ""), MAX_BRIEF_TOKENS)
         except ToolError:
             continue
         except Exception as error:

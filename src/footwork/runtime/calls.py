@@ -1,4 +1,4 @@
-"""Run one tool, and put whatever comes of it into words."""
+"""Run one tool, and turn its result or its exception into an event."""
 
 import asyncio
 import copy
@@ -34,9 +34,9 @@ _LOG = logging.getLogger("footwork")
 
 
 async def call_tool(tool: Tool[..., Any], call: Call, context: Context, job: Job | None = None) -> e.Finished | e.Held:
-    """The call's outcome, or `Held` if it has effects and may or may not have had them.
+    """Run the tool. Returns `Finished`, or `Held` if it is unknown whether the call took effect.
 
-    A plain function cannot be stopped, so it may outlive this. `job` then tells whether it is still at work.
+    A synchronous function cannot be stopped, so it may outlive this. `job` then tells whether it is still running.
     """
     seconds = tool.options.get("timeout", READ_ONLY_TIMEOUT if tool.spec.read_only else None)
     attempt = 0
@@ -65,7 +65,7 @@ def _finished(call: Call, value: object) -> e.Finished:
 
 
 def _pictures_in(value: object) -> Sequence[Any]:
-    """The content of picture files, or Pillow's images."""
+    """The pictures that a tool returned, as file contents or Pillow images."""
     if isinstance(value, Result):
         return value.images
     is_picture = pictures.is_picture(value) if isinstance(value, bytes) else type(value).__module__.startswith("PIL.")
@@ -86,7 +86,7 @@ async def _with_pictures(call: Call, value: object) -> e.Finished:
 
 
 async def _value_of(ready: Callable[[], Any], job: Job) -> Any:
-    """A generator has done nothing until it is read, so that is part of the call."""
+    """Call the function, and drain any generator that it returns, as that is where its work happens."""
     value = await call_plain_or_async(ready, job)
     if inspect.isasyncgen(value):
         items = []
@@ -119,7 +119,7 @@ async def _failure(
 
 
 async def needs_approval(tool: Tool[..., Any], call: Call, context: Context) -> bool:
-    """What the tool's approval rule says of this call. If the rule fails, a person is asked."""
+    """Run the tool's `approval=` function on this call. If that fails, the call needs approval."""
     try:
         return bool(await call_plain_or_async(tool.bind_approval_rule(copy.deepcopy(call.arguments), context)))
     except BadArguments:
@@ -132,7 +132,7 @@ async def needs_approval(tool: Tool[..., Any], call: Call, context: Context) -> 
 
 
 def _traceback(error: BaseException) -> str:
-    """From the tool's own first frame, as the ones that called it tell its author nothing."""
+    """Format the traceback from the tool's own first frame, without Footwork's frames or any secret."""
     frames = error.__traceback__
     while frames and frames.tb_frame.f_globals.get("__name__") in (__name__, call_plain_or_async.__module__):
         frames = frames.tb_next

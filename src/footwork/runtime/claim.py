@@ -1,4 +1,4 @@
-"""A driver's hold on one run: the only way that it writes, and what its watchers are shown."""
+"""A driver's exclusive claim on one run. All of its writes go through the claim, which also notifies watchers."""
 
 import asyncio
 import contextlib
@@ -24,10 +24,10 @@ Watcher = Callable[[e.Event | Delta], None]
 
 
 class Claim:
-    """Entered with `async with`, and then given its run by `take`.
+    """Exclusive write access to a run. Enter it with `async with`, and then load the run with `take`.
 
-    The journal is written in a thread, so that a slow disk stalls no other run. A write is never cut short, or the
-    state and the journal could part ways.
+    The journal is written in a thread, so that a slow disk stalls no other run. A write is never cancelled halfway, or
+    the state and the journal could diverge.
     """
 
     clock: Stopwatch
@@ -59,7 +59,7 @@ class Claim:
         self._is_lost = True
 
     async def take(self, record: Callable[[], RunLog], outer_clock: Stopwatch | None) -> Sequence[e.Event]:
-        """Take the run as `record` leaves it. Returns the events that no watcher has been shown."""
+        """Load the run by calling `record`. Returns the events that no watcher has been shown."""
 
         def keep() -> None:
             self._log = record()
@@ -71,7 +71,7 @@ class Claim:
         return events[first if is_only_submitted else max(first, self._log.opened_at) :]
 
     async def propose(self, *events: e.Event) -> bool:
-        """Record a choice, unless a cancellation came first. Then the choice has to be made again."""
+        """Append events unless the run was cancelled meanwhile. If it returns False, decide the next move again."""
         seen = len(self.state.events)
 
         async def append_unless_outdated() -> bool:
@@ -80,7 +80,7 @@ class Claim:
         return await self._whole(append_unless_outdated)
 
     async def record(self, *events: e.Event) -> None:
-        """Record a fact, which stays true whatever came first."""
+        """Append events even if the run was cancelled meanwhile. It is for facts, such as a tool's result."""
         await self._whole(self._insist, events)
 
     async def catch_up(self) -> None:
@@ -88,7 +88,7 @@ class Claim:
             await self._whole(self._catch_up)
 
     async def stop(self, failure: e.Ended | None = None, *, interrupt: bool = False) -> None:
-        """Leave the run so that it is not `running`, as far as the journal still allows."""
+        """Record that the run has stopped, so that it is not left `running`. Journal errors are ignored."""
         with contextlib.suppress(JournalError):
             await self._whole(self._stop, failure, interrupt)
 
@@ -141,7 +141,7 @@ class Claim:
             pass
 
     async def _catch_up(self) -> bool:
-        """Take in a cancellation that came from outside. Anything else there means that this driver is stale."""
+        """Apply any cancellation that was recorded elsewhere. Any other new event means that the claim is lost."""
         news = await self._in_thread(self.journal.read, self._run_id, len(self.state.events))
         for event in news:
             if not isinstance(event, e.Interrupted):

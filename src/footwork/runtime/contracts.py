@@ -1,4 +1,4 @@
-"""Hold a model or a strategy to its contract, so that a slip in the user's own is named before it is recorded."""
+"""Check that a user's own model or strategy follows its protocol, so that a mistake is reported and not recorded."""
 
 import inspect
 from collections.abc import Callable, Generator
@@ -38,7 +38,7 @@ async def ask(model: Model, request: Request, show: Callable[[Delta], None]) -> 
         reply = await replying if inspect.isawaitable(replying) else None
     except FootworkError:
         raise
-    except Exception as error:  # A model of the user's own knows nothing of ModelError.
+    except Exception as error:  # A user's own model may raise anything.
         raise ModelError(well_formed(f"{model.name} failed: {type(error).__name__}: {error}")) from error
     if not isinstance(reply, Reply):
         raise ModelError(f"The model {model.name} must have `async def reply`, which returns Reply(text).")
@@ -52,7 +52,7 @@ async def ask(model: Model, request: Request, show: Callable[[Delta], None]) -> 
 
 
 class CheckedStrategy(Strategy):
-    """The user's own, under its name."""
+    """Wraps a user's own strategy, and checks what it yields and returns."""
 
     def __init__(self, strategy: Strategy) -> None:
         self._strategy, self.name = strategy, strategies.name_of(strategy)

@@ -1,6 +1,6 @@
-"""Drive a run: claim it, take it until it ends or waits, and let go.
+"""Drive a run: claim it, run the loop until it ends or waits, and release it.
 
-Whatever goes wrong in between, the run is left `failed`, `waiting` or `cancelled`, and never `running`.
+After an error, the run is left `failed`, `waiting` or `cancelled`. Only a worker leaves it `running`, for another.
 """
 
 import asyncio
@@ -41,23 +41,23 @@ StandIn = Model | Callable[[e.Seat], Model]
 
 @dataclass(frozen=True)
 class Driver:
-    """All that an agent brings to a run, and that a journal cannot hold."""
+    """Drives runs with an agent's live objects, which a journal cannot store: its model, tools and hooks."""
 
     model: Model
     tools: Mapping[str, Tool[..., Any]]
     setup: e.Setup
     journal: Journal
     strategy: contracts.CheckedStrategy | None
-    """One of the user's own."""
+    """The user's own strategy, if there is one."""
     hooks: HookChain
     output: OutputType | None
     watch: Watcher | None
     verbose: bool
     lessons: Lessons | None = None
     other_models: dict[str, Model] = field(default_factory=dict)
-    """Those that have had a seat, by name, as their runs may need them again after a wait."""
+    """The other models that have had a seat, by name, as their runs may need them again after a wait."""
     abilities: dict[str, Abilities] = field(default_factory=dict)
-    """Of each model that has been opened, by name."""
+    """The abilities of each model that has been opened, by name."""
 
     async def open(self, model: Model) -> Abilities:
         self.abilities[model.name] = await contracts.open_model(model)
@@ -67,7 +67,7 @@ class Driver:
         return contracts.seat_of(model, strategy, self.abilities.get(model.name))
 
     async def open_for_a_run(self) -> None:
-        """A model that cannot be had is a mistake in the set-up, unless a second one can take its steps."""
+        """Open the model, to fail early. A `ModelError` is ignored if a second model can take its steps."""
         with contextlib.suppress(*[ModelError] if self.setup.escalate else []):
             await self.open(self.model)
 
@@ -77,11 +77,9 @@ class Driver:
         return bool(self.lessons) or any("brief" in tool.options for tool in self.tools.values())
 
     def new_setup(self, task: str, earlier: Sequence[str] = (), owner: str = "") -> e.Setup:
-        """For a run that starts now, after the `earlier` tasks of its conversation."""
-        seat, briefs = (
-            self.seat(self.model, self.setup.seat.strategy),
-            briefs_for("\n".join([task, *earlier]), self.tools, owner),
-        )
+        """The setup of a run that starts now, after the `earlier` tasks of its conversation."""
+        seat = self.seat(self.model, self.setup.seat.strategy)
+        briefs = briefs_for("\n".join([task, *earlier]), self.tools, owner)
         setup = replace(self.setup, seat=seat, folder=str(Path.cwd()), briefs=briefs, owner=owner)
         setup = replace(setup, always=trust.granted(setup))
         return self.lessons.chosen_for(task, setup) if self.lessons else setup
@@ -108,7 +106,7 @@ class Driver:
                 )
 
     async def resume(self, state: State, scope: Scope, *, reopen: bool, **options: Any) -> State:
-        """Drive a run that is on record. Unless it is to `reopen` it, a cancel or a failure stands."""
+        """Drive a run that is already in the journal. A cancelled or failed one continues only with `reopen`."""
         if state.status not in (e.Status.DONE, e.Status.LIMIT):
             self.check(state, scope.deps)
 
@@ -129,7 +127,7 @@ class Driver:
         stand_in: StandIn | None = None,
         leave: asyncio.Event | None = None,
     ) -> State:
-        """`record` gives the run. It is called under the claim, so that what it records is never without a driver."""
+        """Claim the run and drive it. `record` creates or loads it under the claim, so it never lacks a driver."""
         async with Claim(self.journal, run_id) as claim:
             with contextlib.ExitStack() as span:
                 try:
@@ -149,17 +147,17 @@ class Driver:
                     await claim.stop(interrupt=not (leave and leave.is_set()))
                     raise
                 except BaseException as error:
-                    # A driver that can leave has others behind it, who try again when the journal is back.
+                    # On a worker, a journal outage does not fail the run: another worker retries it.
                     is_passing = leave is not None and isinstance(error, JournalError)
                     await claim.stop(None if is_passing else _failure(error))
                     raise
         if claim.state.status is not e.Status.WAITING:
             return claim.state
-        # A cancel that came in the last moment found the run claimed, and left the stop to this driver.
+        # A last-moment cancel saw the run still claimed, and left it to this driver to finish.
         return (await without_blocking(self.journal, records.finish_cancel, RunLog(self.journal, claim.state))).state
 
     def _show(self, claim: Claim, unseen: Sequence[e.Event], watchers: Sequence[Watcher]) -> "Trace | None":
-        """Give the claim its watchers. Returns the trace among them, if the agent is verbose."""
+        """Attach the watchers to the claim, and show them `unseen`. Returns the trace, if the agent is verbose."""
         claim.watchers += filter(None, [*watchers, self.watch])
         trace = None
         if self.verbose:
@@ -178,7 +176,7 @@ class Driver:
                 return stand_in(seat)
             if stand_in and seat is claim.state.host:
                 return cast(Model, stand_in)
-            if seat is claim.state.first_seat:  # It is the agent's, whatever name the run knows it by.
+            if seat is claim.state.first_seat:  # Use the agent's model, even if the run recorded another name.
                 return self.model
             return ({self.model.name: self.model} | self.other_models).get(seat.model) or rebuild.Deferred(seat)
 

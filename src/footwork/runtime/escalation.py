@@ -1,4 +1,4 @@
-"""When the second model takes a step. Each function gives the reasons, or none to leave the step with the first."""
+"""Decide when the second model takes a step. The rules return their reasons, or nothing to keep the first model."""
 
 from collections.abc import Sequence
 
@@ -18,7 +18,7 @@ def is_possible(state: State) -> bool:
 
 
 def before_step(state: State) -> list[Finding]:
-    """For a model whose last steps have all come to nothing."""
+    """The reasons to escalate before the model is asked: its last steps all went wrong, or repeated themselves."""
     turn = state.turn
     if not is_possible(state) or turn.limit or len(turn.steps) + 1 in turn.escalations:
         return []
@@ -31,7 +31,7 @@ def before_step(state: State) -> list[Finding]:
 
 
 def instead_of(decision: Sequence[e.Event], state: State) -> list[Finding]:
-    """For a decision that has yet to be recorded."""
+    """The reasons to escalate in place of recording `decision`: a doubted call, a failure or a poor ending."""
     if not is_possible(state) or state.turn.limit:
         return []
     if call := doubted_call(decision, state):
@@ -47,7 +47,7 @@ def instead_of(decision: Sequence[e.Event], state: State) -> list[Finding]:
 
 
 def doubted_call(decision: Sequence[e.Event], state: State) -> e.Requested | None:
-    """The first call that the guard cannot vouch for, unless it is of a tool that nobody wants to be asked about."""
+    """The first call that the guard doubts, except of tools that are additive or never or no longer asked about."""
     for event in decision:
         if isinstance(event, e.Requested) and event.findings and not event.problem:
             spec = state.spec(event.name)

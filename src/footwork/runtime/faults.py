@@ -1,4 +1,4 @@
-"""What a tool's exception says: to the model, and about whether the call may have taken effect."""
+"""Interpret a tool's exception: its message for the model, and whether the call may have taken effect."""
 
 import os
 import re
@@ -9,7 +9,7 @@ from footwork.core.mask import Mask, secrets_by_form
 from footwork.core.text import shorten, well_formed
 from footwork.models.secrecy import secrets_in_environment
 
-# Libraries for HTTP and databases have error classes of their own, so those are known by name.
+# HTTP and database libraries have their own error classes, so match those by name.
 _NO_ANSWER = re.compile(r"Timeout|TimedOut|Disconnected|IncompleteRead|ReadError|RemoteProtocolError|ChunkedEncoding")
 _NEVER_SENT = re.compile(r"ConnectTimeout|PoolTimeout|ConnectionTimeout")
 _CUT_SHORT = (CutOff, ConnectionResetError, ConnectionAbortedError, BrokenPipeError, KeyboardInterrupt)
@@ -47,7 +47,7 @@ def in_words(error: BaseException) -> str:
 
 
 def without_keys(text: str) -> str:
-    """An error's text without the environment's keys. It often quotes the address or the header that held one."""
+    """Mask the secrets in an error's text, which often quotes a URL or a header with a key in it."""
     return Mask([*secrets_in_environment(os.environ), *secrets_by_form(text)]).hide(text)
 
 
@@ -56,7 +56,7 @@ def _is_named(error: BaseException, pattern: re.Pattern[str]) -> bool:
 
 
 def _causes(error: BaseException) -> Iterator[BaseException]:
-    """Those that a traceback would show."""
+    """The exceptions that a traceback would show beneath this one."""
     if isinstance(error, BaseExceptionGroup):
         yield from error.exceptions
     cause = error.__cause__ or (None if error.__suppress_context__ else error.__context__)

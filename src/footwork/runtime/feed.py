@@ -1,6 +1,6 @@
 """Follow a run: its events in order, each exactly once, and the model's text between them.
 
-Events come from the journal, whoever wrote them. What happens in this process is also told at once, text included.
+Events are polled from the journal. Those from this process are pushed at once, along with the streamed text.
 """
 
 import asyncio
@@ -25,7 +25,7 @@ POLL_SECONDS = 0.5
 class _News:
     events: list[e.Event]
     length: int
-    """How many of them were on record. The list itself goes on growing."""
+    """How many events there were when this was sent. The list itself goes on growing."""
     delta: Delta | None
 
 
@@ -34,12 +34,12 @@ _lock = threading.Lock()
 _driven: set[_Key] = set()
 _followers: dict[_Key, list[Callable[[_News], object]]] = {}
 _drafts: dict[_Key, list[_News]] = {}
-"""Each reply that is being written, for those who come in the middle of it."""
+"""The deltas of each reply that is being written, for followers who join in the middle of it."""
 
 
 @contextlib.contextmanager
 def driven_here(journal: Journal, run_id: str) -> Iterator[None]:
-    """Meanwhile, followers are told of every event, and need not ask the journal."""
+    """Mark the run as driven by this process, so that its followers need not poll the journal."""
     key = (id(journal), run_id)
     _driven.add(key)
     try:
@@ -110,4 +110,4 @@ async def _next(inbox: asyncio.Queue[_News]) -> _News | None:
     with contextlib.suppress(TimeoutError):
         async with asyncio.timeout(POLL_SECONDS):
             return await inbox.get()
-    return None if inbox.empty() else inbox.get_nowait()  # On a busy loop, time can run out with news at hand.
+    return None if inbox.empty() else inbox.get_nowait()  # A busy loop can time out with an item queued.

@@ -1,4 +1,4 @@
-"""Where a fork leaves its origin, and what the origin did after that."""
+"""Work out which events a fork keeps, and which effects its origin had after that point."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from footwork.journal.base import Journal
 
 
 def last_step(origin: State) -> int:
-    """The last step to fork at. One whose calls have not all finished can be made again, but not built on."""
+    """The last step that the run can be forked at. A step with unfinished calls can be redone, but not kept."""
     return len(origin.turn.steps) + (not origin.turn.open_calls)
 
 
@@ -22,7 +22,7 @@ def prefix(origin: State, at: int) -> State:
 
 
 def is_on_record(journal: Journal, fork_id: str, origin_id: str, at: int) -> bool:
-    """Whether the id is already a run's. It then has to be this very fork."""
+    """Whether this fork exists already. Raises `SetupError` if its id belongs to another run."""
     if not journal.has(fork_id):
         return False
     forks = [(one.run_id, one.origin, one.step) for one in journal.read(fork_id) if isinstance(one, e.Forked)]
@@ -32,9 +32,9 @@ def is_on_record(journal: Journal, fork_id: str, origin_id: str, at: int) -> boo
 
 
 def effects_after(journal: Journal, origin: State, kept: State) -> tuple[e.Effect, ...]:
-    """What may have happened that a fork which keeps only `kept` would not know of."""
+    """The origin's effects that a fork which keeps only `kept` would not know of."""
     effects = effects_of(journal, origin, origin.events[len(kept.events) :])
-    # All that the origin's own origin did may have happened too.
+    # If the origin is itself a fork, its origin's effects count too.
     for effect in origin.turn.earlier_effects.values():
         if effect not in effects:
             effects.append(effect)
@@ -45,7 +45,7 @@ def effects_of(journal: Journal, state: State, events: Sequence[e.Event]) -> lis
     """The calls with effects that began in `events`, and so may have happened. An agent's are those of its run."""
     changing = {spec.name for spec in state.setup.tools if not spec.read_only}
     begun = {event.call_id for event in events if isinstance(event, e.Begun)}
-    begun |= {event.call_id for event in events if isinstance(event, e.Held) and event.why == "client"}  # It went out.
+    begun |= {event.call_id for event in events if isinstance(event, e.Held) and event.why == "client"}  # Sent out.
     effects = []
     for call in state.turn.calls:
         if call.id not in begun or call.name not in changing:

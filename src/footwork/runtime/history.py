@@ -1,4 +1,4 @@
-"""A conversation that took place elsewhere, from OpenAI-style messages to events."""
+"""Convert a conversation that took place elsewhere from OpenAI-style messages to events."""
 
 import base64
 import json
@@ -77,7 +77,7 @@ class Exchange:
 
 
 def checked_messages(history: object) -> list[ChatMessage]:
-    """Dicts, or objects with the same attributes, such as those of OpenAI's own client."""
+    """Validate `history`: dicts, or objects with the same attributes, such as those of OpenAI's client."""
     try:
         messages = TypeAdapter(list[ChatMessage]).validate_python(history, from_attributes=True)
         for at, message in enumerate(messages):

@@ -1,4 +1,4 @@
-"""Put a request, a call, a result or an answer to an agent's hooks, and turn what they say into events."""
+"""Run an agent's hooks on a request, a call, a result or an answer, and turn what they return into events."""
 
 import copy
 import difflib
@@ -26,7 +26,7 @@ _METHODS = {"request": "before_request", "call": "before_call", "result": "after
 
 
 class HookChain:
-    """Each hook gets what the one before it left. The first refusal is final."""
+    """An agent's hooks, in order. Each gets the previous one's output, and the first refusal is final."""
 
     def __init__(self, hooks: Iterable[Hooks] = ()) -> None:
         self._hooks = tuple(hooks) if isinstance(hooks, Iterable) else (None,)
@@ -34,7 +34,7 @@ class HookChain:
             _check(hook)
         self.names = tuple(type(hook).__name__ for hook in self._hooks)
         self._inherited: dict[int, object] = {}
-        """The `deps` for each hook that is a caller's, by the hook's id."""
+        """The `deps` for each hook that was inherited from a caller, by the hook's id."""
 
     def under(self, caller: "HookChain", deps: object) -> "HookChain":
         """For a sub-agent: these hooks, and then those of its caller, which keep the caller's `deps`."""
@@ -48,7 +48,7 @@ class HookChain:
         return any(self._is_called(hook, "before_answer") for hook in self._hooks)
 
     def _is_called(self, hook: Hooks, name: str) -> bool:
-        """A sub-agent's answer is a result to its caller, whose hooks see it as such."""
+        """Whether `hook` overrides `name`. An inherited `before_answer` is skipped: the caller sees a result."""
         is_own = getattr(getattr(hook, name), "__func__", None) is not getattr(Hooks, name)
         return is_own and not (name == "before_answer" and id(hook) in self._inherited)
 
@@ -72,7 +72,7 @@ class HookChain:
     async def before_call(
         self, call: Call, spec: ToolSpec, defaults: dict[str, Any], context: Context
     ) -> tuple[Call, list[e.Hooked]]:
-        """The hooks see the defaults too. Those that they leave alone are not written into the call."""
+        """Run the hooks on a call. They see its defaults too, but those that they leave alone are not stored."""
 
         def accept(old: Call, new: object) -> Call:
             arguments = new.arguments if isinstance(new, Call) else new
@@ -91,7 +91,7 @@ class HookChain:
     async def after_call(
         self, call: Call, spec: ToolSpec, finished: e.Finished, context: Context, record: Callable[..., Awaitable[None]]
     ) -> None:
-        """An effect is recorded whatever a hook does. A result that the hooks have not passed never is."""
+        """Run the hooks on a result, and record it. If a hook raises, an effect is recorded with no result text."""
 
         def accept(old: Call, new: object) -> Call:
             return replace(old, result=as_text(new.result if isinstance(new, Call) else new))
@@ -102,7 +102,7 @@ class HookChain:
         try:
             made, changes = await self._consult("result", made, context, accept)
         except BaseException:
-            if not spec.read_only:  # One that is will simply be made again.
+            if not spec.read_only:  # A read-only call will simply be made again.
                 await record(_withheld(finished, "a hook did not get to check it."))
             raise
         if changes and changes[-1].refusal:
@@ -112,7 +112,7 @@ class HookChain:
         await record(*changes, finished)
 
     async def before_answer(self, event: e.Event, state: State, context: Context) -> list[e.Event]:
-        """What to record in place of `event`, if it holds an answer. A typed one is seen once, while it is words."""
+        """Run the hooks on any answer in `event`, and return what to record. A typed one is seen once, as text."""
         if not isinstance(event, e.Ended | e.Drafted) or event.answer is None or state.turn.draft is not None:
             return [event]
 
@@ -166,7 +166,7 @@ def _check(hook: object) -> None:
     if not isinstance(hook, Hooks):
         raise SetupError("hooks must be a list of instances of subclasses of Hooks, such as hooks=[MyGuard()].")
     known = list(_METHODS.values())
-    for name in set(dir(hook)) - set(known):  # It would never be called, and a guard would be off without a word.
+    for name in set(dir(hook)) - set(known):  # A misspelt hook would silently never be called.
         is_meant = name.startswith(("before_", "after_", "on_")) or difflib.get_close_matches(name, known, cutoff=0.9)
         if is_meant and not name.startswith("_") and callable(getattr(type(hook), name, None)):
             raise SetupError(f"{type(hook).__name__}.{name} is no hook. Use {', '.join(known)}, or name it _{name}.")

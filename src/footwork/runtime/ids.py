@@ -1,4 +1,4 @@
-"""The ids of runs. How one is spelt says only whether it may be abbreviated."""
+"""Make and validate run ids."""
 
 import re
 import secrets
@@ -11,7 +11,7 @@ def new() -> str:
 
 
 def is_generated(run_id: str, *, chosen: bool) -> bool:
-    """A batch and an evaluation pass their ids in as a user would, so theirs are known by their form."""
+    """Whether Footwork made the id, so that it may be abbreviated. Batch, eval and API ids are known by form."""
     derived = r"(batch-[0-9a-f]{12}|eval-[0-9a-f]{6,12}(\.\d+)?)-[0-9a-f-]+|api-[0-9a-f]{20}(\.\d+)?"
     return bool(re.fullmatch(derived, run_id) or (not chosen and re.fullmatch(r"[0-9a-f]{12}|sub:.+", run_id)))
 
@@ -23,5 +23,5 @@ def checked(run_id: object) -> str:
 
 
 def of_child(call_id: str) -> str:
-    """It follows from the call, so that a crash cannot lose a child. No id that a user chooses has a colon."""
+    """A child run's id. It is derived from the call, so a crash cannot lose the child. Users' ids have no colon."""
     return f"sub:{call_id}"

@@ -1,4 +1,4 @@
-"""Let a conversation go on from a run that is yet to stop: one that was cancelled, or whose reader has left."""
+"""Before a conversation's next turn, wait for the last run to stop if it was cancelled or its stream abandoned."""
 
 import asyncio
 import contextlib
@@ -26,7 +26,7 @@ def open_for(journal: Journal, run_id: str, stream: Stream | None) -> Iterator[N
 
 
 async def wait_if_cancelled(journal: Journal, run: State | str | None) -> None:
-    """A run that has just been cancelled ends only once its driver has noticed, and its next turn has to wait."""
+    """Wait for a run that has just been cancelled to end, which it does only once its driver has noticed."""
     if not run or (isinstance(run, State) and run.turn.ended):
         return
     run_id = run.run_id if isinstance(run, State) else run
@@ -37,14 +37,14 @@ async def wait_if_cancelled(journal: Journal, run: State | str | None) -> None:
 
 
 def _is_stopping(journal: Journal, run_id: str) -> bool:
-    if not lookup.is_claimed(journal, lookup.find(journal, run_id)):  # Nearly always, so no conversation is read.
+    if not lookup.is_claimed(journal, lookup.find(journal, run_id)):  # The usual case, which needs no events read.
         return False
     turn = lookup.load(journal, run_id).turn
     return turn.interrupted and not turn.ended
 
 
 async def stop_if_left(journal: Journal, run: State | str | None) -> None:
-    """Python closes a generator that was left only some time later, and never while a variable holds it."""
+    """Cancel the run if its stream was abandoned. Python closes a generator late, and never while it is referenced."""
     if not (run and _open):
         return
     run_id = run.run_id if isinstance(run, State) else await without_blocking(journal, lookup.find, journal, run)

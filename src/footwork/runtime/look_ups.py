@@ -1,4 +1,4 @@
-"""An agent's read-only tools as functions, for a tool that calls them itself. The hooks see each such call."""
+"""`Context.look_ups`: an agent's read-only tools as functions for another tool to call. Hooks see those calls."""
 
 import functools
 from collections.abc import Mapping
@@ -18,7 +18,7 @@ from footwork.runtime.hooks import HookChain
 def look_ups_for(
     caller: Call, tools: Mapping[str, Tool[..., Any]], hooks: HookChain, context: Context
 ) -> dict[str, LookUp]:
-    """Those that can never wait: not an agent, a client's tool or one that needs approval."""
+    """The other read-only tools, except any that could wait: agents, external tools and those needing approval."""
     return {
         name: functools.partial(_look_up, tool, caller, hooks, context)
         for name, tool in tools.items()

@@ -19,7 +19,7 @@ DRIVER_DIED = abort("The process that drove this run has died. Resume it to go o
 
 @dataclass(frozen=True)
 class EarlierTurn:
-    """A run that has ended, as a later turn of its conversation has it."""
+    """An ended run, as it appears within the events of a later turn of its conversation."""
 
     turn: Turn
     events: Sequence[e.Event]
@@ -70,18 +70,18 @@ def caller_id(journal: Journal, run_id: str) -> str | None:
 
 
 def refuse_child(state: State) -> None:
-    """A child run is driven only through its caller."""
+    """Raise `SetupError` for a child run, which is driven only through its caller."""
     if state.caller:
         raise SetupError(f"Run {state.run_id} serves a call of run {state.caller.run_id}. Resume that one.")
 
 
 def load(journal: Journal, name: str) -> State:
-    """The run exactly as it is on record."""
+    """Load the run exactly as it is recorded."""
     return State(journal.read(find(journal, name)))
 
 
 def look(journal: Journal, name: str) -> State:
-    """The run as a person should see it. A driver that died could not record that it stopped, so that is filled in."""
+    """Load the run for display. If its driver died without recording that, the state shows it as stopped."""
     state = load(journal, find(journal, name, to_read=True))
     if is_abandoned(journal, state):
         recorded = len(state.events)
@@ -129,16 +129,13 @@ def top_level(journal: Journal, status: str | None, limit: int | None) -> list[S
 
 
 def ends_with(journal: Journal, run_id: str, events: Sequence[e.Event], end: int) -> bool:
-    """Whether the run has ended with the first `end` of these events, which spares reading it again."""
+    """Whether the stored run ends at `events[end - 1]`. If so, it need not be read again."""
     last, tail = events[end - 1], journal.read(run_id, end - 1)
     return isinstance(last, e.Ended) and [(event, event.at) for event in tail] == [(last, last.at)]
 
 
 def is_abandoned(journal: Journal, state: State) -> bool:
-    """Whether the run's driver went away in the middle of it.
-
-    One that has had no driver yet is only queued, and so is that of a cluster, which another worker takes up.
-    """
+    """Whether the run's driver died. A run that is queued, or that a cluster will pick up, is not abandoned."""
     if state.status is not e.Status.RUNNING or cluster_of(journal, state):
         return False
     alive = journal.claims().get(state.run_id)
@@ -160,7 +157,7 @@ def cluster_of(journal: Journal, state: State) -> str | None:
 
 
 def outermost(journal: Journal, state: State) -> str:
-    """The id of the run whose driver also drives this one: its caller's caller, and so on."""
+    """The id of the top-level run that this one is a descendant of, or its own id."""
     while state.caller and journal.has(state.caller.run_id):
         state = load(journal, state.caller.run_id)
     return state.run_id
@@ -179,5 +176,5 @@ def child_moved_on(journal: Journal, state: State) -> bool:
 
 
 def can_go_on(journal: Journal, state: State) -> bool:
-    """Whether a driver has something to do, short of undoing a cancel or a failure."""
+    """Whether a driver has work to do on the run, without reopening a cancelled or failed one."""
     return state.status is e.Status.RUNNING or (state.status is e.Status.WAITING and child_moved_on(journal, state))

@@ -1,4 +1,4 @@
-"""The one loop: ask the core for the next move, perform it, record it."""
+"""The agent loop: ask the core for the next move, perform it, and record it."""
 
 import abc
 import asyncio
@@ -40,30 +40,30 @@ CHILD_STOP_SECONDS = 5.0
 
 @dataclass(frozen=True)
 class Scope:
-    """What a run is lent while it is driven, and lends its children in turn. None of it is stored."""
+    """Objects for one run that are never stored, and are passed on to sub-agents."""
 
     deps: object = None
     tracer: Any = None
     clock: Stopwatch | None = None
-    """The caller's, which stands still whenever the run's own does."""
+    """The caller's clock, which pauses whenever this run's does."""
     stream: Stream | None = None
     hooks: HookChain = field(default_factory=HookChain)
-    """The caller's."""
+    """The caller's hooks."""
 
 
 class SubAgent(AgentFunction, abc.ABC):
     @abc.abstractmethod
     def check_deps(self, deps: object) -> None:
-        """Raise `SetupError` if its tools would lack their objects, given the caller's `deps`."""
+        """Raise `SetupError` if its tools need `deps` and would get none."""
 
     @abc.abstractmethod
     async def serve(self, call: Call, caller: Claim, scope: Scope) -> e.Finished | e.Held | None:
-        """Take the call's child run as far as it goes. Returns the call's outcome, if there is one yet."""
+        """Drive the call's child run until it ends or waits. Returns the call's outcome, if there is one yet."""
 
 
 @dataclass
 class Loop:
-    """Takes one claimed run until it ends or has to wait."""
+    """Drives one claimed run until it ends or has to wait."""
 
     claim: Claim
     tools: Mapping[str, Tool[..., Any]]
@@ -72,7 +72,7 @@ class Loop:
     model_for: Callable[[e.Seat], Model]
     strategy_for: Callable[[e.Seat], Strategy]
     leave: asyncio.Event | None = None
-    """Once it is set, the run is left to another driver as soon as no call with effects is under way."""
+    """Set on a worker's shutdown. The run is left to another driver as soon as no call with effects is running."""
     around_call: Callable[[str], contextlib.AbstractContextManager[object]] = contextlib.nullcontext
 
     def __post_init__(self) -> None:
@@ -86,7 +86,7 @@ class Loop:
         return self.claim.state
 
     async def run(self) -> None:
-        """The moves are made in a task of their own, so that one which hangs can be left behind."""
+        """Make moves until the run ends or waits. They run in their own task, so a hung one can be abandoned."""
         while True:
             self._mover = asyncio.ensure_future(self._make_moves())
             if await self._watch_over(self._mover):
@@ -101,7 +101,7 @@ class Loop:
                     return
                 case Think():
                     await self._think()
-                    await asyncio.sleep(0)  # If neither the model nor the tools ever wait, a stop would get no turn.
+                    await asyncio.sleep(0)  # Yield to the event loop, or a cancel might never be seen.
                 case Screen(call):
                     await self._screen(call)
                 case Perform(calls) if self._lacks_reader(calls[0]):
@@ -127,13 +127,13 @@ class Loop:
         return all(self.state.spec(call.name).read_only for call in under_way)
 
     def _must_cut_short(self) -> bool:
-        """Whether the move under way has to go: the run was cancelled, its time is up, or it is to be left."""
+        """Whether to abort the current move: the run was cancelled, its time is up, or the worker is leaving."""
         is_late = self.claim.clock.read() >= (self.state.setup.max_seconds or float("inf"))
         takes_time = isinstance(self._move, Think | Screen | Perform)
         return takes_time and (self.state.turn.interrupted or is_late or self._may_leave())
 
     async def _watch_over(self, task: asyncio.Task[None]) -> bool:
-        """Returns whether `task` came to its end, and was not cut short."""
+        """Wait for `task`, polling for a reason to abort it. Returns whether it ran to its end."""
         try:
             while not (await asyncio.wait([task], timeout=POLL_SECONDS))[0]:
                 await self.claim.catch_up()
@@ -144,7 +144,7 @@ class Loop:
         finally:
             self._mover = self._move = None
             if task.cancel():
-                has_child = any(call.child for call in self.state.turn.open_calls)  # It has its own stop to record.
+                has_child = any(call.child for call in self.state.turn.open_calls)  # A child must record its stop.
                 await asyncio.wait([task], timeout=CHILD_STOP_SECONDS if has_child else POLL_SECONDS)
                 while self.claim.writes_under_way and not task.done():
                     await asyncio.wait([task], timeout=POLL_SECONDS)
@@ -198,7 +198,7 @@ class Loop:
         return decision
 
     async def _propose(self, events: list[e.Event]) -> None:
-        """Record what comes next. If that is an answer, the hooks see it first."""
+        """Record these events. If the last is an answer, the hooks see it first."""
         await self.claim.propose(*events[:-1], *await self.hooks.before_answer(events[-1], self.state, self._context()))
 
     async def _ask(self, model: Model, request: Request) -> Reply:
@@ -222,13 +222,13 @@ class Loop:
         seat = self.state.seat
         if not self._seated or self._seated[0] is not seat:
             model, actual = await self._open(seat)
-            if actual != seat:  # This also sets aside any replies that were meant for the earlier seat.
+            if actual != seat:  # `Seated` also discards any replies that were meant for the earlier seat.
                 await self.claim.record(e.Seated(actual, stand_in=True))
             self._seated = self.state.seat, model, self.strategy_for(actual)
         return self._seated[1:]
 
     async def _open(self, seat: e.Seat) -> tuple[Model, e.Seat]:
-        """The seat's model, and the seat as it is now that the model has said what it can do."""
+        """Open the seat's model. Returns it, and the seat updated with the abilities that it reports."""
         model = self.model_for(seat)
         with self.claim.clock.paused():
             abilities = await contracts.open_model(model)
@@ -252,7 +252,7 @@ class Loop:
         elif len(calls) == 1:
             await self._call(calls[0])
         else:
-            # None is left running when another fails or is stopped, as it would write to a run that has moved on.
+            # Wait for all before raising, or a straggler would write to a run that has moved on.
             for error in await asyncio.gather(*map(self._call, calls), return_exceptions=True):
                 if error:
                     raise error
@@ -261,7 +261,7 @@ class Loop:
         try:
             return await self.claim.propose(*(e.Begun(call.id) for call in calls))
         except asyncio.CancelledError:
-            # The stop came during the write. No tool has started, so nobody needs to wonder whether one did.
+            # Cancelled during the write. No tool has started, so record that the calls had no effect.
             if begun := [call.id for call in self.state.turn.open_calls if call.status == "running"]:
                 await self.claim.record(*map(e.Withdrawn, begun))
             raise
@@ -291,7 +291,7 @@ class Loop:
                 return await in_thread_to_the_end(functools.partial(for_a_model_that_cannot_see, outcome))
             return outcome
         finally:
-            with contextlib.suppress(ValueError):  # A task that was left behind is closed from elsewhere.
+            with contextlib.suppress(ValueError):  # An abandoned task may be closed from another context.
                 unapproved_call.reset(outer)
             if job and job.give_up():
                 await in_thread_to_the_end(lambda: overruns.hold(self.claim.journal, call.id, job))

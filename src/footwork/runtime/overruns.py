@@ -1,4 +1,4 @@
-"""A call that was given up on, but whose function is still at work. No second copy may start meanwhile.
+"""Track calls that timed out or were cancelled while their function still runs, so that no second copy starts.
 
 The process holds a claim in the call's name until the function returns, so that every other process can see it too.
 """
@@ -16,7 +16,7 @@ from footwork.runtime import lookup
 
 
 def hold(journal: Journal, call_id: str, job: Job) -> None:
-    """Returns once the claim is taken."""
+    """Hold a claim in the call's name, in a thread, until `job` ends. Returns once the claim is taken."""
     taken = threading.Event()
 
     def until_it_returns() -> None:

@@ -1,4 +1,4 @@
-"""Make a run's agent again from its first event, and check that today's tools are still the run's."""
+"""Rebuild a run's agent from its `Setup`, and check that the current tools still match the recorded ones."""
 
 import functools
 import os
@@ -22,7 +22,7 @@ Tools = dict[str, Tool[..., Any]]
 
 
 class Deferred(Model):
-    """A seat's model, made only when the run needs it: a person can finish a fork without the model's key."""
+    """A seat's model, loaded only on first use, so that a person can finish a fork without the model's key."""
 
     def __init__(self, seat: Seat, changes: Settings | None = None) -> None:
         self.name, self._exact_name = seat.model, seat.abilities.exact_name
@@ -56,7 +56,7 @@ def given_tools(sources: Sequence[str] | None) -> Tools:
 
 
 def tools_of(state: State, given: Tools | None = None, skip: Container[str] = ()) -> Tools:
-    """Today's form of the run's tools: those `given`, and the rest from their sources. One that is gone is left out."""
+    """The run's tools as they are now: those `given`, and the rest reloaded. One that is gone is left out."""
     found = dict(given or {})
     for spec in state.setup.tools:
         if spec.name in found or spec.name in skip:
@@ -97,7 +97,7 @@ def _takes_the_same_calls(then: ToolSpec, now: ToolSpec, state: State) -> bool:
     """Whether the parameters are as they were. A default may differ, unless a call that has yet to run could get it."""
     if _without_defaults(shape(then.parameters)) != _without_defaults(shape(now.parameters)):
         return False
-    # Older runs may have recorded an infinite or a secret default, which today's schemas leave out.
+    # A recorded schema may have an infinite or a secret default, which a current one leaves out.
     schemas = (without_secret_defaults(inline_refs(spec.parameters)) for spec in (then, now))
     old, new = (shape(schema).get("properties", {}) for schema in schemas)
     waiting = [call.arguments for call in state.turn.open_calls if call.name == then.name]

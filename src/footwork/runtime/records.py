@@ -1,6 +1,6 @@
-"""Record a wish: submit, fork, decide, supply, reply, hand over, reopen, cancel or delete.
+"""Record what a user asks for: submit, fork, decide, supply, reply, hand over, reopen, cancel or delete.
 
-Each operation checks, appends its events and returns. None needs a model or runs a tool: that is `driver`'s half.
+Each operation validates, appends its events and returns. None asks a model or runs a tool: `driver` does that.
 """
 
 import asyncio
@@ -22,7 +22,7 @@ from footwork.runtime import approvals, feed, forks, ids, lookup, overruns, repl
 
 
 def submit(journal: Journal, events: Sequence[e.Event], after: State | None = None) -> RunLog:
-    """A new run, which may follow the conversation `after`. `events` hold its `Started`, and any history around it."""
+    """Record a new run, which may continue the conversation `after`. `events` are its `Started` and any history."""
     if after and not after.turn.ended:
         raise SetupError(f"Run {after.run_id} is still {after.status}. Resume it or cancel it before the next turn.")
     log = RunLog(journal, State(after.events if after else ()))
@@ -31,7 +31,7 @@ def submit(journal: Journal, events: Sequence[e.Event], after: State | None = No
 
 
 def fork(journal: Journal, origin: State, at: int, run_id: str, seated: e.Seated | None, owner: str = "") -> RunLog:
-    """A new run that keeps the steps of `origin` before `at`."""
+    """Record a new run that keeps the steps of `origin` before `at`."""
     log = RunLog(journal, forks.prefix(origin, at))
     forked = e.Forked(run_id, origin.run_id, at, forks.effects_after(journal, origin, log.state), owner)
     log.append(*filter(None, [forked, seated]), parent=origin.run_id)
@@ -39,7 +39,7 @@ def fork(journal: Journal, origin: State, at: int, run_id: str, seated: e.Seated
 
 
 def decide(journal: Journal, run: str, call_id: str, action: e.Action, **details: Any) -> RunLog:
-    """Settle a held call. The first decision wins, and a later one raises `Conflict`."""
+    """Record a decision on a held call. The first decision wins, and a later one raises `Conflict`."""
     return announce(_decide(journal, run, call_id, action, details))
 
 
@@ -48,7 +48,7 @@ def _decide(journal: Journal, run: str, call_id: str, action: e.Action, details:
     call = approvals.held_call(log.state, call_id)
     for outer in log.state.turn.open_calls:
         if outer.child and outer.inner and outer.inner.call_id == call.id:
-            # The child's record comes first and is the one that counts. A resume finds it if the caller's is lost.
+            # Write to the child first, as its record counts. If the caller's copy is lost, a resume finds it.
             child = _decide(journal, outer.child, call.id, action, details).state
             with contextlib.suppress(Conflict):
                 log.append(next(event for event in reversed(child.events) if isinstance(event, e.Decided)))
@@ -90,7 +90,7 @@ def supply(journal: Journal, state: State, results: Mapping[str, object], forked
 def reply(
     journal: Journal, run: str, text: str, *, is_answer: bool, position: int | None, strategy: Strategy | None
 ) -> RunLog:
-    """Reply as the model to the prompt that the run waits with."""
+    """Record a person's reply, in the model's place, to the prompt that the run waits on."""
     log = RunLog(journal, lookup.load(journal, run))
     state = log.state
     if not state.turn.prompted or state.turn.ended or position not in (None, len(state.events)):
@@ -100,7 +100,7 @@ def reply(
 
 
 def hand_over(journal: Journal, run: str, seat: e.Seat) -> RunLog:
-    """Give the seat of a person whom the run waits for to someone else."""
+    """Seat another model in a run that is waiting for a person's reply."""
     log = RunLog(journal, lookup.load(journal, run))
     if not log.state.turn.prompted or log.state.turn.ended:
         raise Conflict(f"Run {log.state.run_id} is {log.state.status}, and waits for no person's reply.")
@@ -111,7 +111,7 @@ def hand_over(journal: Journal, run: str, seat: e.Seat) -> RunLog:
 def reopen(journal: Journal, state: State) -> RunLog:
     """Let a failed or cancelled run go on, or one that waits for a reply or for a child that has moved on."""
     log = follow_child(journal, state)
-    while log.state.turn.interrupted and not log.state.turn.ended:  # Whoever was to finish this cancel has died.
+    while log.state.turn.interrupted and not log.state.turn.ended:  # The driver died during a cancel.
         log.append(next(stopping(log.state, None)))
     if log.state.status in (e.Status.FAILED, e.Status.CANCELLED) or log.state.turn.prompted:
         log.append(e.Resumed())
@@ -119,7 +119,7 @@ def reopen(journal: Journal, state: State) -> RunLog:
 
 
 def follow_child(journal: Journal, state: State) -> RunLog:
-    """Let a run go on that waits for a child, if the child itself no longer waits."""
+    """Resume a run that waits for a child, if the child itself no longer waits."""
     log = RunLog(journal, state)
     if state.status is e.Status.WAITING and lookup.child_moved_on(journal, state):
         log.append(e.Resumed())
@@ -139,7 +139,7 @@ def cancel(journal: Journal, run: str) -> RunLog:
 
 
 def finish_cancel(log: RunLog) -> RunLog:
-    """If the run has been asked to stop, stop it and its children. One that has a driver is left to that."""
+    """If the run has been asked to stop, stop it and its children, unless it has a driver to do that."""
     news = log.journal.read(log.state.run_id, len(log.state.events))
     if log.state.turn.interrupted or any(isinstance(event, e.Interrupted) for event in news):
         with contextlib.suppress(Conflict):
@@ -168,7 +168,7 @@ def stop(log: RunLog, failure: e.Ended | None) -> None:
 
 
 def settled(journal: Journal, run: str) -> RunLog:
-    """The run, with what `lookup.look` shows of a dead driver put on record."""
+    """Load the run. If its driver has died, first record that it stopped."""
     log = RunLog(journal, lookup.load(journal, run))
     if lookup.is_abandoned(journal, log.state):
         with contextlib.suppress(Conflict):
@@ -177,7 +177,7 @@ def settled(journal: Journal, run: str) -> RunLog:
 
 
 def announce(log: RunLog) -> RunLog:
-    """Tell those who follow the run, and if it can now go on and belongs to a cluster, the workers."""
+    """Notify the run's followers, and wake its cluster's workers if it can now continue."""
     feed.tell(log)
     address = lookup.cluster_of(log.journal, log.state) if log.state.status is e.Status.RUNNING else None
     if address:

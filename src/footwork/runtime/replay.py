@@ -1,4 +1,4 @@
-"""Run a recorded run again with today's code, but with its recorded replies and results: no model, and no effects."""
+"""Replay a run with the current code and its recorded replies and results. No model is asked, and no tool runs."""
 
 import difflib
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ from footwork.core.text import shorten
 from footwork.core.tools import ToolSpec
 from footwork.journal import codec
 
-# These came from outside, so no code could have made them differently.
+# These events are inputs from outside, so they are taken as recorded.
 _GIVEN = (e.Forked, e.Seated, e.Decided, e.Interrupted, e.Resumed, e.Overflowed, e.Prompted, e.Replied, e.Begun)
 _OF_CHILDREN = (e.Delegated, e.Spent)
 _OF_THE_PROGRAM = (e.Hooked, e.Screened, e.Withdrawn, e.Unanswered)
@@ -34,7 +34,7 @@ class Difference:
 def replay(
     events: list[e.Event], tools: Mapping[str, ToolSpec] | None = None, instructions: str | None = None
 ) -> Difference | None:
-    """The first point where today's code, `tools` and `instructions` would not do what the record's last turn did."""
+    """The first point where the current code, `tools` and `instructions` depart from the recorded last turn."""
     first = max(at for at, event in enumerate(events) if isinstance(event, e.Started))
     started = events[first]
     assert isinstance(started, e.Started)
@@ -49,7 +49,7 @@ def replay(
     at = first + 1
     while at < len(events):
         recorded, step = events[at], len(state.turn.steps) + (not state.turn.open_calls)
-        state.turn.elapsed = 0.0  # The clock is outside the code: only a recorded stop says that time ran out.
+        state.turn.elapsed = 0.0  # Ignore the clock: only a recorded stop says that time ran out.
         move = next_move(state)
         is_given = isinstance(recorded, _GIVEN + _OF_CHILDREN + _OF_THE_PROGRAM) or id(recorded) in hooked
         if is_given or _is_outcome(recorded, state):
@@ -74,7 +74,7 @@ def replay(
 
 
 def _is_outcome(event: e.Event, state: State) -> bool:
-    """Whether it came of a tool's running, of the clock, or of an exception."""
+    """Whether the event was caused by a running tool, the clock or an exception."""
     running = {call.id for call in state.turn.open_calls if call.status == "running" or call.why == "client"}
     if isinstance(event, e.Held) and event.why == "client":
         return True
@@ -85,7 +85,7 @@ def _is_outcome(event: e.Event, state: State) -> bool:
 
 
 def _recorded_decision(events: list[e.Event], at: int) -> list[e.Event]:
-    """A strategy that was replaced, or is the user's, cannot be asked, so its decision stands. Calls come together."""
+    """The recorded decision at `at`, with all its calls. It stands in for a strategy that is outdated or the user's."""
     calls = takewhile(lambda event: isinstance(event, e.Requested), islice(events, at, None))
     return list(calls) or [events[at]]
 
@@ -120,7 +120,7 @@ def _changed_tool(setup: e.Setup, today: Mapping[str, ToolSpec]) -> str | None:
 
 
 def _as_recorded(now: ToolSpec, then: ToolSpec) -> ToolSpec:
-    """Today's spec, less how this process came by the tool, and what spares its calls a question."""
+    """The current spec, with the fields that replay ignores, such as source and approval exemptions, as recorded."""
     now = replace(now, source=then.source, overrides=then.overrides, approval_rule=then.approval_rule)
     if not now.properties:  # It may be on record as repeatable only because it has no parameters.
         now = replace(now, repeatable=then.repeatable)

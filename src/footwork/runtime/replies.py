@@ -1,4 +1,4 @@
-"""A person in the seat who is not at this terminal. The run waits, and their reply is recorded like a model's."""
+"""Replies from a person who has the seat but is not at this terminal. They are recorded like a model's."""
 
 from footwork import strategies
 from footwork.core import events as e
@@ -14,14 +14,14 @@ UNLABELLED = "That has no label. Begin with `Final Answer:` to finish, or with `
 
 
 def prompt_of(state: State, strategy: Strategy | None = None) -> Request | None:
-    """What the run waits for a reply to. It is not stored, as the same state always leads to the same request."""
+    """The request that the run waits for a reply to. It is rebuilt from the state, and not stored."""
     if not state.turn.prompted or state.turn.ended:
         return None
     return _waiting(state, strategy)[1]
 
 
 def _waiting(state: State, strategy: Strategy | None) -> tuple[Asking[list[e.Event]], Request]:
-    """The strategy at the point where it needs the reply, and its request."""
+    """Advance the strategy to where it needs the reply. Returns its generator and its request."""
     thinking = strategies.make(state.seat, strategy).think(state)
     request = next(thinking)
     for earlier in state.unread:
@@ -30,7 +30,7 @@ def _waiting(state: State, strategy: Strategy | None) -> tuple[Asking[list[e.Eve
 
 
 def events_for(state: State, strategy: Strategy | None, text: str, *, is_answer: bool) -> list[e.Event]:
-    """Slips are refused here, so that the run never hears of them."""
+    """The events for a person's reply. An invalid one raises `BadReply`, so that it is never recorded."""
     text = well_formed(text).replace("\r\n", "\n").strip()
     if not text:
         raise BadReply("The reply is empty. Call a tool, or write an answer.")
@@ -41,7 +41,7 @@ def events_for(state: State, strategy: Strategy | None, text: str, *, is_answer:
     elif is_answer:
         answer, text = text, f"Final Answer: {text}"
         if read(text, state.setup.tools).answer != answer and state.setup.output is None:
-            if state.setup.hooks:  # Only the driver can show them the answer, and it would read it otherwise.
+            if state.setup.hooks:  # Only the driver can run the hooks, and it would parse this text differently.
                 raise BadReply("That answer could be read as something else. Write it without labels or call markup.")
             # Labels inside it are meant as text, as for a client's own ReAct.
             decision = [strategies.finish(state, answer)]
@@ -51,7 +51,7 @@ def events_for(state: State, strategy: Strategy | None, text: str, *, is_answer:
 
 
 def _check_typed(thinking: Asking[list[e.Event]], text: str) -> None:
-    """Against the recorded schema. The type's own validators are the driver's, which asks again if they object."""
+    """Check a typed answer against the recorded schema. The driver runs the type's own validators later."""
     try:
         thinking.send(Reply(text))
     except StopIteration as decided:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 
 class Stopwatch:
-    """A pause stops `outer` too: what is not work for a child run is not work for its caller."""
+    """Measures a run's working time. A pause also pauses `outer`, the clock of the run's caller."""
 
     def __init__(self, elapsed: float, outer: "Stopwatch | None" = None) -> None:
         self._zero, self._outer = time.monotonic() - elapsed, outer

@@ -1,4 +1,4 @@
-"""The reader of a stream sets its run's pace: no effect starts unless the reader is asking for the next event.
+"""Stream a run's events to a reader. No effect starts unless the reader is asking for the next event.
 
 A generator cannot see a `break`, so this is the only way to know that the reader has not left.
 """
@@ -28,7 +28,7 @@ class Stream:
             await self._asking.wait()
 
     async def read(self, run: Awaitable[object]) -> AsyncGenerator[Event | Delta]:
-        """The events that `run` puts. To close this cancels it."""
+        """Start `run`, and yield the events that it puts. Closing the generator cancels it."""
         running = asyncio.ensure_future(run)
         running.add_done_callback(lambda _: self.put(None))
         try:

@@ -32,7 +32,7 @@ class AgentTool(SubAgent):
         self.driver, self._deps, self._run_alone = driver, deps, run_alone
 
     def __call__(self, task: str) -> str:
-        """Called like a function, it has no caller to wait with, so anything short of an answer is an error."""
+        """Run the agent outside any run, and return its answer. Any other ending, even a wait, is an error."""
         state = self._run_alone(task)
         ended = state.turn.ended
         if not ended or ended.status is not e.Status.DONE:
@@ -92,10 +92,10 @@ async def _link(driver: Driver, run_id: str, call: Call, caller: Claim) -> None:
 
 
 def _submit(driver: Driver, run_id: str, call: Call, caller: State) -> None:
-    """Of the child's own rules and its caller's, the stricter ones hold."""
+    """Record the child run, under the stricter of its own limits and approval mode and its caller's."""
     journal, own = driver.journal, driver.new_setup(call.arguments["task"], owner=caller.setup.owner)
     if journal.has(run_id):
-        # Unlinked, it has done nothing for this call. It may be left from an earlier run with the caller's id.
+        # It is not linked, so it has done nothing for this call. An earlier run with the caller's id may have left it.
         journal.delete(run_id)
     approve = stricter(own.approve, caller.setup.approve)
     setup = replace(own, approve=approve, max_steps=min(own.max_steps, caller.setup.max_steps))
@@ -103,7 +103,7 @@ def _submit(driver: Driver, run_id: str, call: Call, caller: State) -> None:
     if caller.setup.max_cost is not None:
         left = max(caller.setup.max_cost - (caller.turn.cost or 0), 0)
         setup = replace(setup, max_cost=min(left, own.max_cost or left))
-    # A model whose agent failed halfway will likely ask again, and the new run knows nothing of the old.
+    # A model often retries a sub-agent that failed halfway, so tell the new run of the old one's effects.
     failed = [e.Begun(one.id) for one in caller.turn.calls if one.child and one.status == "failed"]
     effects = (*caller.turn.earlier_effects.values(), *forks.effects_of(journal, caller, failed))
     served = e.Caller(caller.run_id, call.id, call.name, effects)
@@ -111,7 +111,7 @@ def _submit(driver: Driver, run_id: str, call: Call, caller: State) -> None:
 
 
 async def _report(call: Call, child: State, caller: Claim) -> None:
-    """Tell the caller what the child has used and done, and what it waits for."""
+    """Record in the caller what the child has spent and done, and what it waits for."""
     news = [now - before for now, before in zip(astuple(child.turn.usage), astuple(call.usage), strict=True)]
     made = () if child.status is e.Status.DONE else _made(child)
     cost = None if child.turn.cost is None else child.turn.cost - call.cost

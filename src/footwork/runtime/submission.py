@@ -1,4 +1,4 @@
-"""A task with its options, checked and ready to become a run."""
+"""Validate a task and its options, and turn them into the first events of a run."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,7 +17,7 @@ from footwork.runtime import ids, lookup, records
 from footwork.runtime.driver import Driver
 
 MAX_TASK = 1_000_000
-"""Characters."""
+"""The most characters in a task."""
 CONSOLE = "console"
 """The `owner` of the console's runs. Whoever uses it is the machine's own user, as at the command line."""
 
@@ -69,7 +69,7 @@ class Submission:
         return replace(setup, instructions=instructions, dry_run=self._dry_run)
 
     def is_on_record(self, journal: Journal) -> bool:
-        """Whether the user's id is already a run's. It then has to be for the same task."""
+        """Whether a run with the chosen id exists already. Raises `SetupError` if it is for another task."""
         if not (self._id_chosen and journal.has(self.run_id)):
             return False
         started = lookup.load(journal, self.run_id).turn.started
@@ -84,7 +84,7 @@ class Submission:
         return driver.reads_for_setup or bool(self._files) or any(one.pictures for one in self._past)
 
     def opening(self, driver: Driver) -> list[e.Event]:
-        """The events of any history, and then the run's first."""
+        """The events of any imported history, and then the run's `Started`."""
         abilities, past = driver.abilities.get(driver.model.name), list[e.Event]()
         if self._past:
             from footwork.runtime.history import past_turns
@@ -102,7 +102,7 @@ class Submission:
         after = self.after
         if not isinstance(after, State):
             return None
-        if not journal.has(after.run_id):  # It was forgotten, or is another agent's, but we have all its events.
+        if not journal.has(after.run_id):  # Deleted, or from another journal, so store its events again.
             RunLog(journal, State(after.events)).commit(after.events)
         is_current = lookup.ends_with(journal, after.run_id, after.events, len(after.events))
         return after if is_current else records.settled(journal, after.run_id).state

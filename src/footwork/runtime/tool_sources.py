@@ -61,7 +61,7 @@ def load_tools(source: str) -> list[AnyTool]:
 
 
 def limited_to(tool: str, files: Iterable[str]) -> str:
-    """The source of `files` or `tables` for these files alone. A run records it, so the limit holds on a resume."""
+    """The source string that limits `files` or `tables` to these files. It is recorded, so resumes keep the limit."""
     return f"{tool}?{urlencode({'only': sorted(files)}, doseq=True, errors='surrogateescape')}"
 
 
@@ -72,7 +72,7 @@ def files_in(source: str) -> list[str]:
 
 
 def load_all(sources: Iterable[str]) -> list[AnyTool]:
-    """The tools of several sources. Where names clash, an MCP server's tool gives way."""
+    """The tools of several sources. Where names clash, the other tool wins over an MCP server's."""
     from footwork.mcp import tools as mcp
 
     return mcp.without_clashes([made for source in dict.fromkeys(sources) for made in load_tools(source)])
@@ -88,7 +88,7 @@ def module_of(source: str) -> ModuleType | None:
 
 
 def _plugin(name: str) -> ModuleType | None:
-    """A package's entry point names a module of tools, or one tool, or a list of them."""
+    """Load a plugin as a module. Its entry point may name a module of tools, one tool, or a list of them."""
     offered = None if name.endswith(".py") else plugins.load(plugins.TOOLS, name)
     if offered is None or isinstance(offered, ModuleType):
         return offered
@@ -110,7 +110,7 @@ def sourced_spec(tool: AnyTool) -> ToolSpec:
 
 
 def reload_tool(spec: ToolSpec) -> AnyTool | None:
-    """Today's form of a recorded tool, or None if its source no longer has it."""
+    """Load a recorded tool from its source again. None if the source no longer has it."""
     assert spec.source
     loaded = load_tools(spec.source)
     candidates = loaded if len(loaded) == 1 else [one for one in loaded if one.name == spec.name]
@@ -155,7 +155,7 @@ def import_source(place: str) -> ModuleType:
 
 @functools.cache
 def _import_file(path: Path) -> ModuleType:
-    # Under its own name where that is free, so that the files beside it can import it and get the same module.
+    # Use the file's own name if that is free, so that its neighbours can import it and get the same module.
     taken = sys.modules.get(path.stem)
     if taken and getattr(taken, "__file__", None) == str(path):
         return taken
@@ -181,7 +181,7 @@ def _listed(module: ModuleType, name: str) -> list[Any]:
 
 
 def _public(module: ModuleType) -> list[Callable[..., Any]]:
-    """Its own functions, decorated or not. What it merely imports is left out, unless that is a tool already."""
+    """A module's own public functions, decorated or not, and any tools that it imports."""
 
     def is_own(value: Any) -> bool:
         return callable(value) and inspect.isfunction(inspect.unwrap(value)) and value.__module__ == module.__name__

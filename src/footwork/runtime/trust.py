@@ -1,4 +1,4 @@
-"""What a person has allowed for good: tools, and folders' settings. Each is one file, so that no two writers meet."""
+"""Store the tools and folder settings that a person has allowed permanently. One file each, so writers never clash."""
 
 import contextlib
 import hashlib
@@ -27,14 +27,14 @@ def grant(spec: ToolSpec, setup: Setup) -> None:
 
 
 def granted(setup: Setup) -> tuple[str, ...]:
-    """The names of this run's tools that are always allowed. Someone who has chosen another `approve` means it."""
+    """The names of this run's tools that are always allowed. Grants apply only under `approve="auto"`."""
     if setup.approve != "auto" or not _folder().is_dir():
         return ()
     return tuple(spec.name for spec in setup.tools if _file(spec, setup).exists())
 
 
 def grants() -> dict[Path, Grant]:
-    """All of them, by the files that hold them. To remove the file is to be asked again."""
+    """All grants, by the files that hold them. Removing a file revokes its grant."""
     found = {}
     for file in sorted(_folder().glob("*.json")):
         found[file] = Grant(file.stem, "?", "")  # A damaged file still grants, so it must be listed.
@@ -58,7 +58,7 @@ def folders() -> dict[Path, str]:
 
 
 def _file(spec: ToolSpec, setup: Setup) -> Path:
-    """Another tool of the same name, or this one with other parameters, has another file."""
+    """The grant's file. Another tool of the same name, or this one with other parameters, gets another."""
     return _folder() / f"{_digest([spec.name, setup.folder, spec.source, shape(spec.parameters)])[:16]}.json"
 
 

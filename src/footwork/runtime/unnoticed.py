@@ -1,4 +1,4 @@
-"""A script that ends while its run waits, and that never looked at `run.pending`, is told so as it exits."""
+"""Warn at exit if a script leaves a run waiting, and never looked at `run.pending`."""
 
 import atexit
 import sys

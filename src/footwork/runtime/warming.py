@@ -1,4 +1,4 @@
-"""Have a model in this process read its standing prompts before the first task, which would wait minutes for that."""
+"""Warm an in-process model's prompt cache before the first task, which would otherwise wait minutes for that."""
 
 from dataclasses import replace
 

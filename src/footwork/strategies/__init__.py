@@ -1,4 +1,4 @@
-"""The ways to get decisions out of a model. No I/O."""
+"""Strategies: the ways to prompt a model for a step and read its reply. No I/O."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -40,11 +40,11 @@ _BY_NAME: dict[str, Callable[[Seat], Strategy]] = {
     "trained": _trained,
 }
 VERSIONS = {"native": 0, "react": 0, "steps": 6, "trained": 1}
-"""Raise one when a release changes what the strategy asks, or what it makes of the replies."""
+"""Increase a strategy's version whenever its requests, or the way it reads replies, change."""
 
 
 def name_of(strategy: str | Strategy) -> str:
-    """What a run records of the user's choice. A strategy of their own goes by its class."""
+    """The name under which a run records the strategy. A user's own is named by its class."""
     if isinstance(strategy, str):
         if strategy != "auto" and strategy not in _BY_NAME:
             raise SetupError(f"There is no strategy {strategy!r}. Use auto, {', '.join(_BY_NAME)}.")
@@ -73,18 +73,18 @@ def seat(model: Model, name: str, abilities: Abilities | None) -> Seat:
 
 
 def asked_for(seat: Seat) -> str:
-    """The strategy that the user asked for. Release 1 did not record that, but "auto" would have chosen its own."""
+    """The strategy that the user asked for. Old journals lack `named`, so one that "auto" would not pick counts too."""
     return seat.strategy if seat.named or seat.strategy != choose("auto", seat.abilities) else "auto"
 
 
 def make(seat: Seat, own: Strategy | None = None, check_output: Check | None = None) -> Strategy:
-    """The seat's strategy. `own` is the user's own, if any, with the `name` that runs know it by."""
+    """Build the seat's strategy, wrapped for lessons, the guard and typed output. `own` is the user's own, if any."""
     if seat.strategy in _BY_NAME:
         inner = _BY_NAME[seat.strategy](seat)
     elif own and getattr(own, "name", None) == seat.strategy:
         inner = own
     else:
         raise SetupError(f"This run's strategy, {seat.strategy}, is in a Python program. Go on with it from there.")
-    if not seat.training:  # Its lessons are in its weights.
+    if not seat.training:  # A trained model has its lessons in its weights.
         inner = Taught(inner, seat.abilities, shows_lessons=seat.strategy == "steps")
     return Typed(Guarded(inner, seat.abilities), seat.abilities, check_output)

@@ -1,6 +1,6 @@
-"""Questions that a small model is asked apart from its run, with no tool or result in sight.
+"""Side questions for a small model, asked with no tool or result in the prompt.
 
-Asked outright, it says yes to anything. As the next of a list of examples, it can tell.
+Each is a few-shot completion, because a small model that is asked outright says yes to anything.
 """
 
 from footwork.core import events as e
@@ -11,7 +11,7 @@ from footwork.strategies.writer import Writer, labelled
 
 KINDS = ("question", "order", "conditional", "slip", "stop")
 LONGEST_REQUEST = 500
-"""Tokens. A longer request is cut in the middle."""
+"""In tokens. A longer request is cut in the middle."""
 KIND_EXAMPLES = """\
 People type requests to an assistant that can look things up and take actions. Each request is of one kind:
 order: it tells the assistant to send, save, book, move, pay or change something now, perhaps with the reason.

@@ -1,4 +1,4 @@
-"""From what a reply says to the events of one step."""
+"""Turn a parsed reply into the events of one step."""
 
 import json
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ def decide(state: State, reading: Reading, *, cut_off: bool = False) -> list[e.E
         return [finish(state, reading.answer, cut_off=cut_off)]
     if state.turn.limit:
         return [give_up(state.turn, state.turn.limit)]
-    if cut_off:  # Even a call that reads as whole may be the start of a longer one.
+    if cut_off:  # Even a call that parses may be the start of a longer one.
         return [e.Misread(CUT_OFF)]
     if reading.in_prose and not all(state.spec(call.name).read_only for call in reading.calls):
         return [e.Misread(ONLY_SHOWN)]
@@ -57,7 +57,7 @@ def request(
 
 
 def _whole(call: Proposal | Problem, state: State) -> Proposal | Problem:
-    """An effect is not made without one of its arguments. The one that the tool lacks may be `dry_run`."""
+    """Reject an effect that has an unknown argument. Ignoring it is unsafe, as it may be one such as `dry_run`."""
     if isinstance(call, Problem) or not call.ignored or (spec := state.spec(call.name)).read_only:
         return call
     hint = f"{call.name} has no parameter {call.ignored[0]!r}, so nothing was done. It is {signature(spec)}."
@@ -65,7 +65,7 @@ def _whole(call: Proposal | Problem, state: State) -> Proposal | Problem:
 
 
 def _storable(arguments: dict[str, object]) -> dict[str, object]:
-    """Arguments that failed their check can hold anything, and a journal holds only JSON."""
+    """The arguments as plain JSON for the journal, or {}. Those that failed validation can hold anything."""
     try:
         return dict(json.loads(well_formed(json.dumps(arguments, ensure_ascii=False, allow_nan=False))))
     except (TypeError, ValueError):

@@ -1,4 +1,4 @@
-"""Any strategy, with the guard between its decisions and the record."""
+"""Wrap a strategy so that the guard reviews its decisions. Also ask the side questions that the guard needs."""
 
 from dataclasses import replace
 
@@ -30,12 +30,12 @@ class Guarded:
         return reviewed
 
     def _lacks_outcome(self, ended: e.Ended, state: State) -> bool:
-        """Whether it is a small model's answer that does not say how the task came out, and the model can be asked."""
+        """Whether a guarded model's answer has no outcome, and the model can be asked to classify it."""
         can_score = self._abilities.grammar or self._abilities.raw
         return ended.status is e.Status.DONE and not ended.outcome and is_guarded(state) and can_score
 
     def _needs_kind(self, state: State) -> bool:
-        """Whether anything depends on the kind of the request: a plan's conditions, or the vouching for an effect."""
+        """Whether the request has yet to be classified, and a plan's conditions or the guard would use that."""
         turn, setup = state.turn, state.setup
         if turn.kind or turn.steps or not is_guarded(state) or all(spec.read_only for spec in setup.tools):
             return False
@@ -44,7 +44,7 @@ class Guarded:
 
 
 def _fell_short(state: State) -> bool:
-    """Whether the last effect that it tried did not come about, whatever it says."""
+    """Whether the last effect that the model tried did not succeed, whatever its answer says."""
     tried = [call for call in state.turn.calls if not call.is_look_up]
     return bool(tried) and tried[-1].key not in state.turn.done
 

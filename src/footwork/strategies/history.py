@@ -23,11 +23,11 @@ class Answer:
 
 
 Entry = Turn | Step | Answer
-"""A turn's task, a step or an answer. A step is kept or condensed whole, so a call never loses its result."""
+"""A task, a step or an answer. A step is kept or condensed whole, so a call never loses its result."""
 
 
 def room(state: State, abilities: Abilities) -> int:
-    """Tokens for a prompt, apart from its lessons."""
+    """The token budget for a prompt, after its lessons."""
     standing, near = lessons_shown(state, abilities)
     return _whole_room(state, abilities) - sum(map(_lesson_size, [*standing, *near]))
 
@@ -44,7 +44,7 @@ def lessons_shown(state: State, abilities: Abilities) -> tuple[list[Lesson], lis
 
 
 def _whole_room(state: State, abilities: Abilities) -> int:
-    """A quarter of the context is left for the reply, and each overflow halves the rest."""
+    """The token budget for a prompt: three quarters of the context, halved for each overflow so far."""
     return (abilities.context or UNLIMITED) * 3 // 4 >> state.turn.overflows
 
 
@@ -66,7 +66,7 @@ def observation(call: Call, budget: int) -> str:
 
 
 class History:
-    """Renders each entry once, so that a step costs the same however long the run, and prompts only grow at the end."""
+    """The conversation as messages. Each entry is rendered once, so steps stay cheap and prompts only append."""
 
     def __init__(self, render: Callable[[Entry, int], list[Message]], abilities: Abilities) -> None:
         self._render, self._sees = render, abilities.sees
@@ -81,7 +81,7 @@ class History:
             self._add(step, budget)
         self._steps = len(state.turn.steps)
         if self._size > budget and len(self._sizes) > 1:
-            # Down to half, so that the prompt's start, and with it the model's cache, changes seldom.
+            # Condense to half the budget, so that the prompt's cached prefix seldom changes.
             staying = sum(size <= budget // 2 for size in accumulate(reversed(self._sizes)))
             return Condensed(state.condensed + len(self._sizes) - max(staying, 1))
         return tuple(self._messages)

@@ -47,7 +47,7 @@ class Native:
             reply = yield Request("step", (*self._system, *messages), standing, setup.tools, native, stop)
         if not reply.calls or state.turn.limit:
             reading = read(reply.text, setup.tools)
-            if native and reading.in_prose:  # It has its own way to make a call, and did not use it.
+            if native and reading.in_prose:  # It could have made a function call and did not, so this is an answer.
                 from footwork.reading.framing import split_reasoning
 
                 reading = Reading(answer=(split_reasoning(reply.text)[1] or reply.text).strip())
@@ -73,7 +73,7 @@ def _wrapping_up(messages: tuple[Message, ...]) -> tuple[Message, ...]:
 
 
 def render(entry: Entry, budget: int) -> list[Message]:
-    """An entry in function-calling form, whichever strategy made it. Every call is followed by its result."""
+    """Render an entry as function-calling messages, whichever strategy made it. Each call gets its result."""
     if isinstance(entry, Turn):
         return [Message("user", entry.task)]
     reply = (entry.turn.reply if isinstance(entry, Answer) else entry.reply) or Reply()

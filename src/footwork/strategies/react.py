@@ -1,4 +1,4 @@
-"""Thought, Action, Observation: plain text that any model, and any person, can write."""
+"""The ReAct strategy: Thought, Action and Observation lines, which any model or person can write."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -65,7 +65,7 @@ def _render(entry: Entry, budget: int) -> list[Message]:
 
 
 def _exchange(step: Step, budget: int) -> tuple[str, list[str]]:
-    """A step in tidy form, whoever made it. What a model invented after its call is not shown to it again."""
+    """A step as what the model said and what it saw, in standard form. Text invented after a call is dropped."""
     if step.conclusion:
         return "Thought: I must check the condition.", [clip(step.conclusion.in_words, budget)]
     if not step.calls:

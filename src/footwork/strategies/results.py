@@ -1,4 +1,4 @@
-"""A tool's result as the model reads it. On a CPU every token read takes time, so it is kept short."""
+"""Shorten tool results for a small model, as on a CPU every token read takes time."""
 
 import json
 import re
@@ -13,7 +13,7 @@ from footwork.guard.sources import figures_in
 
 
 def readable(result: str) -> str:
-    """JSON loses its quotes, and a list of objects gets a line for each. Numbers and other text stay as written."""
+    """A JSON result without its quotes, and with a line for each object in a list. Other text is unchanged."""
     data = parsed(result)
     return result if data is None else unquoted(data)
 
@@ -36,10 +36,7 @@ def excerpt(text: str, about: str, budget: int) -> str:
 
 
 def source_of(answer: str, task: str, results: Iterable[Finished]) -> str | None:
-    """The source whose passage is most like `answer`, among those that have the figures which it gives.
-
-    A small model leaves the source out however it is asked.
-    """
+    """The source to cite, as small models omit it: of the passages with the answer's figures, the most similar."""
     places, passages = list[str](), list[str]()
     for result in (one for one in results if one.sources):
         parts = re.split(rf"(?m)^({'|'.join(map(re.escape, result.sources))})\b", result.result)
@@ -52,7 +49,7 @@ def source_of(answer: str, task: str, results: Iterable[Finished]) -> str | None
 
 
 def _likeness(texts: list[str], about: str) -> list[float]:
-    """For each text, the terms that it shares with `about`. The fewer texts have a term, the more it counts."""
+    """Score each text by the terms that it shares with `about`. Rarer terms count for more."""
     wanted = terms(about)
     shared = [wanted & terms(text) for text in texts]
     spread = Counter(term for some in shared for term in some)

@@ -1,4 +1,4 @@
-"""Any strategy, with the run's lessons in its prompt."""
+"""Wrap a strategy so that its prompts include the run's lessons."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,7 +19,7 @@ belong to those tasks alone, and may be out of date: never use one."""
 
 class Taught:
     def __init__(self, inner: Strategy, abilities: Abilities, *, shows_lessons: bool) -> None:
-        """`shows_lessons` is for an `inner` strategy that has a form of its own for them."""
+        """`shows_lessons` says that `inner` puts the lessons in its prompt itself."""
         self._inner, self._abilities, self._shows_lessons = inner, abilities, shows_lessons
 
     def think(self, state: State) -> Asking[list[e.Event]]:
@@ -45,7 +45,7 @@ def _untaught(state: State) -> State:
 
 
 def _with_lessons(request: Request, standing: Sequence[Lesson], near: Sequence[Lesson]) -> Request:
-    """In the system message. Given as earlier turns, they read as one conversation, and the model stops calling."""
+    """Add the lessons to the system message. If they are given as earlier turns, the model stops making calls."""
     system = [message.text for message in request.messages[:1] if message.role == "system"]
     text = "\n\n".join([*system, HEADING, *map(_in_words, [*standing, *near])])
     messages = (Message("system", text), *request.messages[len(system) :])

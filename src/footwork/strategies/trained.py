@@ -17,7 +17,7 @@ from footwork.strategies.transcript import LONGEST_RESULT, heading, tool_lines, 
 from footwork.strategies.writer import ENDINGS, Writer
 
 EARLIER_TURNS = 4
-"""The model sees at least this many, and up to twice as many, so that the start of its prompt seldom changes."""
+"""The model sees between this many earlier turns and twice as many, so that its cached prefix seldom changes."""
 
 
 class Trained:
@@ -48,7 +48,7 @@ class Trained:
 
 
 def _unfamiliar(state: State, training: Training) -> Finding | None:
-    """What the run has that no lesson had."""
+    """Why the training does not cover this run, or None if it does."""
     turn, tools = state.turn, tool_lines(state.setup.tools)
     names = sorted(tools.keys() | training.tools.keys())
     if changed := [name for name in names if tools.get(name) != training.tools.get(name)]:

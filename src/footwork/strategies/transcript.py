@@ -14,7 +14,7 @@ from footwork.strategies.results import excerpt, unquoted
 from footwork.strategies.writer import ENDINGS, labelled
 
 LONGEST_RESULT = 700
-"""Tokens. Of a longer result, the model sees the rows that have most in common with the request."""
+"""In tokens. Of a longer result, the model sees the rows that have most in common with the request."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Part:
 
 
 def tool_lines(tools: Sequence[ToolSpec]) -> dict[str, str]:
-    """All that a trained model is told of each tool. If this changes, so has the tool."""
+    """Each tool's description for a trained model, by name. If it changes, the training no longer applies."""
     return {spec.name: f"{'Look-up' if spec.read_only else 'Action'} {describe(spec)}" for spec in tools}
 
 
@@ -57,7 +57,7 @@ def _result(call: LessonCall, task: str) -> str:
 
 
 def _table(data: Any) -> str:
-    """Records that have the same keys, with the keys once. Empty for any other data."""
+    """Render records with the same keys as a table with one header. Empty for any other data."""
     rows = data if isinstance(data, list) else []
     if len(rows) < 2 or not all(isinstance(row, dict) and list(row) == list(rows[0]) for row in rows):
         return ""

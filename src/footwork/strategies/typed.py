@@ -1,4 +1,4 @@
-"""Give any strategy's answer its type, in a last pass: a schema beside tools keeps small models from calling them."""
+"""Convert any strategy's answer to the output type in a last pass, as a schema keeps small models from using tools."""
 
 import json
 from collections.abc import Callable
@@ -21,11 +21,11 @@ ORDER = "Write the answer as one JSON object that fits the schema below. Use the
 _NESTED = ("items", "prefixItems", "anyOf", "oneOf", "additionalProperties")
 
 Check = Callable[[str], str]
-"""From an answer's JSON to what is wrong with it, or to nothing."""
+"""Takes an answer's JSON, and returns what is wrong with it, or an empty string."""
 
 
 class Typed:
-    """Without `check`, as in a process that lacks the user's type, the recorded schema alone is the judge."""
+    """Wraps a strategy to type its answer. Without `check`, the answer is validated by the recorded schema alone."""
 
     def __init__(self, strategy: Strategy, abilities: Abilities, check: Check | None) -> None:
         self._strategy, self._abilities, self._check = strategy, abilities, check
@@ -55,11 +55,11 @@ class Typed:
         ]
 
     def _draft(self, event: e.Event, state: State, schema: Schema) -> e.Event:
-        """What takes the place of `event`, if that would have ended the run with an answer in words."""
+        """Turn a final answer into a draft to convert, unless it fits the type already. Other events pass through."""
         if not (isinstance(event, e.Ended) and event.status is e.Status.DONE):
             return event
         if event.outcome == "asked":
-            return event  # To give a question back the answer's type, the model would have to invent the answer.
+            return event  # Converting a question to the output type would make the model invent an answer.
         if (output := _already_typed(event.answer or "", schema)) and not self._fault(output, schema):
             return replace(event, output=output)
         return e.Drafted(event.answer or "", event.outcome)
@@ -109,14 +109,14 @@ def _fair_share(texts: list[str], budget: int) -> int:
 
 
 def _as_object(schema: Schema) -> Schema:
-    """Providers take only an object at a schema's root."""
+    """Wrap a non-object schema as {"value": ...}, as providers take only an object at the root."""
     if schema.get("type") == "object":
         return schema
     return {"type": "object", "properties": {"value": schema}, "required": ["value"]}
 
 
 def closed(schema: Any) -> Any:
-    """`schema` with no room for fields that it does not name, which a small model would go on inventing."""
+    """`schema` with additional properties forbidden, as a small model would go on inventing them."""
     if not isinstance(schema, dict):
         return [closed(form) for form in schema] if isinstance(schema, list) else schema
     result = schema | {key: closed(schema[key]) for key in _NESTED if key in schema}
@@ -155,7 +155,7 @@ def _read(reply: Reply, schema: Schema) -> str:
 
 
 def _exact(value: Any, schema: Schema, path: str = "") -> Any:
-    """`value` so that its type keeps all of it. Raises `ValueError` for a key that would give way to a default."""
+    """Prepare `value` to validate with no lost digits. Raises `ValueError` for what may be a misnamed field."""
     forms = alternatives(schema)
     if isinstance(value, list):
         items: Schema = next((form["items"] for form in forms if "items" in form), {})

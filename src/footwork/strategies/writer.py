@@ -1,4 +1,4 @@
-"""Have the model write the next piece of the record, by the best means that its server offers."""
+"""Have the model continue a record, by the best means that it supports: a grammar, raw text, a schema or chat."""
 
 import math
 import re
@@ -25,7 +25,7 @@ CONTINUE = "The last record above is unfinished. Write only what comes next in i
 
 
 class Writer:
-    """Each method takes a `lead`, the start of the line. A lead is read, which is faster than having it written."""
+    """Asks the model for one piece of a record at a time. A `lead` is the start of the line, prefilled for speed."""
 
     def __init__(
         self,
@@ -36,30 +36,29 @@ class Writer:
         aside: bool = False,
         adapted: bool = False,
     ) -> None:
-        """`aside` and `adapted` are set on each request."""
         self._abilities, self._standing = abilities, tuple(standing)
         self._blank = Request("", (), aside=aside, adapted=adapted)
         self._record = tuple(Message("user", part) for part in record if part)
         self._draft = ""
         self.was_scored = False
-        """Whether the last `weigh` got the model's probabilities, and not only its choice."""
+        """Whether the last `score` got the model's probabilities, and not only its choice."""
 
     def add(self, line: str) -> None:
         """Let later passes see `line`. It is forgotten once the step is decided."""
         self._draft += f"{line}\n"
 
     def aside(self, text: str) -> "Writer":
-        """A writer that sees `text` too, which this one does not."""
+        """A copy of this writer that also sees `text`."""
         other = copy(self)
         other.add(text)
         return other
 
     def apart(self) -> "Writer":
-        """A writer that sees nothing of the run."""
+        """A writer that sees only the standing prompt."""
         return Writer(self._abilities, self._standing, ())
 
     def weigh(self, purpose: str, lead: str, options: Sequence[str]) -> Asking[dict[str, float]]:
-        """The chance of each option. A server that cannot tell gives all of it to the model's choice."""
+        """The probability of each option. If the server reports none, the model's choice gets 1 and the others 0."""
         if len(options) == 1:
             return {options[0]: 1.0}
         spelt = tuple(f" {option}" if lead else option for option in options)
@@ -84,18 +83,18 @@ class Writer:
         return max(chances, key=chances.__getitem__)
 
     def line(self, purpose: str, lead: str, max_tokens: int) -> Asking[str]:
-        """The rest of the line."""
+        """Have the model write the rest of the line."""
         return (yield from self.scored_line(purpose, lead, None, max_tokens)).text
 
     def scored_line(self, purpose: str, lead: str, grammar: str | None, max_tokens: int) -> Asking[Reply]:
-        """The rest of the line. A model that can is held to `grammar`, and says how sure it was."""
+        """Like `line`, but constrained by `grammar` and with a confidence score, if the model supports that."""
         request = replace(self._request(purpose, lead), max_tokens=max_tokens)
         is_held = grammar and self._abilities.grammar
         reply = yield replace(request, grammar=grammar) if is_held else replace(request, stop=("\n",))
         return replace(reply, text=_without(lead, reply.text.strip().partition("\n")[0]))
 
     def answer(self, lead: str, endings: Sequence[str], task: str) -> Asking[Reply]:
-        """The rest of the record. The model may go on to write a second of its `endings`, which is cut off."""
+        """Have the model write the rest of the record. It is stopped before a second of the `endings`."""
         stop = (*RECORD_ENDS, *(f"\n{one}" for one in endings))
         limit = LONGEST_ANSWER + min(tokens(task), 4 * LONGEST_ANSWER)  # A translation is as long as its original.
         reply = yield replace(self._request("answer", lead), stop=stop, max_tokens=limit)
@@ -141,7 +140,7 @@ def labelled(label: str, text: str) -> str:
 
 
 def _without(lead: str, text: str) -> str:
-    """In a chat, a model often writes the line's start again."""
+    """Strip `lead` from `text`, as a chat model often writes the start of the line again."""
     return text.strip().removeprefix(lead).strip()
 
 

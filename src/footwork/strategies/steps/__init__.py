@@ -1,4 +1,4 @@
-"""The strategy for small models: the model proposes each call, and Python sends back what it can prove wrong."""
+"""The strategy for small models: plan first, then choose each move and write each call in short, separate passes."""
 
 from footwork.strategies.steps.strategy import Steps
 

@@ -1,4 +1,4 @@
-"""The end of a run: the model's words, and what the record makes of them."""
+"""End a run: have the model write its answer, and add what the record shows was not done."""
 
 from footwork.core import events as e
 from footwork.core.moves import give_up
@@ -13,7 +13,7 @@ from footwork.strategies.writer import ENDINGS, Writer
 
 
 def end(ending: str, state: State, progress: Progress, writer: Writer) -> Asking[e.Event]:
-    """If an action was not done, the record says so first. The model goes on from there, and so does not claim it."""
+    """Write the ending. It is prefilled with any actions that were not done, so that the model cannot claim them."""
     turn, language = state.turn, language_of(state.turn.request)
     leads = {word: f"{word} in {progress.intent.language}:" for word in ENDINGS}
     undone = [] if ending == "Ask" else _undone(progress)

@@ -18,11 +18,11 @@ from footwork.strategies.steps.progress import Progress
 from footwork.strategies.writer import Writer
 
 MIN_PROBABILITY = 0.02
-"""A tool with less of a chance than this is no second choice, but noise."""
+"""A tool with a lower probability is never taken as the second choice."""
 PLANNED = 3
-"""How much a tool's chance is raised by its being in the plan."""
+"""The factor by which a planned tool's probability is raised."""
 MOST_RECALLED = 3
-"""Look-ups that are described again when an identifier is lacking."""
+"""How many look-ups are described again when an id is lacking."""
 
 
 def propose(state: State, progress: Progress, writer: Writer, thought: str) -> Asking[list[e.Event]]:
@@ -40,7 +40,7 @@ def propose(state: State, progress: Progress, writer: Writer, thought: str) -> A
 
 
 def _choose_tool(state: State, progress: Progress, writer: Writer) -> Asking[ToolSpec]:
-    """A tool that was sent back, has missed twice or lacks an id waits for something new to go on."""
+    """Pick the likeliest tool, passing over any that was just sent back, has missed twice or lacks an id."""
     tools = {spec.name: spec for spec in state.setup.tools}
     misses = [call for step in progress.fruitless for call in step.calls]
     waiting = {call.name for call in misses if call.problem or sum(one.name == call.name for one in misses) > 1}
@@ -50,7 +50,7 @@ def _choose_tool(state: State, progress: Progress, writer: Writer) -> Asking[Too
         # The plan needs no look-up, so the first call is an action. A needless result would mislead the model.
         waiting = set(tools) - set(progress.intent.actions)
     waiting |= unready | denials.ruled_out(progress)
-    # All are weighed, or the chance of one that is left out would go to any whose name begins alike.
+    # Score all tools, or an omitted one's probability would go to any whose name begins alike.
     chances = yield from writer.weigh("tool", "Call:", list(tools))
     is_stuck = progress.lacks_an_id or max(tools, key=chances.__getitem__) in unready
     if is_stuck and (unused := [spec for spec in progress.unused(state.setup.tools) if spec.name not in unready]):

@@ -8,7 +8,7 @@ from footwork.strategies.writer import Writer
 
 
 def judge(action: str, progress: Progress, writer: Writer) -> Asking[e.Event]:
-    """The model gives its reason first, and is right more often for it."""
+    """Have the model judge an action's condition. It gives its reason before its verdict, which is more accurate."""
     condition = progress.intent.actions[action]
     lead = CHECK.format(condition)
     reason = yield from writer.line("check", lead, 80)

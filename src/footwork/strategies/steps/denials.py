@@ -1,4 +1,4 @@
-"""What the model does after a person's bare no. The guard's doubts about the call suggest what was wrong with it."""
+"""What the model does after a person denies a call with no reason. The guard's doubts suggest the likely one."""
 
 from dataclasses import dataclass
 
@@ -6,12 +6,12 @@ from footwork.core.turn import Call
 from footwork.strategies.steps.progress import Progress
 
 MOST_DENIED = 2
-"""After this many bare noes, a person is asked about no further call."""
+"""After this many denials with no reason, the model may make no further call."""
 
 
 @dataclass(frozen=True)
 class Reading:
-    """One reason that a person may have had."""
+    """A reason that a person may have had for a denial, and how the model should go on."""
 
     thought: str
     """How the model's next thought begins, with a place for each of the doubt's values."""
@@ -38,7 +38,7 @@ READINGS = {
     "unsure_plan": Reading("{name} is not what the user asked for.", ("Ask", "Decline"), True),
     "left_out": Reading("I left out {parameters}.", ("Ask", "Answer"), True),
 }
-"""By the code of a doubt, the likeliest reason first."""
+"""The reason to assume for each doubt's code, the likeliest first."""
 _UNKNOWN = Reading("", ("Ask", "Answer", "Decline"), True)
 
 
@@ -48,7 +48,7 @@ def thought_after(call: Call) -> str:
 
 
 def moves_after(call: Call, progress: Progress, *, can_call: bool) -> list[str]:
-    """The words that the next line may begin with, after a bare no."""
+    """The words that the next line may begin with, after a denial with no reason."""
     reading, _ = _reading(call)
     is_worn_out = sum(one.denied and not one.correction for one in progress.made) >= MOST_DENIED
     has_more_to_do = reading.is_about_a_value or progress.untried or (reading is _UNWANTED and progress.found_nothing)

@@ -1,4 +1,4 @@
-"""Worked records that open every prompt. They show the form of a record, and each way in which one can end."""
+"""The few-shot examples that open every prompt. They show the form of a record, and each way that one can end."""
 
 EXAMPLES = """\
 These are separate records of Footwork, a careful AI assistant that gets tasks done with the tools it is given. \

@@ -1,4 +1,4 @@
-"""Which ids a tool needs that nobody has given yet. Left to itself, a small model guesses one rather than look."""
+"""Find the ids that a tool needs and nobody has given yet. A small model would guess one rather than look it up."""
 
 import re
 
@@ -21,7 +21,7 @@ def are_given(state: State) -> bool:
 
 
 def lacking(spec: ToolSpec, state: State) -> list[str]:
-    """The required parameters named `..._id` for which nothing in sight could be a value. In doubt, none."""
+    """The required `..._id` parameters for which no request or result has a possible value. Empty if unsure."""
     names = [name for name in spec.required if name.endswith("_id")]
     if not names or len(state.turns) > 1 or are_given(state):
         return []

@@ -1,4 +1,4 @@
-"""Before it sees any result, the model says what the request orders. The guard holds later calls against that."""
+"""Have the model plan from the request alone, before it sees any result. The guard checks later calls against that."""
 
 import json
 import math
@@ -17,13 +17,13 @@ from footwork.strategies.writer import Writer, starts_with
 
 CHANGES, INFORMS = "changes something", "only gives information"
 ONLY_INFORMS = 0.8
-"""The chance that the model must give to a tool's changing nothing, for it to be taken as a look-up."""
+"""The least probability that an unmarked tool changes nothing, for it to be treated as a look-up."""
 WORTH_A_LOOK = 0.15
-"""A needless look-up costs seconds, and a missed one a made-up answer. So this much of a chance is enough."""
+"""The least probability to plan a look-up. It is low: a needless one costs seconds, a missed one a false answer."""
 NO_CONDITION, HAS_A_CONDITION = 0.02, 0.3
-"""Below the first chance of a conditional request, a plan may have no condition. From the second, it must have one."""
+"""Probabilities of a conditional request. Below the first, a plan gets no condition. From the second, it needs one."""
 CALLED_OFF = 0.6
-"""From this chance that the user says not to act, the plan has no action. One that is still proposed is asked about."""
+"""From this probability that the user said not to act, the plan has no action, so any that is proposed is doubted."""
 
 
 def read_intent(writer: Writer, state: State) -> Asking[Intended]:
@@ -77,13 +77,13 @@ def _plan(writer: Writer, state: State, to_look_up: Sequence[str]) -> Asking[Int
 
 
 def only_reads(spec: ToolSpec, state: State, writer: Writer) -> Asking[bool]:
-    """Most users mark no tool as read-only, and their look-ups must work too. `writer` must hold no result."""
+    """Whether a tool is a look-up. For an unmarked one the model is asked, so `writer` must hold no result."""
     if spec.read_only:
         return True
     lead = f"{spec.name} ({shorten(spec.description, 200).rstrip('.')}):"
     asker = writer.aside(TOOL_KINDS)
     chances = yield from asker.weigh("check", lead, [CHANGES, INFORMS])
-    needs_proof = state.setup.approve == "auto" and state.seat.abilities.small  # A bare choice is then too little.
+    needs_proof = state.setup.approve == "auto" and state.seat.abilities.small  # A choice with no score is too weak.
     return chances[INFORMS] >= ONLY_INFORMS and (asker.was_scored or not needs_proof)
 
 
@@ -102,7 +102,7 @@ def _in_doubt(writer: Writer, specs: dict[str, ToolSpec]) -> Asking[list[str]]:
 def _orders(
     writer: Writer, tools: Collection[str], may_have_conditions: bool
 ) -> Asking[tuple[list[str], float | None]]:
-    """The entries of the line of actions, and how sure the model was of it."""
+    """Have the model write the plan's line of actions. Returns its entries, and the model's confidence."""
     names = " | ".join(json.dumps(name, ensure_ascii=False) for name in [LACKING, *tools])
     condition = f' (" {ONLY_IF} " /[^;\\n]+/)?' if may_have_conditions else ""
     grammar = f'start: " " ("{NOTHING}" | order ("; " order)*) "\\n"\norder: ({names}){condition}'

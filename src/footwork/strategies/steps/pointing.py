@@ -1,6 +1,6 @@
-"""Have the model point at a value that it has seen, where it has just written one that nobody gave.
+"""Constrain a look-up's arguments when the model makes up a name or a filter.
 
-It translates a name and searches for that, or copies one from the examples. Offered only what was said, it cannot.
+It may translate a name, or copy one from the examples. Made to choose among the words it was given, it cannot.
 """
 
 import re
@@ -20,7 +20,7 @@ _UNIT = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 
 
 def narrowed(spec: ToolSpec, call: Proposal, state: State) -> ToolSpec | None:
-    """The look-up with a list to choose from for each name that the model made up, or None if there is no such name.
+    """The look-up's spec with an enum of known words for each made-up name, or None if there is no such name.
 
     Only its first use is narrowed. If the user's own word finds nothing, a translation may be just what is needed.
     """
@@ -55,7 +55,7 @@ def narrowed(spec: ToolSpec, call: Proposal, state: State) -> ToolSpec | None:
 
 
 def widened(spec: ToolSpec, state: State) -> ToolSpec:
-    """A look-up that has just found nothing, without the optional filters that the model added by itself."""
+    """The spec without the optional filters that the model added itself, if this look-up has just found nothing."""
     said = said_by_user(state)
     for last in [call for call in state.turn.calls if not call.problem][-1:]:
         if last.name == spec.name and last.found_nothing:
@@ -74,7 +74,7 @@ def is_name(value: object) -> bool:
 
 
 def _spans(request: str) -> list[str]:
-    """Each stretch of a few words, or of a few Chinese characters, that crosses no punctuation."""
+    """Each run of a few words, or of a few Chinese characters, that crosses no punctuation."""
     spans = []
     for clause in re.split(r"[^\w '’.&-]+|\. ", request):
         units = list(_UNIT.finditer(clause))

@@ -1,4 +1,4 @@
-"""Where the record stands with what the request ordered."""
+"""How far a turn has got with its plan: which actions are done, untried or blocked."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from footwork.core.tools import ToolSpec
 from footwork.core.turn import Call, Step, Turn
 
 SHORTEST_FINDING = 60
-"""Characters. Two results of this length are not the same by chance."""
+"""In characters. Two results of this length are not the same by chance."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Progress:
 
     @property
     def missed(self) -> Call | None:
-        """The last step's look-up, if it failed or was empty. Urged to try an action again, the model would guess."""
+        """The last step's look-up, if it failed or was empty. Actions do not count, as a retry would be a guess."""
         calls = [call for step in self.fruitless[:1] for call in step.calls if not call.problem]
         return next(
             (call for call in calls if call.is_look_up and (call.found_nothing or call.status == "failed")), None
@@ -75,7 +75,7 @@ class Progress:
 
     @property
     def denied(self) -> Call | None:
-        """The last call that was not sent back, if a person said no to it and no more."""
+        """The last call that was not sent back, if a person denied it with no reason."""
         return next((call for call in self.made[-1:] if call.denied and not call.correction), None)
 
     @property
@@ -84,7 +84,7 @@ class Progress:
 
     @property
     def fruitless(self) -> list[Step]:
-        """The steps since the last one that brought something new, latest first. A person's correction is news."""
+        """The steps since the last one that brought something new, latest first. A correction counts as new."""
         return list(takewhile(self._is_fruitless, reversed(self.turn.planned_steps)))
 
     def _is_fruitless(self, step: Step) -> bool:
@@ -92,7 +92,7 @@ class Progress:
         return is_old_news or (step.missed and not any(call.correction for call in step.calls))
 
     def _finds_the_same(self, call: Call) -> bool:
-        """Whether a look-up in the model's own words found what an earlier one had. "Yes." is true of many things."""
+        """Whether a look-up in the model's own words repeated an earlier result. A short one may be chance."""
         if not call.is_look_up or len(call.result or "") < SHORTEST_FINDING:
             return False
         earlier = [one for one in self.turn.calls if one.step < call.step and one.name == call.name]

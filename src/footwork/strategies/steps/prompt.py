@@ -1,6 +1,6 @@
-"""The prompt: one plain document of worked records, whose last record is the run so far.
+"""The `steps` prompt: one plain document of example records, whose last record is the run so far.
 
-In its chat format a small model would rather talk than call. As the next line of a record, it calls readily.
+In its chat format, a small model tends to talk rather than call. Continuing a record, it calls readily.
 """
 
 import re
@@ -24,12 +24,12 @@ LANGUAGE, GOAL, LOOK_UP, ACT = "Reply in:", "Goal, with every detail:", "Look up
 NOTHING, LACKING, ONLY_IF = "nothing", "a tool that I lack", "only if"
 CHECK = "Check: is it true that {}?"
 LONGEST_TEXT = 1500
-"""Tokens of one result or attached text that the model reads. Passed by reference, it is whole."""
+"""The most tokens of one result or attached text that the model reads. A call that refers to it gets it whole."""
 LONGEST_RETYPED = 100
 
 
 def standing(setup: Setup, room: int) -> tuple[Message, ...]:
-    """What is the same in every run, and so is cached. With many tools or little room, it says less."""
+    """The cacheable prefix: examples, tools and instructions. It is shortened until it fits in `room`."""
     briefs = {name: text.partition(FOR_THIS_REQUEST)[0] for name, text in setup.briefs.items()}
     briefs = {name: text for name, text in briefs.items() if text}
     lasting = replace(setup, briefs=briefs).guidance
@@ -43,7 +43,7 @@ def standing(setup: Setup, room: int) -> tuple[Message, ...]:
 
 
 def _hints(setup: Setup, intent: Intended) -> str:
-    """What each source has for this task, if the plan needs any. Seen before the plan, it would decide the plan."""
+    """The task-specific part of the briefs, if the plan uses their tools. Shown earlier, it would bias the plan."""
     briefs = {name: text for name, text in setup.briefs.items() if not text.startswith(FOR_THIS_REQUEST)}
     is_needed = briefs.keys() & {*intent.look_ups, *intent.actions}
     said = (text.partition(FOR_THIS_REQUEST)[2] for text in briefs.values() if is_needed)
@@ -51,7 +51,7 @@ def _hints(setup: Setup, intent: Intended) -> str:
 
 
 def solved(lessons: Sequence[Lesson], state: State) -> str:
-    """Lessons as records. They have no line of orders, as a lesson does not say which had a condition."""
+    """Render lessons as records. They have no "Act with" line, as a lesson does not store conditions."""
     lines = []
     for lesson in lessons:
         lines.append(labelled("Request", lesson.task))
@@ -68,7 +68,7 @@ def solved(lessons: Sequence[Lesson], state: State) -> str:
 
 
 def request(state: State, budget: int) -> list[str]:
-    """The record up to the request. It holds no result and no attached text, as the orders are read from it."""
+    """The record up to the request. It has no result and no attached text, as the plan is made from it."""
     earlier: list[str] = []
     room = budget // 4
     for turn in reversed(state.turns[:-1]):
@@ -115,7 +115,7 @@ def reminder(untried: Sequence[ToolSpec]) -> str:
 def _plan(intent: Intended) -> str:
     orders = [f"{name} {ONLY_IF} {condition}" if condition else name for name, condition in intent.actions.items()]
     orders += [LACKING] * intent.impossible
-    # The goal may have lost a detail, so it is shown only where there is work to steer.
+    # The goal may have lost a detail, so it is shown only if there are tools to use.
     goal = [f"{GOAL} {intent.goal}"] if intent.look_ups or orders else []
     tools = [f"{LOOK_UP} {', '.join(intent.look_ups) or NOTHING}", f"{ACT} {'; '.join(orders) or NOTHING}"]
     return "".join(f"{line}\n" for line in [f"{LANGUAGE} {intent.language}", *goal, *tools])
@@ -160,7 +160,7 @@ def _step(step: Step, turn: Turn, budget: int) -> str:
 
 
 def _correction(call: Call, turn: Turn) -> str:
-    """As a question and a new request. Shown as a call that was denied, it is copied and the correction ignored."""
+    """Render a correction as a question and a new request. Shown a denied call, the model would just repeat it."""
     arguments = ", ".join(f"{name} {shorten(str(value), 200)}" for name, value in call.arguments.items())
     question = f"Shall I call {call.name}{arguments and ' with '}{arguments}?"
     asked = labelled(f"Ask in {turn.intent.language if turn.intent else 'English'}", question)
@@ -168,7 +168,7 @@ def _correction(call: Call, turn: Turn) -> str:
 
 
 def _tool_list(tools: Sequence[ToolSpec], brief: bool) -> str:
-    """Under two headings, the model seldom takes a look-up for an action. Unmarked tools may be of either kind."""
+    """List look-ups and actions under separate headings, so they are not confused. If none is marked, use one."""
     readers = [spec for spec in tools if spec.read_only]
     others = [spec for spec in tools if not spec.read_only]
     if not readers:

@@ -1,4 +1,4 @@
-"""One step: the model thinks for a line, then calls a tool or ends the run, as far as the record allows."""
+"""The `steps` strategy: plan once, and then on each step think for a line, and call a tool or end the run."""
 
 from dataclasses import replace
 
@@ -20,7 +20,7 @@ from footwork.strategies.writer import Writer
 MOST_FRUITLESS = 3
 """The model has to end the run after this many steps in a row that bring nothing, or this many calls sent back."""
 SURE_OF_MORE = 0.9
-"""The chance that a further call needs, once every order is carried out."""
+"""After all planned actions, another call is allowed only at this probability or more."""
 
 
 class Steps:
@@ -28,7 +28,7 @@ class Steps:
         self._abilities = abilities
 
     def think(self, state: State) -> Asking[list[e.Event]]:
-        # An overflow halves the room. The first time, only the record gives way, so that the cached prompt stays.
+        # An overflow halves the room. The first one shrinks only the record, so that the cached prefix stays.
         spared = 2 if state.turn.overflows else 1
         space = room(state, self._abilities) * spared
         standing = prompt.standing(state.setup, space)
@@ -56,7 +56,7 @@ class Steps:
 
 
 def _choose(moves: list[str], progress: Progress, writer: Writer) -> Asking[str]:
-    """A model that wavers between one more call and its answer may undo what it has just done."""
+    """Pick the likeliest move. Once the actions are done, "Call" needs high confidence, as it could undo them."""
     chances = yield from writer.weigh("move", "", moves)
     has_acted = progress.intent.actions or (
         progress.turn.overruled and progress.turn.actions and not progress.is_just_corrected
@@ -67,7 +67,7 @@ def _choose(moves: list[str], progress: Progress, writer: Writer) -> Asking[str]
 
 
 def _think(state: State, progress: Progress, writer: Writer) -> Asking[str]:
-    """The record begins the thought, and the model finishes it. After a correction, it states the goal anew."""
+    """Prefill the start of a thought for the model to finish. After a correction, it restates the goal instead."""
     if progress.is_just_corrected:
         goal = yield from writer.line("thought", prompt.GOAL, 80)
         writer.add(f"{prompt.GOAL} {goal}")
@@ -81,12 +81,12 @@ def _think(state: State, progress: Progress, writer: Writer) -> Asking[str]:
     rest = "" if _lacking_ids(progress, state) else (yield from writer.line("thought", f"Thought: {start}".strip(), 80))
     thought = f"{start} {rest}".strip()
     writer.add(f"Thought: {thought}")
-    # Left in the record, a sum done wrong in its head would win over the tool's result.
+    # Drop a thought with an unsourced figure, or wrong mental arithmetic would override a tool's result.
     return "" if Sources(state).unknown_figure(thought) else thought
 
 
 def _next_action(progress: Progress, state: State) -> str:
-    """Unless it is told what the next action takes, the model thinks up things that it lacks, and goes looking."""
+    """Start a thought with the next action's parameters. Otherwise the model invents needs, and goes looking."""
     if progress.unjudged or not progress.untried:
         return ""
     spec = state.spec(progress.untried[0])
@@ -95,14 +95,14 @@ def _next_action(progress: Progress, state: State) -> str:
 
 
 def _lacking_ids(progress: Progress, state: State) -> list[str]:
-    """Those that the next action needs, when all is going well. The model would claim to have them."""
+    """The ids that the next action lacks, if all is going well. The model would claim to have them."""
     if progress.fruitless or progress.unjudged or not progress.untried:
         return []
     return ids.lacking(state.spec(progress.untried[0]), state)
 
 
 def _after_a_miss(call: Call, progress: Progress, state: State) -> str:
-    """The model may have translated or shortened a name, and searched for that. Or it may cling to the wrong tool."""
+    """Start a thought after a failed or empty look-up, hinting at the cause: a wrong tool or an altered name."""
     missed = "That failed." if call.status == "failed" else "That found nothing."
     if ids.are_given(state) and (action := _next_action(progress, state)):
         return f"{missed} {action}"  # The look-up may have been needless.
@@ -126,13 +126,13 @@ def _moves(state: State, progress: Progress) -> list[str]:
     if can_call and _must_call(progress):
         return ["Call"]
     if len(progress.fruitless) > 1 and not progress.found_nothing and not progress.untried:
-        return ["Answer", "Decline"]  # It has what there is, and would search on or ask the user its own question.
+        return ["Answer", "Decline"]  # Otherwise it would search on, or ask the user their own question.
     allowed = {"Call": can_call, "Check": can_call and progress.unjudged, "Answer": not progress.untried}
     return [*(move for move in allowed if allowed[move]), "Ask", "Decline"]
 
 
 def _must_call(progress: Progress) -> bool:
-    """A small model answers before it has looked, and gives up at the first miss."""
+    """Whether to force a call, as a small model answers before it has looked, and gives up at the first miss."""
     if not progress.turn.steps:
         return bool(progress.intent.look_ups) and not (progress.intent.actions or progress.intent.impossible)
     if len(progress.fruitless) != 1:
@@ -144,7 +144,7 @@ def _must_call(progress: Progress) -> bool:
 
 
 def _openings(moves: list[str], progress: Progress, state: State) -> list[str]:
-    """As in the examples, the model thinks for a line when a look-up has brought news, or has missed."""
+    """The moves that may start a step. As in the examples, a thought follows a look-up, a miss or a denial."""
     if not progress.turn.steps:
         cannot_begin = progress.intent.impossible and not progress.intent.actions
         return [move for move in moves if (move == "Decline") == cannot_begin]
