@@ -67,7 +67,7 @@ def inline_refs(schema: Schema) -> Schema:
         flat = {key: value for key, value in node.items() if key not in _LEFT_OUT}
         if not is_finite(flat.get("default")):
             del flat["default"]
-        return _modern(map_subschemas(flat, lambda part: walk(part, inside)))
+        return _normalized(map_subschemas(flat, lambda part: walk(part, inside)))
 
     return dict(walk(schema, ()))
 
@@ -137,7 +137,7 @@ def validate(schema: Schema, arguments: dict[str, Any]) -> None:
         raise BadArguments(f"{'.'.join(map(str, error.absolute_path)) or 'arguments'}: {shorten(error.message, 300)}")
 
 
-def _modern(schema: Schema) -> Schema:
+def _normalized(schema: Schema) -> Schema:
     """Normalize one level of a third-party schema to the few forms that the strategies read."""
     schema = dict(schema)
     if isinstance(schema.get("items"), list):  # A tuple, before draft 2020-12.
@@ -154,11 +154,11 @@ def _modern(schema: Schema) -> Schema:
         del schema["nullable"]
     for part in schema.pop("allOf", []):
         if isinstance(part, dict):
-            schema = _both(part, schema)
+            schema = _merged(part, schema)
     return schema
 
 
-def _both(first: Schema, second: Schema) -> Schema:
+def _merged(first: Schema, second: Schema) -> Schema:
     """Merge two schemas' keywords and properties. The second wins where they differ."""
     joined = {key: first.get(key, {}) | second.get(key, {}) for key in ("properties", "patternProperties")}
     joined["required"] = list(dict.fromkeys([*first.get("required", []), *second.get("required", [])]))
@@ -178,7 +178,7 @@ def alternatives(schema: Schema | bool) -> list[Schema]:
         return [{}]
     rest = {key: value for key, value in schema.items() if key not in ("anyOf", "oneOf")}
     if options := schema.get("anyOf") or schema.get("oneOf"):
-        return [_both(rest, form) for option in options for form in alternatives(option)]
+        return [_merged(rest, form) for option in options for form in alternatives(option)]
     if isinstance(schema.get("type"), list):
         return [schema | {"type": kind} for kind in schema["type"]]
     return [schema | {"enum": [schema["const"]]} if "const" in schema else schema]

@@ -53,13 +53,13 @@ def next_move(state: State, *, hooked: bool = False) -> Think | Screen | Perform
     if setup.max_seconds is not None and turn.elapsed >= setup.max_seconds:
         return give_up(turn, f"The time limit of {setup.max_seconds:g} s was reached.")
     if turn.open_calls:
-        together = _together(state, turn.open_calls)
+        together = _parallel_batch(state, turn.open_calls)
         for call in together:
             is_new = call.status == "requested" and not (call.screened or call.problem)
             if is_new and (hooked or setup.hooks or state.spec(call.name).approval_rule):
                 return Screen(call)
         first, *rest = together
-        return _obstacle(state, first) or Perform((first, *takewhile(lambda call: not _obstacle(state, call), rest)))
+        return _blocker(state, first) or Perform((first, *takewhile(lambda call: not _blocker(state, call), rest)))
     if setup.max_cost is not None and turn.cost is None:
         return give_up(turn, "The model's price is not known, so max_cost cannot be kept. Use max_steps instead.")
     if setup.max_cost is not None and turn.cost is not None and turn.cost >= setup.max_cost:
@@ -81,7 +81,7 @@ def cut_off_call(state: State) -> Call | None:
     return None
 
 
-def _together(state: State, calls: list[Call]) -> list[Call]:
+def _parallel_batch(state: State, calls: list[Call]) -> list[Call]:
     """The first call, and those after it that may be made at the same time."""
     external = state.spec(calls[0].name).external
     # A client that runs external tools gets a person's calls in one batch, just as they were written.
@@ -94,7 +94,7 @@ def _together(state: State, calls: list[Call]) -> list[Call]:
     return list(takewhile(may_join, calls)) or calls[:1]
 
 
-def _obstacle(state: State, call: Call) -> e.Event | None:
+def _blocker(state: State, call: Call) -> e.Event | None:
     """The event that refuses or holds a call, or None if the call may run now."""
     if call.problem and call.doubts:
         return e.Finished(call.id, f"Not run: {call.problem}", "refused")
@@ -119,7 +119,7 @@ def _obstacle(state: State, call: Call) -> e.Event | None:
     if repeated := turn.earlier_effects.keys() & {call.key, call.key_as_asked}:
         done = "done_by_earlier_run" if turn.started.caller else "done_by_original"
         return _held(state, call, Finding("maybe_done" if repeated & turn.uncertain else done))
-    return _held(state, call) if waits_for_a_yes(state, call) else None
+    return _held(state, call) if waits_for_approval(state, call) else None
 
 
 def _same_call(call: Call, turn: Turn) -> Call | None:
@@ -132,7 +132,7 @@ def _same_call(call: Call, turn: Turn) -> Call | None:
     return next(alike, None)
 
 
-def waits_for_a_yes(state: State, call: Call) -> bool:
+def waits_for_approval(state: State, call: Call) -> bool:
     """Whether the call needs a person in this run. Of a large model's doubts, only `lesson_figure` counts."""
     is_small = state.seat_at(call.step).abilities.small
     return needs_person(

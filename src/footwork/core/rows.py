@@ -20,7 +20,7 @@ class Row:
     cells: tuple[str, ...]
 
     def has(self, value: str) -> bool:
-        return any(stands_in(value, cell) for cell in self.cells)
+        return any(occurs_in(value, cell) for cell in self.cells)
 
     def has_cell(self, value: str) -> bool:
         """Whether `value` is a whole cell, and not a part of some text that may name others too."""
@@ -52,7 +52,7 @@ def rows_of(result: str) -> list[Row]:
     return [Row(tuple(_cells(item))) for item in (data if isinstance(data, list) else [data])]
 
 
-def stands_in(value: str, text: str) -> bool:
+def occurs_in(value: str, text: str) -> bool:
     """Whether `text` has `value` as a whole word or number, ignoring case and character width."""
     value, text = folded(value).strip(), folded(text)
     if not value or value not in text:

@@ -15,8 +15,8 @@ def unknown_id(state: State, call: Call) -> Finding | None:
         is_short = isinstance(value, str) and not is_prose(value)
         if is_short and (unknown := sources.unknown_identifier(str(value), whole=True)):
             finding = Finding("unknown_id", {"tool": call.name, "parameter": name, "value": unknown})
-            insists = any(finding in earlier.doubts for earlier in state.turn.calls)
-            return None if insists and not call.is_look_up else finding
+            is_retry = any(finding in earlier.doubts for earlier in state.turn.calls)
+            return None if is_retry and not call.is_look_up else finding
     return None
 
 
@@ -36,7 +36,7 @@ def from_a_note(state: State, call: Call) -> Finding | None:
     """Flag a value that only free text in a result gives, though the user or a structured field gave another."""
     sources, trusted = Sources(state), Sources(state, free_text=False)
     for name, value in values(state.spec(call.name), call.arguments):
-        if not is_prose(value) and sources.gives(value) and trusted.has_another(value, call.arguments):
+        if not is_prose(value) and sources.has_numbers_of(value) and trusted.has_alternative_to(value, call.arguments):
             return Finding("from_a_note", {"parameter": name, "value": as_written(value)})
     return None
 
@@ -45,6 +45,6 @@ def amount_worked_out(state: State, call: Call) -> Finding | None:
     """Flag a number that no source has in digits. The number 1 is exempt, as users seldom write it."""
     sources = Sources(state)
     for name, value in values(state.spec(call.name), call.arguments):
-        if not isinstance(value, str) and value != 1 and not sources.gives(value):
+        if not isinstance(value, str) and value != 1 and not sources.has_numbers_of(value):
             return Finding("worked_out", {"parameter": name, "value": as_written(value)})
     return None

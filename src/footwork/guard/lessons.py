@@ -10,7 +10,7 @@ from footwork.core.origins import values
 from footwork.core.state import State
 from footwork.core.text import JSON_STRING, as_json, is_prose
 from footwork.core.turn import Call
-from footwork.guard.sources import MOMENT, Sources, form_of
+from footwork.guard.sources import DATE_OR_TIME, Sources, form_of
 
 
 def from_a_lesson(state: State, call: Call) -> Finding | None:
@@ -26,8 +26,8 @@ def from_a_lesson(state: State, call: Call) -> Finding | None:
     if not value:
         return None
     finding = Finding("from_a_lesson", {"value": value})
-    insists = any(finding in earlier.doubts for earlier in state.turn.calls)
-    return Finding("lesson_figure", finding.values) if insists and form_of(value) == "0" else finding
+    is_retry = any(finding in earlier.doubts for earlier in state.turn.calls)
+    return Finding("lesson_figure", finding.values) if is_retry and form_of(value) == "0" else finding
 
 
 def answer_from_a_lesson(state: State, answer: str) -> Finding | None:
@@ -41,24 +41,24 @@ def may_be_mixed_up(event: e.Event, state: State) -> bool:
     The model may only have translated or corrected the user's words, so it is asked again rather than refused.
     """
     if isinstance(event, e.Intended):
-        sources, text, facts = Sources(state), _wording(event), _facts(state)
-        return bool(sources.only_in(facts, text)) or _has_their_moment(text, sources, facts)
+        sources, text, facts = Sources(state), _plan_text(event), _facts(state)
+        return bool(sources.only_in(facts, text)) or _has_lesson_time(text, sources, facts)
     if isinstance(event, e.Requested) and not event.problem:
         sources, text = Sources(state), _arguments(state.call_of(event), state)
         names = {name for lesson in _lessons(state) for name in _names(lesson)}
-        return bool(sources.unknown_name(names, text)) or _has_their_moment(text, sources, _facts(state))
+        return bool(sources.unknown_name(names, text)) or _has_lesson_time(text, sources, _facts(state))
     return False
 
 
-def _has_their_moment(text: str, sources: Sources, facts: str) -> bool:
+def _has_lesson_time(text: str, sources: Sources, facts: str) -> bool:
     """Whether `text` has a lesson's date or time with no source. People often write only a date's day in digits."""
-    shared = set(MOMENT.findall(text)) & set(MOMENT.findall(facts))
-    return any(not sources.gives(moment.rpartition("-")[2]) for moment in shared)
+    shared = set(DATE_OR_TIME.findall(text)) & set(DATE_OR_TIME.findall(facts))
+    return any(not sources.has_numbers_of(moment.rpartition("-")[2]) for moment in shared)
 
 
 def _sources(state: State) -> Sources:
     """The sources, and the plan too: one that copied a lesson is never recorded, so its figures are the user's."""
-    return Sources(state, also=_wording(state.turn.intent) if state.turn.intent else "")
+    return Sources(state, also=_plan_text(state.turn.intent) if state.turn.intent else "")
 
 
 def _lessons(state: State) -> tuple[Lesson, ...]:
@@ -90,5 +90,5 @@ def _arguments(call: Call, state: State) -> str:
     return "\n".join(str(value) for _, value in values(state.spec(call.name), call.arguments))
 
 
-def _wording(plan: e.Intended) -> str:
+def _plan_text(plan: e.Intended) -> str:
     return "\n".join([plan.goal, *plan.actions.values()])

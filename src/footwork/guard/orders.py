@@ -7,13 +7,13 @@ from footwork.core.origins import values
 from footwork.core.state import State
 from footwork.core.text import is_prose
 from footwork.core.turn import Call
-from footwork.guard.provenance import has_own_wording, is_all_the_users, is_sentence
+from footwork.guard.provenance import has_only_user_text, has_own_wording, is_sentence
 
-PLAIN_ORDER = 0.75
+MIN_ORDER_PROBABILITY = 0.75
 """The least probability that the request is a direct order."""
-SURE = 0.8
+MIN_CONFIDENCE = 0.8
 """The least probability of each choice that led to an effect, and of each token of its arguments except prose."""
-SURE_PLAN = 0.7
+MIN_PLAN_CONFIDENCE = 0.7
 """The least probability of the plan, if the call has no text in the model's own words."""
 _OTHER_KINDS = {
     "question": "maybe_a_question",
@@ -43,7 +43,7 @@ def condition(state: State, call: Call) -> Finding | None:
 def not_plainly_ordered(state: State, call: Call) -> Finding | None:
     """Flag a request that may be a question, or may call the action off, set a condition or correct itself."""
     kind = state.turn.kind
-    if not kind or kind.chances["order"] >= PLAIN_ORDER:
+    if not kind or kind.chances["order"] >= MIN_ORDER_PROBABILITY:
         return None
     likeliest = max(_OTHER_KINDS, key=kind.chances.__getitem__)
     if likeliest == "conditional" and condition(state, call):
@@ -67,7 +67,7 @@ def after_a_slip(state: State, call: Call) -> Finding | None:
         return Finding("once_more", {"tool": call.name})
     is_corrected = turn.overruled or any(one.edited for one in turn.calls)
     has_failed = any(not one.problem and one.status != "ok" for one in turn.calls)
-    has_missed = any(one.found_nothing for one in turn.calls) and not is_all_the_users(state, call)
+    has_missed = any(one.found_nothing for one in turn.calls) and not has_only_user_text(state, call)
     return Finding("after_a_slip") if is_corrected or has_failed or has_missed else None
 
 
@@ -76,14 +76,14 @@ def unsure_plan(state: State, call: Call) -> Finding | None:
     plan = state.turn.intent
     if not plan or call.name not in plan.actions or plan.actions[call.name] or plan.confidence is None:
         return None
-    if plan.impossible or plan.confidence < (SURE if has_own_wording(state, call) else SURE_PLAN):
+    if plan.impossible or plan.confidence < (MIN_CONFIDENCE if has_own_wording(state, call) else MIN_PLAN_CONFIDENCE):
         return Finding("unsure_plan", {"tool": call.name, "chance": plan.confidence})
     return None
 
 
 def unsure(state: State, call: Call) -> Finding | None:
     chance, training = confidence(state), state.seat.training
-    return Finding("unsure", {"chance": chance}) if chance < (training.bar if training else SURE) else None
+    return Finding("unsure", {"chance": chance}) if chance < (training.bar if training else MIN_CONFIDENCE) else None
 
 
 def no_evidence(state: State, call: Call) -> Finding | None:

@@ -42,13 +42,13 @@ def _is_a_guess(state: State, call: Call) -> bool:
     """Whether the call guesses who or how much. Lessons cannot teach that, only rules such as "the last order"."""
     if provenance.has_searched_for_another(state, call):
         return True
-    if provenance.one_of_several(state, call) and any(map(_found_namesakes, state.turn.done.values())):
+    if provenance.one_of_several(state, call) and any(map(_matched_several_names, state.turn.done.values())):
         return True
-    found = ((amount, find(amount, state)) for _, amount in provenance.own_amounts(state, call))
+    found = ((amount, find(amount, state)) for _, amount in provenance.unstated_amounts(state, call))
     return any(not (one and one.row.has_cell(amount)) for amount, one in found)
 
 
-def _found_namesakes(search: Call) -> bool:
+def _matched_several_names(search: Call) -> bool:
     """Whether a search matched different values from row to row, as with two customers named Dana."""
     words = terms(" ".join(value for value in search.arguments.values() if isinstance(value, str)))
     rows = rows_of(search.result or "")

@@ -8,12 +8,12 @@ from footwork.core.arguments import alternatives
 from footwork.core.findings import Finding
 from footwork.core.notation import call_text
 from footwork.core.origins import Found, as_written, find, values
-from footwork.core.rows import folded, stands_in
+from footwork.core.rows import folded, occurs_in
 from footwork.core.state import State
 from footwork.core.text import as_json, is_prose, shorten, terms
 from footwork.core.tools import ToolSpec
 from footwork.core.turn import Call
-from footwork.guard.sources import facts_in, figures_in, form_of, is_moment, said_by_user
+from footwork.guard.sources import facts_in, figures_in, form_of, is_time_in, said_by_user
 
 MOST_VALUES = 50
 """A call with more values than this is not traced, and so is always doubted."""
@@ -24,10 +24,10 @@ def one_of_several(state: State, call: Call) -> Finding | None:
     """Flag a value from a result unless it was the only match of a search for the user's own words."""
     said = said_by_user(state)
     for name, fact in _facts(state, call):
-        if stands_in(fact, said) or not (found := find(fact, state)):
+        if occurs_in(fact, said) or not (found := find(fact, state)):
             continue
         about = {"parameter": name, "value": shorten(fact, 60)}
-        if count := _rivals(fact, found):
+        if count := _count_alternatives(fact, found):
             return Finding("one_of_several", about | {"count": count + 1})
         if not (found.row.has_cell(fact) and _is_users_search(found, state, said)):
             search = shorten(call_text(found.call.name, found.call.arguments), 100)
@@ -40,17 +40,19 @@ def worked_out(state: State, call: Call) -> Finding | None:
     said, given = said_by_user(state), _values(state, call)
     if len(given) > MOST_VALUES:
         return Finding("worked_out", {"parameter": given[-1][0], "value": "…"})
-    unsourced = own_amounts(state, call)
+    unsourced = unstated_amounts(state, call)
     for name, fact in _facts(state, call):
-        if not (stands_in(fact, said) or is_moment(fact, said) or find(fact, state) or _is_wording(fact, call, said)):
+        if not (
+            occurs_in(fact, said) or is_time_in(fact, said) or find(fact, state) or _is_paraphrase(fact, call, said)
+        ):
             unsourced.append((name, fact or '""'))
-    unsourced += [(name, choice) for name, choice in _choices(state, call) if not stands_in(choice, said)]
+    unsourced += [(name, choice) for name, choice in _choices(state, call) if not occurs_in(choice, said)]
     for name, value in unsourced:
         return Finding("worked_out", {"parameter": name, "value": shorten(value, 60)})
     return None
 
 
-def own_amounts(state: State, call: Call) -> list[tuple[str, str]]:
+def unstated_amounts(state: State, call: Call) -> list[tuple[str, str]]:
     """Each number that the user did not write, with its parameter. 9.50 matches 9.5, and a count may be in words."""
     said, own = said_by_user(state), []
     prices = re.sub(r"(?<![\d.])\d+\.\d\d(?!\.?\d)", lambda price: as_written(float(price[0])), folded(said))
@@ -71,7 +73,7 @@ def takes_a_count(spec: ToolSpec, parameter: str) -> bool:
 def has_searched_for_another(state: State, call: Call) -> bool:
     """Whether a value came from a search for words that the user did not write. Added filters are ignored."""
     said = said_by_user(state)
-    found = (find(fact, state) for _, fact in _facts(state, call) if not stands_in(fact, said))
+    found = (find(fact, state) for _, fact in _facts(state, call) if not occurs_in(fact, said))
     return any(one and not _is_users_search(one, state, said, any_filter=True) for one in found)
 
 
@@ -83,7 +85,7 @@ def unused_figure(state: State, call: Call) -> Finding | None:
     if not any(form.get("type") in ("integer", "number") for schema in schemas for form in alternatives(schema)):
         # The tool takes no amount, so the figure may only describe the row.
         used += "".join(f"\n{found.row.line()}" for _, fact in _facts(state, call) if (found := find(fact, state)))
-    ids = [fact for fact in facts_in(turn.request) if re.search("[A-Za-z]", fact) and not stands_in(fact, used)]
+    ids = [fact for fact in facts_in(turn.request) if re.search("[A-Za-z]", fact) and not occurs_in(fact, used)]
     unused = [*ids, *map(str, sorted(figures_in(turn.request, exactly=True) - figures_in(used)))]
     return Finding("unused_figure", {"value": unused[0]}) if unused else None
 
@@ -107,17 +109,17 @@ def could_be_swapped(state: State, call: Call) -> Finding | None:
     return None
 
 
-def is_all_the_users(state: State, call: Call) -> bool:
+def has_only_user_text(state: State, call: Call) -> bool:
     """Whether every text argument occurs in the user's own words."""
     said = said_by_user(state)
     texts = [value for _, value in _values(state, call) if isinstance(value, str)]
-    return all(stands_in(text.rstrip(".。"), said) or is_moment(text, said) for text in texts)
+    return all(occurs_in(text.rstrip(".。"), said) or is_time_in(text, said) for text in texts)
 
 
 def has_own_wording(state: State, call: Call) -> bool:
     """Whether the call has prose that the model wrote itself, and did not copy from the user."""
     said = said_by_user(state)
-    return any(is_prose(value) and not stands_in(str(value).rstrip(".。"), said) for _, value in _values(state, call))
+    return any(is_prose(value) and not occurs_in(str(value).rstrip(".。"), said) for _, value in _values(state, call))
 
 
 def is_sentence(value: object) -> bool:
@@ -156,10 +158,10 @@ def _is_users_amount(amount: str, call: Call, said: str) -> bool:
     times = sum(not (after == "%" or (after.isnumeric() and not after.isascii())) for after in following)
     others = [value for value in call.arguments.values() if isinstance(value, str) and not is_prose(value)]
     is_used = any(figures_in(amount, exactly=True) <= figures_in(value) for value in others)
-    return stands_in(amount, said) and times > is_used
+    return occurs_in(amount, said) and times > is_used
 
 
-def _is_wording(text: str, call: Call, said: str) -> bool:
+def _is_paraphrase(text: str, call: Call, said: str) -> bool:
     """Whether a text rearranges several of the user's words, or is a heading for prose, such as a subject line."""
     words, theirs = terms(text), terms(said)
     if "@" in text or len(words) < 2 or not words & theirs or not figures_in(text, exactly=True) <= figures_in(said):
@@ -168,7 +170,7 @@ def _is_wording(text: str, call: Call, said: str) -> bool:
     return is_a_heading or (words <= theirs and (" " in text or not text.isascii()))
 
 
-def _rivals(fact: str, found: Found) -> int:
+def _count_alternatives(fact: str, found: Found) -> int:
     """How many other values the model could have taken: other rows, or else values of its form in its own row."""
     alike = {one for cell in found.row.cells for one in facts_in(cell) if form_of(one) == form_of(fact)}
     return len(found.others) or len({folded(one) for one in alike} - {folded(fact)})
@@ -178,7 +180,7 @@ def _is_users_search(found: Found, state: State, said: str, *, any_filter: bool 
     """Whether the look-up searched only by the user's words, or by the only match of another such look-up."""
     searched = [as_written(value) for _, value in _values(state, found.call)]
     # The model's own filter may have hidden the row that was meant.
-    has_own_filter = any(not stands_in(choice, said) for _, choice in _choices(state, found.call))
+    has_own_filter = any(not occurs_in(choice, said) for _, choice in _choices(state, found.call))
     if not searched or (has_own_filter and not any_filter):
         return False
     row = folded(" ".join(found.row.cells))
@@ -187,11 +189,11 @@ def _is_users_search(found: Found, state: State, said: str, *, any_filter: bool 
         if is_name and folded(text) in folded(said):
             if not (terms(text) and all(term in row for term in terms(text))):
                 return False  # A fuzzy search returned a row without that name.
-        elif not (stands_in(text, said) or is_moment(text, said)):
+        elif not (occurs_in(text, said) or is_time_in(text, said)):
             earlier = find(text, state, before=found.call)
             if (
                 not earlier
-                or _rivals(text, earlier)
+                or _count_alternatives(text, earlier)
                 or not _is_users_search(earlier, state, said, any_filter=any_filter)
             ):
                 return False

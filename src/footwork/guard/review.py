@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from footwork.core import events as e
 from footwork.core.findings import SUSPECT, WRONG, Finding
-from footwork.core.moves import give_up, waits_for_a_yes
+from footwork.core.moves import give_up, waits_for_approval
 from footwork.core.state import State
 from footwork.core.turn import Call
 from footwork.core.wording import language_of
@@ -47,7 +47,7 @@ def _reviewed_call(event: e.Requested, state: State) -> e.Requested:
 
 def _cause_to_send_back(call: Call, state: State) -> Finding | None:
     """The finding that sends the call back: a `WRONG` one, or a `SUSPECT` one if no person would be asked."""
-    codes = WRONG if waits_for_a_yes(state, call) else WRONG | SUSPECT
+    codes = WRONG if waits_for_approval(state, call) else WRONG | SUSPECT
     return next((finding for finding in call.doubts if finding.code in codes), None)
 
 

@@ -20,10 +20,10 @@ _OPAQUE = re.compile(
 )
 """An id in any format, such as a3f9c2e, 5f3a9c or cus_NffrFe."""
 _CLOCK = re.compile(r"\b\d\d?:\d\d\b", re.ASCII)
-MOMENT = re.compile(r"(?<!\d)(?:\d{4}-\d\d-\d\d|\d\d?:\d\d)(?!\d)")
+DATE_OR_TIME = re.compile(r"(?<!\d)(?:\d{4}-\d\d-\d\d|\d\d?:\d\d)(?!\d)")
 """A date or a time of day. A user who means the same one may well write it in another way."""
-_FACT = re.compile("|".join(one.pattern for one in (_ADDRESS, MOMENT, _CODE, _NUMBER)), re.ASCII)
-SMALL = 31
+_FACT = re.compile("|".join(one.pattern for one in (_ADDRESS, DATE_OR_TIME, _CODE, _NUMBER)), re.ASCII)
+MAX_SMALL_NUMBER = 31
 """Whole numbers up to this need no source: they are days, hours and counts, which are written in many ways."""
 MOST_OPERANDS = 40
 
@@ -41,22 +41,22 @@ class Sources:
             state.turn.started.today,
             *(turn.task for turn in state.turns),
         ]
-        texts += [call.result or "" if free_text else _fields(call.result or "") for call in calls]
+        texts += [call.result or "" if free_text else _without_prose(call.result or "") for call in calls]
         texts += [as_json(call.arguments) for call in calls if call.status == "ok" and not call.is_look_up]
         texts += [call.correction for call in calls]
         # An answer that gave up may be one that kept a made-up value.
         texts += [turn.said for turn in state.turns if turn.outcome != "gave_up"]
-        self._text, self._task = _plain("\n".join(texts)), _plain(state.turn.task)
+        self._text, self._task = _nfkc("\n".join(texts)), _nfkc(state.turn.task)
         results = [call.result or "" for call in state.turn.calls if not call.problem]
         self._calls = state.turn.calls
-        self._recent = _plain("\n".join([state.turn.task, *results]))
+        self._recent = _nfkc("\n".join([state.turn.task, *results]))
 
     def unknown_identifier(self, text: str, *, whole: bool = False) -> str | None:
         """The first address or code in `text` that is in no source, ignoring case and punctuation.
 
         An address may be non-ASCII only if `text` is a `whole` value, as nothing marks its start within Chinese prose.
         """
-        text = _plain(text)
+        text = _nfkc(text)
         if whole and re.fullmatch(r"[^\s@]+@[^\s@]+", text) and text.casefold() not in self._text.casefold():
             return text
         for address in dict.fromkeys(_ADDRESS.findall(text)):
@@ -70,21 +70,21 @@ class Sources:
 
     def unknown_name(self, names: Iterable[str], text: str) -> str | None:
         """The first of `names` that is in `text` and in no source, ignoring case."""
-        text, sources = _plain(text).casefold(), self._text.casefold()
+        text, sources = _nfkc(text).casefold(), self._text.casefold()
         for name in names:
-            whole_word = re.compile(rf"(?<![a-z]){re.escape(_plain(name).casefold())}(?![a-z])")
+            whole_word = re.compile(rf"(?<![a-z]){re.escape(_nfkc(name).casefold())}(?![a-z])")
             if whole_word.search(text) and not whole_word.search(sources):
                 return name
         return None
 
     def unknown_figure(self, text: str) -> str | None:
         """The first figure in `text` that is in no source, and that no simple arithmetic on their figures gives."""
-        numbers = _NUMBER.findall(_plain(text))
+        numbers = _NUMBER.findall(_nfkc(text))
         totals = _totals([_value(number) for number in numbers[:MOST_OPERANDS] if _value(number) in self._figures])
         for written in numbers:
             figure = _value(written)
-            is_small = figure <= SMALL and figure == int(figure)
-            if not (is_small or figure in self._figures or figure in totals or self._follows(figure)):
+            is_small = figure <= MAX_SMALL_NUMBER and figure == int(figure)
+            if not (is_small or figure in self._figures or figure in totals or self._is_derivable(figure)):
                 return str(written)
         return None
 
@@ -92,13 +92,13 @@ class Sources:
         """A figure of the task that `text` repeats, though it is in no call or result of this turn."""
         used = [as_json(call.arguments) for call in self._calls]
         used += [call.result or "" for call in self._calls if not call.problem]
-        unused = _amounts(self._task) - _amounts(_plain("\n".join(used)))
-        figures = (one for one in _NUMBER.findall(_plain(text)) if _value(one) > SMALL)
+        unused = _amounts(self._task) - _amounts(_nfkc("\n".join(used)))
+        figures = (one for one in _NUMBER.findall(_nfkc(text)) if _value(one) > MAX_SMALL_NUMBER)
         return next((one for one in figures if _value(one) in unused), None)
 
     def only_in(self, other: str, text: str, *, figures: bool = True) -> str | None:
         """An identifier or a figure in `text` that has no source, but occurs in `other`."""
-        text, other = _plain(text), _plain(other).casefold()
+        text, other = _nfkc(text), _nfkc(other).casefold()
         theirs = {*_ADDRESS.findall(other), *re.findall(r"[\w+-]+", other, re.ASCII)}
         for identifier in dict.fromkeys([*_ADDRESS.findall(text), *_CODE.findall(text)]):
             if identifier.casefold() in theirs and self.unknown_identifier(identifier):
@@ -112,18 +112,20 @@ class Sources:
                 return str(number)
         return None
 
-    def gives(self, value: object) -> bool:
+    def has_numbers_of(self, value: object) -> bool:
         """Whether every number in `value` is in a source, in digits. A 7 also matches the hour of 19:00."""
-        text = _plain(str(value))
+        text = _nfkc(str(value))
         hours = {Decimal(hour) for hour in _HOUR.findall(text) if Decimal(hour) - 12 in self._figures}
         return set(map(_value, _NUMBER.findall(text))) - hours - {Decimal(0)} <= self._figures
 
-    def has_another(self, value: object, arguments: dict[str, Any]) -> bool:
+    def has_alternative_to(self, value: object, arguments: dict[str, Any]) -> bool:
         """Whether `value` has no source while an alternative has: an id of its form, or an unused task figure."""
         if not isinstance(value, str):
-            return not self.gives(value) and bool(_amounts(self._task) - _amounts(str(arguments)))
+            return not self.has_numbers_of(value) and bool(_amounts(self._task) - _amounts(str(arguments)))
         unknown = self.unknown_identifier(value)
-        return bool(unknown and _form(unknown) in map(_form, _ADDRESS.findall(self._text) + _CODE.findall(self._text)))
+        return bool(
+            unknown and _id_prefix(unknown) in map(_id_prefix, _ADDRESS.findall(self._text) + _CODE.findall(self._text))
+        )
 
     def _has_address(self, address: str) -> bool:
         """Whether a source has this address. A part of a URL counts, but a part of an email address does not."""
@@ -138,7 +140,7 @@ class Sources:
     def _figures(self) -> set[Decimal]:
         return figures_in(self._text)
 
-    def _follows(self, figure: Decimal) -> bool:
+    def _is_derivable(self, figure: Decimal) -> bool:
         """Whether it is one of this turn's figures rounded, or the sum, difference, product or ratio of two."""
         known = list(dict.fromkeys(map(_value, _NUMBER.findall(self._recent))))
         results = list(known)
@@ -157,7 +159,7 @@ def said_by_user(state: State) -> str:
 
 def facts_in(text: str) -> list[str]:
     """The addresses, dates, times, codes and figures in `text`."""
-    return list(dict.fromkeys(_FACT.findall(_plain(text))))
+    return list(dict.fromkeys(_FACT.findall(_nfkc(text))))
 
 
 def form_of(value: str) -> str:
@@ -169,13 +171,13 @@ def form_of(value: str) -> str:
     return re.sub(r"\d+", "0", value.casefold()) if any(map(str.isdigit, value)) else "name"
 
 
-def is_moment(value: str, text: str) -> bool:
+def is_time_in(value: str, text: str) -> bool:
     """Whether `value` is a date or a time that `text` has in digits, perhaps in another form. A month may be a word."""
-    if not MOMENT.search(value) or re.search(r"[^\d\s:T]", MOMENT.sub("", value)):
+    if not DATE_OR_TIME.search(value) or re.search(r"[^\d\s:T]", DATE_OR_TIME.sub("", value)):
         return False
     numbers = {_value(number) for date in re.findall(r"(\d{4})-\d\d-(\d\d)", value) for number in date}
     # "At 3" says neither the half of the day nor the minutes, so only a time with a colon counts.
-    written = {(int(hour), minute) for hour, minute in re.findall(r"(\d\d?):(\d\d)", _plain(text))}
+    written = {(int(hour), minute) for hour, minute in re.findall(r"(\d\d?):(\d\d)", _nfkc(text))}
     times = [(int(hour), minute) for hour, minute in re.findall(r"(\d\d?):(\d\d)(?::00)?", value)]
     return numbers <= figures_in(text) and all(
         {(hour, minute), (hour - 12, minute)} & written for hour, minute in times
@@ -184,7 +186,7 @@ def is_moment(value: str, text: str) -> bool:
 
 def figures_in(text: str, *, exactly: bool = False) -> set[Decimal]:
     """The numbers in `text`. Unless `exactly`, also other readings: a comma as a decimal mark, and 19:00 as 7."""
-    text = _plain(text)
+    text = _nfkc(text)
     if exactly:
         return set(map(_value, _NUMBER.findall(text)))
     readings = (text, text.replace(",", "."), re.sub(r"[,.]", " ", text))
@@ -192,7 +194,7 @@ def figures_in(text: str, *, exactly: bool = False) -> set[Decimal]:
     return hours | {_value(number) for reading in readings for number in _NUMBER.findall(reading)}
 
 
-def _fields(result: str) -> str:
+def _without_prose(result: str) -> str:
     is_json = result.startswith(("{", "["))
     return re.sub(JSON_STRING, lambda text: "" if is_json and is_prose(text[0]) else text[0], result)
 
@@ -201,7 +203,7 @@ def _amounts(text: str) -> set[Decimal]:
     return set(map(_value, _NUMBER.findall(_CODE.sub("", text))))
 
 
-def _form(identifier: str) -> str:
+def _id_prefix(identifier: str) -> str:
     return "@" if "@" in identifier else re.split(r"[\d:]", identifier.casefold())[0]
 
 
@@ -210,7 +212,7 @@ def _totals(figures: list[Decimal]) -> set[Decimal]:
     return {total for start in range(len(figures)) for total in accumulate(figures[start:])}
 
 
-def _plain(text: str) -> str:
+def _nfkc(text: str) -> str:
     return unicodedata.normalize("NFKC", text)
 
 

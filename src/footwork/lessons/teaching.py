@@ -8,7 +8,7 @@ from footwork.core.errors import SetupError
 from footwork.core.events import Status
 from footwork.core.lesson import Lesson, LessonCall
 from footwork.core.mask import HIDDEN
-from footwork.core.rows import stands_in
+from footwork.core.rows import occurs_in
 from footwork.core.state import State
 from footwork.core.text import as_json, clip, terms
 from footwork.core.turn import Call, Turn
@@ -58,7 +58,7 @@ def stands_alone(lesson: Lesson) -> bool:
     known = lesson.task
     for call in lesson.calls:
         codes = (fact for fact in facts_in(as_json(call.arguments)) if re.search("[A-Za-z]", fact))
-        if not all(stands_in(code, known) for code in codes):
+        if not all(occurs_in(code, known) for code in codes):
             return False
         known += f"\n{call.result}"
     return True

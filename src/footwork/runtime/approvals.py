@@ -49,7 +49,7 @@ def held_call(state: State, call_id: str | None) -> Call:
     raise SetupError(f"Run {state.run_id} is {state.status}, and waits for no decision.")
 
 
-def checked(
+def checked_decision(
     state: State,
     call: Call,
     action: e.Action,

@@ -48,7 +48,7 @@ def attachment(name: str, data: bytes, abilities: Abilities | None) -> e.Attachm
         raise SetupError(f"{name} {reason}") from reason
 
 
-def for_a_model_that_cannot_see(finished: e.Finished) -> e.Finished:
+def with_ocr_text(finished: e.Finished) -> e.Finished:
     """A tool's result, with the text of each of its pictures."""
     texts = ["You cannot see pictures, and OCR is not installed."]
     if pictures.has_ocr():

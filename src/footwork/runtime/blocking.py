@@ -11,7 +11,7 @@ from footwork.journal import Journal, MemoryJournal
 T = TypeVar("T")
 THREADS = 4
 """The most threads for each journal. It does one thing at a time, so more would only queue and slow things down."""
-_turns: WeakValueDictionary[tuple[int, int], asyncio.Semaphore] = WeakValueDictionary()
+_semaphores: WeakValueDictionary[tuple[int, int], asyncio.Semaphore] = WeakValueDictionary()
 
 
 def can_block(journal: Journal) -> bool:
@@ -19,12 +19,12 @@ def can_block(journal: Journal) -> bool:
     return type(journal) is not MemoryJournal
 
 
-def turn_at(journal: Journal) -> asyncio.Semaphore:
-    return _turns.setdefault((id(asyncio.get_running_loop()), id(journal)), asyncio.Semaphore(THREADS))
+def semaphore_for(journal: Journal) -> asyncio.Semaphore:
+    return _semaphores.setdefault((id(asyncio.get_running_loop()), id(journal)), asyncio.Semaphore(THREADS))
 
 
 async def without_blocking(journal: Journal, function: Callable[..., T], *arguments: Any) -> T:
     if not can_block(journal):
         return function(*arguments)
-    async with turn_at(journal):
+    async with semaphore_for(journal):
         return await in_thread(lambda: function(*arguments))

@@ -16,7 +16,7 @@ from footwork.core.state import State
 from footwork.journal.base import Journal, TakenOver
 from footwork.journal.log import RunLog
 from footwork.runtime import feed
-from footwork.runtime.blocking import can_block, turn_at
+from footwork.runtime.blocking import can_block, semaphore_for
 from footwork.runtime.stopwatch import Stopwatch
 
 T = TypeVar("T")
@@ -47,7 +47,7 @@ class Claim:
 
     async def __aenter__(self) -> Self:
         try:
-            await self._whole(self._in_thread, self._held.enter_context, self.journal.claim(self._run_id))
+            await self._run_locked(self._in_thread, self._held.enter_context, self.journal.claim(self._run_id))
         except asyncio.CancelledError:
             await self.__aexit__()
             raise
@@ -55,7 +55,7 @@ class Claim:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await self._whole(self._in_thread, self._held.close)
+        await self._run_locked(self._in_thread, self._held.close)
         self._is_lost = True
 
     async def take(self, record: Callable[[], RunLog], outer_clock: Stopwatch | None) -> Sequence[e.Event]:
@@ -65,7 +65,7 @@ class Claim:
             self._log = record()
             self.clock = Stopwatch(self.state.turn.elapsed, outer_clock)
 
-        await self._whole(self._in_thread, keep)
+        await self._run_locked(self._in_thread, keep)
         events, first = self.state.events, self.state.turn.first_event
         is_only_submitted = len(events) == first + 1
         return events[first if is_only_submitted else max(first, self._log.opened_at) :]
@@ -77,20 +77,20 @@ class Claim:
         async def append_unless_outdated() -> bool:
             return len(self.state.events) == seen and await self._append(events)
 
-        return await self._whole(append_unless_outdated)
+        return await self._run_locked(append_unless_outdated)
 
     async def record(self, *events: e.Event) -> None:
         """Append events even if the run was cancelled meanwhile. It is for facts, such as a tool's result."""
-        await self._whole(self._insist, events)
+        await self._run_locked(self._append_with_retry, events)
 
     async def catch_up(self) -> None:
         if not self.writes_under_way:  # A write finds a cancellation too.
-            await self._whole(self._catch_up)
+            await self._run_locked(self._catch_up)
 
     async def stop(self, failure: e.Ended | None = None, *, interrupt: bool = False) -> None:
         """Record that the run has stopped, so that it is not left `running`. Journal errors are ignored."""
         with contextlib.suppress(JournalError):
-            await self._whole(self._stop, failure, interrupt)
+            await self._run_locked(self._stop, failure, interrupt)
 
     def show(self, event: e.Event | Delta) -> None:
         feed.tell(self._log, event if isinstance(event, Delta) else None)
@@ -101,12 +101,12 @@ class Claim:
                 self.watchers.remove(watcher)  # The others have yet to be shown how the run ends.
                 raise
 
-    async def _whole(self, work: Callable[..., Awaitable[T]], *arguments: Any) -> T:
+    async def _run_locked(self, work: Callable[..., Awaitable[T]], *arguments: Any) -> T:
         if not can_block(self.journal):
             return await work(*arguments)  # It never waits, so nothing can come in between.
 
         async def in_turn() -> T:
-            async with self._lock, turn_at(self.journal):
+            async with self._lock, semaphore_for(self.journal):
                 return await work(*arguments)
 
         self.writes_under_way += 1
@@ -136,7 +136,7 @@ class Claim:
             self.show(event)
         return True
 
-    async def _insist(self, events: Sequence[e.Event]) -> None:
+    async def _append_with_retry(self, events: Sequence[e.Event]) -> None:
         while not await self._append(events):
             pass
 
@@ -155,6 +155,6 @@ class Claim:
         if not self.state.events or self.state.status is not e.Status.RUNNING:
             return
         if interrupt:
-            await self._insist([e.Interrupted()])
+            await self._append_with_retry([e.Interrupted()])
         while event := next(stopping(self.state, failure), None):
             await self._append([event])

@@ -148,8 +148,8 @@ class Driver:
                     raise
                 except BaseException as error:
                     # On a worker, a journal outage does not fail the run: another worker retries it.
-                    is_passing = leave is not None and isinstance(error, JournalError)
-                    await claim.stop(None if is_passing else _failure(error))
+                    will_be_retried = leave is not None and isinstance(error, JournalError)
+                    await claim.stop(None if will_be_retried else _failure(error))
                     raise
         if claim.state.status is not e.Status.WAITING:
             return claim.state

@@ -8,7 +8,7 @@ from footwork.core.notation import call_text
 from footwork.core.state import State
 from footwork.core.text import shorten
 from footwork.core.turn import Step
-from footwork.guard.orders import SURE, confidence
+from footwork.guard.orders import MIN_CONFIDENCE, confidence
 
 MOST_MISSES = 2
 
@@ -30,7 +30,7 @@ def before_step(state: State) -> list[Finding]:
     return [Finding("repeating")] if turn.idle_steps >= MOST_MISSES else []
 
 
-def instead_of(decision: Sequence[e.Event], state: State) -> list[Finding]:
+def after_decision(decision: Sequence[e.Event], state: State) -> list[Finding]:
     """The reasons to escalate in place of recording `decision`: a doubted call, a failure or a poor ending."""
     if not is_possible(state) or state.turn.limit:
         return []
@@ -41,7 +41,7 @@ def instead_of(decision: Sequence[e.Event], state: State) -> list[Finding]:
             return [Finding("failed", {"text": shorten(event.reason, 300)})]
         if isinstance(event, e.Ended | e.Drafted) and (code := _poor_ending(event.outcome, state.turn.steps)):
             return [Finding(code, {"text": shorten(event.answer or "", 200)})]
-        if isinstance(event, e.Concluded) and event.action and confidence(state) < SURE:
+        if isinstance(event, e.Concluded) and event.action and confidence(state) < MIN_CONFIDENCE:
             return [Finding("unsure_condition", {"tool": event.action})]
     return []
 

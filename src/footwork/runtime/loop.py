@@ -25,11 +25,11 @@ from footwork.core.turn import Call
 from footwork.core.wrappers import unapproved_call
 from footwork.models.http.sent import last_body
 from footwork.runtime import contracts, escalation, overruns
-from footwork.runtime.attachments import for_a_model_that_cannot_see
+from footwork.runtime.attachments import with_ocr_text
 from footwork.runtime.calls import call_tool, needs_approval
 from footwork.runtime.claim import Claim
 from footwork.runtime.hooks import HookChain
-from footwork.runtime.look_ups import look_ups_for
+from footwork.runtime.nested_calls import look_ups_for
 from footwork.runtime.stopwatch import Stopwatch
 from footwork.runtime.stream import Stream
 
@@ -89,7 +89,7 @@ class Loop:
         """Make moves until the run ends or waits. They run in their own task, so a hung one can be abandoned."""
         while True:
             self._mover = asyncio.ensure_future(self._make_moves())
-            if await self._watch_over(self._mover):
+            if await self._supervise(self._mover):
                 return
 
     async def _make_moves(self) -> None:
@@ -132,7 +132,7 @@ class Loop:
         takes_time = isinstance(self._move, Think | Screen | Perform)
         return takes_time and (self.state.turn.interrupted or is_late or self._may_leave())
 
-    async def _watch_over(self, task: asyncio.Task[None]) -> bool:
+    async def _supervise(self, task: asyncio.Task[None]) -> bool:
         """Wait for `task`, polling for a reason to abort it. Returns whether it ran to its end."""
         try:
             while not (await asyncio.wait([task], timeout=POLL_SECONDS))[0]:
@@ -155,7 +155,7 @@ class Loop:
         decision = await self._decide()
         if self.state.turn.interrupted:  # The replies are on record, so a resume decides without asking again.
             return
-        if reasons := escalation.instead_of(decision, self.state):
+        if reasons := escalation.after_decision(decision, self.state):
             return await self._escalate(reasons, escalation.doubted_call(decision, self.state))
         await self._propose(decision)
 
@@ -288,7 +288,7 @@ class Loop:
             context = replace(context, look_ups=look_ups_for(call, self.tools, self.hooks, context))
             outcome = await call_tool(tool, call, context, job)
             if isinstance(outcome, e.Finished) and outcome.images and not self.state.seat.abilities.sees:
-                return await in_thread_to_the_end(functools.partial(for_a_model_that_cannot_see, outcome))
+                return await in_thread_to_the_end(functools.partial(with_ocr_text, outcome))
             return outcome
         finally:
             with contextlib.suppress(ValueError):  # An abandoned task may be closed from another context.

@@ -53,7 +53,7 @@ def _decide(journal: Journal, run: str, call_id: str, action: e.Action, details:
             with contextlib.suppress(Conflict):
                 log.append(next(event for event in reversed(child.events) if isinstance(event, e.Decided)))
             return log
-    decision = approvals.checked(log.state, call, action, **details)
+    decision = approvals.checked_decision(log.state, call, action, **details)
     if action in ("retry", "allow", "always", "edit"):
         overruns.refuse_second_copy(journal, log.state, call)
     try:

@@ -55,19 +55,21 @@ def replay(
         if is_given or _is_outcome(recorded, state):
             cut_off = isinstance(move, e.Held) and move.why == "unknown"
             if isinstance(recorded, e.Begun) and not (isinstance(move, Perform) or cut_off):
-                return Difference(step, f"call {recorded.call_id} ran, but today {_tell(move)}")
+                return Difference(step, f"call {recorded.call_id} ran, but today {_describe(move)}")
             made: list[e.Event] | str = [recorded]
         elif isinstance(move, Think) and state.seat.version != strategies.VERSIONS.get(state.seat.strategy):
             made = _recorded_decision(events, at)
         elif isinstance(move, Think):
             made = _decision(state, requests, recorded)
         else:
-            made = [move] if isinstance(move, e.Event) else f"recorded {_tell(recorded)}, but today {_tell(move)}"
+            made = (
+                [move] if isinstance(move, e.Event) else f"recorded {_describe(recorded)}, but today {_describe(move)}"
+            )
         if isinstance(made, str):
             return Difference(step, made)
         for event in made:
             if at >= len(events) or event != events[at]:
-                return Difference(step, f"recorded {_tell(events[at:][:1])}, but today {_tell(event)}")
+                return Difference(step, f"recorded {_describe(events[at:][:1])}, but today {_describe(event)}")
             state.apply(events[at])
             at += 1
     return None
@@ -105,7 +107,7 @@ def _decision(state: State, requests: dict[int, Request], recorded: e.Event) -> 
         return list(decision.value)
     if isinstance(recorded, e.Ended) and recorded.status is not e.Status.DONE:
         return [recorded]  # The model failed here.
-    return f"recorded {_tell(recorded)}, but today the model would be asked again"
+    return f"recorded {_describe(recorded)}, but today the model would be asked again"
 
 
 def _changed_tool(setup: e.Setup, today: Mapping[str, ToolSpec]) -> str | None:
@@ -145,9 +147,9 @@ def _changed_field(then: Any, now: Any) -> str | None:
     return None
 
 
-def _tell(thing: object) -> str:
+def _describe(thing: object) -> str:
     if isinstance(thing, list):
-        return _tell(thing[0]) if thing else "nothing more"
+        return _describe(thing[0]) if thing else "nothing more"
     if isinstance(thing, e.Event):
         return shorten(codec.encode(replace(thing, at=0.0, elapsed=0.0)), 300)
     return {Think: "the model would be asked", Perform: "a tool would run"}.get(type(thing), "the run would stop")

@@ -38,7 +38,7 @@ def load_tools(source: str) -> list[AnyTool]:
         return mcp.shared_tools(source)
     if source in BUILT_IN:
         return [_from(BUILT_IN[source], source)]
-    place, name = _apart(source)
+    place, name = _split_source(source)
     module = _plugin(place) or import_source(place)
     if place.endswith(".py"):
         place = str(Path(place).expanduser().resolve())
@@ -83,7 +83,7 @@ def module_of(source: str) -> ModuleType | None:
     from footwork.mcp import tools as mcp
     from footwork.toolbox import BUILT_IN
 
-    place, _ = _apart(source)
+    place, _ = _split_source(source)
     return None if source in BUILT_IN or mcp.is_mcp_source(source) else _plugin(place) or import_source(place)
 
 
@@ -97,7 +97,7 @@ def _plugin(name: str) -> ModuleType | None:
     return module
 
 
-def _apart(source: str) -> tuple[str, str]:
+def _split_source(source: str) -> tuple[str, str]:
     place, colon, name = source.rpartition(":")
     return (place, name) if colon and name.isidentifier() else (source, "")
 

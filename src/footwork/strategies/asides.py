@@ -180,7 +180,7 @@ OUTCOMES: dict[str, e.Outcome] = {"answer": "completed", "question": "asked", "r
 def classify(request: str, abilities: Abilities) -> Asking[e.Classified]:
     """How likely the request is to be of each kind."""
     writer = _writer(KIND_EXAMPLES, request, abilities)
-    chances = yield from writer.weigh("kind", "Kind:", KINDS)
+    chances = yield from writer.score("kind", "Kind:", KINDS)
     return e.Classified({kind: round(chance, 3) for kind, chance in chances.items()}, scored=writer.was_scored)
 
 

@@ -40,7 +40,7 @@ def finish(state: State, answer: str, *, cut_off: bool = False, outcome: e.Outco
 def request(
     state: State, calls: Sequence[Proposal | Problem], thought: str = "", *, informs: bool = False
 ) -> list[e.Event]:
-    step, calls = len(state.turn.steps) + 1, [_whole(call, state) for call in calls]
+    step, calls = len(state.turn.steps) + 1, [_reject_unknown_arguments(call, state) for call in calls]
     return [
         e.Requested(
             f"{state.run_id}-{step}-{place}",
@@ -56,7 +56,7 @@ def request(
     ]
 
 
-def _whole(call: Proposal | Problem, state: State) -> Proposal | Problem:
+def _reject_unknown_arguments(call: Proposal | Problem, state: State) -> Proposal | Problem:
     """Reject an effect that has an unknown argument. Ignoring it is unsafe, as it may be one such as `dry_run`."""
     if isinstance(call, Problem) or not call.ignored or (spec := state.spec(call.name)).read_only:
         return call

@@ -8,7 +8,7 @@ from footwork.core.model import Abilities
 from footwork.core.state import State
 from footwork.core.strategy import Asking, Strategy
 from footwork.guard.checks import is_guarded
-from footwork.guard.provenance import own_amounts, takes_a_count
+from footwork.guard.provenance import takes_a_count, unstated_amounts
 from footwork.strategies import asides
 
 
@@ -54,7 +54,7 @@ def _may_be_in_words(reviewed: list[e.Event], state: State) -> bool:
     match reviewed:
         case [e.Requested(findings=doubts, problem="") as event] if doubts and state.setup.approve == "auto":
             call = state.call_of(event)
-            has_a_count = any(takes_a_count(state.spec(call.name), name) for name, _ in own_amounts(state, call))
+            has_a_count = any(takes_a_count(state.spec(call.name), name) for name, _ in unstated_amounts(state, call))
             is_all = [doubt.code for doubt in doubts] == ["worked_out"] or bool(state.seat.training)
             return has_a_count and is_all and state.seat.abilities.small
     return False

@@ -47,17 +47,17 @@ class Writer:
         """Let later passes see `line`. It is forgotten once the step is decided."""
         self._draft += f"{line}\n"
 
-    def aside(self, text: str) -> "Writer":
+    def with_context(self, text: str) -> "Writer":
         """A copy of this writer that also sees `text`."""
         other = copy(self)
         other.add(text)
         return other
 
-    def apart(self) -> "Writer":
+    def without_history(self) -> "Writer":
         """A writer that sees only the standing prompt."""
         return Writer(self._abilities, self._standing, ())
 
-    def weigh(self, purpose: str, lead: str, options: Sequence[str]) -> Asking[dict[str, float]]:
+    def score(self, purpose: str, lead: str, options: Sequence[str]) -> Asking[dict[str, float]]:
         """The probability of each option. If the server reports none, the model's choice gets 1 and the others 0."""
         if len(options) == 1:
             return {options[0]: 1.0}
@@ -79,7 +79,7 @@ class Writer:
         return {option: float(option == (chosen or options[0])) for option in options}
 
     def choose(self, purpose: str, lead: str, options: Sequence[str]) -> Asking[str]:
-        chances = yield from self.weigh(purpose, lead, options)
+        chances = yield from self.score(purpose, lead, options)
         return max(chances, key=chances.__getitem__)
 
     def line(self, purpose: str, lead: str, max_tokens: int) -> Asking[str]:

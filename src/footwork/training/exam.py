@@ -14,7 +14,7 @@ from footwork.core.state import State
 from footwork.core.text import as_json, is_prose, terms
 from footwork.core.tools import Tool, ToolSpec
 from footwork.core.turn import Call, call_key
-from footwork.guard.orders import SURE, confidence
+from footwork.guard.orders import MIN_CONFIDENCE, confidence
 from footwork.guard.sources import figures_in
 from footwork.runtime import records
 
@@ -50,7 +50,7 @@ def examine(model: Model, strategy: str, lesson: Lesson, specs: Sequence[ToolSpe
 
 def with_bar(training: Training, marks: Sequence[Mark]) -> Training:
     """The bar is above every mistake that was seen. A few lessons cannot show that a low one is safe."""
-    return replace(training, bar=round(max([SURE, *(mark.surest_mistake + 0.05 for mark in marks)]), 2))
+    return replace(training, bar=round(max([MIN_CONFIDENCE, *(mark.surest_mistake + 0.05 for mark in marks)]), 2))
 
 
 def _stand_in(spec: ToolSpec, lesson: Lesson) -> Tool[..., str]:

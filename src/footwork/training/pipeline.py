@@ -16,7 +16,7 @@ from footwork.core.lesson import Lesson
 from footwork.core.model import Model, Training
 from footwork.core.tools import ToolSpec, by_name
 from footwork.evals.cache import Cached
-from footwork.guard.orders import SURE
+from footwork.guard.orders import MIN_CONFIDENCE
 from footwork.lessons.book import Lessons
 from footwork.lessons.store import LessonSource
 from footwork.models import load_model
@@ -98,7 +98,7 @@ def train(
         used = {call.name for lesson in taught for call in lesson.calls}
         if unused := [spec.name for spec in specs if spec.name not in used]:
             say(f"No lesson that is trained on calls {', '.join(unused)}, so the model will be poor at that.")
-        training = Training(tool_lines(specs), instructions, course.precedents(taught, specs), SURE)
+        training = Training(tool_lines(specs), instructions, course.precedents(taught, specs), MIN_CONFIDENCE)
         texts = course.examples(taught, heading(training), examples)
         digest = hashlib.sha256(ascii((base, heading(training), texts)).encode()).hexdigest()[:12]
         record = Record(base, f"adapter-{digest}.gguf", training, len(taught))

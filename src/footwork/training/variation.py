@@ -8,9 +8,9 @@ from dataclasses import replace
 from random import Random
 
 from footwork.core.lesson import Lesson, LessonCall
-from footwork.core.rows import stands_in
+from footwork.core.rows import occurs_in
 from footwork.core.text import as_json
-from footwork.guard.sources import MOMENT, figures_in
+from footwork.guard.sources import DATE_OR_TIME, figures_in
 
 _ID = re.compile(r"(?<![A-Za-z\d\\])([A-Za-z]{1,4}-?|\d{3}-)(\d{1,8})(?![A-Za-z\d]|[.:-]\d)")
 """Such as O709, INV-1042 or 555-0114."""
@@ -45,7 +45,7 @@ class Variation:
         for start, digits in dict.fromkeys(_ID.findall(text)):
             number = self._random.randrange(10 ** (len(digits) - 1), 10 ** len(digits))
             old, new = start + digits, f"{start}{number}"
-            is_fixed = stands_in(old, self._heading) or stands_in(digits, f"{lesson.task} {lesson.answer}")
+            is_fixed = occurs_in(old, self._heading) or occurs_in(digits, f"{lesson.task} {lesson.answer}")
             if not (is_fixed or new in text or new in changes.values()):
                 changes[old] = new
         return changes
@@ -66,8 +66,8 @@ class Variation:
             for parameter, name in call.arguments.items():
                 if not (isinstance(name, str) and _NAME.fullmatch(name) and name.lower() == name.casefold()):
                     continue
-                is_copied = stands_in(name, lesson.task) and stands_in(name, call.result)
-                is_common = any(stands_in(word, self._heading) for word in name.split())
+                is_copied = occurs_in(name, lesson.task) and occurs_in(name, call.result)
+                is_common = any(occurs_in(word, self._heading) for word in name.split())
                 # A Chinese surname may also stand alone, as in 林女士.
                 is_split = not name.isascii() and name[0] in _text(replace(lesson, calls=())).replace(name, "")
                 if is_copied and not (is_common or is_split):
@@ -79,11 +79,11 @@ class Variation:
         written = "\n".join([*(as_json(call.arguments) for call in lesson.calls), lesson.answer])
         if not figures_in(written, exactly=True) <= given:
             return {}  # Something was worked out, perhaps from the amount.
-        dates = figures_in(" ".join(moment[0] for moment in MOMENT.finditer(_text(lesson))))
-        figures = figures_in(MOMENT.sub("", _ID.sub("", _text(lesson))), exactly=True)
+        dates = figures_in(" ".join(moment[0] for moment in DATE_OR_TIME.finditer(_text(lesson))))
+        figures = figures_in(DATE_OR_TIME.sub("", _ID.sub("", _text(lesson))), exactly=True)
         for amount in (one for call in lesson.calls for one in call.arguments.values() if type(one) is int):
             is_in_one_place = len(re.findall(_alone(str(amount)), lesson.task)) == 1
-            is_compared = any(stands_in(str(amount), call.result) for call in lesson.calls[:-1])
+            is_compared = any(occurs_in(str(amount), call.result) for call in lesson.calls[:-1])
             if amount > 1 and amount not in dates and is_in_one_place and not is_compared:
                 low = max((int(one) for one in figures if one < amount), default=max(amount // 2, 1))
                 high = min((int(one) for one in figures if one > amount), default=amount * 2)

@@ -36,7 +36,7 @@ class Waiting:
         """Raises `SetupError` for an edit that the function's own types would refuse."""
         tool, given = self.tool, self.call.arguments
         if is_edit := bool(arguments or leave_out):
-            edited = approvals.checked(self.state, self.call, "edit", arguments, leave_out=leave_out).arguments
+            edited = approvals.checked_decision(self.state, self.call, "edit", arguments, leave_out=leave_out).arguments
             given = given if edited is None else edited
         gets, problem = _as_texts(lambda: given), ""
         try:

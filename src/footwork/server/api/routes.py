@@ -186,7 +186,7 @@ def _add_recording(api: APIRouter, runs: BackgroundRuns) -> None:
         def submit() -> str:
             run = runs.get(run_id)
             held = previews.waiting(runs.journal, runs.tools, run.state, decision.call_id)
-            decided = approvals.checked(held.state, held.call, **decision.model_dump(exclude={"call_id"}))
+            decided = approvals.checked_decision(held.state, held.call, **decision.model_dump(exclude={"call_id"}))
             # As the run will be: a call that is denied no longer stands in the way if its tool's default has changed.
             runs.check(Run(State([*run.state.events, decided])))
             if decision.action == "edit":  # An edit that the function's types refuse must not use the approval up.

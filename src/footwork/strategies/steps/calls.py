@@ -19,7 +19,7 @@ from footwork.strategies.writer import Writer
 
 MIN_PROBABILITY = 0.02
 """A tool with a lower probability is never taken as the second choice."""
-PLANNED = 3
+PLAN_BOOST = 3
 """The factor by which a planned tool's probability is raised."""
 MOST_RECALLED = 3
 """How many look-ups are described again when an id is lacking."""
@@ -42,7 +42,7 @@ def propose(state: State, progress: Progress, writer: Writer, thought: str) -> A
 def _choose_tool(state: State, progress: Progress, writer: Writer) -> Asking[ToolSpec]:
     """Pick the likeliest tool, passing over any that was just sent back, has missed twice or lacks an id."""
     tools = {spec.name: spec for spec in state.setup.tools}
-    misses = [call for step in progress.fruitless for call in step.calls]
+    misses = [call for step in progress.steps_without_progress for call in step.calls]
     waiting = {call.name for call in misses if call.problem or sum(one.name == call.name for one in misses) > 1}
     # An action whose condition is still to be judged may be chosen, as that only leads to the judging.
     unready = {name for name, spec in tools.items() if name not in progress.unjudged and ids.lacking(spec, state)}
@@ -51,14 +51,14 @@ def _choose_tool(state: State, progress: Progress, writer: Writer) -> Asking[Too
         waiting = set(tools) - set(progress.intent.actions)
     waiting |= unready | denials.ruled_out(progress)
     # Score all tools, or an omitted one's probability would go to any whose name begins alike.
-    chances = yield from writer.weigh("tool", "Call:", list(tools))
+    chances = yield from writer.score("tool", "Call:", list(tools))
     is_stuck = progress.lacks_an_id or max(tools, key=chances.__getitem__) in unready
     if is_stuck and (unused := [spec for spec in progress.unused(state.setup.tools) if spec.name not in unready]):
         # The list of tools is far back by now, and the model has forgotten which of them gives what.
         writer.add(prompt.reminder(sorted(unused, key=lambda spec: -chances[spec.name])[:MOST_RECALLED]))
-        chances = yield from writer.weigh("tool", "Call:", list(tools))
+        chances = yield from writer.score("tool", "Call:", list(tools))
     for name in {*progress.intent.look_ups, *progress.untried} - {call.name for call in progress.made}:
-        chances[name] *= PLANNED
+        chances[name] *= PLAN_BOOST
     if not progress.made and any(spec.read_only and spec.name not in unready for spec in tools.values()):
         chances |= dict.fromkeys(unready, 0.0)  # However sure the model is, it could only guess the id.
     best = max(tools, key=lambda name: (name not in waiting and chances[name] > MIN_PROBABILITY, chances[name]))
@@ -69,7 +69,7 @@ def _is_look_up(spec: ToolSpec, state: State, writer: Writer) -> Asking[bool]:
     plan = state.turn.intent
     if plan and spec.name in (*plan.look_ups, *plan.actions):
         return spec.name in plan.look_ups
-    return (yield from only_reads(spec, state, writer.apart()))
+    return (yield from only_reads(spec, state, writer.without_history()))
 
 
 def _references(state: State) -> dict[str, str]:

@@ -16,9 +16,9 @@ from footwork.strategies.steps.prompt import ACT, GOAL, LACKING, LANGUAGE, LOOK_
 from footwork.strategies.writer import Writer, starts_with
 
 CHANGES, INFORMS = "changes something", "only gives information"
-ONLY_INFORMS = 0.8
+MIN_READ_ONLY_PROBABILITY = 0.8
 """The least probability that an unmarked tool changes nothing, for it to be treated as a look-up."""
-WORTH_A_LOOK = 0.15
+MIN_LOOK_UP_PROBABILITY = 0.15
 """The least probability to plan a look-up. It is low: a needless one costs seconds, a missed one a false answer."""
 NO_CONDITION, HAS_A_CONDITION = 0.02, 0.3
 """Probabilities of a conditional request. Below the first, a plan gets no condition. From the second, it needs one."""
@@ -34,7 +34,7 @@ def read_intent(writer: Writer, state: State) -> Asking[Intended]:
     specs = {spec.name: spec for spec in state.setup.tools}
     named = yield from _look_ups(writer, specs)
     intent = yield from _plan(writer, state, named)
-    if not (intent.look_ups or intent.actions) and (data := _shown_in_use(specs, state.setup.briefs)):
+    if not (intent.look_ups or intent.actions) and (data := _with_example_calls(specs, state.setup.briefs)):
         # The model takes a schema for the data itself, and would make the answer up or say that it has no tool.
         return Intended(goal, language, data)
     if not intent.actions and set(named) - set(intent.look_ups):  # It may have taken its actions for look-ups.
@@ -42,7 +42,7 @@ def read_intent(writer: Writer, state: State) -> Asking[Intended]:
     return replace(intent, goal=goal, language=language)
 
 
-def _shown_in_use(specs: dict[str, ToolSpec], briefs: Mapping[str, str]) -> tuple[str, ...]:
+def _with_example_calls(specs: dict[str, ToolSpec], briefs: Mapping[str, str]) -> tuple[str, ...]:
     """The look-ups whose brief has example calls for this very task, as that of a database has."""
     return tuple(name for name, spec in specs.items() if spec.read_only and f"\n{name} {{" in briefs.get(name, ""))
 
@@ -50,8 +50,8 @@ def _shown_in_use(specs: dict[str, ToolSpec], briefs: Mapping[str, str]) -> tupl
 def _plan(writer: Writer, state: State, to_look_up: Sequence[str]) -> Asking[Intended]:
     specs, kind = {spec.name: spec for spec in state.setup.tools}, state.turn.kind
     named = list(to_look_up)
-    in_doubt = [] if named else (yield from _in_doubt(writer, specs))
-    writer = writer.aside(f"{LOOK_UP} {', '.join(named or in_doubt) or NOTHING}")
+    in_doubt = [] if named else (yield from _possible_look_ups(writer, specs))
+    writer = writer.with_context(f"{LOOK_UP} {', '.join(named or in_doubt) or NOTHING}")
     conditional = kind.chances["conditional"] if kind else 0
     may_have_conditions = not (kind and kind.scored) or conditional >= NO_CONDITION
     is_called_off = kind and kind.scored and kind.chances["stop"] >= CALLED_OFF
@@ -81,10 +81,10 @@ def only_reads(spec: ToolSpec, state: State, writer: Writer) -> Asking[bool]:
     if spec.read_only:
         return True
     lead = f"{spec.name} ({shorten(spec.description, 200).rstrip('.')}):"
-    asker = writer.aside(TOOL_KINDS)
-    chances = yield from asker.weigh("check", lead, [CHANGES, INFORMS])
+    asker = writer.with_context(TOOL_KINDS)
+    chances = yield from asker.score("check", lead, [CHANGES, INFORMS])
     needs_proof = state.setup.approve == "auto" and state.seat.abilities.small  # A choice with no score is too weak.
-    return chances[INFORMS] >= ONLY_INFORMS and (asker.was_scored or not needs_proof)
+    return chances[INFORMS] >= MIN_READ_ONLY_PROBABILITY and (asker.was_scored or not needs_proof)
 
 
 def _look_ups(writer: Writer, specs: dict[str, ToolSpec]) -> Asking[list[str]]:
@@ -94,9 +94,9 @@ def _look_ups(writer: Writer, specs: dict[str, ToolSpec]) -> Asking[list[str]]:
     return [(yield from writer.choose("plan", LOOK_UP, list(specs)))]  # It named a tool that is not there.
 
 
-def _in_doubt(writer: Writer, specs: dict[str, ToolSpec]) -> Asking[list[str]]:
-    chances = yield from writer.weigh("plan", LOOK_UP, [NOTHING, *specs])
-    return [name for name, spec in specs.items() if spec.read_only and chances[name] >= WORTH_A_LOOK]
+def _possible_look_ups(writer: Writer, specs: dict[str, ToolSpec]) -> Asking[list[str]]:
+    chances = yield from writer.score("plan", LOOK_UP, [NOTHING, *specs])
+    return [name for name, spec in specs.items() if spec.read_only and chances[name] >= MIN_LOOK_UP_PROBABILITY]
 
 
 def _orders(

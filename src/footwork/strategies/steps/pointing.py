@@ -7,11 +7,11 @@ import re
 from dataclasses import replace
 
 from footwork.core.origins import find, values
-from footwork.core.rows import folded, rows_of, stands_in
+from footwork.core.rows import folded, occurs_in, rows_of
 from footwork.core.state import State
 from footwork.core.text import as_json, is_prose, terms
 from footwork.core.tools import ToolSpec
-from footwork.guard.sources import is_moment, said_by_user
+from footwork.guard.sources import is_time_in, said_by_user
 from footwork.reading import Proposal
 
 LONGEST_REQUEST, MOST_WORDS, MOST_CHARACTERS, MOST_CELLS = 300, 4, 10, 200
@@ -60,7 +60,7 @@ def widened(spec: ToolSpec, state: State) -> ToolSpec:
     for last in [call for call in state.turn.calls if not call.problem][-1:]:
         if last.name == spec.name and last.found_nothing:
             given = {name: as_json(value).strip('"') for name, value in spec.without_defaults(last.arguments).items()}
-            own = {name for name, text in given.items() if not (stands_in(text, said) or is_moment(text, said))}
+            own = {name for name, text in given.items() if not (occurs_in(text, said) or is_time_in(text, said))}
             own = {name for name in own - set(spec.required) if not find(given[name], state)}
             if own and own != given.keys():
                 kept = {name: part for name, part in spec.properties.items() if name not in own}

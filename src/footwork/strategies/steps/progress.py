@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from footwork.core.events import Intended
-from footwork.core.rows import stands_in
+from footwork.core.rows import occurs_in
 from footwork.core.tools import ToolSpec
 from footwork.core.turn import Call, Step, Turn
 
@@ -68,7 +68,7 @@ class Progress:
     @property
     def missed(self) -> Call | None:
         """The last step's look-up, if it failed or was empty. Actions do not count, as a retry would be a guess."""
-        calls = [call for step in self.fruitless[:1] for call in step.calls if not call.problem]
+        calls = [call for step in self.steps_without_progress[:1] for call in step.calls if not call.problem]
         return next(
             (call for call in calls if call.is_look_up and (call.found_nothing or call.status == "failed")), None
         )
@@ -83,11 +83,11 @@ class Progress:
         return any(call.correction for step in self.turn.steps[-1:] for call in step.calls)
 
     @property
-    def fruitless(self) -> list[Step]:
+    def steps_without_progress(self) -> list[Step]:
         """The steps since the last one that brought something new, latest first. A correction counts as new."""
-        return list(takewhile(self._is_fruitless, reversed(self.turn.planned_steps)))
+        return list(takewhile(self._made_no_progress, reversed(self.turn.planned_steps)))
 
-    def _is_fruitless(self, step: Step) -> bool:
+    def _made_no_progress(self, step: Step) -> bool:
         is_old_news = bool(step.calls) and all(map(self._finds_the_same, step.calls))
         return is_old_news or (step.missed and not any(call.correction for call in step.calls))
 
@@ -96,5 +96,5 @@ class Progress:
         if not call.is_look_up or len(call.result or "") < SHORTEST_FINDING:
             return False
         earlier = [one for one in self.turn.calls if one.step < call.step and one.name == call.name]
-        is_users = all(stands_in(str(value), self.turn.request) for value in call.arguments.values())
+        is_users = all(occurs_in(str(value), self.turn.request) for value in call.arguments.values())
         return not is_users and any(one.result == call.result for one in earlier)

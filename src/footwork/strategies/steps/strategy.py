@@ -17,9 +17,9 @@ from footwork.strategies.steps.intent import read_intent
 from footwork.strategies.steps.progress import Progress
 from footwork.strategies.writer import Writer
 
-MOST_FRUITLESS = 3
+MAX_STEPS_WITHOUT_PROGRESS = 3
 """The model has to end the run after this many steps in a row that bring nothing, or this many calls sent back."""
-SURE_OF_MORE = 0.9
+MIN_EXTRA_CALL_PROBABILITY = 0.9
 """After all planned actions, another call is allowed only at this probability or more."""
 
 
@@ -57,11 +57,11 @@ class Steps:
 
 def _choose(moves: list[str], progress: Progress, writer: Writer) -> Asking[str]:
     """Pick the likeliest move. Once the actions are done, "Call" needs high confidence, as it could undo them."""
-    chances = yield from writer.weigh("move", "", moves)
+    chances = yield from writer.score("move", "", moves)
     has_acted = progress.intent.actions or (
         progress.turn.overruled and progress.turn.actions and not progress.is_just_corrected
     )
-    if has_acted and not progress.undone and chances.get("Call", 1) < SURE_OF_MORE:
+    if has_acted and not progress.undone and chances.get("Call", 1) < MIN_EXTRA_CALL_PROBABILITY:
         chances["Call"] = 0
     return max(chances, key=chances.__getitem__)
 
@@ -96,7 +96,7 @@ def _next_action(progress: Progress, state: State) -> str:
 
 def _lacking_ids(progress: Progress, state: State) -> list[str]:
     """The ids that the next action lacks, if all is going well. The model would claim to have them."""
-    if progress.fruitless or progress.unjudged or not progress.untried:
+    if progress.steps_without_progress or progress.unjudged or not progress.untried:
         return []
     return ids.lacking(state.spec(progress.untried[0]), state)
 
@@ -118,14 +118,15 @@ def _moves(state: State, progress: Progress) -> list[str]:
     """The words that the next line may begin with."""
     if state.turn.limit:
         return ["Answer"]
-    can_call = bool(state.setup.tools) and max(len(progress.fruitless), len(progress.sent_back)) < MOST_FRUITLESS
+    misses = max(len(progress.steps_without_progress), len(progress.sent_back))
+    can_call = bool(state.setup.tools) and misses < MAX_STEPS_WITHOUT_PROGRESS
     if progress.denied:
         return denials.moves_after(progress.denied, progress, can_call=can_call)
     if can_call and progress.is_just_corrected:
         return ["Call", "Answer", "Decline"]  # It would ask "Shall I?" again, which is the guard's question.
     if can_call and _must_call(progress):
         return ["Call"]
-    if len(progress.fruitless) > 1 and not progress.found_nothing and not progress.untried:
+    if len(progress.steps_without_progress) > 1 and not progress.found_nothing and not progress.untried:
         return ["Answer", "Decline"]  # Otherwise it would search on, or ask the user their own question.
     allowed = {"Call": can_call, "Check": can_call and progress.unjudged, "Answer": not progress.untried}
     return [*(move for move in allowed if allowed[move]), "Ask", "Decline"]
@@ -135,9 +136,9 @@ def _must_call(progress: Progress) -> bool:
     """Whether to force a call, as a small model answers before it has looked, and gives up at the first miss."""
     if not progress.turn.steps:
         return bool(progress.intent.look_ups) and not (progress.intent.actions or progress.intent.impossible)
-    if len(progress.fruitless) != 1:
+    if len(progress.steps_without_progress) != 1:
         return False
-    [step] = progress.fruitless
+    [step] = progress.steps_without_progress
     made = [call for call in step.calls if not call.problem]
     has_acted = any(not call.is_look_up or call.status == "refused" for call in made)
     return progress.found_nothing and not has_acted
@@ -152,6 +153,6 @@ def _openings(moves: list[str], progress: Progress, state: State) -> list[str]:
     is_stopped = progress.denied or progress.is_just_corrected
     if is_stopped or _lacking_ids(progress, state) or (progress.missed and "Call" in moves):
         return ["Thought"]
-    if progress.fruitless or last.conclusion or not all(call.is_look_up for call in last.calls):
+    if progress.steps_without_progress or last.conclusion or not all(call.is_look_up for call in last.calls):
         return moves
     return ["Thought", "Check"] if "Check" in moves else ["Thought"]
