@@ -54,7 +54,7 @@ class Agents:
                 del self._kept[next(iter(self._kept))]
             self._kept[key] = Agent(model, tools.values(), journal=self._journal)
         agent = self._kept[key]
-        abilities = await agent.open() if state.seat is state.host else state.seat.abilities
+        abilities = state.seat.abilities if state.role == "guest" else await agent.open()
         if abilities.person:
             raise SetupError(NO_PERSON)
         return agent

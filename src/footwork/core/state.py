@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 from footwork.core import events as e
 from footwork.core.model import Reply, Usage
 from footwork.core.tools import ToolSpec
 from footwork.core.turn import Call, Step, Turn, call_key
+
+Role = Literal["first", "successor", "guest"]
+"""Why a model has the seat: the run began with it, it took over for good, or it takes a few steps and hands back."""
 
 
 class State:
@@ -16,8 +19,7 @@ class State:
     run_id: str
     host: e.Seat
     """The run's own model, which has the seat whenever no guest does."""
-    first_seat: e.Seat
-    """The seat that the run began with, as it is now that its model has been opened."""
+    host_role: Role
     owner: str
 
     def __init__(self, events: Iterable[e.Event] = ()) -> None:
@@ -50,7 +52,12 @@ class State:
     def seat(self) -> e.Seat:
         """The model that decides the next step, with its strategy."""
         guest = self.turn.guest
-        return guest.seat if guest and len(self.turn.steps) < self.turn.guest_until else self.host
+        return guest.seat if guest and self.role == "guest" else self.host
+
+    @property
+    def role(self) -> Role:
+        """Why that model has the seat."""
+        return "guest" if self.turn.guest and len(self.turn.steps) < self.turn.guest_until else self.host_role
 
     def seat_at(self, step: int) -> e.Seat:
         """Who decided this step, or is deciding it now."""
@@ -60,7 +67,7 @@ class State:
     def escalations(self) -> dict[int, str]:
         """The turn's `escalations`, without any step that was handed back to the first model."""
         steps = self.turn.steps
-        taken = [*(step.escalated for step in steps), self.seat is not self.host]
+        taken = [*(step.escalated for step in steps), self.role == "guest"]
         return {number: reason for number, reason in self.turn.escalations.items() if taken[number - 1]}
 
     @property
@@ -103,9 +110,9 @@ class State:
         match event:
             case e.Started():
                 self.run_id, self.owner, self.step_start = event.run_id, event.owner, len(self.events)
-                self.first_seat = event.setup.seat
                 self.has_read |= bool(turn.material or event.caller)
-                self._take_seat(e.Seated(event.setup.seat))
+                self.host, self.host_role, self.unread = event.setup.seat, "first", []
+                self.seated_at.setdefault(self.host.model, self.passes)
                 turn.earlier_effects = self._by_key(event.caller.effects if event.caller else ())
                 turn.always = set(event.setup.always)
                 self._carry_uncertainty()
@@ -240,11 +247,11 @@ class State:
             turn.taken_over_at = len(turn.steps)
             turn.overruled |= event.seat.abilities.person or not event.reason
         self.seated_at.setdefault(event.seat.model, self.seated_at[self.seat.model] if event.stand_in else self.passes)
-        if event.stand_in and self.seat is self.first_seat and event.seat.model == self.seat.model:
-            self.first_seat = event.seat
-        if event.stand_in and self.seat is not self.host:
+        if event.stand_in and self.role == "guest":
             turn.guest = event
         elif event.steps is None:
+            if not (event.stand_in and event.seat.model == self.host.model):  # Or it has only been opened.
+                self.host_role = "successor"
             self.host, turn.guest = event.seat, None
         else:
             turn.guest, turn.guest_until = event, len(turn.steps) + event.steps
@@ -252,8 +259,8 @@ class State:
     def _new_step(self) -> Step:
         turn = self.turn
         step = Step(self.step_start, turn.task, self.seat, self._last_reply)
+        step.escalated = len(turn.steps) + 1 in turn.escalations and self.role == "guest"
         turn.steps.append(step)
-        step.escalated = len(turn.steps) in turn.escalations and step.seat is not self.host
         self.unread = []
         return step
 

@@ -18,7 +18,7 @@ from footwork.core.errors import FootworkError, JournalError, ModelError, SetupE
 from footwork.core.model import Abilities, Model
 from footwork.core.moves import abort
 from footwork.core.output import OutputType
-from footwork.core.state import State
+from footwork.core.state import Role, State
 from footwork.core.strategy import Strategy
 from footwork.core.text import shorten
 from footwork.core.tools import Tool
@@ -171,12 +171,12 @@ class Driver:
         return trace
 
     def _loop(self, claim: Claim, scope: Scope, stand_in: StandIn | None, leave: asyncio.Event | None) -> Loop:
-        def model_for(seat: e.Seat) -> Model:
+        def model_for(seat: e.Seat, role: Role) -> Model:
             if callable(stand_in) and not hasattr(stand_in, "reply"):
                 return stand_in(seat)
-            if stand_in and seat is claim.state.host:
+            if stand_in and role != "guest":
                 return cast(Model, stand_in)
-            if seat is claim.state.first_seat:  # Use the agent's model, even if the run recorded another name.
+            if role == "first":  # Use the agent's model, even if the run recorded another name.
                 return self.model
             return ({self.model.name: self.model} | self.other_models).get(seat.model) or rebuild.Deferred(seat)
 

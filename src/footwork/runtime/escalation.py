@@ -14,7 +14,7 @@ MOST_MISSES = 2
 
 
 def is_possible(state: State) -> bool:
-    return bool(state.setup.escalate) and state.seat is state.host and not state.seat.abilities.person
+    return bool(state.setup.escalate) and state.role != "guest" and not state.seat.abilities.person
 
 
 def before_step(state: State) -> list[Finding]:

@@ -18,7 +18,7 @@ from footwork.core.model import Delta, Model, Reply, Request
 from footwork.core.moves import Perform, Screen, Think, abort, give_up, next_move
 from footwork.core.requests import RequestLog
 from footwork.core.signatures import Context
-from footwork.core.state import State
+from footwork.core.state import Role, State
 from footwork.core.strategy import Strategy
 from footwork.core.tools import AgentFunction, Tool
 from footwork.core.turn import Call
@@ -69,14 +69,14 @@ class Loop:
     tools: Mapping[str, Tool[..., Any]]
     hooks: HookChain
     scope: Scope
-    model_for: Callable[[e.Seat], Model]
+    model_for: Callable[[e.Seat, Role], Model]
     strategy_for: Callable[[e.Seat], Strategy]
     leave: asyncio.Event | None = None
     """Set on a worker's shutdown. The run is left to another driver as soon as no call with effects is running."""
     around_call: Callable[[str], contextlib.AbstractContextManager[object]] = contextlib.nullcontext
 
     def __post_init__(self) -> None:
-        self._seated: tuple[e.Seat, Model, Strategy] | None = None
+        self._seated: tuple[e.Seat, Role, Model, Strategy] | None = None
         self._mover: asyncio.Task[None] | None = None
         self._move: object = None
         self._requests = RequestLog(self.state.events)
@@ -161,7 +161,7 @@ class Loop:
 
     async def _escalate(self, reasons: list[Finding], call: e.Requested | None) -> None:
         assert self.state.setup.escalate
-        _, seat = await self._open(self.state.setup.escalate)
+        _, seat = await self._open(self.state.setup.escalate, "guest")
         proposed = e.Effect(call.name, call.arguments) if call else None
         reason = "; ".join(map(str, reasons))
         await self.claim.propose(e.Seated(seat, steps=1, reason=reason, findings=tuple(reasons), proposed=proposed))
@@ -219,17 +219,17 @@ class Loop:
             self.claim.show(delta)
 
     async def _take_seat(self) -> tuple[Model, Strategy]:
-        seat = self.state.seat
-        if not self._seated or self._seated[0] is not seat:
-            model, actual = await self._open(seat)
+        seat, role = self.state.seat, self.state.role
+        if not self._seated or self._seated[:2] != (seat, role):
+            model, actual = await self._open(seat, role)
             if actual != seat:  # `Seated` also discards any replies that were meant for the earlier seat.
                 await self.claim.record(e.Seated(actual, stand_in=True))
-            self._seated = self.state.seat, model, self.strategy_for(actual)
-        return self._seated[1:]
+            self._seated = self.state.seat, self.state.role, model, self.strategy_for(actual)
+        return self._seated[2:]
 
-    async def _open(self, seat: e.Seat) -> tuple[Model, e.Seat]:
+    async def _open(self, seat: e.Seat, role: Role) -> tuple[Model, e.Seat]:
         """Open the seat's model. Returns it, and the seat updated with the abilities that it reports."""
-        model = self.model_for(seat)
+        model = self.model_for(seat, role)
         with self.claim.clock.paused():
             abilities = await contracts.open_model(model)
         return model, contracts.seat_of(model, strategies.asked_for(seat), abilities)

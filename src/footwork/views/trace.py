@@ -205,8 +205,9 @@ class Trace:
 
     def _replied(self, event: e.Replied) -> None:
         self._usage, self._draft = self._usage + event.reply.usage, ""
-        if seat := self._guest if self._step < self._guest_until else self._host:
-            if seat is self._host and self._guest_until:
+        has_guest = self._step < self._guest_until
+        if seat := self._guest if has_guest else self._host:
+            if self._guest_until and not has_guest:
                 self._guest_until = 0
                 self.line("model", f"back to {_describe(seat)}")
             self._used_by[seat.model] = self._used_by.get(seat.model, Usage()) + event.reply.usage
