@@ -7,7 +7,7 @@ import pytest
 from pydantic import BaseModel
 from support import act, final, prompt, script
 
-from footwork import Agent, Hooks, Refused, SetupError, events, tool
+from footwork import Agent, Hooks, Refused, Result, SetupError, events, tool
 from footwork.events import Delta
 from footwork.journal import MemoryJournal
 from footwork.models import Message, RemoteHuman, Scripted
@@ -101,6 +101,18 @@ def test_a_refused_result_is_withheld_and_its_call_is_not_made_again(shop, made)
     run = shop(refusing("after_call"), replies=[call, call, final()]).run("go")
     assert (made, marks(run)) == ([1], [("result", "Not today.")])
     assert "card 4111" not in run.export() and "withheld: Not today." in run.calls[0].result
+
+
+def test_a_source_that_a_hook_hides_is_not_recorded_beside_the_result():
+    class Hiding(Hooks):
+        def after_call(self, call, context):
+            return call.result.replace("divorce.pdf", "a file")
+
+    sources = ("divorce.pdf, page 1", "lease.pdf, page 2")
+    search = tool(lambda: Result("; ".join(sources), sources=sources), name="search", read_only=True)
+    run = Agent(Scripted([act("search"), final()]), [search], hooks=[Hiding()]).run("go")
+    assert "divorce" not in run.export()
+    assert [event.sources for event in run.events if isinstance(event, events.Finished)] == [sources[1:]]
 
 
 def test_a_refused_answer_goes_back_to_the_model(shop):

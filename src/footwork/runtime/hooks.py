@@ -108,7 +108,7 @@ class HookChain:
         if changes and changes[-1].refusal:
             finished = _withheld(finished, changes[-1].refusal)
         elif changes:
-            finished = replace(finished, result=made.result or "", traceback="", notes=(), images=())
+            finished = _replaced(finished, made.result or "")
         await record(*changes, finished)
 
     async def before_answer(self, event: e.Event, state: State, context: Context) -> list[e.Event]:
@@ -158,8 +158,14 @@ class HookChain:
 
 
 def _withheld(finished: e.Finished, reason: str) -> e.Finished:
-    result = f"The call was made, but its result is withheld: {reason}"
-    return replace(finished, result=result, traceback="", notes=(), images=())
+    return _replaced(finished, f"The call was made, but its result is withheld: {reason}")
+
+
+def _replaced(finished: e.Finished, result: str) -> e.Finished:
+    """`finished` with another result, and with nothing beside it that could give the old one away."""
+    files = tuple(name for name in finished.files if name in result)
+    sources = tuple(source for source in finished.sources if source in result)
+    return replace(finished, result=result, traceback="", files=files, sources=sources, notes=(), images=())
 
 
 def _check(hook: object) -> None:
