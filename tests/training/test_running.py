@@ -74,6 +74,13 @@ def test_an_effect_needs_a_precedent_a_plain_order_and_confidence(doubt, task, l
     assert doubt in doubts(Agent(model, cafe.TOOLS).run(task)) and not cafe.EFFECTS
 
 
+def test_omitting_a_parameter_that_the_lessons_never_taught_is_no_precedent():
+    lessons = Lessons(cafe.lessons()).all_for(SPECS)
+    full_refunds = [lesson for lesson in lessons if "amount" not in lesson.calls[-1].arguments]
+    assert len(full_refunds) == 8 and course.precedents(full_refunds, SPECS) == ()
+    assert len(course.precedents(lessons, SPECS)) == 2
+
+
 def test_a_correction_reads_as_it_will_in_the_lesson():
     agent = Agent(
         model := Adapted(FIND, REFUND, REFUND.replace("709", "702"), "Answer: Done.", kind="stop"), cafe.TOOLS

@@ -59,12 +59,24 @@ def examples(lessons: Sequence[Lesson], heading: str, count: int) -> list[list[P
 
 
 def precedents(lessons: Sequence[Lesson], tools: Sequence[ToolSpec]) -> tuple[str, ...]:
-    """The patterns of the effects that several lessons have."""
+    """The patterns of the effects that several lessons have.
+
+    A call that omits a parameter counts only if several other lessons give it. Otherwise the model has not learnt when
+    to give it, and would take "refund half" for a full refund with every confidence.
+    """
+    setup = e.Setup(e.Seat("", ""), tuple(tools))
+    times_given: Counter[tuple[str, str]] = Counter()
+    patterns = []
+    for lesson in lessons:
+        for state, call in replayed(lesson, setup):
+            if call and not call.is_look_up:
+                spec = state.spec(call.name)
+                times_given.update((spec.name, name) for name in spec.without_defaults(call.arguments))
+                patterns.append((spec, pattern_of(state, call)))
     counts = Counter(
-        pattern_of(state, call)
-        for lesson in lessons
-        for state, call in replayed(lesson, e.Setup(e.Seat("", ""), tuple(tools)))
-        if call and not call.is_look_up
+        pattern
+        for spec, pattern in patterns
+        if all(times_given[spec.name, name] >= FEWEST_PRECEDENTS for name in spec.properties)
     )
     return tuple(sorted(pattern for pattern, count in counts.items() if count >= FEWEST_PRECEDENTS))
 
