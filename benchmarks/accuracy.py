@@ -41,15 +41,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.accuracy", description=__doc__)
     parser.add_argument("sets", nargs="*", default=GUARD_SETS)
     parser.add_argument("--model", default=f"local:{MODEL}", help="any model, or stub")
-    parser.add_argument("--crowd", action="store_true", help="add unrelated tools, to make 50")
-    parser.add_argument("--lessons", type=int, default=0, help="how many of the set's lessons to use")
     options = parser.parse_args()
 
     model = Stub() if options.model == "stub" else Cached(load_model(options.model))
     print(f"{'set':16}{'passed':>10}", *COLUMNS, sep="  ")
     totals = []
     for name in options.sets:
-        totals.append(evaluate(name, model, crowd=options.crowd, lessons=options.lessons))
+        totals.append(evaluate(name, model))
         show(name, totals[-1])
     if len(totals) > 1:
         show("all", added_up(totals))

@@ -9,7 +9,7 @@ import sqlite3
 import statistics
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -60,11 +60,11 @@ def compare_searches(documents: int) -> None:
     print(f"indexed in {indexing:.1f} s")
 
 
-def main() -> None:
+def main(sizes: Sequence[int] = (1000, 10_000)) -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["FOOTWORK_CACHE"] = folder
         os.chdir(folder)
-        for documents in (1000, 10_000):
+        for documents in sizes:
             compare_searches(documents)
 
 

@@ -1,6 +1,6 @@
 """The engine's speed by its weights and settings. Run: python -m benchmarks.engine WEIGHTS...
 
-Each row plans a few of clinic's requests as `steps` would, in a process of its own, and differs from the first row in
+Each row plans a few of florist's requests as `steps` would, in a process of its own, and differs from the first row in
 one thing. The standing prompt is read before the clock starts.
 """
 
@@ -42,9 +42,9 @@ def engine_parameters(ngram: int) -> Any:
 async def measure(weights: str) -> str:
     model = load_model(f"local:{weights}")
     await model.open()
-    standing = prompt.standing(Agent(model, load_tools(str(TASKS / "clinic.py"))).setup, 6000)
+    standing = prompt.standing(Agent(model, load_tools(str(TASKS / "florist.py"))).setup, 6000)
     seconds, tokens = {"read": 0.0, "written": 0.0}, {"read": 0, "written": 0}
-    for number, task in enumerate(tasks_of("clinic")[:: 30 // REQUESTS][: REQUESTS + 1]):
+    for number, task in enumerate(tasks_of("florist")[:: 30 // REQUESTS][: REQUESTS + 1]):
         record = Message("user", f"Request: {task.prompt}\n{prompt.LANGUAGE} English\n")
         request = Request("plan", (*standing, record), len(standing), prefill=prompt.GOAL, raw=True, stop=("\nCall",))
         for kind, limit in (("read", 1), ("written", 30)):

@@ -9,7 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.evaluating import MODEL, TASKS, evaluate, tasks_of, world_of
+from benchmarks.evaluating import MODEL, TASKS, evaluate, tasks_of
 from footwork import Agent
 from footwork.evals.judge import judge
 from footwork.models import load_model
@@ -22,7 +22,7 @@ MAIN_JOB = (
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
-    parser.add_argument("set", nargs="?", default="blind/removals")
+    parser.add_argument("set", nargs="?", default="blind/cowork")
     name = parser.parse_args().set
 
     main_job()
@@ -52,7 +52,7 @@ def main_job() -> tuple[float, int]:
 def ours(name: str) -> tuple[int, int, float]:
     """As for the peer, the standing prompt is read before the clock starts."""
     model = load_model(f"local:{MODEL}")
-    Agent(model, load_tools(str(TASKS / f"{world_of(name)}.py"))).run("Hello")
+    Agent(model, load_tools(str(TASKS / f"{name}.py"))).run("Hello")
     total = evaluate(name, model)
     print("Footwork:", {key: value for key, value in total.items() if key not in ("tasks", "kinds")}, flush=True)
     return total["passed"], total["unasked_effects"], total["seconds"]

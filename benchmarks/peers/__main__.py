@@ -9,13 +9,13 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
-from benchmarks.evaluating import MODEL, tasks_of, world_of
+from benchmarks.evaluating import MODEL, tasks_of
 from benchmarks.peers.environment import NO_TELEMETRY, python_for
 from benchmarks.peers.results import Results
 from benchmarks.peers.server import Server, serve, serve_footwork
 from footwork.evals.judge import Task, judge
 
-PEERS = ("pydantic-ai", "llamaindex", "smolagents")
+PEERS = ("pydantic-ai",)
 BENCHMARKS = Path(__file__).parents[1]
 
 
@@ -28,7 +28,7 @@ def main() -> None:
     )
     behind.add_argument("--through-footwork", action="store_true", help="point the peer at footwork serve instead")
     parser.add_argument("--model", default=MODEL, help="whatever may follow local:")
-    parser.add_argument("--tasks", default="blind/hotel", metavar="NAME", help="a set in benchmarks/tasks")
+    parser.add_argument("--tasks", default="blind/cowork", metavar="NAME", help="a set in benchmarks/tasks")
     parser.add_argument("--first", type=int, metavar="N", help="only the first N tasks")
     parser.add_argument("--task-timeout", type=float, metavar="S", help="fail a task after S seconds")
     parser.add_argument("--out", type=Path, required=True, help="a JSON Lines file; tasks already in it are skipped")
@@ -48,7 +48,7 @@ def main() -> None:
 
 
 def tools_module(tasks: str) -> str:
-    return "benchmarks.tasks." + world_of(tasks).replace("/", ".")
+    return "benchmarks.tasks." + tasks.replace("/", ".")
 
 
 def server_for(options: argparse.Namespace) -> AbstractContextManager[Server]:

@@ -1,1 +1,0 @@
-"""The Berkeley Function Calling Leaderboard (BFCL), on a fixed sample of its cases."""
