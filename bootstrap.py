@@ -1,7 +1,7 @@
 """Set Footwork up in .venv, then run it or its tests. Needs only Python.
 
 python bootstrap.py run "What is 2 ** 100?"     any footwork command
-python bootstrap.py test                        the tests; further words go to pytest
+python bootstrap.py test                        the quick tests; further words go to pytest, so `test tests` runs all
 python bootstrap.py lint                        ruff, mypy and import-linter, and a strict build of the manual
 python bootstrap.py docs                        the manual, as a site in site/
 """

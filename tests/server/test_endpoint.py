@@ -237,7 +237,7 @@ def test_errors_are_the_clients_own(serve):
         with pytest.raises(openai.BadRequestError, match=message):
             ask(server, **{"messages": [user("Hi.")]} | mistake)
     with pytest.raises(openai.APIStatusError, match="413"):
-        ask(server, [user("a" * 5_000_000)])
+        ask(server, [user("a" * 35_000_000)])
     assert runs(server) == []
 
     with pytest.raises(openai.InternalServerError, match="script ran out"):
