@@ -55,9 +55,11 @@ nav:
       - agents.md
       - tools.md
       - approval.md
+      - approval.zh.md
       - lasting-runs.md
       - learning.md
       - training.md
+      - training.zh.md
       - small-models.md
       - migrating.md
       - examples.md
@@ -65,24 +67,23 @@ nav:
       - models.md
       - local-model.md
       - human.md
-      - console.md
-      - serving.md
       - built-in-tools.md
-      - attachments.md
       - documents-and-databases.md
+      - attachments.md
       - mcp.md
       - hooks.md
-      - evaluating.md
+      - console.md
+      - serving.md
       - batches.md
       - cluster.md
+      - evaluating.md
       - telemetry.md
-      - life-cycle.md
       - extending.md
   - Look up:
-      - glossary.md
+      - figures.md
       - command-line.md
       - settings.md
-      - replies.md
+      - glossary.md
       - architecture.md
       - Python reference:
           - Overview: reference/index.md
