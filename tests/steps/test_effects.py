@@ -7,7 +7,7 @@ import pytest
 from standins.scribe import Scribe, document, plan
 from support import doubts
 
-from footwork import Agent, events
+from footwork import Agent, events, tool
 from footwork.models import Reply
 
 FIND = 'Call: find_customer {"name": "Ada"}'
@@ -284,3 +284,22 @@ def test_a_condition_may_be_looked_up_though_the_plan_has_no_look_up(shop):
     model = Wandering(*plan(actions="refund only if Ada owes nothing"), FIND, "Ask in English: How much?")
     run = Agent(model, shop.tools).run("Refund Ada if she owes nothing.")
     assert [call.name for call in run.calls] == ["find_customer"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "sureness", "planned"), [("question", 0.5, []), ("question", 0.95, ["save"]), ("order", 0.5, ["save"])]
+)
+def test_an_unsure_plan_for_a_mere_question_saves_nothing(kind, sureness, planned):
+    class Unsure(Scribe):
+        async def reply(self, request, emit):
+            reply = await super().reply(request, emit)
+            return replace(reply, scores=(math.log(sureness),)) if request.grammar else reply
+
+    @tool(additive=True)
+    def save(text: str) -> str:
+        """Save a text."""
+        return "Saved."
+
+    model = Unsure(*plan(actions="save"), 'Call: save {"text": "Fenggu"}', DONE, DONE, kind=kind)
+    run = Agent(model, [save]).run("Who sells us flour?")
+    assert [call.name for call in run.effects] == planned

@@ -11,6 +11,7 @@ from footwork.core.state import State
 from footwork.core.strategy import Asking
 from footwork.core.text import shorten
 from footwork.core.tools import ToolSpec
+from footwork.guard.orders import MIN_CONFIDENCE
 from footwork.strategies.steps.examples import TOOL_KINDS
 from footwork.strategies.steps.prompt import ACT, GOAL, LACKING, LANGUAGE, LOOK_UP, NOTHING, ONLY_IF
 from footwork.strategies.writer import Writer, starts_with
@@ -24,6 +25,8 @@ NO_CONDITION, HAS_A_CONDITION = 0.02, 0.3
 """Probabilities of a conditional request. Below the first, a plan gets no condition. From the second, it needs one."""
 CALLED_OFF = 0.6
 """From this probability that the user said not to act, the plan has no action, so any that is proposed is doubted."""
+ONLY_A_QUESTION = 0.9
+"""From this probability that the request is a question, a plan that the model is unsure of gets no additive action."""
 
 
 def read_intent(writer: Writer, state: State) -> Asking[Intended]:
@@ -66,6 +69,12 @@ def _plan(writer: Writer, state: State, to_look_up: Sequence[str]) -> Asking[Int
     if actions and conditional >= HAS_A_CONDITION and not any(actions.values()):
         last = list(actions)[-1]  # The model may state a condition in its goal, and then plan the action without it.
         actions[last] = yield from writer.line("plan", f"{ACT} {last} {ONLY_IF}", 60)
+
+    if kind and kind.chances["question"] >= ONLY_A_QUESTION and confidence is not None and confidence < MIN_CONFIDENCE:
+        # Nobody is asked about an additive tool, so the guard's doubts would not stop it.
+        unwanted = {name for name in actions if specs[name].additive}
+        actions = {name: wanted for name, wanted in actions.items() if name not in unwanted}
+        named = [name for name in named if name not in unwanted]
 
     # Before an outright order, a needless result would end up in the action.
     look_ups = in_doubt if all(actions.values()) else []
