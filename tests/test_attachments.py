@@ -140,3 +140,20 @@ def test_the_command_line_and_chat_attach_a_document(footwork, tmp_path):
     assert "4200" in json.loads(footwork("run", "Sum up.", "--attach", "信.txt", "-m", model, "--json").stdout)["task"]
     chat = footwork("chat", "-m", model, stdin="/attach lost.txt\n/attach '信.txt'\nSum up.\n")
     assert chat.returncode == 0 and "lost.txt" in chat.stderr and "4200" in chat.stderr
+
+
+def test_a_long_screenshot_is_refused_rather_than_misread():
+    with pytest.raises(SetupError, match="Cut it"):
+        Agent(Scripted([final()])).run("Total?", attachments=[("a.png", saved(PIL.Image.new("L", (800, 12_000))))])
+
+
+def test_a_scan_of_sixteen_bits_keeps_its_ink():
+    image = pictures.image_of(saved(PIL.Image.new("I;16", (40, 30), 8192)))
+    assert PIL.Image.open(io.BytesIO(base64.b64decode(image.data))).getpixel((0, 0)) == (32, 32, 32)
+
+
+def test_an_attachment_may_be_given_as_text():
+    agent = Agent(Scripted([final()]))
+    assert "租金 4200" in agent.run("Sum it up.", attachments=[("a.txt", "租金 4200，每月一付")]).task
+    with pytest.raises(SetupError, match="bytes or text"):
+        agent.run("Sum it up.", attachments=[("a.txt", 5)])

@@ -15,6 +15,8 @@ SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff")
 MOST_PIXELS = 65_000_000
 LONGEST_SIDE = 2000
 """Pixels. A larger picture is scaled down, as providers and the OCR would do anyway."""
+MOST_ELONGATED = 4
+"""Length over width. Scaled down, a narrower picture would lose its text, and OCR would misread its figures."""
 NEEDS_OCR = "can only be read by OCR. Install it with: pip install 'footwork[ocr]'"
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
 _STARTS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")
@@ -36,9 +38,14 @@ def image_of(data: bytes) -> Image:
                 raise PIL.Image.DecompressionBombError
             if opened.format == "TIFF" and getattr(opened, "n_frames", 1) > 1:
                 raise Unreadable("is a TIFF of several pages. Save it as a PDF.")
+            if max(opened.size) > max(LONGEST_SIDE, MOST_ELONGATED * min(opened.size)):
+                raise Unreadable("is too long and narrow to stay readable. Cut it into shorter pictures.")
             kind = "JPEG" if opened.format in ("JPEG", "MPO") else "PNG"
-            opened.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-            upright = ImageOps.exif_transpose(opened).convert("RGBA")
+            picture: PIL.Image.Image = opened
+            if opened.mode.startswith("I;16"):  # A plain conversion would turn all but the darkest greys white.
+                picture = opened.convert("I").point(lambda grey: grey / 256).convert("L")
+            picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+            upright = ImageOps.exif_transpose(picture).convert("RGBA")
     except PIL.Image.DecompressionBombError:
         raise Unreadable(f"has over {MOST_PIXELS:,} pixels. Save it smaller.") from None
     except (OSError, ValueError, SyntaxError) as error:

@@ -12,7 +12,7 @@ from footwork.core.errors import SetupError, Unreadable
 from footwork.core.model import Abilities
 from footwork.core.text import shorten, well_formed
 
-Source = str | os.PathLike[str] | tuple[str, bytes]
+Source = str | os.PathLike[str] | tuple[str, bytes | str]
 """A path, or a file's name and content."""
 MOST_FILES, MOST_MEGABYTES, MOST_PAGES = 10, 20, 50
 _READ_BY_OCR = "You cannot see pictures, so this is its text, read by OCR:"
@@ -29,6 +29,10 @@ def loaded(sources: Sequence[Source]) -> list[tuple[str, bytes]]:
         except (OSError, TypeError, ValueError) as error:
             cause = getattr(error, "strerror", None) or "it is no path"
             raise SetupError(f"Cannot attach {shorten(str(source), 200)}: {cause}. Check the path.") from error
+        if isinstance(data, str):
+            data = well_formed(data).encode()
+        if not (isinstance(name, str) and isinstance(data, bytes)):
+            raise SetupError('An attachment is a path, or a name with its bytes or text, such as ("a.txt", "Hello").')
         if not 0 < len(data) <= most:
             raise SetupError(f"{name} is empty or over {MOST_MEGABYTES} MB, so it cannot be attached. Save it again.")
         files.append((shorten(well_formed(name), 200), data))
