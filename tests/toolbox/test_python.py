@@ -58,3 +58,10 @@ def test_hooks_see_the_calls_that_code_makes():
 def test_the_trace_shows_code_as_lines():
     called("for at in range(2):\n    print(at)", watch=Trace(screen := io.StringIO()))
     assert "| for at in range(2):\n" in screen.getvalue() and "|     print(at)\n" in screen.getvalue()
+
+
+@pytest.mark.parametrize(("result", "seen"), [("12E3", "'12E3'"), ("1.10", "'1.10'"), (1.5, "1.5")])
+def test_a_result_reaches_the_code_unchanged(result, seen):
+    tools = [python_tool(), tool(lambda: result, name="look", read_only=True)]
+    run = Agent(Scripted([act("python", code="repr(look())"), final()]), tools).run("Go.")
+    assert run.calls[0].result == seen

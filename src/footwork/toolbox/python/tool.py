@@ -63,7 +63,9 @@ def _as_function(look_up: LookUp, loop: asyncio.AbstractEventLoop) -> Callable[.
     def function(*values: Any, **named: Any) -> Any:
         result = asyncio.run_coroutine_threadsafe(look_up(*values, **named), loop).result()
         with contextlib.suppress(ValueError):
-            return json.loads(result)
+            value = json.loads(result)
+            if isinstance(value, list | dict) or json.dumps(value) == result:  # A code such as 12E3 stays text.
+                return value
         return result
 
     return function
