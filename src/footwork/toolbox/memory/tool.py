@@ -1,10 +1,11 @@
 """The memory tool."""
 
+import re
 from pathlib import Path
 
 from footwork.core.errors import ToolError
 from footwork.core.signatures import Context
-from footwork.core.text import shorten, terms
+from footwork.core.text import shorten
 from footwork.core.tools import FOR_THIS_REQUEST, Tool
 from footwork.toolbox.memory.notes import Notes
 
@@ -28,10 +29,15 @@ def memory_tool(folder: str | Path | None = None) -> Tool[..., str]:
 
     def may_be_a_strangers(note: str, context: Context) -> bool:
         """Later runs trust a note, so one that a result or a document may have worded needs a yes."""
-        return context.has_read and not terms(note) <= terms(context.request)
+        return context.has_read and not _sentences(note) <= _sentences(context.request)
 
     def brief(task: str, owner: str) -> str:
         notes = [f"- {shorten(note, LONGEST_NOTE)}" for note in Notes(owner, folder).about(task)]
         return FOR_THIS_REQUEST + "\n".join(["The user said earlier, the latest last:", *notes]) if notes else ""
 
     return Tool(memory, approval=may_be_a_strangers, additive=True, brief=brief)
+
+
+def _sentences(text: str) -> set[str]:
+    """The sentences of `text`, to be compared whole: a part of one may say the opposite."""
+    return {" ".join(one.casefold().split()) for one in re.split(r"[.!;:。！；：\n]", text)} - {""}
