@@ -157,3 +157,12 @@ def test_an_attachment_may_be_given_as_text():
     assert "租金 4200" in agent.run("Sum it up.", attachments=[("a.txt", "租金 4200，每月一付")]).task
     with pytest.raises(SetupError, match="bytes or text"):
         agent.run("Sum it up.", attachments=[("a.txt", 5)])
+
+
+def test_deleting_a_run_erases_the_text_of_a_photo_that_it_read(footwork, invoice, tmp_path):
+    (tmp_path / "photo.jpg").write_bytes(invoice)
+    cache, model = tmp_path / ".cache", script(tmp_path, act("files", path="photo.jpg"), final())
+    env = {"FOOTWORK_CACHE": str(cache)}
+    assert footwork("run", "Read it.", "-t", "files", "-m", model, env=env).returncode == 0
+    assert list(cache.glob("ocr/*"))
+    assert footwork("delete", "last", env=env).returncode == 0 and not list(cache.glob("ocr/*"))

@@ -58,4 +58,5 @@ def _clear_caches(journal: Journal, run_ids: list[str]) -> None:
                 has_searched |= isinstance(event, e.Requested) and event.name == "files"
     cache.forget(replies)
     if has_searched:
-        shutil.rmtree(paths.cache() / "indexes", ignore_errors=True)
+        for copies in ("indexes", "ocr"):
+            shutil.rmtree(paths.cache() / copies, ignore_errors=True)
