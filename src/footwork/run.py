@@ -92,7 +92,7 @@ class Run(Generic[Own]):
     @property
     def notes(self) -> list[Finding]:
         """How each query's figures were got, and what was left out, stacked or rescaled. `str` gives the sentence."""
-        return self.state.turn.notes
+        return self._turn.notes
 
     @property
     def pending(self) -> list[Call]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from footwork._support import pictures
 from footwork.core import events as e
 from footwork.core.errors import SetupError, Unreadable
-from footwork.core.model import Abilities
+from footwork.core.model import Abilities, Image
 from footwork.core.text import shorten, well_formed
 
 Source = str | os.PathLike[str] | tuple[str, bytes | str]
@@ -47,7 +47,7 @@ def attachment(name: str, data: bytes, abilities: Abilities | None) -> e.Attachm
         image = pictures.image_of(data)
         if abilities.sees if abilities else not pictures.has_ocr():
             return e.Attachment(name, "", image)
-        return e.Attachment(name, f"{_READ_BY_OCR}\n{pictures.text_in(image) or '(It has no text.)'}", image)
+        return e.Attachment(name, _ocr_text(image), image)
     except Unreadable as reason:
         raise SetupError(f"{name} {reason}") from reason
 
@@ -56,8 +56,12 @@ def with_ocr_text(finished: e.Finished) -> e.Finished:
     """A tool's result, with the text of each of its pictures."""
     texts = ["You cannot see pictures, and OCR is not installed."]
     if pictures.has_ocr():
-        texts = [f"{_READ_BY_OCR}\n{pictures.text_in(image) or '(It has no text.)'}" for image in finished.images]
+        texts = [_ocr_text(image) for image in finished.images]
     return replace(finished, result="\n".join([finished.result, *texts]))
+
+
+def _ocr_text(image: Image) -> str:
+    return f"{_READ_BY_OCR}\n{pictures.text_in(image) or '(It has no text.)'}"
 
 
 def _read(path: Path, most: int) -> tuple[str, bytes]:
