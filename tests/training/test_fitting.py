@@ -78,6 +78,19 @@ def test_the_engine_reads_the_same_tokens_as_torch_and_agrees_with_it(base, qwen
     assert np.mean(trained[moved] - asyncio.run(in_the_engine(False))) > gain / 2
 
 
+def test_examples_that_are_read_together_do_not_see_each_other(qwen):
+    from footwork.training.learner import Learner, Tokenizer
+
+    weights = asyncio.run(trainable(qwen))[1]
+    tokenizer = Tokenizer(weights, heading(TRAINING))
+    first, second = (tokenizer.example(transcript([lesson])) for lesson in LESSONS[4:6])
+    learner = Learner(weights, tokenizer.heading, 30)
+    for _ in range(30):
+        learner.learn([first, second])
+    apart = np.concatenate([learner.scores(one).numpy(force=True) for one in (first, second)])
+    assert np.abs(learner.scores(first, second).numpy(force=True) - apart).max() < 0.1
+
+
 @pytest.mark.parametrize("way", ["in_integers", "in_floats"])
 def test_an_eight_bit_layer_passes_values_and_gradients_as_the_real_one_does(way, monkeypatch):
     import torch

@@ -20,7 +20,7 @@ def train(
         str | None, Option("--model", "-m", metavar="BASE", help="OWNER/REPO or a folder. [default: SmolLM3-3B]")
     ] = None,
     instructions: Annotated[str | None, Option(help="Those that the model will be run with.")] = None,
-    examples: Annotated[int | None, Option(min=1, help="Varied copies of lessons to train on. [default: 400]")] = None,
+    examples: Annotated[int | None, Option(min=1, help="Varied copies of lessons to train on. [default: 320]")] = None,
     teacher: Annotated[str | None, Option(metavar="MODEL", help="A large model, which writes more lessons.")] = None,
     count: Annotated[int | None, Option(min=1, help="How many the teacher writes. [default: 200]")] = None,
     base_url: Annotated[str | None, Option(help="The address of the teacher's server.")] = None,

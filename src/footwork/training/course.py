@@ -17,7 +17,7 @@ from footwork.strategies.transcript import Part, transcript
 from footwork.training.general import GENERAL
 from footwork.training.variation import Variation
 
-FEWEST_SET_ASIDE, MOST_SET_ASIDE = 2, 20
+FEWEST_SET_ASIDE, MOST_SET_ASIDE = 2, 12
 MOST_COPIES = 8
 """Of one lesson."""
 OF_A_KIND = 24

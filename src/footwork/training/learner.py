@@ -21,11 +21,13 @@ from footwork.strategies.transcript import Part
 from footwork.training import int8
 
 RANK, ALPHA, RATE = 16, 32, 4e-4
+FROZEN_SHARE = 1 / 3
+"""The lowest layers get no adapter, so the backward pass stops above them."""
 WARM_UP_STEPS = 5
-REREAD_EVERY = 8
+REREAD_EVERY = 10
 """Steps. The heading is the same in every example, so it is read only this often, and without gradients."""
-MOST_TOKENS_KEPT = 256
-"""For a longer example, the feed-forward layers are worked out again in the backward pass, to save memory."""
+MOST_TOKENS_KEPT = 512
+"""Examples are read together up to this length. A longer one is read in a slower way, which saves memory."""
 
 
 @dataclass(frozen=True)
@@ -74,8 +76,12 @@ class Learner:
             int8.shrink(self._model)
         else:
             self._model.to(self._device, torch.bfloat16)
-        layers = [name for name in self._layout.tensor_names() if name.endswith("_proj")]
-        peft.get_peft_model(self._model, peft.LoraConfig(r=RANK, lora_alpha=ALPHA, target_modules=layers))
+        depth = len(self._model.model.layers)
+        names = [name for name in self._layout.tensor_names() if name.endswith("_proj")]
+        trained = [name for name in names if int(name.split(".")[2]) >= int(depth * FROZEN_SHARE)]
+        peft.get_peft_model(self._model, peft.LoraConfig(r=RANK, lora_alpha=ALPHA, target_modules=trained))
+        for module in self._model.modules():
+            module.cast_input_dtype_enabled = self._device.type != "cpu"  # Or PEFT would copy each input to float32.
         for layer in self._model.model.layers:
             layer.mlp.forward = functools.partial(self._feed_forward, layer.mlp.forward)
         self._weights = {name: one for name, one in self._model.named_parameters() if one.requires_grad}
@@ -86,8 +92,9 @@ class Learner:
         if self.step % REREAD_EVERY == 0:
             self.reread()
         count, total = sum(len(example.written) for example in examples), 0.0
-        for example in examples:
-            loss = -self.scores(example).sum() / count
+        fit_together = sum(len(example.tokens) for example in examples) <= MOST_TOKENS_KEPT
+        for some in [examples] if fit_together else [[example] for example in examples]:
+            loss = -self.scores(*some).sum() / count
             loss.backward()
             total += loss.item()
         torch.nn.utils.clip_grad_norm_(self._weights.values(), 1.0)
@@ -102,15 +109,23 @@ class Learner:
         """Have the heading read again, by the adapter as it is now."""
         self._cache = None
 
-    def scores(self, example: Example) -> torch.Tensor:
-        """The log-probability of each token that the model is to write."""
+    def scores(self, *examples: Example) -> torch.Tensor:
+        """The log-probability of each token that the model is to write. Each example sees the heading and itself."""
         if self._cache is None:
             with torch.no_grad():
-                self._cache = self._model(self._tensor([self._heading]), use_cache=True, logits_to_keep=1).cache
-        self._saves_memory = len(example.tokens) > MOST_TOKENS_KEPT
-        tokens, written = self._tensor([example.tokens]), self._tensor(example.written)
-        logits = self._model(tokens, cache=copy.deepcopy(self._cache), logits_to_keep=written - 1).logits[0]
-        return -torch.nn.functional.cross_entropy(logits.float(), tokens[0, written], reduction="none")
+                self._cache = self._forward(self._tensor(self._heading), use_cache=True, logits_to_keep=1).cache
+        starts = accumulate((len(one.tokens) for one in examples), initial=0)
+        written = self._tensor([start + at for one, start in zip(examples, starts, strict=False) for at in one.written])
+        tokens = self._tensor([token for one in examples for token in one.tokens])
+        places = self._tensor([at for one in examples for at in range(len(one.tokens))])
+        logits = self._forward(
+            tokens,
+            cache=copy.deepcopy(self._cache),
+            position_ids=len(self._heading) + places[None],
+            attention_mask=self._mask(places),
+            logits_to_keep=written - 1,
+        ).logits[0]
+        return -torch.nn.functional.cross_entropy(logits.float(), tokens[written], reduction="none")
 
     def save(self, file: Path) -> None:
         """Keep all that it takes to go on from this step."""
@@ -139,6 +154,22 @@ class Learner:
         writer.write_kv_data_to_file()
         writer.write_tensors_to_file()
         writer.close()
+
+    def _forward(self, tokens: torch.Tensor, **options: Any) -> Any:
+        self._saves_memory = len(tokens) > MOST_TOKENS_KEPT
+        is_bfloat16 = self._device.type == "cpu" and int8.float_type() is torch.bfloat16
+        # The fused kernel takes less memory, but has no use for a CPU's bfloat16 instructions.
+        self._model.set_attn_implementation("eager" if is_bfloat16 and not self._saves_memory else "sdpa")
+        with torch.autocast("cpu", enabled=is_bfloat16):  # The adapter's own weights stay in float32.
+            return self._model(tokens[None], **options)
+
+    def _mask(self, places: torch.Tensor) -> torch.Tensor:
+        """What is added to the attention scores. `places` gives each token's place in its own example."""
+        at = torch.arange(len(places), device=self._device)
+        distance = at[:, None] - at
+        is_hidden = (distance < 0) | (distance > places[:, None])
+        mask = torch.zeros_like(is_hidden, dtype=self._model.model.norm.weight.dtype).masked_fill(is_hidden, -torch.inf)
+        return torch.nn.functional.pad(mask, (len(self._heading), 0))[None, None]
 
     def _feed_forward(self, forward: Any, hidden: torch.Tensor) -> Any:
         return checkpoint(forward, hidden, use_reentrant=False) if self._saves_memory else forward(hidden)

@@ -31,7 +31,7 @@ from footwork.training.teacher import more_lessons
 
 BASE = "HuggingFaceTB/SmolLM3-3B"
 FEWEST_LESSONS = 10
-EXAMPLES = 400
+EXAMPLES = 320
 CANDIDATE, TEACHERS_LESSONS = "candidate", "teacher.jsonl"
 
 
