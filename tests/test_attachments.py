@@ -51,6 +51,12 @@ class Seeing(Scripted):
         return Abilities(native=True, sees=True)
 
 
+class Blind(Scripted):
+    def __init__(self, replies):
+        super().__init__(replies)
+        self.name = "blind"
+
+
 def test_a_model_that_cannot_see_gets_the_text_after_its_plan_and_is_told(invoice):
     model = Scribe(*plan(), "Answer in English: 1,264.50")
     run = Agent(model).run("What is the total?", attachments=[("invoice.jpg", invoice)])
@@ -66,7 +72,7 @@ def test_files_reads_a_photo_and_a_scan_and_caches_their_text(invoice, tmp_path,
     files = files_tool(tmp_path)
     assert all("1,264.50" in files(name) for name in ("photo.jpg", "scan.pdf"))
     monkeypatch.setattr(pictures, "text_in", None)
-    assert {source.partition(",")[0] for source in files(search="面粉").sources} == {"photo.jpg", "scan.pdf"}
+    assert {source.partition(",")[0] for source in files(search="合计").sources} == {"photo.jpg", "scan.pdf"}
 
 
 def test_a_picture_is_stored_once_is_shown_after_a_fork_and_goes_with_its_run(tmp_path):
@@ -108,6 +114,24 @@ def test_a_tools_picture_is_read_for_a_model_that_cannot_see(invoice):
     assert "1,264.50" in prompt(run.requests[-1]) and not any(one.images for one in run.requests[-1].messages)
 
 
+@pytest.mark.parametrize("source", ["attachment", "tool"])
+def test_a_fork_that_cannot_see_gets_the_text_of_what_the_first_model_saw(source, invoice, tmp_path):
+    look = tool(lambda: invoice if source == "tool" else "ok", name="look", read_only=True)
+    agent = Agent(Seeing([act("look"), final()]), [look], journal=tmp_path / "runs.db")
+    run = agent.run("Total?", attachments=[("a.jpg", invoice)] * (source == "attachment"))
+    fork = agent.get(agent.fork(run.id, 2, Blind([final()])).id)
+    shown = prompt(fork.requests[-1])
+    assert shown.count("1,264.50") == 1 and "read by OCR" in shown
+    assert replay(fork.events) is None and "OCR" not in prompt(agent.get(run.id).requests[-1])
+
+
+def test_a_second_model_that_cannot_see_is_told_so_where_there_is_no_ocr(monkeypatch):
+    monkeypatch.setattr(pictures, "has_ocr", lambda: False)
+    agent = Agent(Seeing([act("nope"), act("nope")]), [tool(lambda: "", name="look")], escalate=Blind([final()]))
+    run = agent.run("What colour?", attachments=[("red.png", RED)])
+    assert run.escalations and "cannot see pictures" in prompt(run.requests[-1])
+
+
 def test_a_history_may_have_pictures():
     parts = [{"type": "text", "text": "Look."}, {"type": "image_url", "image_url": {"url": pictures.image_of(RED).url}}]
     history = [{"role": "user", "content": parts}, {"role": "assistant", "content": "Yes."}]
@@ -145,6 +169,12 @@ def test_the_command_line_and_chat_attach_a_document(footwork, tmp_path):
 def test_a_long_screenshot_is_refused_rather_than_misread():
     with pytest.raises(SetupError, match="Cut it"):
         Agent(Scripted([final()])).run("Total?", attachments=[("a.png", saved(PIL.Image.new("L", (800, 12_000))))])
+
+
+def test_a_long_scanned_page_is_refused_too():
+    scan = saved(PIL.Image.new("L", (800, 12_000)), "PDF")
+    with pytest.raises(SetupError, match="Cut it"):
+        Agent(Scripted([final()])).run("Total?", attachments=[("a.pdf", scan)])
 
 
 def test_a_scan_of_sixteen_bits_keeps_its_ink():

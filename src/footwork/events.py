@@ -29,6 +29,7 @@ from footwork.core.events import (
     Seated,
     Spent,
     Started,
+    Transcribed,
     Unanswered,
     Withdrawn,
 )
@@ -64,6 +65,7 @@ __all__ = [
     "Seated",
     "Spent",
     "Started",
+    "Transcribed",
     "Unanswered",
     "Withdrawn",
 ]

@@ -38,8 +38,8 @@ def image_of(data: bytes) -> Image:
                 raise PIL.Image.DecompressionBombError
             if opened.format == "TIFF" and getattr(opened, "n_frames", 1) > 1:
                 raise Unreadable("is a TIFF of several pages. Save it as a PDF.")
-            if max(opened.size) > max(LONGEST_SIDE, MOST_ELONGATED * min(opened.size)):
-                raise Unreadable("is too long and narrow to stay readable. Cut it into shorter pictures.")
+            if max(opened.size) > LONGEST_SIDE:
+                require_scalable(opened.size)
             kind = "JPEG" if opened.format in ("JPEG", "MPO") else "PNG"
             picture: PIL.Image.Image = opened
             if opened.mode.startswith("I;16"):  # A plain conversion would turn all but the darkest greys white.
@@ -55,6 +55,12 @@ def image_of(data: bytes) -> Image:
     flat.save(saved := io.BytesIO(), kind, quality=90)
     digest = hashlib.sha256(saved.getvalue()).hexdigest()[:16]
     return Image(digest, f"image/{kind.lower()}", base64.b64encode(saved.getvalue()).decode())
+
+
+def require_scalable(size: tuple[float, float]) -> None:
+    """Raise if a picture of this shape would lose its text when it is scaled to `LONGEST_SIDE`."""
+    if max(size) > MOST_ELONGATED * min(size):
+        raise Unreadable("is too long and narrow to stay readable. Cut it into shorter pictures.")
 
 
 def has_ocr() -> bool:

@@ -420,6 +420,16 @@ class Finished(Event):
     images: tuple[Image, ...] = ()
     dry: bool = False
     """The run is a dry run, so the call was not made."""
+    transcribed: bool = False
+    """`result` has the text of the `images`, for a model that cannot see."""
+
+
+@dataclass(frozen=True)
+class Transcribed(Event):
+    """A model that cannot see has taken the seat, so a picture that another was shown has been read by OCR."""
+
+    image_id: str
+    text: str
 
 
 @dataclass(frozen=True)

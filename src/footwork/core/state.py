@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from footwork.core import events as e
-from footwork.core.model import Reply, Usage
+from footwork.core.model import Image, Reply, Usage
 from footwork.core.tools import ToolSpec
 from footwork.core.turn import Call, Step, Turn, call_key
 
@@ -29,6 +29,8 @@ class State:
         """The replies of the step in progress. A strategy that restarts the step is given them again."""
         self.has_read = False
         """Whether the conversation has text that is not the user's: material, a result, or another agent's task."""
+        self.untranscribed: dict[str, Image] = {}
+        """The pictures that a model which cannot see would know nothing of, by id."""
         self.condensed = 0
         self.passes = 0
         self.seated_at: dict[str, int] = {}
@@ -116,6 +118,9 @@ class State:
                 turn.earlier_effects = self._by_key(event.caller.effects if event.caller else ())
                 turn.always = set(event.setup.always)
                 self._carry_uncertainty()
+                self.untranscribed |= {
+                    one.image.id: one.image for one in event.attachments if one.image and not one.text
+                }
             case e.Forked():
                 self.run_id, self.owner = event.run_id, event.owner
                 turn.forked, turn.guest = event, None
@@ -172,6 +177,11 @@ class State:
                 )
                 outcome = {"status": event.outcome, "result": event.result, "traceback": event.traceback}
                 self._update(event.call_id, why=None, finished=event, **outcome)
+                self.untranscribed |= {} if event.transcribed else {image.id: image for image in event.images}
+            case e.Transcribed():
+                image = self.untranscribed.pop(event.image_id)
+                for one in self.turns:
+                    one.transcribe(image, event.text)
             case e.Drafted():
                 turn.draft, turn.reply, self.unread = event.answer, self._last_reply, []
                 turn.draft_outcome = event.outcome

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from footwork.core import events as e
 from footwork.core.findings import Finding, Origin
-from footwork.core.model import Reply, Usage
+from footwork.core.model import Image, Reply, Usage
 from footwork.core.results import is_empty_json
 from footwork.core.tools import ToolSpec
 
@@ -190,11 +190,25 @@ class Turn:
     idle_steps: int = 0
     """How many steps in a row brought nothing that the model had not seen before."""
 
-    @functools.cached_property
-    def task(self) -> str:
+    def __post_init__(self) -> None:
+        self.attachments = self.started.attachments
+        self.task = self._task_with_attachments()
         """The `request`, followed by its `material`."""
-        attached = (f"[Attached: {one.name}]\n{one.text}".strip() for one in self.started.attachments)
+
+    def _task_with_attachments(self) -> str:
+        attached = (f"[Attached: {one.name}]\n{one.text}".strip() for one in self.attachments)
         return "\n\n".join([self.started.task, *attached])
+
+    def transcribe(self, image: Image, text: str) -> None:
+        """Put a picture's text beside it, wherever this turn has it."""
+        self.attachments = tuple(replace(one, text=text) if one.image == image else one for one in self.attachments)
+        self.task = self._task_with_attachments()
+        for step in self.steps:
+            for at, call in enumerate(step.calls):
+                if call.finished and image in call.finished.images:
+                    step.calls[at] = replace(call, result=f"{call.result}\n{text}")
+                    if self.done.get(call.key) is call:
+                        self.done[call.key] = step.calls[at]
 
     @property
     def run_id(self) -> str:

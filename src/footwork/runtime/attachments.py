@@ -16,6 +16,7 @@ Source = str | os.PathLike[str] | tuple[str, bytes | str]
 """A path, or a file's name and content."""
 MOST_FILES, MOST_MEGABYTES, MOST_PAGES = 10, 20, 50
 _READ_BY_OCR = "You cannot see pictures, so this is its text, read by OCR:"
+_NO_OCR = "You cannot see pictures, and OCR is not installed."
 
 
 def loaded(sources: Sequence[Source]) -> list[tuple[str, bytes]]:
@@ -54,10 +55,13 @@ def attachment(name: str, data: bytes, abilities: Abilities | None) -> e.Attachm
 
 def with_ocr_text(finished: e.Finished) -> e.Finished:
     """A tool's result, with the text of each of its pictures."""
-    texts = ["You cannot see pictures, and OCR is not installed."]
-    if pictures.has_ocr():
-        texts = [_ocr_text(image) for image in finished.images]
-    return replace(finished, result="\n".join([finished.result, *texts]))
+    texts = [transcribed(image).text for image in finished.images]
+    return replace(finished, result="\n".join([finished.result, *texts]), transcribed=True)
+
+
+def transcribed(image: Image) -> e.Transcribed:
+    """What a model that cannot see is told in place of the picture."""
+    return e.Transcribed(image.id, _ocr_text(image) if pictures.has_ocr() else _NO_OCR)
 
 
 def _ocr_text(image: Image) -> str:

@@ -25,7 +25,7 @@ from footwork.core.turn import Call
 from footwork.core.wrappers import unapproved_call
 from footwork.models.http.sent import last_body
 from footwork.runtime import contracts, escalation, overruns
-from footwork.runtime.attachments import with_ocr_text
+from footwork.runtime.attachments import transcribed, with_ocr_text
 from footwork.runtime.calls import call_tool, needs_approval
 from footwork.runtime.claim import Claim
 from footwork.runtime.hooks import HookChain
@@ -173,6 +173,9 @@ class Loop:
             if not escalation.is_possible(self.state):
                 raise
             return [e.Ended(e.Status.FAILED, reason=str(error), unavailable=True)]
+        if not self.state.seat.abilities.sees:
+            for image in list(self.state.untranscribed.values()):
+                await self.claim.record(await in_thread_to_the_end(functools.partial(transcribed, image)))
         turn, recorded = self.state.turn, deque(self.state.unread)
         thinking = strategy.think(self.state)
         try:

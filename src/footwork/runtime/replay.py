@@ -19,7 +19,7 @@ from footwork.journal import codec
 # These events are inputs from outside, so they are taken as recorded.
 _GIVEN = (e.Forked, e.Seated, e.Decided, e.Interrupted, e.Resumed, e.Overflowed, e.Prompted, e.Replied, e.Begun)
 _OF_CHILDREN = (e.Delegated, e.Spent)
-_OF_THE_PROGRAM = (e.Hooked, e.Screened, e.Withdrawn, e.Unanswered)
+_OF_THE_PROGRAM = (e.Hooked, e.Screened, e.Withdrawn, e.Unanswered, e.Transcribed)
 
 
 @dataclass(frozen=True)

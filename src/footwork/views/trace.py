@@ -148,6 +148,8 @@ class Trace:
                 self.line("decided", f"{event.action} {edit}{event.text}")
             case e.Finished() if not self._on_screen:
                 self._finished(event)
+            case e.Transcribed():
+                self.line("note", "this model cannot see, so it is given a picture's text")
             case e.Condensed():
                 self.line("note", f"to fit the context, the model sees a digest of the first {event.entries} entries")
             case e.Overflowed():

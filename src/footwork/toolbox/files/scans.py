@@ -30,5 +30,6 @@ def page_text(pdf: bytes, number: int, *, keep: bool) -> str:
 
     with _pdfium, contextlib.closing(pypdfium2.PdfDocument(pdf)) as document:
         page = document[number - 1]
+        pictures.require_scalable(page.get_size())
         page.render(scale=pictures.LONGEST_SIDE / max(page.get_size())).to_pil().save(drawn := io.BytesIO(), "BMP")
     return picture_text(drawn.getvalue(), keep=keep)
