@@ -15,7 +15,7 @@ from footwork.models.local.checkpoint import read_json, read_tensors
 from footwork.models.local.progress import say, size, steps_shown
 from footwork.strategies.transcript import Part
 from footwork.training import int8
-from footwork.training.learner import MOST_TOKENS_KEPT, RANK, Learner, Tokenizer, device
+from footwork.training.learner import FROZEN_SHARE, MOST_TOKENS_KEPT, RANK, Learner, Tokenizer, device
 
 PER_STEP = 2
 """Examples."""
@@ -60,21 +60,24 @@ def fit(weights: Path, heading: str, texts: Sequence[Sequence[Part]], adapter: P
 def _announce(weights: Path, checkpoint: Path, tokens: int) -> None:
     """Raise unless there is memory and disk enough, and say what the training will take."""
     config, shapes = read_json(weights / "config.json"), [one.shape for one in read_tensors(weights).values()]
-    parameters = sum(map(math.prod, shapes))
-    adapted = RANK * sum(sum(shape) for shape in shapes if len(shape) == 2 and config["vocab_size"] not in shape)
+    parameters, share = sum(map(math.prod, shapes)), 1 - FROZEN_SHARE
+    widths = sum(sum(shape) for shape in shapes if len(shape) == 2 and config["vocab_size"] not in shape)
+    adapted = int(RANK * widths * share)
     disk.require_space(checkpoint, 2 * 12 * adapted)  # Two checkpoints, each with three float32 for a weight.
     if device().type != "cpu":
         return say(f"Training on {device().type}, with {tokens:,} tokens.")
-    floats_a_token = config["num_hidden_layers"] * (4 * config["intermediate_size"] + 12 * config["hidden_size"])
+    floats_a_token = (
+        share * config["num_hidden_layers"] * (4 * config["intermediate_size"] + 12 * config["hidden_size"])
+    )
     embeddings = config["vocab_size"] * config["hidden_size"]
-    training = parameters + 2 * embeddings + 16 * adapted + 6 * floats_a_token * MOST_TOKENS_KEPT
-    memory = 10**9 + training
+    memory = int(10**9 + parameters + 2 * embeddings + 16 * adapted + 6 * floats_a_token * MOST_TOKENS_KEPT)
     if memory > (free := machine.free_memory()):
         advice = "Close other programs, or choose a smaller base with -m."
         raise SetupError(f"Training needs about {size(memory)} of memory, and {size(free)} is free. {advice}")
     # A weight takes two operations forward and two back, and all else takes about two thirds as long again.
-    seconds = 4 * parameters * tokens / int8.fastest()[1] * 5 / 3
+    seconds = (2 + 2 * share) * parameters * tokens / int8.fastest()[1] * 5 / 3
     say(f"Training on the CPU, with {tokens:,} tokens. It takes about {size(memory)} and {duration(seconds)}.")
+    say("The tests that follow may take half as long again.")
 
 
 def _give_memory_back() -> None:

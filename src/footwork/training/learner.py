@@ -26,7 +26,7 @@ FROZEN_SHARE = 1 / 3
 WARM_UP_STEPS = 5
 REREAD_EVERY = 10
 """Steps. The heading is the same in every example, so it is read only this often, and without gradients."""
-MOST_TOKENS_KEPT = 512
+MOST_TOKENS_KEPT = 512 if int8.float_type() is torch.bfloat16 else 384
 """Examples are read together up to this length. A longer one is read in a slower way, which saves memory."""
 
 
