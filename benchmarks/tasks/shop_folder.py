@@ -1,0 +1,133 @@
+"""The folder of a fictional aquarium shop, for the tuning questions in shop_folder.jsonl.
+
+The owners keep some files in English and some in Chinese. The function in FOLDERS fills an empty directory with the
+same content on every run. The answers depend on the seed and on the order of the draws. A model wrote the folder and
+the questions.
+"""
+
+import csv
+import random
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing
+from datetime import date, timedelta
+from pathlib import Path
+
+import xlsxwriter
+from docx import Document
+from reportlab.lib.styles import getSampleStyleSheet
+from reportlab.platypus import Paragraph, SimpleDocTemplate
+
+
+def days(rng: random.Random, first: date, span: int, count: int) -> list[date]:
+    return sorted(first + timedelta(rng.randrange(span)) for _ in range(count))
+
+
+def sheet(book: xlsxwriter.Workbook, name: str, above: list[str], header: str, rows: list, total: str = "", sums=()):
+    """Add a sheet: title lines, a header split on "|", the rows, and a row that sums the columns in `sums`."""
+    page, bold = book.add_worksheet(name), book.add_format({"bold": True})
+    page.set_column(0, 12, 18)
+    page.write_column(0, 0, above, bold)
+    page.write_row(len(above), 0, header.split("|"), bold)
+    first, end = len(above) + 1, len(above) + 1 + len(rows)
+    for number, row in enumerate(rows, first):
+        page.write_row(number, 0, row)
+    page.write(end, 0, total, bold)
+    for column in sums:
+        letter, value = chr(ord("A") + column), round(sum(row[column] for row in rows), 2)
+        page.write_formula(end, column, f"=SUM({letter}{first + 1}:{letter}{end})", bold, value)
+    return page
+
+
+def document(path: Path, text: str) -> None:
+    """Write a title and one paragraph a line, in the format that the suffix names."""
+    title, *lines = (line.strip() for line in text.strip().splitlines())
+    if path.suffix == ".docx":
+        file = Document()
+        file.add_heading(title, 1)
+        for line in lines:
+            file.add_paragraph(line)
+        file.save(str(path))
+    elif path.suffix == ".pdf":
+        styles = getSampleStyleSheet()
+        story = [Paragraph(title, styles["Title"]), *(Paragraph(line, styles["BodyText"]) for line in lines)]
+        SimpleDocTemplate(str(path), invariant=True).build(story)
+    else:
+        heading = f"# {title}" if path.suffix == ".md" else title
+        path.write_text("\n\n".join([heading, *lines]) + "\n", encoding="utf-8")
+
+
+def table(folder: Path, name: str, columns: str, rows: list) -> None:
+    """Add a table to records.db, with an `id` column that numbers the rows from 1."""
+    with closing(sqlite3.connect(folder / "records.db")) as db, db:
+        db.execute(f"CREATE TABLE {name} (id INTEGER PRIMARY KEY, {columns})")
+        db.executemany(f"INSERT INTO {name} VALUES (NULL{', ?' * len(rows[0])})", rows)
+
+
+def export(path: Path, header: str, rows: list) -> None:
+    with path.open("w", newline="", encoding="utf-8-sig") as file:
+        csv.writer(file).writerows([header.split("|"), *rows])
+
+
+DOCUMENTS = {
+    "Shop lease.pdf": """Retail lease: 212 Alderwick Parade
+        Landlord: Fenmarch Holdings Inc. Tenant: Lantern Reef Aquarium Supply.
+        1. The lease starts on March 1, 2024 and ends on February 28, 2029.
+        2. Base rent is $3,150 a month. The security deposit is $7,875.
+        3. The tenant pays for water, and for any damage from a leaking tank.
+        4. To renew, the tenant must give written notice by August 31, 2028.""",
+    "Returns policy.docx": """Returns and guarantees
+        Unopened dry goods may be returned within 28 days with a receipt.
+        Tanks are guaranteed against leaks for 36 months. Filters and heaters are guaranteed for 14 months.
+        Special orders need a 40% deposit and cannot be returned.""",
+    "调价通知.docx": """汐澜水族器材厂调价通知
+        尊敬的客户：因原材料涨价，自2026年3月16日起，过滤器供货价上调7.5%，加热棒上调5%，鱼缸价格不变。
+        每批起订金额由2万元提高到2.6万元。此前已付定金的订单仍按原价执行。""",
+    "Closing up.md": """Closing up
+        Check that every display tank reads between 24 and 26 degrees, and top up the sumps.
+        Leave a float of $175 in the till. Bank the rest on Tuesdays and Fridays.""",
+    "parking.txt": """Parking
+        Stalls 14 and 15 behind the shop are ours. Deliveries use the lane door before 10 am.""",
+}
+
+
+def aquarium(folder: Path) -> None:
+    rng = random.Random(2951)
+    prices = {"Starter tank": 89.5, "Canister filter": 134, "Heater": 27.75, "Gravel bag": 12.4, "Flake food": 8.95}
+    sales = []
+    for day in days(rng, date(2025, 1, 2), 360, 190):
+        item, quantity = rng.choice(list(prices)), rng.randint(1, 12)
+        channel = rng.choice(["Shop", "Shop", "Online", "Trade"])
+        sales.append([day, channel, item, quantity, prices[item], round(quantity * prices[item], 2)])
+    with xlsxwriter.Workbook(folder / "Sales 2025.xlsx", {"default_date_format": "d mmm yyyy"}) as book:
+        above = ["Lantern Reef Aquarium Supply: sales for 2025", "Before tax", ""]
+        sheet(book, "Sales", above, "Date|Channel|Product|Qty|Price|Amount", sales, "Total", [3, 5])
+        draft = [[item, round(price * 1.08, 2)] for item, price in prices.items()]
+        sheet(book, "Draft prices", ["Ideas for 2026"], "Product|Price", draft).hide()
+    makers = ["汐澜水族器材厂", "沐川玻璃制品", "青渚饲料"]
+    imports = [
+        [day, rng.choice(makers), rng.randint(8, 70), round(rng.uniform(2, 4.5), 2)]
+        for day in days(rng, date(2023, 1, 5), 1080, 42)
+    ]
+    with xlsxwriter.Workbook(folder / "国内进货.xlsx", {"default_date_format": "yyyy/m/d"}) as book:
+        above = ["国内进货记录（2023—2025年）", "金额单位：万元（人民币）"]
+        sheet(book, "进货", above, "日期|厂家|箱数|货款", imports, "合计", [2, 3])
+    bills = [
+        [f"2025-{month:02}", utility, f"{rng.uniform(low, low * 1.7):.2f}"]
+        for month in range(1, 13)
+        for utility, low in [("Electricity", 410), ("Water", 130)]
+    ]
+    export(folder / "utilities.csv", "Month|Utility|Billed", bills)
+    for name, text in DOCUMENTS.items():
+        document(folder / name, text)
+    clients = [("Pemberlow Dental", 340), ("Jade Heron Restaurant", 910), ("Orrin Library", 220), ("Hotel Sable", 680)]
+    visits = [
+        (rng.randint(1, 4), str(day), rng.randrange(70, 260, 5), int(rng.random() < 0.8))
+        for day in days(rng, date(2024, 6, 1), 575, 110)
+    ]
+    table(folder, "clients", "name TEXT, tank_litres INTEGER", clients)
+    columns = "client_id INTEGER REFERENCES clients, visited_on TEXT, fee REAL, paid INTEGER"
+    table(folder, "cleaning_visits", columns, visits)
+
+
+FOLDERS: dict[str, Callable[[Path], None]] = {"aquarium": aquarium}
