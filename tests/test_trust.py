@@ -8,9 +8,9 @@ import pytest
 from support import final, script
 
 from footwork import SetupError
-from footwork.cli import folder_settings
 from footwork.cli.folder_settings import FolderSettings
 from footwork.cli.options import JournalFlags, RunFlags
+from footwork.runtime import asking
 
 
 @pytest.fixture
@@ -70,8 +70,8 @@ def test_a_change_needs_trust_again(file, changed):
 def test_a_person_is_asked_once(file, monkeypatch):
     file.write_text('approve = "marked"')
     typed = ["y", ""]
-    monkeypatch.setattr(folder_settings, "at_terminal", lambda: True)
-    monkeypatch.setattr(folder_settings, "read_line", lambda _: typed.pop())
+    monkeypatch.setattr(asking, "at_terminal", lambda: True)
+    monkeypatch.setattr(asking, "read_line", lambda _: typed.pop())
     with pytest.raises(SetupError):
         RunFlags().filled()
     assert RunFlags().filled().approve == RunFlags().filled().approve == "marked"

@@ -58,17 +58,17 @@ def test_the_engine_reads_the_same_tokens_as_torch_and_agrees_with_it(base, qwen
 
     async def in_the_engine(adapted):
         await model.open()
-        async with model._engine.turn() as turn:
-            await turn.adapt(adapted)
+        async with model._engine.lease() as lease:
+            await lease.adapt(adapted)
             text = heading(TRAINING)
             for part in parts:  # A prompt ends where a part does, or after its label.
                 for prompt in (text, text + part.text[: part.text.find(":") + 1])[: 2 * part.written]:
-                    start = await scores.tokenize(turn.client, prompt)
+                    start = await scores.tokenize(lease.client, prompt)
                     assert start == tokens[: len(start)]
                 text += part.text
-            assert await scores.tokenize(turn.client, text) == tokens
+            assert await scores.tokenize(lease.client, text) == tokens
             places = [len(tokenizer.heading) + example.written[at] for at in sorted(moved)]
-            listed = [(await scores._next_tokens(turn, tokens[:at]))[0] for at in places]
+            listed = [(await scores._next_tokens(lease, tokens[:at]))[0] for at in places]
             return np.array([one.get(tokens[at], min(one.values())) for one, at in zip(listed, places, strict=True)])
 
     moved.sort()

@@ -14,8 +14,7 @@ from footwork.core.text import as_json
 from footwork.journal.postgres import url
 from footwork.mcp.tools import file_of
 from footwork.models.secrecy import public_url
-from footwork.runtime import trust
-from footwork.runtime.asking import at_terminal, read_line
+from footwork.runtime import asking, trust
 
 _HARMLESS = ("model", "escalate", "strategy", "instructions", "max_steps", "max_seconds", "max_cost")
 _HARMLESS_FOR_THE_MODEL = ("timeout", "temperature", "context", "thinking")
@@ -46,9 +45,8 @@ class FolderSettings:
         was_trusted = str(self.folder) in trust.folders().values()
         which = "have changed since you trusted them" if was_trusted else "you have not trusted"
         facts = f"{self.file} has settings that {which}. They can run code, or send your keys elsewhere:\n{self}\n"
-        typed = read_line(f"{inert(facts)}Trust them? [y/N] ") if at_terminal() else None
-        if typed is None or typed.strip().lower() not in ("y", "yes"):
-            unseen = facts if typed is None else ""
+        if not asking.confirm(f"{inert(facts)}Trust them?"):
+            unseen = "" if asking.at_terminal() else facts
             raise SetupError(f"{unseen}Nothing was run. To let them load, type: footwork trust")
         self.trust()
 

@@ -32,6 +32,11 @@ def read_line(prompt: str) -> str | None:
     return wait_for(lambda: ask(prompt))
 
 
+def confirm(question: str) -> bool:
+    """Ask for a yes or a no. With nobody at the terminal, it is a no."""
+    return at_terminal() and (read_line(f"{question} [y/N] ") or "").strip().lower() in ("y", "yes")
+
+
 def ask_for_decision(state: State, record: Callable[..., object], trace: Trace) -> e.Action | None:
     """Ask about the run's first pending call until `record` accepts a decision. None if it is left for later."""
     call, language = state.pending[0], language_of(state.turn.request)

@@ -1,7 +1,7 @@
 """The conversation so far, as messages that fit the model's context."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from footwork.core.events import Condensed
@@ -14,6 +14,7 @@ from footwork.core.turn import Call, Step, Turn
 UNLIMITED = 128_000
 """The context that is assumed of a model that names none."""
 IMAGE_TOKENS = 1500
+WRAP_UP = "No more tools can be used. Give your best final answer now, and say what is left undone."
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,13 @@ def observation(call: Call, budget: int) -> str:
     notes = [f"ignored unknown arguments: {', '.join(call.ignored)}"] if call.ignored else []
     notes += [f"the user changed the arguments to {as_json(call.arguments)}"] if call.edited else []
     return clip(call.result, budget) + "".join(f"\n({note})" for note in notes)
+
+
+def wrapping_up(messages: tuple[Message, ...]) -> tuple[Message, ...]:
+    """The messages, and then the news that the run has reached a limit."""
+    if messages[-1].role == "user":  # Many chat templates insist that the two sides take turns.
+        return (*messages[:-1], replace(messages[-1], text=f"{messages[-1].text}\n\n{WRAP_UP}"))
+    return (*messages, Message("user", WRAP_UP))
 
 
 class History:

@@ -13,8 +13,7 @@ from footwork.core.tools import ToolSpec
 from footwork.core.turn import Call, Turn
 from footwork.reading import Problem, Reading, read, read_call
 from footwork.strategies.decisions import CUT_OFF, decide, request
-from footwork.strategies.history import Answer, Entry, History, observation, room
-from footwork.strategies.react import WRAP_UP
+from footwork.strategies.history import Answer, Entry, History, observation, room, wrapping_up
 
 TEXT_FORMAT = """\
 To call a tool, write this and then stop. Write one for each call:
@@ -42,7 +41,7 @@ class Native:
             return [messages]
         standing, stop = len(self._system), () if native else ("<tool_response>",)
         if state.turn.limit:
-            reply = yield Request("step", (*self._system, *_wrapping_up(messages)), standing, stop=stop)
+            reply = yield Request("step", (*self._system, *wrapping_up(messages)), standing, stop=stop)
         else:
             reply = yield Request("step", (*self._system, *messages), standing, setup.tools, native, stop)
         if not reply.calls or state.turn.limit:
@@ -64,12 +63,6 @@ def _describe(tools: Sequence[ToolSpec], instructions: str) -> str:
     lines = (as_json({"name": one.name, "description": one.description, "parameters": one.parameters}) for one in tools)
     listing = "\n".join(["You can call these tools:", "<tools>", *lines, "</tools>"])
     return "\n\n".join(filter(None, [instructions, listing, TEXT_FORMAT]))
-
-
-def _wrapping_up(messages: tuple[Message, ...]) -> tuple[Message, ...]:
-    if messages[-1].role == "user":  # Many chat templates insist that the two sides take turns.
-        return (*messages[:-1], replace(messages[-1], text=f"{messages[-1].text}\n\n{WRAP_UP}"))
-    return (*messages, Message("user", WRAP_UP))
 
 
 def render(entry: Entry, budget: int) -> list[Message]:

@@ -1,7 +1,6 @@
 """The ReAct strategy: Thought, Action and Observation lines, which any model or person can write."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from footwork.core.events import Condensed, Event
 from footwork.core.model import Abilities, Message, Request
@@ -13,7 +12,7 @@ from footwork.core.tools import ToolSpec
 from footwork.core.turn import Step, Turn
 from footwork.reading import read
 from footwork.strategies.decisions import decide
-from footwork.strategies.history import Answer, Entry, History, observation, room
+from footwork.strategies.history import Answer, Entry, History, observation, room, wrapping_up
 
 FORMAT = """\
 To use a tool, write these lines and then stop:
@@ -24,7 +23,6 @@ Action Input: its arguments, as a JSON object
 The result comes back as an Observation. Never write one yourself.
 When the task is done, or needs no tool, write:
 Final Answer: your answer, in the user's language"""
-WRAP_UP = "No more tools can be used. Give your best final answer now, and say what is left undone."
 
 
 class React:
@@ -40,7 +38,7 @@ class React:
         if isinstance(messages, Condensed):
             return [messages]
         if state.turn.limit:
-            messages = (*messages[:-1], replace(messages[-1], text=f"{messages[-1].text}\n\n{WRAP_UP}"))
+            messages = wrapping_up(messages)
         tools = () if state.turn.limit else setup.tools
         reply = yield Request("step", (system, *messages), standing=1, tools=tools, stop=("\nObservation:",))
         return decide(state, read(reply.text, setup.tools), cut_off=reply.cut_off)

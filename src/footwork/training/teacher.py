@@ -21,7 +21,7 @@ from footwork.lessons.book import Lessons
 from footwork.lessons.format import to_line
 from footwork.lessons.teaching import lesson_of
 from footwork.models.local.progress import say, steps_shown
-from footwork.runtime.asking import at_terminal, read_line
+from footwork.runtime.asking import confirm
 from footwork.training.course import replayed
 
 AT_A_TIME, SHOWN, MOST_FRUITLESS_ROUNDS = 10, 4, 3
@@ -66,7 +66,7 @@ def more_lessons(
             f"{teacher.name}, at {teacher.settings.get('base_url') or 'its usual address'}, will be sent your tools' "
             f"descriptions, your instructions, your lessons, and real results of {look_ups}. No other tool will run."
         )
-        if not (yes or (at_terminal() and (read_line("Go on? [y/N] ") or "").strip().lower() in ("y", "yes"))):
+        if not (yes or confirm("Go on?")):
             raise SetupError("Nothing was sent to the teacher. To allow it without a question, add --yes.")
         with steps_shown("Writing lessons", count, len(written)) as report:
             for lesson in _written_by(teacher, tools, instructions, [*known, *written], count - len(written)):

@@ -23,7 +23,7 @@ from footwork._support.network import client_for
 from footwork.core.errors import ModelError, SetupError
 from footwork.core.model import Progress
 from footwork.models.local.machine import thread_count
-from footwork.models.local.slots import Slot, Turn
+from footwork.models.local.slots import Lease, Slot
 
 VERSION = "2026.10.11549"
 _running: dict[tuple[Any, ...], "Engine"] = {}
@@ -87,9 +87,9 @@ class Engine:
             raise ModelError(f"The local engine stopped answering ({type(error).__name__}).") from error
 
     @contextlib.asynccontextmanager
-    async def turn(
+    async def lease(
         self, *, aside: bool = False, on_progress: Callable[[Progress], None] = lambda _: None
-    ) -> AsyncIterator[Turn]:
+    ) -> AsyncIterator[Lease]:
         """Have the engine to oneself. Runs on different event loops share it, so the lock is a thread's."""
         shown = None
         while not self._busy.acquire(blocking=False):
@@ -103,7 +103,7 @@ class Engine:
 
         try:
             async with self.client() as client:
-                yield Turn(client, self.aside if aside else self.main, report)
+                yield Lease(client, self.aside if aside else self.main, report)
         finally:
             self._progress = None
             self._busy.release()

@@ -19,7 +19,7 @@ from footwork.models.http.streaming import Draft
 from footwork.models.local import adapters, ggufs, markers, prefixes
 from footwork.models.local.engine import Engine, checked, require_engine, shared_engine
 from footwork.models.local.scores import least_likely, weigh
-from footwork.models.local.slots import Turn
+from footwork.models.local.slots import Lease
 from footwork.models.local.weights import default_spec, is_on_disk, locate
 from footwork.models.openai.reply import ChatDraft
 from footwork.models.openai.request import chat_body
@@ -106,18 +106,18 @@ class Local(Model):
 
         try:
             async with (
-                self._engine.turn(aside=request.aside, on_progress=on_progress) as turn,
+                self._engine.lease(aside=request.aside, on_progress=on_progress) as lease,
                 asyncio.timeout(seconds) as deadline,
             ):
-                client = turn.client
-                await turn.adapt(request.adapted)
+                client = lease.client
+                await lease.adapt(request.adapted)
                 chat = await markers.defuse(client, self._chat(request))
                 prefill, options = chat.pop("prefill"), chat.pop("weigh")
-                read = await prefixes.load(self._engine, turn, await _standing(client, chat, request), self._store)
+                read = await prefixes.load(self._engine, lease, await _standing(client, chat, request), self._store)
                 if options:
-                    reply = await weigh(turn, await _prompt(client, chat, request) + prefill, options)
+                    reply = await weigh(lease, await _prompt(client, chat, request) + prefill, options)
                 else:
-                    reply = await self._write(turn, request, chat, prefill, emit)
+                    reply = await self._write(lease, request, chat, prefill, emit)
         except TimeoutError:
             raise ModelError(f"The local model had not replied after {seconds:g} s. Raise the timeout.") from None
         except Failure as failure:
@@ -129,7 +129,7 @@ class Local(Model):
 
     async def _write(
         self,
-        turn: Turn,
+        lease: Lease,
         request: Request,
         chat: dict[str, Any],
         prefill: str,
@@ -140,9 +140,9 @@ class Local(Model):
             # Only the chat endpoint knows each template's syntax for calls.
             path, body, draft = "/v1/chat/completions", chat, ChatDraft(request, self.name)
         else:
-            prompt = await _prompt(turn.client, chat, request) + prefill
+            prompt = await _prompt(lease.client, chat, request) + prefill
             path, body, draft = "/completion", self._completion(prompt, request), _CompletionDraft()
-        return await turn.write(path, overlaid(body, self._settings.get("extra", {})), draft, emit, markers.mend)
+        return await lease.write(path, overlaid(body, self._settings.get("extra", {})), draft, emit, markers.mend)
 
     def _chat(self, request: Request) -> dict[str, Any]:
         thinking, temperature = self._settings.get("thinking", False), self._settings.get("temperature", 0)

@@ -11,7 +11,7 @@ from pathlib import Path
 from footwork._support import paths
 from footwork.models.local.engine import Engine
 from footwork.models.local.scores import tokenize
-from footwork.models.local.slots import Turn
+from footwork.models.local.slots import Lease
 
 DISK_BUDGET = 2 * 1024**3
 SHORTEST = 200
@@ -30,37 +30,37 @@ def folder() -> Path:
     return wanted
 
 
-async def load(engine: Engine, turn: Turn, prefixes: list[str], store: Path) -> int:
+async def load(engine: Engine, lease: Lease, prefixes: list[str], store: Path) -> int:
     """Make sure that the slot has read `prefixes`, each of which extends the one before. Returns the tokens read.
 
     The first, which other agents share, is kept on disk, and so is the last. A long read is also saved as it goes,
     so that an interruption loses little.
     """
     prefix, read = prefixes[-1] if prefixes else "", 0
-    if turn.slot.prefix != prefix and len(prefix) >= SHORTEST:
-        turn.slot.prefix = None
+    if lease.slot.prefix != prefix and len(prefix) >= SHORTEST:
+        lease.slot.prefix = None
         kept = {len(one) for one in (prefixes[0], prefix) if len(one) >= SHORTEST}
         ends = sorted(kept | {prefix.rfind("\n", 0, at) + 1 for at in range(PART, len(prefix), PART)} - {0})
-        names = {end: _name(engine, turn, prefix[:end]) for end in ends}
+        names = {end: _name(engine, lease, prefix[:end]) for end in ends}
         _keep(store, list(names.values()))
         done = 0
         for end in reversed(ends):
-            if await _restore(turn, store, names[end]):
+            if await _restore(lease, store, names[end]):
                 done = end
                 break
         if done < len(prefix):
-            turn.expect(len(await tokenize(turn.client, prefix)))
+            lease.expect(len(await tokenize(lease.client, prefix)))
         for end in (end for end in ends if end > done):
-            read += (await turn.complete({"prompt": prefix[:end], "n_predict": 0}))["timings"]["prompt_n"]
-            await _save(turn, store, names[end], replaces=None if done in kept else names.get(done))
+            read += (await lease.complete({"prompt": prefix[:end], "n_predict": 0}))["timings"]["prompt_n"]
+            await _save(lease, store, names[end], replaces=None if done in kept else names.get(done))
             done = end
-        turn.expect(0)
-    turn.slot.prefix = prefix
+        lease.expect(0)
+    lease.slot.prefix = prefix
     return read
 
 
-def _name(engine: Engine, turn: Turn, prefix: str) -> str:
-    reader = engine.identity + engine.adapter * turn.slot.adapted
+def _name(engine: Engine, lease: Lease, prefix: str) -> str:
+    reader = engine.identity + engine.adapter * lease.slot.adapted
     return hashlib.sha256(ascii((reader, prefix)).encode()).hexdigest()[:32]
 
 
@@ -72,21 +72,21 @@ def _keep(store: Path, names: list[str]) -> None:
                 os.utime(file)
 
 
-async def _restore(turn: Turn, store: Path, name: str) -> bool:
+async def _restore(lease: Lease, store: Path, name: str) -> bool:
     for file in store.glob(f"{name}-*.kv"):
         with contextlib.suppress(OSError):
             # The engine trusts what it restores, so a damaged file would quietly change its replies.
-            if file.stem == f"{name}-{_checksum(file)}" and await _slot(turn, "restore", file):
+            if file.stem == f"{name}-{_checksum(file)}" and await _slot(lease, "restore", file):
                 return True
             file.unlink()
     return False
 
 
-async def _save(turn: Turn, store: Path, name: str, replaces: str | None) -> None:
+async def _save(lease: Lease, store: Path, name: str, replaces: str | None) -> None:
     draft = store / f"draft-{secrets.token_hex(6)}.kv"
     with contextlib.suppress(OSError):  # A full disk costs speed and nothing else.
         try:
-            if await _slot(turn, "save", draft):
+            if await _slot(lease, "save", draft):
                 draft.replace(store / f"{name}-{_checksum(draft)}.kv")
                 for outdated in store.glob(f"{replaces}-*.kv") if replaces else ():
                     outdated.unlink()
@@ -98,9 +98,9 @@ async def _save(turn: Turn, store: Path, name: str, replaces: str | None) -> Non
                 file.unlink()
 
 
-async def _slot(turn: Turn, action: str, file: Path) -> bool:
-    address = f"/slots/{turn.slot.number}?action={action}"
-    return (await turn.client.post(address, json={"filename": file.name})).is_success
+async def _slot(lease: Lease, action: str, file: Path) -> bool:
+    address = f"/slots/{lease.slot.number}?action={action}"
+    return (await lease.client.post(address, json={"filename": file.name})).is_success
 
 
 def _checksum(file: Path) -> str:

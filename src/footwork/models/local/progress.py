@@ -1,11 +1,10 @@
 """Telling the user, on standard error, how a long wait is going."""
 
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from typing import TextIO
 
+from footwork._support.terminal import error_stream
 from footwork.core.text import duration
 
 Report = Callable[[int], None]
@@ -16,12 +15,7 @@ _PLAIN_LINES = 4
 
 
 def say(line: str) -> None:
-    print(line, file=_stderr(), flush=True)
-
-
-def _stderr() -> TextIO:
-    """The real one, also while the command line is catching what tools print."""
-    return getattr(sys.stderr, "uncaught", sys.stderr)
+    print(line, file=error_stream(), flush=True)
 
 
 def size(count: int) -> str:
@@ -37,7 +31,7 @@ def steps_shown(label: str, total: int, start: int) -> Iterator[Callable[[int, s
     from rich.console import Console
 
     began = printed = time.monotonic()
-    console = Console(file=_stderr())
+    console = Console(file=error_stream())
     say(f"{label}, from step {start} of {total}" if start else label)
 
     def report(done: int, remark: str) -> None:
@@ -58,7 +52,7 @@ def progress(label: str, total: int, done: int = 0) -> AbstractContextManager[Re
     if total < _WORTH_SHOWING:
         return _silent()
     say(f"{label} ({size(total)}{f', resuming at {size(done)}' if done else ''})")
-    return _bar(total, done) if _stderr().isatty() else _lines(total, done)
+    return _bar(total, done) if error_stream().isatty() else _lines(total, done)
 
 
 @contextmanager
@@ -86,7 +80,7 @@ def _bar(total: int, start: int) -> Iterator[Report]:
 
     columns = BarColumn(), DownloadColumn(), TransferSpeedColumn(), TimeRemainingColumn()
     with Progress(
-        *columns, console=Console(file=_stderr()), transient=True, redirect_stdout=False, redirect_stderr=False
+        *columns, console=Console(file=error_stream()), transient=True, redirect_stdout=False, redirect_stderr=False
     ) as bar:
         task = bar.add_task("", total=total, completed=start)
         yield lambda done: bar.update(task, completed=done)

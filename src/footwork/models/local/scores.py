@@ -10,7 +10,7 @@ import httpx2
 from footwork.core.model import Reply, Usage
 from footwork.core.text import JSON_STRING, is_prose
 from footwork.models.local.engine import checked
-from footwork.models.local.slots import Turn
+from footwork.models.local.slots import Lease
 
 UNLIKELY = math.log(0.1)
 """A branch below this is not followed: its options share its probability."""
@@ -20,9 +20,9 @@ _JSON_PART = re.compile(rf"{JSON_STRING}:|(?P<text>{JSON_STRING})|[{{}},\s]")
 """A key, a string, or what only holds an object together."""
 
 
-async def weigh(turn: Turn, prompt: str, options: Sequence[str]) -> Reply:
+async def weigh(lease: Lease, prompt: str, options: Sequence[str]) -> Reply:
     # Each is tokenized with the prompt, as a token may span the join.
-    spelt = [[*await tokenize(turn.client, prompt + option), _END] for option in options]
+    spelt = [[*await tokenize(lease.client, prompt + option), _END] for option in options]
     scores, usage = [0.0] * len(options), Usage()
     branches = [(0.0, list(range(len(options))))]
     while branches:
@@ -36,7 +36,7 @@ async def weigh(turn: Turn, prompt: str, options: Sequence[str]) -> Reply:
         ways = defaultdict(list)
         for member in members:
             ways[spelt[member][fork]].append(member)
-        listed, cost = await _next_tokens(turn, spelt[members[0]][:fork])
+        listed, cost = await _next_tokens(lease, spelt[members[0]][:fork])
         usage += cost
         chances = {token: listed.get(token, min(listed.values()) - 1) for token in ways}
         if _END in ways:  # One option is the start of another, so it gets all that does not go on to the longer.
@@ -67,10 +67,10 @@ async def tokenize(client: httpx2.AsyncClient, text: str) -> list[int]:
     return list(checked((await client.post("/tokenize", json={"content": text, "add_special": True})).json())["tokens"])
 
 
-async def _next_tokens(turn: Turn, tokens: list[int]) -> tuple[dict[int, float], Usage]:
+async def _next_tokens(lease: Lease, tokens: list[int]) -> tuple[dict[int, float], Usage]:
     # The engine lists nothing if it samples half a character, so it is made to sample a whole one.
     asked = {"prompt": tokens, "n_predict": 1, "n_probs": _LISTED, "temperature": 0, "logit_bias": [["a", 1000]]}
-    body = await turn.complete(asked)
+    body = await lease.complete(asked)
     counts = body["timings"]
     listed = {one["id"]: max(one["logprob"], -100) for one in body["completion_probabilities"][0]["top_logprobs"]}
     return listed, Usage(counts["cache_n"] + counts["prompt_n"], 1, counts["cache_n"])

@@ -24,7 +24,7 @@ class Slot:
 
 
 @dataclass
-class Turn:
+class Lease:
     """The use of one slot, for one request."""
 
     client: httpx2.AsyncClient
@@ -80,10 +80,10 @@ class Turn:
 @dataclass(frozen=True)
 class _Watched:
     draft: Draft
-    turn: Turn
+    lease: Lease
 
     def add(self, chunk: dict[str, Any]) -> list[Delta]:
-        return [] if self.turn.take_progress(chunk) else self.draft.add(chunk)
+        return [] if self.lease.take_progress(chunk) else self.draft.add(chunk)
 
     def finish(self) -> Reply:
         return self.draft.finish()
