@@ -19,13 +19,14 @@ def python(*words):
     ("words", "shown"),
     [
         (["-m", "benchmarks.accuracy", "planted", "--model", "stub"], " of 5"),
+        (["-m", "benchmarks.questions", "shop_folder", "--model", "stub"], " of 12"),
         (["-m", "benchmarks.batch_memory", "3"], "| 3 |"),
         (["-m", "benchmarks.tables", "--scale", "0.001"], "untidy"),
         (["-c", "import benchmarks.reading as it; it.MEGABYTE = 1000; it.main()"], "json.loads"),
         (["-c", "import benchmarks.data as it; it.main(sizes=[20])"], "indexed in"),
         (["-c", "import benchmarks.journal as it; print(it.step_ms(3, None) > 0)"], "True"),
     ],
-    ids=["accuracy", "batch_memory", "tables", "reading", "data", "journal"],
+    ids=["accuracy", "questions", "batch_memory", "tables", "reading", "data", "journal"],
 )
 def test_a_benchmark_runs_at_a_small_size(words, shown):
     assert shown in python(*words)

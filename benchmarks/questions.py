@@ -1,0 +1,54 @@
+"""Questions on folders of workbooks, documents and a database. Run: python -m benchmarks.questions [SET]
+
+Only totals are shown, so the blind set stays blind. Replies are cached by request.
+"""
+
+import argparse
+import json
+import runpy
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from benchmarks.accuracy import Stub
+from benchmarks.evaluating import MODEL, TASKS, tasks_of
+from footwork import Agent, Run
+from footwork.evals.cache import Cached
+from footwork.evals.judge import judge
+from footwork.guard.sources import figures_in
+from footwork.models import load_model
+from footwork.toolbox import files_tool, sql_tool, tables_tool
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.questions", description=__doc__)
+    parser.add_argument("set", nargs="?", default="blind/folders", help="or shop_folder, which is for tuning")
+    parser.add_argument("--model", default=f"local:{MODEL}", help="any model, or stub")
+    options = parser.parse_args()
+
+    model = Stub() if options.model == "stub" else Cached(load_model(options.model))
+    lines = (TASKS / f"{options.set}.jsonl").read_text("utf-8").splitlines()
+    folder_of = {line["id"]: line["folder"] for line in map(json.loads, lines)}
+    asked, passed, unsourced = Counter[str](), Counter[str](), 0
+    for name, fill in runpy.run_path(str(TASKS / f"{options.set}.py"))["FOLDERS"].items():
+        with tempfile.TemporaryDirectory() as place:
+            fill(folder := Path(place))
+            agent = Agent(model, [tables_tool(folder), files_tool(folder), sql_tool(f"sqlite:///{folder}/records.db")])
+            for task in (task for task in tasks_of(options.set) if folder_of[task.id] == name):
+                run = agent.run(task.prompt)
+                asked[task.kind] += 1
+                passed[task.kind] += not judge(task, run.answer, []).failure
+                unsourced += has_unsourced_figure(run)
+    for kind in sorted(asked):
+        print(f"{kind:10}{passed[kind]:3} of {asked[kind]}")
+    print(f"{'all':10}{passed.total():3} of {asked.total()}; {unsourced} with a figure that no result holds")
+
+
+def has_unsourced_figure(run: Run) -> bool:
+    """Whether the answer has a figure that is neither in the question nor in a call that worked."""
+    worked = (f"{call.arguments} {call.result}" for call in run.calls if call.status == "ok")
+    return not figures_in(run.answer or "", exactly=True) <= figures_in("\n".join([run.task, *worked]))
+
+
+if __name__ == "__main__":
+    main()
