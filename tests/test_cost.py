@@ -8,10 +8,13 @@ import pytest
 from support import act, final, script
 
 from footwork import Agent, tool
+from footwork._support.network import is_own
 from footwork.core.model import Reply, Usage
 from footwork.core.text import dollars
 from footwork.models import Abilities, Scripted
+from footwork.models.openai.reply import usage_of
 from footwork.models.prices import priced
+from footwork.runtime.replay import replay
 
 LOOK = tool(lambda at: at, name="look", read_only=True)
 URL = "https://api.openai.com/v1"
@@ -53,9 +56,32 @@ def test_sub_agents_and_the_second_model_count(price, total):
 def test_max_cost_stops_a_run(price, calls, reason):
     run = Agent(Paid([act("look", at=str(at)) for at in range(9)], price), [LOOK], max_cost=1).run("Go.")
     assert (run.status, len(run.requests)) == ("limit", calls) and reason in run.reason
+    assert replay(run.events) is None
 
 
-def test_max_cost_stops_a_batch_which_goes_on_once_it_is_raised(footwork, tmp_path):
+def test_an_answer_that_crosses_the_limit_is_kept_and_replays():
+    run = Agent(Paid([final()], 2), max_cost=1).run("Go.")
+    assert (run.status, replay(run.events)) == ("done", None)
+
+
+def test_sub_agents_that_are_called_together_share_the_limit():
+    clerk = Agent(Paid([act("look", at=str(at)) for at in range(9)], 0.5), [LOOK]).as_tool("clerk", "Ask the clerk.")
+    together = "\n".join(act("clerk", task=f"Look at {at}.") for at in range(4))
+    run = Agent(Paid([together, final()], 0), [clerk], max_cost=1).run("Go.")
+    assert (len(run.calls), run.cost) == (4, 1)
+
+
+def test_thinking_that_only_the_total_has_is_charged():
+    assert usage_of({"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 2110}) == Usage(100, 2010)
+
+
+def test_only_a_server_of_the_users_own_is_free():
+    own = ["127.0.0.1", "[::1]", "192.168.1.9", "gpu-box", "gpu.local", "host.docker.internal"]
+    assert all(is_own(f"http://{host}:8000") for host in own) and not is_own("https://gpus.example.com/v1")
+
+
+@pytest.fixture
+def _half_a_dollar_a_reply(tmp_path):
     (tmp_path / "paid.py").write_text(
         "from footwork import Model\nfrom footwork.models import Reply\n"
         "class Paid(Model):\n"
@@ -66,12 +92,22 @@ def test_max_cost_stops_a_batch_which_goes_on_once_it_is_raised(footwork, tmp_pa
     (tmp_path / "paid-1.dist-info").mkdir()
     (tmp_path / "paid-1.dist-info/METADATA").write_text("Name: paid\nVersion: 1\n")
     (tmp_path / "paid-1.dist-info/entry_points.txt").write_text("[footwork.models]\npaid = paid:make\n")
-    (tmp_path / "tasks.csv").write_text("prompt\na\nb\nc\n")
-    for limit, done in ((1, 2), (5, 3)):
-        told = json.loads(
-            footwork("batch", "tasks.csv", "-m", "paid:one", "-j", 1, "--max-cost", limit, "--json").stdout
-        )
+
+
+@pytest.mark.usefixtures("_half_a_dollar_a_reply")
+def test_max_cost_stops_a_batch_which_goes_on_once_it_is_raised(footwork, tmp_path):
+    (tmp_path / "tasks.csv").write_text("prompt\n" + "\n".join("abcdefghij"))
+    for limit, done in ((1.5, 3), (50, 10)):
+        told = json.loads(footwork("batch", "tasks.csv", "-m", "paid:one", "--max-cost", limit, "--json").stdout)
         assert (told["statuses"]["done"], told["cost"]) == (done, done / 2)
+
+
+@pytest.mark.usefixtures("_half_a_dollar_a_reply")
+def test_max_cost_is_for_a_whole_evaluation(footwork, tmp_path):
+    (tmp_path / "tasks.jsonl").write_text("".join(f'{{"prompt": "{one}", "answer": "ok"}}\n' for one in "abc"))
+    command = ("eval", "tasks.jsonl", "-m", "paid:one", "--json", "--max-cost")
+    assert footwork(*command, 1).returncode == 2 and len(footwork("runs").stdout.splitlines()) == 2
+    assert json.loads(footwork(*command, 5).stdout)["results"][0]["passed"] == 3
 
 
 def test_a_daily_job_with_an_id_is_not_done_twice(footwork, tmp_path):

@@ -45,6 +45,15 @@ def is_loopback(url: str) -> bool:
         return host == "localhost" or host.endswith(".localhost")
 
 
+def is_own(url: str) -> bool:
+    """Whether it is this machine, or one on the user's own network."""
+    host = urlsplit(url).hostname or ""
+    try:
+        return not ipaddress.ip_address(host).is_global
+    except ValueError:
+        return "." not in host or host.endswith((".localhost", ".local", ".internal", ".lan"))
+
+
 @functools.cache
 def certificates() -> ssl.SSLContext:
     return httpx2.create_ssl_context()

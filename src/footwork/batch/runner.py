@@ -35,11 +35,22 @@ class Batch:
     tokens: int = field(default=0, init=False)
     stopped: str = field(default="", init=False)
     """Why rows were left."""
+    _dearest: float | None = field(default=None, init=False)
     _under_way: dict[str, Outcome] = field(default_factory=dict, init=False)
 
     async def run(self, concurrency: int) -> None:
         self.tokens, self.cost = self.ledger.tokens(), self.ledger.cost()
-        await work_through(itertools.takewhile(self._may_begin, self.ledger.jobs()), self._do, concurrency)
+        jobs = itertools.takewhile(self._may_begin, self.ledger.jobs())
+        if self.max_cost is None:
+            return await work_through(jobs, self._do, concurrency)
+        while some := list(itertools.islice(jobs, self._affordable(self.max_cost, concurrency))):
+            await work_through(iter(some), self._do, concurrency)
+
+    def _affordable(self, max_cost: float, most: int) -> int:
+        """How many rows may run at once, were each to cost as much as the dearest so far."""
+        if self._dearest is None or self.cost is None:
+            return 1
+        return max(min(int((max_cost - self.cost) / self._dearest), most), 1) if self._dearest else most
 
     def account_for_cut_off(self) -> None:
         """Record how far the runs got that Ctrl-C or an error cut off."""
@@ -95,6 +106,8 @@ class Batch:
         self.tokens += outcome.tokens - so_far.tokens
         if self.cost is not None:
             self.cost = None if outcome.cost is None else self.cost + outcome.cost - (so_far.cost or 0)
+        if outcome.tokens or outcome.cost:
+            self._dearest = max(self._dearest or 0, outcome.cost or 0)
         self._under_way.pop(outcome.run, None)
 
 

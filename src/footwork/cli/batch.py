@@ -3,6 +3,7 @@
 import asyncio
 import signal
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -117,7 +118,8 @@ def _agent(flags: o.RunFlags, template: str, trace: Trace) -> Agent[Any]:
     flags = flags.filled()
     # The rows are only material, and have no say in which tools are on.
     tools, model = flags.load_tools(template), load_model(flags.model or "local", **flags.settings())
-    return Agent(model, tools, strategy=flags.strategy or "auto", journal=flags.journal_name(), **flags.options())
+    options = replace(flags, max_cost=None).options()  # It limits the batch. A row that it ended would stay so.
+    return Agent(model, tools, strategy=flags.strategy or "auto", journal=flags.journal_name(), **options)
 
 
 async def _ready(agent: Agent[Any], cluster: str | None, trace: Trace, *, needed: bool) -> tuple["Drive", Abilities]:

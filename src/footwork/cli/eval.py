@@ -12,8 +12,9 @@ from footwork._support import paths
 from footwork.agent import Agent
 from footwork.cli import options as o
 from footwork.cli.output import INTERRUPTED, output
+from footwork.core.errors import SetupError
 from footwork.core.events import Status
-from footwork.core.text import shorten
+from footwork.core.text import dollars, shorten
 from footwork.journal import codec
 from footwork.lessons.book import Lessons
 from footwork.lessons.teaching import is_made_of, lesson_of
@@ -22,7 +23,7 @@ from footwork.runtime.tool_sources import module_of
 
 if TYPE_CHECKING:
     from footwork.evals.judge import Task
-    from footwork.evals.trials import Contestant
+    from footwork.evals.trials import Contestant, Outcome
 
 
 @o.with_flags
@@ -60,6 +61,7 @@ def evaluate(
         for number, (contestant, task) in trials:
             if task.id in progress.outcomes.get(contestant.name, {}):
                 continue
+            _check_cost([one for some in progress.outcomes.values() for one in some.values()], entries[0].max_cost)
             out.trace.status(f"{task.id}: {task.prompt}")
             try:
                 outcome = contestant.attempt(task, f"eval-{progress.id}-{number}")
@@ -78,6 +80,14 @@ def evaluate(
         else:
             out.text(report.table(summaries, flags.again(), escalation=bool(entries[0].escalate)))
         progress.close()
+
+
+def _check_cost(outcomes: list["Outcome"], max_cost: float | None) -> None:
+    costs = [one.cost for one in outcomes]
+    if max_cost is not None and None in costs:
+        raise SetupError("The model's price is not known, so --max-cost cannot be kept. Leave it out to go on.")
+    if max_cost is not None and sum(filter(None, costs)) >= max_cost:
+        raise SetupError(f"The limit of {dollars(max_cost)} is spent. Raise --max-cost to go on from here.")
 
 
 def _key(tasks: list["Task"], field: list["Contestant"]) -> str:
@@ -117,7 +127,9 @@ def _contestant(flags: o.RunFlags, cache: bool, allow: bool) -> "Contestant":
     name, strategy = flags.model or "local", flags.strategy or "auto"
     model, tools = load_model(name, **flags.settings()), flags.load_tools()
     cached = Cached(model) if cache else None
-    options = replace(flags, lessons=None).options()  # They are given task by task.
+    options = replace(
+        flags, lessons=None, max_cost=None
+    ).options()  # Lessons go task by task. The limit is for all.
     agent = Agent(cached or model, tools, strategy=strategy, journal=flags.journal_name(), **options)
     ledgers = [getattr(module_of(source), "EFFECTS", None) for source in flags.tools or ()]
     kept = {id(ledger): ledger for ledger in ledgers if isinstance(ledger, list)}

@@ -60,10 +60,11 @@ def next_move(state: State, *, hooked: bool = False) -> Think | Screen | Perform
                 return Screen(call)
         first, *rest = together
         return _blocker(state, first) or Perform((first, *takewhile(lambda call: not _blocker(state, call), rest)))
-    if setup.max_cost is not None and turn.cost is None:
-        return give_up(turn, "The model's price is not known, so max_cost cannot be kept. Use max_steps instead.")
-    if setup.max_cost is not None and turn.cost is not None and turn.cost >= setup.max_cost:
-        return give_up(turn, f"The cost limit of {dollars(setup.max_cost)} was reached.")
+    if setup.max_cost is not None and not state.unread:  # A step that has been paid for is finished.
+        if turn.cost is None:
+            return give_up(turn, "The model's price is not known, so max_cost cannot be kept. Use max_steps instead.")
+        if turn.cost >= setup.max_cost:
+            return give_up(turn, f"The cost limit of {dollars(setup.max_cost)} was reached.")
     if not turn.limit and turn.idle_steps >= MAX_IDLE_STEPS and not state.seat.abilities.person:
         return e.Limited("The model kept repeating itself.")
     if not turn.limit and len(turn.steps) >= setup.max_steps:
@@ -89,6 +90,8 @@ def _parallel_batch(state: State, calls: list[Call]) -> list[Call]:
 
     def may_join(call: Call) -> bool:
         spec = state.spec(call.name)
+        if spec.agent and state.setup.max_cost is not None:
+            return False  # Each would be given all that is left to spend.
         return spec.external == external and (spec.read_only or as_written) and not state.setup.one_call
 
     return list(takewhile(may_join, calls)) or calls[:1]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from footwork._support.network import is_own
 from footwork.core.errors import ModelError, ModelNotReady, SetupError
 from footwork.core.model import Abilities, Delta, Model, Reply, Request, Usage
 from footwork.models.http.endpoint import Endpoint
@@ -28,9 +29,8 @@ class Ollama(Model):
             UNREACHABLE: "It is not running there. Start it with `ollama serve`, or set OLLAMA_HOST to where it is.",
             404: f"The model is not pulled. Get it with `ollama pull {model}`.",
         }
-        self._endpoint = Endpoint(
-            "Ollama", address(settings.get("base_url")), settings, advice, settings.get("api_key", "")
-        )
+        self._url = address(settings.get("base_url"))
+        self._endpoint = Endpoint("Ollama", self._url, settings, advice, settings.get("api_key", ""))
         self._model, self._settings = model, settings
         self._abilities: Abilities | None = None
         self._thinks = settings.get("thinking", False)
@@ -82,7 +82,7 @@ class Ollama(Model):
             context=min(wanted, trained),
             serial=True,
             sees="vision" in capabilities,
-            free=not shown.get("remote_host"),  # Ollama also passes requests on to its own cloud.
+            free=is_own(self._url) and not shown.get("remote_host"),  # Ollama may pass requests on to its cloud.
         )
 
     async def _body(self, request: Request) -> dict[str, Any]:

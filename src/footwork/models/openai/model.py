@@ -5,7 +5,7 @@ import functools
 from collections.abc import Callable
 from urllib.parse import urlsplit
 
-from footwork._support.network import is_loopback
+from footwork._support.network import is_loopback, is_own
 from footwork.core.errors import ModelError, ModelNotReady, SetupError
 from footwork.core.model import Abilities, Delta, Model, Reply, Request, Usage
 from footwork.models.http.access import Access
@@ -49,7 +49,7 @@ class ChatModel(Model):
                 raw=self._profile.raw_schema_field is not None,
                 context=self._settings.get("context", served.context or self._profile.context),
                 sees=self._profile.sees,
-                free=is_local,
+                free=is_local and is_own(self._url),
             )
         return self._abilities
 

@@ -185,9 +185,10 @@ def _thinking(content: str | list[dict[str, Any]]) -> str:
 
 def usage_of(counts: dict[str, Any]) -> Usage:
     prompt, completion = counts.get("prompt_tokens_details") or {}, counts.get("completion_tokens_details") or {}
+    read, written, total = (int(counts.get(f"{kind}_tokens") or 0) for kind in ("prompt", "completion", "total"))
     return Usage(
-        int(counts.get("prompt_tokens") or 0),
-        int(counts.get("completion_tokens") or 0),
+        read,
+        max(written, total - read) if read else written,  # Gemini counts its thinking only in the total.
         int(counts.get("prompt_cache_hit_tokens") or prompt.get("cached_tokens") or 0),
         int(completion.get("reasoning_tokens") or 0),
     )
