@@ -8,6 +8,7 @@ import time
 from types import SimpleNamespace
 
 import httpx2
+import keyring
 import pytest
 import uvicorn
 from mcp.server import MCPServer
@@ -17,6 +18,7 @@ from mcp.shared.auth import OAuthToken
 from support import act, eventually, final
 
 from footwork import Agent, SetupError
+from footwork._support import paths
 from footwork.mcp import sign_in
 from footwork.mcp.tools import mcp_tools
 from footwork.models import Scripted
@@ -63,7 +65,7 @@ def serving():
             client_registration_options=ClientRegistrationOptions(enabled=True),
         )
         server = MCPServer("sums", log_level="CRITICAL", auth=settings, auth_server_provider=accounts)
-        server.tool(name="ping")(lambda: "pong")
+        server.tool(name="ping")(lambda: f"pong {[*accounts.tokens][-1]}")
         web = uvicorn.Server(uvicorn.Config(server.streamable_http_app(), log_level="critical"))
         thread = threading.Thread(target=web.run, args=([listening],), daemon=True)
         thread.start()
@@ -73,23 +75,53 @@ def serving():
         thread.join()
 
 
-def test_the_user_signs_in_once_and_later_runs_need_nobody(monkeypatch):
-    opened, at_a_terminal = [], False
+@pytest.fixture
+def user(monkeypatch):
+    """Someone whose browser takes `seconds` to sign in."""
+    user = SimpleNamespace(opened=[], is_there=True, seconds=0, key=None)
 
     def browse(url):
-        opened.append(url)
-        options = {"follow_redirects": True, "trust_env": False}
-        threading.Thread(target=httpx2.get, args=(url,), kwargs=options, daemon=True).start()
+        user.opened.append(url)
+        threading.Timer(user.seconds, httpx2.get, (url,), {"follow_redirects": True, "trust_env": False}).start()
 
-    terminal = SimpleNamespace(isatty=lambda: at_a_terminal, write=len, flush=lambda: None)
-    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+    terminal = SimpleNamespace(isatty=lambda: user.is_there, write=len, flush=lambda: None)
+    monkeypatch.setattr(keyring, "get_password", lambda *_: user.key)
+    monkeypatch.setattr(keyring, "set_password", lambda *_: None)
     monkeypatch.setattr(sign_in, "error_stream", lambda: terminal)
     monkeypatch.setattr(sign_in.webbrowser, "open", browse)
+    return user
+
+
+def pinged(config):
+    with mcp_tools(config) as tools:
+        return Agent(Scripted([act("ping"), final()]), tools).run("Ping.")
+
+
+def test_the_user_signs_in_once_and_the_token_is_never_on_record(user):
     with serving() as (config, accounts):
-        with pytest.raises(SetupError, match="once at a terminal"):
-            mcp_tools(config)
-        for at_a_terminal in (True, False):  # noqa: B007 (The terminal reads it.)
-            with mcp_tools(config) as tools:
-                run = Agent(Scripted([act("ping"), final()]), tools).run("Ping.")
-            assert run.calls[0].result == "pong"
-    assert len(opened) == 1 and not any(token in run.export() for token in accounts.tokens)
+        pinged(config)
+        user.is_there = False
+        run = pinged(config)
+    assert run.calls[0].result == "pong [hidden]" and len(user.opened) == 1
+    assert not any(token in run.export() for token in accounts.tokens)
+
+
+def test_a_job_with_no_keyring_is_told_how_to_sign_in_and_leaves_the_desktops_token_alone(user):
+    with serving() as (config, accounts):
+        user.key = desktop = secrets.token_hex(32)
+        pinged(config)
+        stored = b"".join(file.read_bytes() for file in paths.home().glob("sign-ins/*/*") if file.is_file())
+        assert stored and not any(token.encode() in stored for token in accounts.tokens)
+        user.key, user.is_there = None, False
+        with pytest.raises(SetupError, match=r"PYTHON_KEYRING_BACKEND.* no keyring(; it last said: [\w ]*)?\.$"):
+            pinged(config)
+        for user.key, user.is_there in ((None, True), (None, False), (desktop, False)):
+            assert pinged(config).calls[0].status == "ok"
+    assert len(user.opened) == 2
+
+
+def test_a_slow_sign_in_is_not_a_slow_server(user):
+    user.seconds = 4
+    with serving() as (config, _):
+        config["mcpServers"]["sums"]["startupTimeout"] = 3
+        assert pinged(config).calls[0].status == "ok"

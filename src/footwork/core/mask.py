@@ -89,8 +89,13 @@ def without_secret_defaults(schema: Any, name: str = "") -> Any:
 
 class Mask:
     def __init__(self, secrets: Iterable[str]) -> None:
-        forms = {form for secret in secrets if secret for form in _spellings(secret)}
-        self._patterns = [_pattern(form) for form in sorted(forms, key=len, reverse=True)]
+        self._forms: set[str] = set()
+        self._patterns: list[str] = []
+        self.add(*secrets)
+
+    def add(self, *secrets: str) -> None:
+        self._forms.update(form for secret in secrets if secret for form in _spellings(secret))
+        self._patterns = [_pattern(form) for form in sorted(self._forms, key=len, reverse=True)]
 
     def hide(self, text: str) -> str:
         return re.sub("|".join(self._patterns), HIDDEN, text, flags=re.ASCII) if self._patterns else text

@@ -12,10 +12,12 @@ from typing import Any
 from mcp import Client, ConnectionClosedError, MCPError, types
 
 from footwork.core.errors import CutOff, SetupError, ToolError
+from footwork.core.mask import Mask
 from footwork.core.results import Result
 from footwork.core.text import as_json, shorten
 from footwork.mcp.config import Entry
 from footwork.mcp.secrets import mask_for
+from footwork.mcp.sign_in import SIGN_IN_SECONDS
 from footwork.mcp.transport import Child, Remote
 
 MAX_TOOLS = 2000
@@ -44,11 +46,10 @@ class Connection:
             if self._link and await self._link.is_alive(min(PROBE_SECONDS, self.entry.timeout / 4)):
                 return self._link
             await self.aclose()
-            link = self._link = _Link(self.entry)
+            link = self._link = _Link(self.entry, self.secrets)
             atexit.register(self.close)
             try:
-                async with asyncio.timeout(self.entry.startup_timeout):
-                    self.tools = await link.start()
+                self.tools = await link.start(self.entry.startup_timeout)
                 self.instructions = self.secrets.hide(link.client.instructions or "")
             except BaseException as error:
                 await self.aclose()
@@ -102,7 +103,7 @@ class Connection:
         if isinstance(error, TimeoutError):
             cause = f"no answer in {self.entry.startup_timeout:g} s"
             advice += ', or raise its "startupTimeout"'
-        elif isinstance(error, SetupError):
+        elif isinstance(error.__cause__ or error, SetupError):
             advice = ""
         told = self._told(cause, link.way.clue())
         return f"{self.entry.where}: cannot use the MCP server {self.entry.name!r}: {told.rstrip('.')}{advice}."
@@ -119,21 +120,29 @@ class _Link:
 
     client: Client
 
-    def __init__(self, entry: Entry) -> None:
-        self.way = Remote(entry) if entry.url else Child(entry)
+    def __init__(self, entry: Entry, secrets: Mask) -> None:
+        self.way = Remote(entry, secrets, self._wait_for_sign_in) if entry.url else Child(entry)
+        self._deadline = asyncio.timeout(None)
         self.calls = 0
         self._ready: asyncio.Future[list[types.Tool]] = asyncio.get_running_loop().create_future()
         self._stopping = asyncio.Event()
         self._task = asyncio.create_task(self._hold())
 
-    async def start(self) -> list[types.Tool]:
-        return await self._ready
+    async def start(self, seconds: float) -> list[types.Tool]:
+        async with asyncio.timeout(seconds) as self._deadline:
+            return await self._ready
+
+    def _wait_for_sign_in(self) -> None:
+        """A person who types a password is no slow server."""
+        with contextlib.suppress(RuntimeError):  # No deadline is running.
+            self._deadline.reschedule(asyncio.get_running_loop().time() + SIGN_IN_SECONDS)
 
     async def is_alive(self, seconds: float) -> bool:
         if self.calls or self._task.done():  # A server at work may rightly be slow to answer.
             return not self._task.done()
         with contextlib.suppress(Exception):
-            await asyncio.wait_for(self.client.list_tools(), seconds)
+            async with asyncio.timeout(seconds) as self._deadline:
+                await self.client.list_tools()
             return True
         return False
 

@@ -3,6 +3,7 @@
 import contextlib
 import secrets
 import webbrowser
+from collections.abc import Callable
 
 from mcp.client.oauth import BrowserAuth, FileOAuthStore
 
@@ -12,17 +13,24 @@ from footwork._support.threads import in_thread
 from footwork.core.errors import SetupError
 from footwork.mcp.config import Entry
 
+SIGN_IN_SECONDS = 300
+_NO_KEYRING = "PYTHON_KEYRING_BACKEND=keyring.backends.null.Keyring"
 
-def sign_in_for(entry: Entry) -> BrowserAuth:
+
+def sign_in_for(entry: Entry, on_open: Callable[[], None]) -> BrowserAuth:
     """The browser opens only if the server asks for a sign-in, and no token is kept for it."""
+    key = _key()
 
     async def open_url(url: str) -> None:
         if not error_stream().isatty():
-            raise SetupError("it needs a sign-in. Run the command once at a terminal, and later runs are signed in")
+            how = "" if key else f", with {_NO_KEYRING} as this job has no keyring"
+            raise SetupError(f"it needs a sign-in. Run the command once at a terminal{how}")
+        on_open()
         print(inert(f"To sign in to the MCP server {entry.name!r}, open: {url}"), file=error_stream(), flush=True)
         await in_thread(lambda: webbrowser.open(url))
 
-    store = FileOAuthStore(paths.home() / "sign-ins", encryption_key=_key())
+    # Cron seldom reaches the desktop's keyring, and neither may overwrite the other's tokens.
+    store = FileOAuthStore(paths.home() / "sign-ins" / ("encrypted" if key else "plain"), encryption_key=key)
     return BrowserAuth(
         "Footwork", store=store, open_url=open_url, http_client_factory=lambda: network.client_for(entry.url)
     )

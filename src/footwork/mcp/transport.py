@@ -7,7 +7,7 @@ import shutil
 import sys
 import threading
 from collections import deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from footwork._support import network
 from footwork.core.errors import SetupError
+from footwork.core.mask import DISTINCT, Mask, without_scheme
 from footwork.mcp.config import Entry
 from footwork.mcp.sign_in import sign_in_for
 
@@ -74,8 +75,8 @@ class Child:
 class Remote:
     advice = 'Check that it is running, and check its "url" and "headers"'
 
-    def __init__(self, entry: Entry) -> None:
-        self._entry = entry
+    def __init__(self, entry: Entry, secrets: Mask, on_sign_in: Callable[[], None]) -> None:
+        self._entry, self._secrets, self._on_sign_in = entry, secrets, on_sign_in
         self._refusal = ""
 
     @contextlib.asynccontextmanager
@@ -83,7 +84,8 @@ class Remote:
         url, headers = self._entry.url, dict(self._entry.headers)
         # No limit on reading: each call has its own.
         timeout, hooks = httpx2.Timeout(30, read=None), {"response": [self._note]}
-        auth = None if any(name.lower() == "authorization" for name in headers) else sign_in_for(self._entry)
+        has_token = any(name.lower() == "authorization" for name in headers)
+        auth = None if has_token else sign_in_for(self._entry, self._on_sign_in)
         http = network.client_for(url, headers=headers, timeout=timeout, event_hooks=hooks, auth=auth)
         if self._entry.is_sse:
             async with sse_client(url, httpx_client_factory=lambda *_, **__: http) as streams:
@@ -96,6 +98,8 @@ class Remote:
         return self._refusal
 
     async def _note(self, response: httpx2.Response) -> None:
-        """The SDK's errors leave out the status."""
+        """Keep the token, to hide it, and the status, which the SDK's errors leave out."""
+        if len(token := without_scheme(response.request.headers.get("authorization", ""))) >= DISTINCT:
+            self._secrets.add(token)
         if response.request.method == "POST" or self._entry.is_sse:
             self._refusal = f"HTTP {response.status_code} {response.reason_phrase}" if response.is_error else ""
