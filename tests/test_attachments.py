@@ -13,7 +13,7 @@ from standins.deepseek import DeepSeek, Say
 from standins.scribe import Scribe, document, plan
 from support import act, final, prompt, script
 
-from footwork import Agent, SetupError, tool
+from footwork import Agent, Hooks, SetupError, tool
 from footwork._support import pictures
 from footwork.core.model import Message, Request
 from footwork.models import Abilities, Scripted
@@ -130,6 +130,24 @@ def test_a_second_model_that_cannot_see_is_told_so_where_there_is_no_ocr(monkeyp
     agent = Agent(Seeing([act("nope"), act("nope")]), [tool(lambda: "", name="look")], escalate=Blind([final()]))
     run = agent.run("What colour?", attachments=[("red.png", RED)])
     assert run.escalations and "cannot see pictures" in prompt(run.requests[-1])
+
+
+def test_a_hook_sees_the_text_of_a_picture_before_any_model_can(invoice):
+    class Hide(Hooks):
+        def after_call(self, call, context):
+            return call.result.replace("1,264.50", "[hidden]")
+
+    agent = Agent(Seeing([act("look"), final()]), [tool(lambda: invoice, name="look")], hooks=[Hide()])
+    fork = agent.fork(agent.run("Total?").id, 2, Blind([final()]))
+    assert "[hidden]" in prompt(fork.requests[-1]) and "1,264.50" not in fork.export()
+
+
+def test_an_id_is_not_shared_with_another_attachment():
+    agent = Agent(Scripted([final()]), journal=":memory:")
+    first, again = (agent.run("Total?", attachments=[("a.txt", "1")], id="invoice") for _ in range(2))
+    assert first.events == again.events
+    with pytest.raises(SetupError, match="other attachments"):
+        agent.run("Total?", attachments=[("a.txt", "2")], id="invoice")
 
 
 def test_a_history_may_have_pictures():

@@ -115,6 +115,8 @@ class Attachment:
     text: str
     """A document's text, or a picture's OCR text for a model that cannot see."""
     image: Image | None = None
+    digest: str = ""
+    """Of the file as it was given."""
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Convert a task's attached files, and the pictures that tools return, to a form that the model can take."""
 
+import hashlib
 import os
 import tempfile
 from collections.abc import Sequence
@@ -15,7 +16,7 @@ from footwork.core.text import shorten, well_formed
 Source = str | os.PathLike[str] | tuple[str, bytes | str]
 """A path, or a file's name and content."""
 MOST_FILES, MOST_MEGABYTES, MOST_PAGES = 10, 20, 50
-_READ_BY_OCR = "You cannot see pictures, so this is its text, read by OCR:"
+_READ_BY_OCR = "In case you cannot see the picture, this is its text, read by OCR:"
 _NO_OCR = "You cannot see pictures, and OCR is not installed."
 
 
@@ -44,13 +45,16 @@ def attachment(name: str, data: bytes, abilities: Abilities | None) -> e.Attachm
     """Convert one file. If `abilities` are not known yet, a picture gets its text too, where OCR is installed."""
     try:
         if not (pictures.is_picture(data) or name.lower().endswith((*pictures.SUFFIXES, ".heic"))):
-            return e.Attachment(name, _document_text(name, data))
+            return e.Attachment(name, _document_text(name, data), None, digest(data))
         image = pictures.image_of(data)
-        if abilities.sees if abilities else not pictures.has_ocr():
-            return e.Attachment(name, "", image)
-        return e.Attachment(name, _ocr_text(image), image)
+        is_shown = abilities.sees if abilities else not pictures.has_ocr()
+        return e.Attachment(name, "" if is_shown else _ocr_text(image), image, digest(data))
     except Unreadable as reason:
         raise SetupError(f"{name} {reason}") from reason
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
 
 
 def with_ocr_text(finished: e.Finished) -> e.Finished:

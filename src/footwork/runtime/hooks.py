@@ -47,6 +47,10 @@ class HookChain:
     def screens_answers(self) -> bool:
         return any(self._is_called(hook, "before_answer") for hook in self._hooks)
 
+    @property
+    def screens_results(self) -> bool:
+        return any(self._is_called(hook, "after_call") for hook in self._hooks)
+
     def _is_called(self, hook: Hooks, name: str) -> bool:
         """Whether `hook` overrides `name`. An inherited `before_answer` is skipped: the caller sees a result."""
         is_own = getattr(getattr(hook, name), "__func__", None) is not getattr(Hooks, name)

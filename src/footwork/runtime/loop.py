@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from footwork import strategies
+from footwork._support import pictures
 from footwork._support.threads import Job, in_thread_to_the_end
 from footwork.core import events as e
 from footwork.core.errors import ContextOverflow, ModelError, ModelUnavailable, Refused, ReplyLater
@@ -94,10 +95,11 @@ class Loop:
 
     async def _make_moves(self) -> None:
         while self._mover is asyncio.current_task() and not self._may_leave():
-            self.state.turn.elapsed = self.claim.clock.read()
+            recorded, self.state.turn.elapsed = self.state.turn.elapsed, self.claim.clock.read()
             self._move = next_move(self.state, hooked=bool(self.hooks))
             match self._move:
                 case None:
+                    self.state.turn.elapsed = recorded  # So the run that is returned equals the one on record.
                     return
                 case Think():
                     await self._think()
@@ -290,7 +292,7 @@ class Loop:
             context = self._context(call.id)
             context = replace(context, look_ups=look_ups_for(call, self.tools, self.hooks, context))
             outcome = await call_tool(tool, call, context, job)
-            if isinstance(outcome, e.Finished) and outcome.images and not self.state.seat.abilities.sees:
+            if isinstance(outcome, e.Finished) and outcome.images and self._needs_ocr():
                 return await in_thread_to_the_end(functools.partial(with_ocr_text, outcome))
             return outcome
         finally:
@@ -298,6 +300,10 @@ class Loop:
                 unapproved_call.reset(outer)
             if job and job.give_up():
                 await in_thread_to_the_end(lambda: overruns.hold(self.claim.journal, call.id, job))
+
+    def _needs_ocr(self) -> bool:
+        """Whether to read a tool's pictures now. Read later, for another model, their text would escape the hooks."""
+        return not self.state.seat.abilities.sees or (self.hooks.screens_results and pictures.has_ocr())
 
     def _context(self, call_id: str = "") -> Context:
         state, deps = self.state, self.scope.deps

@@ -75,6 +75,8 @@ class Submission:
         started = lookup.load(journal, self.run_id).turn.started
         if (task := started.task) != self._task:
             raise SetupError(f"Run {self.run_id} is for another task: {shorten(task, 80)!r}. Give this one its own id.")
+        if [one.digest for one in started.attachments] != [files.digest(data) for _, data in self._files]:
+            raise SetupError(f"Run {self.run_id} has other attachments. Give this one its own id.")
         if started.setup.dry_run != self._dry_run:
             raise SetupError(f"A dry run and a real one cannot share the id {self.run_id}. Give this one its own.")
         return True
