@@ -55,13 +55,16 @@ def _teach_confirmed(flags: TeachFlags, dry_run: bool, out: Output) -> None:
     """A journal holds the runs of all the user's projects, so only those of this folder count."""
     file, folder = flags.filled().lessons or USUAL_FILE, str(Path.cwd())
     book, journal = Lessons(file), flags.open_journal()
-    known, turns = list(book), [run.turn for run in reversed(lookup.top_level(journal, "done", None))]
+    known = {lesson.task for lesson in book}
+    turns = [run.turn for run in reversed(lookup.top_level(journal, "done", None))]
     confirmed = [turn for turn in turns if turn.started.setup.folder == folder and is_confirmed(turn)]
-    found = [lesson_of(lookup.load(journal, turn.run_id)) for turn in confirmed]
-    whole = [lesson for lesson in found if stands_alone(lesson)]
+    states = [lookup.load(journal, turn.run_id) for turn in confirmed]
+    found = list(map(lesson_of, states))
+    whole = [lesson for lesson, state in zip(found, states, strict=True) if stands_alone(lesson, state)]
     if len(whole) < len(found):
-        out.trace.line("note", f"{len(found) - len(whole)} runs are left out, as their ids came from earlier turns")
-    new = [lesson for lesson in {one.task: one for one in whole}.values() if lesson not in known]
+        out.trace.line("note", f"{len(found) - len(whole)} runs are left out, as they lean on earlier turns")
+    # A lesson that is in the file already may have been corrected by hand.
+    new = [lesson for task, lesson in {one.task: one for one in whole}.items() if task not in known]
     for lesson in new:
         out.file(to_line(lesson), is_json=True)
     if new and not dry_run:

@@ -8,6 +8,7 @@ from footwork.core.errors import SetupError
 from footwork.core.events import Status
 from footwork.core.lesson import Lesson, LessonCall
 from footwork.core.mask import HIDDEN
+from footwork.core.origins import as_written, values
 from footwork.core.rows import occurs_in
 from footwork.core.state import State
 from footwork.core.text import as_json, clip, terms
@@ -53,20 +54,23 @@ def is_confirmed(turn: Turn) -> bool:
     return was_judged and not turn.material and (turn.outcome == "completed" or _was_stopped(turn))
 
 
-def stands_alone(lesson: Lesson) -> bool:
-    """Whether each id in its calls is in its own task or results, and not only in an earlier turn."""
-    known = lesson.task
+def stands_alone(lesson: Lesson, state: State) -> bool:
+    """Whether the lesson has each value of its calls that was also in an earlier turn of the run's conversation."""
+    earlier = [[turn.task, turn.said, *(call.result or "" for call in turn.calls)] for turn in state.turns[:-1]]
+    before, known = "\n".join(text for texts in earlier for text in texts), lesson.task
     for call in lesson.calls:
-        codes = (fact for fact in facts_in(as_json(call.arguments)) if re.search("[A-Za-z]", fact))
-        if not all(occurs_in(code, known) for code in codes):
-            return False
+        given = [as_written(value) for _, value in values(state.spec(call.name), call.arguments)]
+        for value in (one for text in given for one in (text, *facts_in(text))):
+            if occurs_in(value, before) and not occurs_in(value, known):
+                return False
         known += f"\n{call.result}"
     return True
 
 
 def _task(turn: Turn) -> str:
-    """A correction is a part of the task, as the calls after it may follow from nothing else."""
-    return "\n".join([turn.task, *(call.correction for call in turn.calls if call.correction)])
+    """A correction or a recalled note is a part of the task, as the calls after it may follow from nothing else."""
+    corrections = (call.correction for call in turn.calls)
+    return "\n".join(filter(None, [turn.task, *corrections, turn.started.setup.recalled]))
 
 
 def _was_stopped(turn: Turn) -> bool:
