@@ -145,14 +145,20 @@ def test_a_model_that_is_no_better_is_not_put_in_place(qwen, tmp_path, passes):
         return train(LESSONS, cafe.TOOLS, tmp_path, base=qwen, examples=examples)
 
     assert not trained(2, (True, False), (True, True)).is_in_place and not read_record(tmp_path)
+    mine = [tmp_path / "candidate/cv.txt", tmp_path / "adapter-mine.gguf"]
+    for file in mine:
+        file.touch()
     first = trained(2, (True, False), (True, False))
     assert not trained(4, (False, True), (True, False)).is_in_place and read_record(tmp_path) == first.record
+    passes.extend([False] * 4)
+    assert not train(LESSONS, cafe.TOOLS, tmp_path, base=qwen, examples=2, instructions="Be brief.").is_in_place
     better = trained(6, (True, True), (True, False))
     assert read_record(tmp_path) == better.record and (better.record.scores.before, better.record.scores.after) == (
         1,
         2,
     )
-    assert {file.name for file in tmp_path.glob("[!.]*")} == {"training.json", better.record.adapter}
+    files = {file for file in tmp_path.rglob("[!.]*") if file.is_file()}
+    assert files == {tmp_path / "training.json", tmp_path / better.record.adapter, *mine}
 
 
 def test_the_command_makes_a_folder_that_runs_with_no_torch(qwen, footwork, tmp_path):

@@ -50,12 +50,32 @@ def test_a_copy_has_other_values_and_is_still_solved_rightly():
         ("Refund 60 less 15 on order 709", {"order_id": "O709", "amount": 45}, "Done."),
         ("Refund 60 on order 709", {"order_id": "O709", "amount": 60}, "Done, so 105 is left."),
         ("Refund 9 on order 709, of 9 April", {"order_id": "O709", "amount": 9}, "Done."),
+        ("Refund 50 on order 709", {"order_id": "O709", "amount": 50}, "I refunded $50.00."),
+        ("Refund O709", {"number": 709}, "Done."),
     ],
 )
 def test_a_value_that_another_depends_on_is_left_as_it_is(task, arguments, answer):
     calls = (LessonCall("list_orders", {}, json.dumps(cafe.ORDERS[1:2])), LessonCall("refund", arguments, "refunded"))
     lesson = Lesson(task, calls, answer)
     assert all(Variation([lesson], "", Random(seed)).copy_of(lesson) == lesson for seed in range(20))
+
+
+def test_an_amount_stays_under_a_limit_of_the_instructions_and_an_id_changes_after_a_line_break():
+    lesson = Lesson("Refund 90 on O709", (LessonCall("refund", {"amount": 90, "note": "Hi,\nO709"}, "ok"),), "Done.")
+    for copy in (Variation([lesson], "Never refund over 100.", Random(seed)).copy_of(lesson) for seed in range(20)):
+        [call] = copy.calls
+        assert call.arguments["amount"] < 100 and call.arguments["note"][-4:] == copy.task[-4:]
+
+
+def test_a_lesson_whose_row_is_cut_away_is_left_out_and_arguments_take_the_order_of_the_tool():
+    rows = [cafe.ORDERS[0] | {"order_id": f"O{500 + at}"} for at in range(90)]
+    search = LessonCall("list_orders", {"customer": "Ada"}, json.dumps(rows))
+    first, last = (
+        Lesson("Refund Ada", (search, LessonCall("refund", {"amount": 5, "order_id": one}, "ok")), "Done.")
+        for one in ("O500", "O589")
+    )
+    [kept] = course.learnable([first, last], [one.spec for one in TOOLS])
+    assert list(kept.calls[1].arguments.items()) == [("order_id", "O500"), ("amount", 5)]
 
 
 def test_no_lesson_that_is_set_aside_is_trained_on_and_rare_ones_are_seen():
@@ -112,6 +132,7 @@ def test_confirmed_runs_of_this_folder_become_lessons(footwork, tmp_path, monkey
         assert clerk.resume(run.id).outcome == "completed"
     for _ in range(2):
         assert footwork("teach", "--confirmed").returncode == 0
+        (file := tmp_path / "lessons.jsonl").write_text(file.read_text().replace("Done.", "Edited by hand."))
     taught = [(one.task, one.calls[-1].arguments, one.outcome) for one in Lessons("lessons.jsonl")]
     assert taught == [
         ("Allowed", {"order_id": "O702"}, "completed"),

@@ -1,7 +1,9 @@
 """A trained model reads what it was trained on, is guarded, and leaves the rest to its base."""
 
+import json
 import math
 from dataclasses import replace
+from typing import Literal
 
 import pytest
 from pydantic import BaseModel
@@ -10,6 +12,7 @@ from standins.scribe import Scribe, document, plan
 from support import doubts
 
 from footwork import Agent, SetupError, events, tool
+from footwork.core.lesson import Lesson, LessonCall
 from footwork.core.model import Reply, Training
 from footwork.core.tools import by_name
 from footwork.lessons.book import Lessons
@@ -26,10 +29,10 @@ UNTRAINED = [*plan(), "Answer in English: Hello."]
 
 
 class Adapted(Scribe):
-    sureness = 1.0
+    sureness, training = 1.0, TRAINING
 
     async def open(self):
-        return replace(await super().open(), training=TRAINING)
+        return replace(await super().open(), training=self.training)
 
     async def reply(self, request, emit):
         if request.purpose == "output":
@@ -74,10 +77,66 @@ def test_an_effect_needs_a_precedent_a_plain_order_and_confidence(doubt, task, l
     assert doubt in doubts(Agent(model, cafe.TOOLS).run(task)) and not cafe.EFFECTS
 
 
+def orders_of(*customers):
+    return [
+        {"order_id": f"O{709 - at}", "customer": name, "date": f"2026-04-{at % 9 + 1:02}", "total": 100 + at} | more
+        for at, (name, more) in enumerate(customers)
+    ][::-1]
+
+
+@pytest.mark.parametrize(
+    ("task", "orders", "is_vouched_for"),
+    [
+        ("Refund Ada's last order", orders_of(("Ada Quill", {}), ("Ada Quill", {})), True),
+        ("Refund Ada's last order", orders_of(("Adam Quill", {}), ("Adair Reed", {})), False),
+        ("Refund Ada's last order", orders_of(("Ada", {"surname": "Quill"}), ("Ada", {"surname": "Reed"})), False),
+        ("Refund Ada's last order", orders_of(*[("Ada Quill", {})] * 60), False),
+        ("Refund Ada's order O555", orders_of(("Ada Quill", {}), ("Ada Quill", {})), False),
+    ],
+    ids=["as taught", "parts of names", "namesakes", "rows that were cut", "another id"],
+)
+def test_a_precedent_covers_only_a_choice_like_those_of_its_lessons(task, orders, is_vouched_for, monkeypatch):
+    monkeypatch.setattr(cafe, "ORDERS", orders)
+    Agent(Adapted(FIND, REFUND, DONE), cafe.TOOLS).run(task)
+    assert bool(cafe.EFFECTS) == is_vouched_for
+
+
+@pytest.mark.parametrize(
+    ("task", "arguments", "is_vouched_for"),
+    [
+        ("pause O77 until 2026-05-04", {"state": "on_hold", "until": "2026-05-04"}, True),
+        ("pause O77 until 2026-05-04", {"state": "deleted", "until": "2026-05-04"}, False),
+        ("pause O77 for a while", {"state": "on_hold", "until": "2031-01-01"}, False),
+    ],
+)
+def test_a_precedent_covers_no_other_option_and_no_date_of_the_models_own(task, arguments, is_vouched_for):
+    def mark(order_id: str, state: Literal["on_hold", "deleted"], until: str) -> str:
+        return "Done."
+
+    specs, taught = [tool(mark).spec], {"order_id": "O10", "state": "on_hold", "until": "2026-01-02"}
+    tasks = ["pause O10 until 2026-01-02", "pause O10 until tomorrow"] * 3
+    lessons = [Lesson(one, (LessonCall("mark", taught, "Done."),), "Done.") for one in tasks]
+    model = Adapted(f"Call: mark {json.dumps({'order_id': 'O77'} | arguments)}", "Answer: Done.")
+    model.training = Training(tool_lines(specs), "", course.precedents(lessons, specs), 0.8)
+    assert bool(Agent(model, [mark]).run(task).effects) == is_vouched_for
+
+
+def test_the_reply_to_a_question_is_classified_with_its_request():
+    agent = Agent(model := Adapted("Ask: Whose?", FIND, REFUND, kind="conditional"), cafe.TOOLS)
+    agent.run("Ada, go ahead", after=agent.run("Refund the last order if it was late"))
+    assert "if it was late\n  Ada, go ahead" in [document(one) for one in model.requests if one.purpose == "kind"][-1]
+
+
+@pytest.mark.parametrize(("spelt_out", "strategy"), [("7000", "trained"), ("none", "steps")])
+def test_an_answer_may_repeat_in_digits_what_the_user_spelt_out(spelt_out, strategy):
+    model = Adapted(FIND, "Answer: No, not 7000.", *UNTRAINED, kind="question", amounts=spelt_out)
+    assert Agent(model, cafe.TOOLS).run("Has Ada seven thousand orders?").state.seat.strategy == strategy
+
+
 def test_omitting_a_parameter_that_the_lessons_never_taught_is_no_precedent():
     lessons = Lessons(cafe.lessons()).all_for(SPECS)
     full_refunds = [lesson for lesson in lessons if "amount" not in lesson.calls[-1].arguments]
-    assert len(full_refunds) == 8 and course.precedents(full_refunds, SPECS) == ()
+    assert len(full_refunds) == 8 and course.precedents(full_refunds, SPECS) == {}
     assert len(course.precedents(lessons, SPECS)) == 2
 
 
@@ -120,6 +179,7 @@ def test_the_base_model_gives_the_answer_its_type():
     [
         ("refund", [cafe.list_orders, tool(cafe.refund, description="Refund twice the order.")], {}),
         ("refund", [cafe.list_orders], {}),
+        ("refund", [cafe.list_orders, tool(cafe.refund, brief=lambda task: "Amounts are now in cents.")], {}),
         ("hours", [*cafe.TOOLS, tool(lambda: "9 to 5", name="hours")], {}),
         ("instructions", cafe.TOOLS, {"instructions": "Reply in French."}),
         ("text", cafe.TOOLS, {"material": "Dear Sir, refund me."}),

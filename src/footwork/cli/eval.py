@@ -127,9 +127,7 @@ def _contestant(flags: o.RunFlags, cache: bool, allow: bool) -> "Contestant":
     name, strategy = flags.model or "local", flags.strategy or "auto"
     model, tools = load_model(name, **flags.settings()), flags.load_tools()
     cached = Cached(model) if cache else None
-    options = replace(
-        flags, lessons=None, max_cost=None
-    ).options()  # Lessons go task by task. The limit is for all.
+    options = replace(flags, lessons=None, max_cost=None).options()  # Lessons go task by task. The limit is for all.
     agent = Agent(cached or model, tools, strategy=strategy, journal=flags.journal_name(), **options)
     ledgers = [getattr(module_of(source), "EFFECTS", None) for source in flags.tools or ()]
     kept = {id(ledger): ledger for ledger in ledgers if isinstance(ledger, list)}

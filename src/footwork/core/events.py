@@ -101,6 +101,12 @@ class Setup:
         return "\n\n".join(filter(None, [self.instructions, *briefs]))
 
     @property
+    def lasting_briefs(self) -> dict[str, str]:
+        """The part of each brief that is not about this task, if it has one."""
+        parts = {name: text.partition(FOR_THIS_REQUEST)[0] for name, text in self.briefs.items()}
+        return {name: text for name, text in parts.items() if text}
+
+    @property
     def recalled(self) -> str:
         """The briefs that are all about this task, such as notes from memory. They are shown beside the task."""
         briefs = (text for text in self.briefs.values() if text.startswith(FOR_THIS_REQUEST))

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from footwork.core.findings import Finding
 from footwork.core.origins import find
-from footwork.core.rows import rows_of
+from footwork.core.rows import columns_that_differ, folded, rows_of
 from footwork.core.state import State
-from footwork.core.text import terms
+from footwork.core.text import terms, tokens
 from footwork.core.turn import Call
 from footwork.guard import provenance
 
@@ -18,38 +18,65 @@ CHECKS = (
     provenance.could_be_swapped,
 )
 """The checks that are skipped for a call that has a precedent."""
+LONGEST_RESULT = 700
+"""In tokens. Of a longer result, a trained model sees only the rows that have most in common with the request."""
 
 
 def pattern_of(state: State, call: Call) -> str:
-    """A call's pattern, without values, such as "refund_order(order_id: one_of_several) after list_orders"."""
-    arguments = []
+    """A call's options, without its other values, as in "refund(order_id: one_of_several) after list_orders"."""
+    arguments, options = [], dict(provenance.choices(state, call))
     for name, value in sorted(state.spec(call.name).without_defaults(call.arguments).items()):
         alone = replace(call, arguments={name: value})
         doubt = provenance.one_of_several(state, alone) or provenance.worked_out(state, alone)
-        arguments.append(f"{name}: {doubt.code}" if doubt else name)
+        arguments.append(f"{name}={options[name]}" if name in options else f"{name}: {doubt.code}" if doubt else name)
     earlier = sorted({one.name for one in state.turn.done.values()})
     unused = " with an unused figure" if provenance.unused_figure(state, call) else ""
     return f"{call.name}({', '.join(arguments)}) after {', '.join(earlier) or 'nothing'}{unused}"
 
 
+def chosen_by(state: State, call: Call) -> set[str]:
+    """The columns that tell apart the rows which the call chose among, such as the date of a customer's orders."""
+    results = (search.result or "" for search in _searches_chosen_from(state, call))
+    return {column for result in results for column in columns_that_differ(result)}
+
+
 def no_precedent(state: State, call: Call) -> Finding | None:
+    """Flag a call of a new pattern, or a choice among rows that differ in a new way, as two customers' orders do."""
     training = state.seat.training
-    is_known = training and pattern_of(state, call) in training.precedents
+    columns = training.precedents.get(pattern_of(state, call)) if training else None
+    is_known = columns is not None and chosen_by(state, call) <= set(columns)
     return None if is_known and not _is_a_guess(state, call) else Finding("no_precedent", {"tool": call.name})
 
 
+def _searches_chosen_from(state: State, call: Call) -> list[Call]:
+    """The look-ups that gave one of the call's values, and other rows too."""
+    found = (find(value, state) for value in call.arguments.values() if isinstance(value, str))
+    return [one.call for one in found if one and one.others] if provenance.one_of_several(state, call) else []
+
+
 def _is_a_guess(state: State, call: Call) -> bool:
-    """Whether the call guesses who or how much. Lessons cannot teach that, only rules such as "the last order"."""
-    if provenance.has_searched_for_another(state, call):
+    """Whether the call guesses who, when or how much. Lessons cannot teach that, only rules like "the last order"."""
+    if provenance.has_searched_for_another(state, call) or _ignores_a_figure(state, call):
         return True
-    if provenance.one_of_several(state, call) and any(map(_matched_several_names, state.turn.done.values())):
-        return True
-    found = ((amount, find(amount, state)) for _, amount in provenance.unstated_amounts(state, call))
-    return any(not (one and one.row.has_cell(amount)) for amount, one in found)
+    for search in _searches_chosen_from(state, call):
+        if tokens(search.result or "") > LONGEST_RESULT or _matched_several_names(search):
+            return True
+    amounts = provenance.unstated_amounts(state, call)
+    for name, value in call.arguments.items():
+        doubt = provenance.worked_out(state, replace(call, arguments={name: value}))
+        if doubt and name not in dict(amounts) and any(map(str.isdigit, doubt.values["value"])):
+            return True
+    return any(not ((one := find(amount, state)) and one.row.has_cell(amount)) for _, amount in amounts)
+
+
+def _ignores_a_figure(state: State, call: Call) -> bool:
+    """Whether the request has an id that no call used, or a number that may belong to an omitted parameter."""
+    unused = provenance.unused_figure(state, call)
+    return bool(unused and (any(map(str.isalpha, unused.values["value"])) or provenance.left_out(state, call)))
 
 
 def _matched_several_names(search: Call) -> bool:
-    """Whether a search matched different values from row to row, as with two customers named Dana."""
+    """Whether a search matched different values from row to row, as with two customers named Dan and Dana."""
     words = terms(" ".join(value for value in search.arguments.values() if isinstance(value, str)))
     rows = rows_of(search.result or "")
-    return len({tuple(cell for cell in row.cells if words & terms(cell)) for row in rows}) > 1
+    return len({tuple(cell for cell in row.cells if any(word in folded(cell) for word in words)) for row in rows}) > 1

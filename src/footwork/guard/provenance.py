@@ -46,7 +46,7 @@ def worked_out(state: State, call: Call) -> Finding | None:
             occurs_in(fact, said) or is_time_in(fact, said) or find(fact, state) or _is_paraphrase(fact, call, said)
         ):
             unsourced.append((name, fact or '""'))
-    unsourced += [(name, choice) for name, choice in _choices(state, call) if not occurs_in(choice, said)]
+    unsourced += [(name, choice) for name, choice in choices(state, call) if not occurs_in(choice, said)]
     for name, value in unsourced:
         return Finding("worked_out", {"parameter": name, "value": shorten(value, 60)})
     return None
@@ -143,7 +143,7 @@ def _facts(state: State, call: Call) -> Iterator[tuple[str, str]]:
         yield from ((name, fact) for fact in ([value] if is_whole else facts_in(value)[:MOST_VALUES]))
 
 
-def _choices(state: State, call: Call) -> Iterator[tuple[str, str]]:
+def choices(state: State, call: Call) -> Iterator[tuple[str, str]]:
     """The boolean and enum arguments that differ from their defaults."""
     traced = {name for name, _ in _values(state, call)}
     for name, value in state.spec(call.name).without_defaults(call.arguments).items():
@@ -180,7 +180,7 @@ def _is_users_search(found: Found, state: State, said: str, *, any_filter: bool 
     """Whether the look-up searched only by the user's words, or by the only match of another such look-up."""
     searched = [as_written(value) for _, value in _values(state, found.call)]
     # The model's own filter may have hidden the row that was meant.
-    has_own_filter = any(not occurs_in(choice, said) for _, choice in _choices(state, found.call))
+    has_own_filter = any(not occurs_in(choice, said) for _, choice in choices(state, found.call))
     if not searched or (has_own_filter and not any_filter):
         return False
     row = folded(" ".join(found.row.cells))

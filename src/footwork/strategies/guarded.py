@@ -4,11 +4,13 @@ from dataclasses import replace
 
 from footwork import guard
 from footwork.core import events as e
+from footwork.core.findings import Finding
 from footwork.core.model import Abilities
 from footwork.core.state import State
 from footwork.core.strategy import Asking, Strategy
 from footwork.guard.checks import is_guarded
 from footwork.guard.provenance import takes_a_count, unstated_amounts
+from footwork.guard.sources import said_by_user
 from footwork.strategies import asides
 
 
@@ -18,7 +20,7 @@ class Guarded:
 
     def think(self, state: State) -> Asking[list[e.Event]]:
         if self._needs_kind(state):
-            return [(yield from asides.classify(state.turn.request, self._abilities))]
+            return [(yield from asides.classify(said_by_user(state), self._abilities))]
         decision = yield from self._inner.think(state)
         if isinstance(ended := decision[0], e.Ended) and self._lacks_outcome(ended, state):
             outcome = yield from asides.outcome_of(ended.answer or "", state.turn.request, self._abilities)
@@ -27,6 +29,10 @@ class Guarded:
         if isinstance(call := decision[0], e.Requested) and _may_be_in_words(reviewed, state):
             amounts = yield from asides.amounts_in_words(state.turn.request, self._abilities)
             return guard.review([replace(call, amounts_in_words=amounts)], state)
+        if isinstance(ended, e.Ended) and state.seat.training and (figure := _unsourced_figure(reviewed)):
+            amounts = yield from asides.amounts_in_words(state.turn.request, self._abilities)
+            rest = replace(ended, answer=(ended.answer or "").replace(figure, ""))
+            return decision if figure in amounts and guard.review([rest], state) == [rest] else reviewed
         return reviewed
 
     def _lacks_outcome(self, ended: e.Ended, state: State) -> bool:
@@ -47,6 +53,14 @@ def _fell_short(state: State) -> bool:
     """Whether the last effect that the model tried did not succeed, whatever its answer says."""
     tried = [call for call in state.turn.calls if not call.is_look_up]
     return bool(tried) and tried[-1].key not in state.turn.done
+
+
+def _unsourced_figure(reviewed: list[e.Event]) -> str:
+    """The whole number for which an answer was sent back, if any. The user may have spelt it out."""
+    match reviewed:
+        case [e.Misread(findings=(Finding("not_in_results", {"value": str(value)}),))] if value.isdecimal():
+            return value
+    return ""
 
 
 def _may_be_in_words(reviewed: list[e.Event], state: State) -> bool:

@@ -11,9 +11,10 @@ from footwork.core.strategy import Asking
 from footwork.core.text import clip, tokens
 from footwork.core.turn import Turn
 from footwork.core.wording import language_of, say
+from footwork.guard.precedent import LONGEST_RESULT
 from footwork.strategies.decisions import finish, request
 from footwork.strategies.history import room
-from footwork.strategies.transcript import LONGEST_RESULT, heading, tool_lines, transcript
+from footwork.strategies.transcript import heading, tool_lines, transcript
 from footwork.strategies.writer import ENDINGS, Writer
 
 EARLIER_TURNS = 4
@@ -51,7 +52,8 @@ def _unfamiliar(state: State, training: Training) -> Finding | None:
     """Why the training does not cover this run, or None if it does."""
     turn, tools = state.turn, tool_lines(state.setup.tools)
     names = sorted(tools.keys() | training.tools.keys())
-    if changed := [name for name in names if tools.get(name) != training.tools.get(name)]:
+    now, then = (tools, state.setup.lasting_briefs), (training.tools, training.briefs)
+    if changed := [name for name in names if [one.get(name) for one in now] != [one.get(name) for one in then]]:
         return Finding("tools_changed", {"tools": ", ".join(changed)})
     if state.setup.instructions != training.instructions:
         return Finding("instructions_changed")

@@ -10,11 +10,9 @@ from footwork.core.notation import describe
 from footwork.core.rows import parsed
 from footwork.core.text import as_json
 from footwork.core.tools import ToolSpec
+from footwork.guard.precedent import LONGEST_RESULT
 from footwork.strategies.results import excerpt, unquoted
 from footwork.strategies.writer import ENDINGS, labelled
-
-LONGEST_RESULT = 700
-"""In tokens. Of a longer result, the model sees the rows that have most in common with the request."""
 
 
 @dataclass(frozen=True)
@@ -43,14 +41,15 @@ def transcript(turns: Sequence[Lesson]) -> list[Part]:
         parts.append(Part(labelled("Request", turn.task)))
         for call in turn.calls:
             parts.append(Part(f"Call: {call.name} {as_json(call.arguments)}\n", written=True))
-            parts.append(Part(labelled("Result", _result(call, turn.task))))
+            parts.append(Part(labelled("Result", result_shown(call, turn.task))))
         if turn.answer:
             ending = next(word for word, outcome in ENDINGS.items() if outcome == turn.outcome)
             parts.append(Part(labelled(ending, turn.answer) + "End\n", written=True))
     return parts
 
 
-def _result(call: LessonCall, task: str) -> str:
+def result_shown(call: LessonCall, task: str) -> str:
+    """A result as the model reads it."""
     data = parsed(call.result)
     text = call.result if data is None else _table(data) or unquoted(data)
     return excerpt(text, f"{task[:1000]} {as_json(call.arguments)[:200]}", LONGEST_RESULT)

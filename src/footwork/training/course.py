@@ -1,19 +1,21 @@
 """From lessons to what a model is trained on, and what it is tested on."""
 
 import hashlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from random import Random
 
 from footwork.core import events as e
-from footwork.core.lesson import Lesson
+from footwork.core.lesson import Lesson, LessonCall
+from footwork.core.rows import occurs_in
 from footwork.core.state import State
+from footwork.core.text import is_prose
 from footwork.core.tools import ToolSpec
 from footwork.core.turn import Call
-from footwork.guard.precedent import pattern_of
-from footwork.strategies.transcript import Part, transcript
+from footwork.guard.precedent import chosen_by, pattern_of
+from footwork.strategies.transcript import Part, result_shown, transcript
 from footwork.training.general import GENERAL
 from footwork.training.variation import Variation
 
@@ -25,6 +27,28 @@ OF_A_KIND = 24
 FEWEST_PRECEDENTS = 3
 IN_A_CONVERSATION = 0.2
 """The share of examples that follow another, so that the model has seen a second turn."""
+
+
+def learnable(lessons: Sequence[Lesson], tools: Sequence[ToolSpec]) -> list[Lesson]:
+    """The lessons that show the model each value that it is to copy, with arguments in the order of the grammar."""
+    order = {spec.name: list(spec.properties) for spec in tools}
+
+    def in_order(call: LessonCall) -> LessonCall:
+        known = {name: call.arguments[name] for name in order[call.name] if name in call.arguments}
+        return replace(call, arguments=known | call.arguments)
+
+    return [replace(one, calls=tuple(map(in_order, one.calls))) for one in lessons if not _has_a_value_cut_away(one)]
+
+
+def _has_a_value_cut_away(lesson: Lesson) -> bool:
+    """Whether a call takes a value from the part of a long result that the model is not shown."""
+    whole = shown = lesson.task
+    for call in lesson.calls:
+        texts = [value for value in call.arguments.values() if isinstance(value, str) and not is_prose(value)]
+        if any(occurs_in(text, whole) and not occurs_in(text, shown) for text in texts):
+            return True
+        whole, shown = f"{whole}\n{call.result}", f"{shown}\n{result_shown(call, lesson.task)}"
+    return False
 
 
 def split(lessons: Sequence[Lesson]) -> tuple[list[Lesson], list[Lesson]]:
@@ -58,27 +82,28 @@ def examples(lessons: Sequence[Lesson], heading: str, count: int) -> list[list[P
     return [transcript(turns) for turns in conversations]
 
 
-def precedents(lessons: Sequence[Lesson], tools: Sequence[ToolSpec]) -> tuple[str, ...]:
-    """The patterns of the effects that several lessons have.
+def precedents(lessons: Sequence[Lesson], tools: Sequence[ToolSpec]) -> dict[str, tuple[str, ...]]:
+    """The patterns of the effects that several lessons have, each with the columns that it chose its rows by.
 
     A call that omits a parameter counts only if several other lessons give it. Otherwise the model has not learnt when
     to give it, and would take "refund half" for a full refund with every confidence.
     """
     setup = e.Setup(e.Seat("", ""), tuple(tools))
     times_given: Counter[tuple[str, str]] = Counter()
-    patterns = []
+    patterns, columns = [], defaultdict[str, set[str]](set)
     for lesson in lessons:
         for state, call in replayed(lesson, setup):
             if call and not call.is_look_up:
                 spec = state.spec(call.name)
                 times_given.update((spec.name, name) for name in spec.without_defaults(call.arguments))
-                patterns.append((spec, pattern_of(state, call)))
+                patterns.append((spec, pattern := pattern_of(state, call)))
+                columns[pattern] |= chosen_by(state, call)
     counts = Counter(
         pattern
         for spec, pattern in patterns
         if all(times_given[spec.name, name] >= FEWEST_PRECEDENTS for name in spec.properties)
     )
-    return tuple(sorted(pattern for pattern, count in counts.items() if count >= FEWEST_PRECEDENTS))
+    return {one: tuple(sorted(columns[one])) for one in sorted(counts) if counts[one] >= FEWEST_PRECEDENTS}
 
 
 def replayed(lesson: Lesson, setup: e.Setup) -> Iterator[tuple[State, Call | None]]:

@@ -12,6 +12,7 @@ from typing import Any
 from footwork._support.extras import require
 from footwork._support.threads import wait_for
 from footwork.core.errors import SetupError
+from footwork.core.events import Seat, Setup
 from footwork.core.lesson import Lesson
 from footwork.core.model import Model, Training
 from footwork.core.tools import ToolSpec, by_name
@@ -21,10 +22,11 @@ from footwork.lessons.book import Lessons
 from footwork.lessons.store import LessonSource
 from footwork.models import load_model
 from footwork.models.local import weights
-from footwork.models.local.adapters import Record, Scores, read_record, write_record
+from footwork.models.local.adapters import CHECKPOINT, RECORD, Record, Scores, read_record, write_record
 from footwork.models.local.engine import require_engine
 from footwork.models.local.progress import say, steps_shown
 from footwork.models.names import as_model
+from footwork.runtime.briefs import briefs_for
 from footwork.strategies.transcript import heading, tool_lines
 from footwork.training import course, exam
 from footwork.training.teacher import more_lessons
@@ -91,39 +93,53 @@ def train(
         say("No tool is marked read_only=True, so the guard and a teacher will take every look-up for an effect.")
     base, source = wait_for(lambda: weights.trainable(base.removeprefix("local:")))
     with _claimed(folder):
+        from footwork.training import fitting
+
+        written = []
         if teacher:
+            fitting.require_room(source, folder)  # Before the teacher is paid.
             file = folder / TEACHERS_LESSONS
-            known += more_lessons(as_model(teacher, {}), named, instructions, known, count, file, yes=yes)
-        taught, set_aside = course.split(known)
+            written = more_lessons(as_model(teacher, {}), named, instructions, known, count, file, yes=yes)
+        taught, set_aside = course.split(_learnable([*known, *written], specs))
         used = {call.name for lesson in taught for call in lesson.calls}
         if unused := [spec.name for spec in specs if spec.name not in used]:
             say(f"No lesson that is trained on calls {', '.join(unused)}, so the model will be poor at that.")
-        training = Training(tool_lines(specs), instructions, course.precedents(taught, specs), MIN_CONFIDENCE)
+        unconfirmed = {lesson.task for lesson in written}
+        precedents = course.precedents([one for one in taught if one.task not in unconfirmed], specs)
+        briefs = Setup(Seat("", ""), briefs=briefs_for("", by_name(named), "")).lasting_briefs
+        training = Training(tool_lines(specs), instructions, precedents, MIN_CONFIDENCE, briefs)
         texts = course.examples(taught, heading(training), examples)
         digest = hashlib.sha256(ascii((base, heading(training), texts)).encode()).hexdigest()[:12]
         record = Record(base, f"adapter-{digest}.gguf", training, len(taught))
         if old and old.adapter == record.adapter and (folder / old.adapter).exists():
             say("The model has been trained on these lessons already.")
-            return Trained(folder, True, old)
+            write_record(record := replace(old, training=replace(training, bar=old.training.bar)), folder)
+            return Trained(folder, True, record)
 
         candidate = _candidate(folder / CANDIDATE, record)
         if not (candidate / record.adapter).exists():
-            from footwork.training.fitting import fit
-
-            fit(source, heading(training), texts, candidate / record.adapter)
+            fitting.fit(source, heading(training), texts, candidate / record.adapter)
         # With other tools or instructions, the old model would only leave each run to its base.
         rival = old if old and heading(old.training) == heading(training) and (folder / old.adapter).exists() else None
         record = _tested(record, candidate, folder if rival else None, set_aside, specs)
         # A tie goes to the new model if it is several times faster, as it is than the base, or has learnt more lessons.
         must_win = bool(rival and rival.lessons >= record.lessons)
-        if record.scores.after < record.scores.before + must_win:
+        if record.scores.after < record.scores.before + must_win or (old and not record.scores.after):
             return Trained(candidate, False, record)
-        (candidate / record.adapter).replace(folder / record.adapter)
+        shutil.copyfile(candidate / record.adapter, folder / record.adapter)
         write_record(record, folder)
-        shutil.rmtree(candidate, ignore_errors=True)
-        for outdated in {*folder.glob("adapter-*.gguf")} - {folder / record.adapter}:
-            outdated.unlink()
+        _clear(candidate)
+        if old and old.adapter != record.adapter:
+            (folder / Path(old.adapter).name).unlink(missing_ok=True)
         return Trained(folder, True, record)
+
+
+def _learnable(lessons: Sequence[Lesson], specs: Sequence[ToolSpec]) -> list[Lesson]:
+    usable = course.learnable(lessons, specs)
+    if cut := len(lessons) - len(usable):
+        say(f"{cut} lessons take a value from a result too long to be shown whole, and are left out.")
+        _require_enough(len({lesson.task for lesson in usable}))
+    return usable
 
 
 def _require_enough(count: int) -> None:
@@ -154,10 +170,19 @@ def _candidate(folder: Path, record: Record) -> Path:
     """The folder for a model that has yet to be tested. What it holds of any other training is cleared."""
     earlier = read_record(folder)
     if earlier and earlier.adapter != record.adapter:
-        shutil.rmtree(folder)
+        _clear(folder)
     folder.mkdir(exist_ok=True)
     write_record(record, folder)
     return folder
+
+
+def _clear(candidate: Path) -> None:
+    """Remove what training put in this folder, and then the folder, unless the user has files in it."""
+    if record := read_record(candidate):
+        for name in (Path(record.adapter).name, CHECKPOINT, RECORD):
+            (candidate / name).unlink(missing_ok=True)
+    with contextlib.suppress(OSError):
+        candidate.rmdir()
 
 
 def _tested(record: Record, new: Path, old: Path | None, lessons: list[Lesson], specs: Sequence[ToolSpec]) -> Record:
@@ -165,9 +190,10 @@ def _tested(record: Record, new: Path, old: Path | None, lessons: list[Lesson], 
 
     def marks(label: str, folder: Path, strategy: str) -> Iterator[exam.Mark]:
         model = Cached(load_model(f"local:{folder}"))
+        training = (read_record(folder) or record).training
         with steps_shown(label, len(lessons), 0) as report:
             for done, lesson in enumerate(lessons, 1):
-                yield exam.examine(model, strategy, lesson, specs, record.training.instructions)
+                yield exam.examine(model, strategy, lesson, specs, training)
                 report(done, "")
 
     after = list(marks("Testing the new model", new, "auto"))

@@ -8,7 +8,7 @@ from footwork.core.errors import SetupError
 from footwork.core.model import Training
 from footwork.models.local import ggufs
 
-RECORD = "training.json"
+RECORD, CHECKPOINT = "training.json", "checkpoint.pt"
 
 
 @dataclass(frozen=True)

@@ -30,9 +30,7 @@ LONGEST_RETYPED = 100
 
 def standing(setup: Setup, room: int) -> tuple[Message, ...]:
     """The cacheable prefix: examples, tools and instructions. It is shortened until it fits in `room`."""
-    briefs = {name: text.partition(FOR_THIS_REQUEST)[0] for name, text in setup.briefs.items()}
-    briefs = {name: text for name, text in briefs.items() if text}
-    lasting = replace(setup, briefs=briefs).guidance
+    lasting = replace(setup, briefs=setup.lasting_briefs).guidance
     instructions = f"# Instructions\n{lasting}\n\n" if lasting else ""
     first_half, opening = EXAMPLES.rpartition("# Tools to look")[0], EXAMPLES.partition("# Tools")[0]
     for examples, brief in ((EXAMPLES, False), (EXAMPLES, True), (first_half, True), (opening, True)):
