@@ -16,6 +16,7 @@ from footwork._support.network import client_for, is_loopback
 from footwork.core.errors import ContextOverflow, ModelError, ModelUnavailable
 from footwork.core.model import Delta, Reply
 from footwork.core.text import shorten, well_formed
+from footwork.models import markers
 from footwork.models.http.failures import UNREACHABLE, Failure, RequestRejected, dropped
 from footwork.models.http.sent import note_body
 from footwork.models.http.streaming import Draft, Shown, chunks, read_reply
@@ -36,6 +37,8 @@ CONNECT_TIMEOUT = 15
 
 class Endpoint:
     throttles_as_quota = False
+    reads_special_tokens = False
+    """The server would take the text of a special token for that token."""
 
     def __init__(
         self,
@@ -68,9 +71,12 @@ class Endpoint:
     ) -> Reply:
         shown = Shown(emit)
 
+        def clean(text: str) -> str:
+            return self._secrets.from_reply(markers.mend(text) if self.reads_special_tokens else text)
+
         async def read(response: httpx2.Response) -> Reply:
             shown.start_over()
-            return await read_reply(response, new_draft(), shown, self._secrets.from_reply)
+            return await read_reply(response, new_draft(), shown, clean)
 
         return await self._post(path, body, read)
 
@@ -95,6 +101,8 @@ class Endpoint:
         return {}
 
     async def _post(self, path: str, body: dict[str, Any], read: Callable[[httpx2.Response], Awaitable[T]]) -> T:
+        if self.reads_special_tokens:
+            body = body | {key: markers.defuse_usual(body[key]) for key in ("prompt", "messages") if key in body}
         note_body(self._secrets.from_body(body))
         content, attempts = json.dumps(body, separators=(",", ":")).encode(), itertools.count(1)
         client, loop = await self._client(), asyncio.get_running_loop()

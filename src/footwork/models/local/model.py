@@ -1,6 +1,7 @@
 """The `local` model."""
 
 import asyncio
+import functools
 import os
 from collections.abc import Callable
 from dataclasses import replace
@@ -14,9 +15,10 @@ from footwork._support.threads import in_thread
 from footwork.core.errors import ContextOverflow, ModelError
 from footwork.core.model import Abilities, Delta, Model, Progress, Reply, Request, Usage
 from footwork.core.notation import json_rule
+from footwork.models import markers
 from footwork.models.http.failures import Failure, dropped
 from footwork.models.http.streaming import Draft
-from footwork.models.local import adapters, ggufs, markers, prefixes
+from footwork.models.local import adapters, ggufs, prefixes
 from footwork.models.local.engine import Engine, checked, require_engine, shared_engine
 from footwork.models.local.scores import least_likely, weigh
 from footwork.models.local.slots import Lease
@@ -111,7 +113,7 @@ class Local(Model):
             ):
                 client = lease.client
                 await lease.adapt(request.adapted)
-                chat = await markers.defuse(client, self._chat(request))
+                chat = await markers.defuse(self._chat(request), functools.partial(_pieces, client))
                 prefill, options = chat.pop("prefill"), chat.pop("weigh")
                 read = await prefixes.load(self._engine, lease, await _standing(client, chat, request), self._store)
                 if options:
@@ -184,6 +186,11 @@ class _CompletionDraft:
         usage = Usage(counts["cache_n"] + counts["prompt_n"], counts["predicted_n"], counts["cache_n"])
         cut_off = self._last["stop_type"] == "limit"
         return Reply("".join(self._text), cut_off=cut_off, usage=usage, scores=least_likely(self._tokens))
+
+
+async def _pieces(client: httpx2.AsyncClient, text: str) -> list[object]:
+    asked = {"content": text, "parse_special": True, "with_pieces": True}
+    return [token["piece"] for token in checked((await client.post("/tokenize", json=asked)).json())["tokens"]]
 
 
 async def _prompt(client: httpx2.AsyncClient, chat: dict[str, Any], request: Request) -> str:

@@ -31,6 +31,7 @@ class Ollama(Model):
         }
         self._url = address(settings.get("base_url"))
         self._endpoint = Endpoint("Ollama", self._url, settings, advice, settings.get("api_key", ""))
+        self._endpoint.reads_special_tokens = True
         self._model, self._settings = model, settings
         self._abilities: Abilities | None = None
         self._thinks = settings.get("thinking", False)

@@ -31,6 +31,7 @@ class ChatModel(Model):
         self._model, self._settings, self._url = access.model, settings, access.url
         self._endpoint = Endpoint(self._profile.title, access.url, settings, access.advice, access.key)
         self._endpoint.throttles_as_quota = self._profile.throttles_as_quota
+        self._endpoint.reads_special_tokens = self._service.is_local
         self.name, self.settings = f"{kind}:{model}".removesuffix(":"), storable(settings)
         # One address may front many makers' models, and a signature from one of them is an error to the next.
         self._origin = kind if kind == "deepseek" else f"{self._model}@{urlsplit(public_url(access.url)).netloc}"
