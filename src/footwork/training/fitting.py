@@ -50,6 +50,7 @@ def fit(weights: Path, heading: str, texts: Sequence[Sequence[Part]], adapter: P
     with steps_shown("Training", len(steps), learner.step) as report:
         for step in steps[learner.step :]:
             loss = learner.learn(step)
+            _give_memory_back()
             report(learner.step, f"loss {loss:.2f}")
             if time.monotonic() - saved_at > SAVE_EVERY:
                 learner.save(checkpoint)
