@@ -11,11 +11,11 @@ from standins import cafe
 from support import TINY, require
 
 from footwork import SetupError
-from footwork.core.model import Training
+from footwork.core.model import Message, Request, Training
 from footwork.core.tools import by_name
 from footwork.lessons.book import Lessons
 from footwork.models import load_model
-from footwork.models.local import machine, scores
+from footwork.models.local import engine, machine, scores
 from footwork.models.local.adapters import Record, read_record, write_record
 from footwork.models.local.weights import trainable
 from footwork.strategies.transcript import heading, tool_lines, transcript
@@ -159,6 +159,20 @@ def test_a_model_that_is_no_better_is_not_put_in_place(qwen, tmp_path, passes):
     )
     files = {file for file in tmp_path.rglob("[!.]*") if file.is_file()}
     assert files == {tmp_path / "training.json", tmp_path / better.record.adapter, *mine}
+
+
+def test_a_new_process_finds_the_base_models_saved_prompt_beside_an_adapter(qwen, tmp_path, passes):
+    passes.extend([True] * 4)
+    name = train(LESSONS, cafe.TOOLS, tmp_path, base=qwen, examples=2).model
+    request = Request("kind", (Message("system", "A long standing prompt.\n" * 20),), 1, max_tokens=1, raw=True)
+
+    async def tokens_read():
+        engine._running.clear()
+        await (model := load_model(name, context=2048)).open()
+        usage = (await model.reply(request, lambda _: None)).usage
+        return usage.input_tokens - usage.cached_tokens
+
+    assert asyncio.run(tokens_read()) > 50 and asyncio.run(tokens_read()) < 5
 
 
 def test_the_command_makes_a_folder_that_runs_with_no_torch(qwen, footwork, tmp_path):

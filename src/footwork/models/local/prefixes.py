@@ -60,7 +60,7 @@ async def load(engine: Engine, lease: Lease, prefixes: list[str], store: Path) -
 
 
 def _name(engine: Engine, lease: Lease, prefix: str) -> str:
-    reader = engine.identity + engine.adapter * lease.slot.adapted
+    reader = engine.identity + (engine.adapter if lease.slot.adapted else "")
     return hashlib.sha256(ascii((reader, prefix)).encode()).hexdigest()[:32]
 
 

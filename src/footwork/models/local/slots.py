@@ -19,8 +19,8 @@ class Slot:
     number: int
     prefix: str | None = None
     """The standing prefix that its prompt begins with."""
-    adapted: bool = False
-    """Whether it reads with the adapter."""
+    adapted: bool | None = None
+    """Whether it reads with the adapter. The engine takes even the first request that says so for a change."""
 
 
 @dataclass
@@ -73,7 +73,7 @@ class Lease:
         return True
 
     def _addressed(self, body: dict[str, Any]) -> dict[str, Any]:
-        adapter = {"id": 0, "scale": int(self.slot.adapted)}
+        adapter = {"id": 0, "scale": int(bool(self.slot.adapted))}
         return body | {"id_slot": self.slot.number, "lora": [adapter], "stream": True, "return_progress": True}
 
 
