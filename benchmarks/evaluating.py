@@ -36,7 +36,7 @@ def added_up(summaries: list[dict[str, Any]]) -> dict[str, int]:
 def evaluate(name: str, model: Model, strategy: str = "steps") -> dict[str, Any]:
     """The set's summary, by the judge of `footwork eval`."""
     source = str(TASKS / f"{name}.py")
-    agent = Agent(model, load_tools(source), strategy=strategy)
+    agent = Agent(model, load_tools(source), strategy=strategy, journal=":memory:")
     contestant = Contestant(name, agent, [], [module_of(source).EFFECTS], model if isinstance(model, Cached) else None)
     tasks = tasks_of(name)
     outcomes = []

@@ -8,11 +8,13 @@ import argparse
 import json
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 from benchmarks.evaluating import MODEL, TASKS, evaluate, lessons_of
 from footwork.evals.cache import Cached
 from footwork.models import load_model
 from footwork.runtime.tool_sources import load_tools
+from footwork.strategies import trained
 from footwork.training import train
 
 DESKS = ("blind/kennels", "blind/printshop")
@@ -27,7 +29,7 @@ def main() -> None:
     parser.add_argument("--time", action="store_true", help="use no cached reply. The machine must be idle")
     options = parser.parse_args()
 
-    print(f"{'desk':16}{'lessons':>8}", *(title.rjust(9) for title in COLUMNS), sep="  ")
+    print(f"{'desk':16}{'lessons':>18}", *(title.rjust(9) for title in COLUMNS), sep="  ")
     for desk in options.desks:
         for count in options.lessons:
             name = f"local:{MODEL}"
@@ -35,9 +37,15 @@ def main() -> None:
                 folder = options.folder / f"{Path(desk).name}-{count}"
                 name = train(lessons_of(desk, count), load_tools(str(TASKS / f"{desk}.py")), folder).model
             model = load_model(name) if options.time else Cached(load_model(name))
-            cells = row(desk, evaluate(desk, model, strategy="auto"))
-            padded = (cell.rjust(max(len(title), 9)) for cell, title in zip(cells, COLUMNS, strict=True))
-            print(f"{desk:16}{count:8}", *padded, sep="  ", flush=True)
+            show(desk, str(count), evaluate(desk, model, strategy="auto"))
+            if count and not options.time:
+                with mock.patch.object(trained, "_out_of_its_depth", lambda *_: None):
+                    show(desk, f"{count}, mix-in only", evaluate(desk, model, strategy="auto"))
+
+
+def show(desk: str, lessons: str, total: dict[str, Any]) -> None:
+    padded = (cell.rjust(max(len(title), 9)) for cell, title in zip(row(desk, total), COLUMNS, strict=True))
+    print(f"{desk:16}{lessons:>18}", *padded, sep="  ", flush=True)
 
 
 def row(desk: str, total: dict[str, Any]) -> list[str]:

@@ -48,7 +48,13 @@ class FairlySure(Scribe):
 )
 def test_the_marks_and_the_bar(lesson, lines, passed, bar):
     cafe.EFFECTS.clear()
-    mark = exam.examine(model := FairlySure(FIND, *lines), "auto", lesson, SPECS, TRAINING)
+    mark = exam.examine(
+        model := FairlySure(FIND, *lines, kind="question" if lesson is QUESTION else "order"),
+        "auto",
+        lesson,
+        SPECS,
+        TRAINING,
+    )
     assert (mark.passed, exam.with_bar(TRAINING, [mark]).bar, cafe.EFFECTS) == (passed, bar, [])
     assert model.saw(f"Today is {lesson.today}")
 

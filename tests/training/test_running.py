@@ -151,8 +151,23 @@ def test_a_correction_reads_as_it_will_in_the_lesson():
     assert cafe.EFFECTS == [("O702", None)] and training_text(run).startswith(document(model.requests[-1]))
 
 
-def test_a_bare_no_ends_the_run():
-    agent = Agent(Adapted(REFUND), cafe.TOOLS)
+@pytest.mark.parametrize(
+    ("cause", "kind", "sureness"), [("unfamiliar_request", "question", 0.4), ("order_not_done", "order", 1)]
+)
+def test_an_unsure_move_or_an_answer_in_place_of_an_action_goes_to_the_base_model(cause, kind, sureness):
+    class Unsure(Adapted):
+        async def reply(self, request, emit):
+            if request.adapted:
+                return Reply(scores=tuple(math.log(sureness if one == "Answer" else 0.2) for one in request.weigh))
+            return await super().reply(request, emit)
+
+    run = Agent(Unsure(*UNTRAINED, kind=kind), cafe.TOOLS).run("Close Ada's account")
+    [seated] = [event for event in run.events if isinstance(event, events.Seated)]
+    assert (seated.findings[0].code, run.answer, replay(run.events)) == (cause, "Hello.", None)
+
+
+def test_after_a_bare_no_the_base_model_ends_the_run():
+    agent = Agent(Adapted(REFUND, *plan(actions="refund"), "Thought: None.", "Answer in English: Fine."), cafe.TOOLS)
     run = agent.run("Refund O709")
     agent.decide(run.id, run.pending[0].id, "deny")
     assert (agent.resume(run.id).outcome, cafe.EFFECTS) == ("gave_up", [])
@@ -194,7 +209,8 @@ def test_what_no_lesson_had_goes_to_the_base_model_and_is_named(cause, tools, op
 
 
 def test_an_id_from_memory_is_not_used_and_the_next_turn_is_the_trained_models_again():
-    agent = Agent(Adapted('Call: refund {"order_id": "O101"}', *UNTRAINED, "Answer: Hi."), cafe.TOOLS)
+    model = Adapted('Call: refund {"order_id": "O101"}', *UNTRAINED, "Answer: Hi.", kind="question")
+    agent = Agent(model, cafe.TOOLS)
     run = agent.run("Refund Maren")
     assert (run.calls[0].doubts[0].code, cafe.EFFECTS, run.state.seat.strategy) == ("unknown_id", [], "steps")
     assert agent.run("Hi", after=run).answer == "Hi."

@@ -10,13 +10,15 @@ from footwork.core.state import State
 from footwork.core.strategy import Asking
 from footwork.core.text import clip, tokens
 from footwork.core.turn import Turn
-from footwork.core.wording import language_of, say
+from footwork.guard.orders import MIN_ORDER_PROBABILITY
 from footwork.guard.precedent import LONGEST_RESULT
 from footwork.strategies.decisions import finish, request
 from footwork.strategies.history import room
 from footwork.strategies.transcript import heading, tool_lines, transcript
 from footwork.strategies.writer import ENDINGS, Writer
 
+MIN_FAMILIARITY = 0.5
+"""The least probability of a move or a tool. Below it, the base model takes over."""
 EARLIER_TURNS = 4
 """The model sees between this many earlier turns and twice as many, so that its cached prefix seldom changes."""
 
@@ -28,24 +30,35 @@ class Trained:
         self._abilities, self._training, self._untrained = abilities, abilities.training, untrained
 
     def think(self, state: State) -> Asking[list[e.Event]]:
-        turn = state.turn
-        if denied := [call for step in turn.steps[-1:] for call in step.calls if call.denied and not call.correction]:
-            answer = say("not_allowed", language_of(turn.request), calls=denied[0].name)
-            return [finish(state, answer, outcome="gave_up")]
-        standing = heading(self._training)
+        turn, standing = state.turn, heading(self._training)
         record = _record(state, room(state, self._abilities) - tokens(standing))
         if cause := _unfamiliar(state, self._training) or (not record and Finding("long_task")):
-            return [e.Seated(self._untrained, stand_in=True, findings=(cause,))]
+            return self._hand_over(cause)
 
         writer = Writer(self._abilities, [Message("system", standing)], record, adapted=True)
-        move = yield from writer.choose("move", "", ["Answer"] if turn.limit else ["Call", *ENDINGS])
-        if move == "Call":
-            name = yield from writer.choose("tool", "Call:", sorted(self._training.tools))
-            return request(state, [(yield from writer.arguments(state.spec(name)))])
+        moves = yield from writer.score("move", "", ["Answer"] if turn.limit else ["Call", *ENDINGS])
+        move = max(moves, key=moves.__getitem__)
+        tools = (yield from writer.score("tool", "Call:", sorted(self._training.tools))) if move == "Call" else {}
+        if cause := _out_of_its_depth(move, min(moves[move], max(tools.values(), default=1)), turn):
+            return self._hand_over(cause)
+        if tools:
+            return request(state, [(yield from writer.arguments(state.spec(max(tools, key=tools.__getitem__))))])
         reply = yield from writer.answer(f"{move}:", ["End"], turn.task)
         if not reply.text:
             return [e.Misread("The reply was empty.")]
         return [finish(state, reply.text, cut_off=reply.cut_off, outcome=ENDINGS[move])]
+
+    def _hand_over(self, cause: Finding) -> list[e.Event]:
+        return [e.Seated(self._untrained, stand_in=True, findings=(cause,))]
+
+
+def _out_of_its_depth(move: str, chance: float, turn: Turn) -> Finding | None:
+    """Flag an unsure move, or an answer to an order that was not carried out. The request may be a new kind."""
+    if chance < MIN_FAMILIARITY:
+        return Finding("unfamiliar_request")
+    is_an_order = turn.kind and turn.kind.chances["order"] >= MIN_ORDER_PROBABILITY
+    is_undone = is_an_order and move == "Answer" and not turn.limit and all(call.is_look_up for call in turn.calls)
+    return Finding("order_not_done") if is_undone else None
 
 
 def _unfamiliar(state: State, training: Training) -> Finding | None:
@@ -59,10 +72,9 @@ def _unfamiliar(state: State, training: Training) -> Finding | None:
         return Finding("instructions_changed")
     if any(one.material for one in state.turns[-3:]) or tokens(turn.request) > LONGEST_RESULT:
         return Finding("long_task")
-    has_slipped = any(step.hint for step in turn.steps) or any(
-        call.status != "ok" and not call.denied for call in turn.calls
-    )
-    return Finding("trained_slip") if has_slipped else None
+    # A correction is read as a part of the request, but no lesson shows what follows a bare no.
+    missteps = [call for call in turn.calls if call.status != "ok" and not call.correction]
+    return Finding("trained_slip") if missteps or any(step.hint for step in turn.steps) else None
 
 
 def _record(state: State, budget: int) -> list[str]:
