@@ -32,7 +32,7 @@ class Trained:
     def think(self, state: State) -> Asking[list[e.Event]]:
         turn, standing = state.turn, heading(self._training)
         record = _record(state, room(state, self._abilities) - tokens(standing))
-        if cause := _unfamiliar(state, self._training) or (not record and Finding("long_task")):
+        if cause := _unfamiliar(state, self._training) or (None if record else Finding("long_task")):
             return self._hand_over(cause)
 
         writer = Writer(self._abilities, [Message("system", standing)], record, adapted=True)
