@@ -44,7 +44,7 @@ def test_the_engine_reads_the_same_tokens_as_torch_and_agrees_with_it(base, qwen
 
     spec, weights = asyncio.run(trainable(qwen if base == "qwen3" else TINY.removeprefix("local:")))
     tokenizer, parts = Tokenizer(weights, heading(TRAINING)), transcript([LESSONS[5]])
-    example, steps = tokenizer.example(parts), 40 if base == "qwen3" else 4
+    example, steps = tokenizer.example(parts), 40 if base == "qwen3" else 12
     learner = Learner(weights, tokenizer.heading, steps)
     untrained = learner.scores(example).numpy(force=True)
     for _ in range(steps):
