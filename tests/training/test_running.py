@@ -101,6 +101,15 @@ def test_a_precedent_covers_only_a_choice_like_those_of_its_lessons(task, orders
     assert bool(cafe.EFFECTS) == is_vouched_for
 
 
+@pytest.mark.parametrize("owners", [("Quill", "Reed"), ("C17", "C18"), ("王", "林")])
+def test_lessons_that_told_namesakes_apart_do_not_vouch_for_a_choice_between_them(owners, monkeypatch):
+    monkeypatch.setattr(cafe, "ORDERS", orders_of(*(("Ada", {"owner": owner}) for owner in owners)))
+    model = Adapted(FIND, REFUND, DONE)
+    columns = {pattern: (*known, "owner") for pattern, known in TRAINING.precedents.items()}
+    model.training = replace(TRAINING, precedents=columns)
+    assert "no_precedent" in doubts(Agent(model, cafe.TOOLS).run("Refund Ada's last order"))
+
+
 @pytest.mark.parametrize(
     ("task", "arguments", "is_vouched_for"),
     [

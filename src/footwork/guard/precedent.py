@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from footwork.core.findings import Finding
-from footwork.core.origins import find
-from footwork.core.rows import columns_that_differ, folded, rows_of
+from footwork.core.origins import Found, as_written, find, values
+from footwork.core.rows import columns_that_differ, occurs_in
 from footwork.core.state import State
-from footwork.core.text import terms, tokens
+from footwork.core.text import tokens
 from footwork.core.turn import Call
 from footwork.guard import provenance
+from footwork.guard.sources import DATE_OR_TIME, form_of, said_by_user
 
 CHECKS = (
     provenance.one_of_several,
@@ -36,7 +37,7 @@ def pattern_of(state: State, call: Call) -> str:
 
 def chosen_by(state: State, call: Call) -> set[str]:
     """The columns that tell apart the rows which the call chose among, such as the date of a customer's orders."""
-    results = (search.result or "" for search in _searches_chosen_from(state, call))
+    results = (found.call.result or "" for found in _picked(state, call).values())
     return {column for result in results for column in columns_that_differ(result)}
 
 
@@ -48,18 +49,19 @@ def no_precedent(state: State, call: Call) -> Finding | None:
     return None if is_known and not _is_a_guess(state, call) else Finding("no_precedent", {"tool": call.name})
 
 
-def _searches_chosen_from(state: State, call: Call) -> list[Call]:
-    """The look-ups that gave one of the call's values, and other rows too."""
-    found = (find(value, state) for value in call.arguments.values() if isinstance(value, str))
-    return [one.call for one in found if one and one.others] if provenance.one_of_several(state, call) else []
+def _picked(state: State, call: Call) -> dict[str, Found]:
+    """The call's values that were each taken from one of several rows."""
+    said, texts = said_by_user(state), [as_written(value) for _, value in values(state.spec(call.name), call.arguments)]
+    found = {text: find(text, state) for text in texts if not occurs_in(text, said)}
+    return {text: one for text, one in found.items() if one and one.others}
 
 
 def _is_a_guess(state: State, call: Call) -> bool:
     """Whether the call guesses who, when or how much. Lessons cannot teach that, only rules like "the last order"."""
     if provenance.has_searched_for_another(state, call) or _ignores_a_figure(state, call):
         return True
-    for search in _searches_chosen_from(state, call):
-        if tokens(search.result or "") > LONGEST_RESULT or _matched_several_names(search):
+    for text, found in _picked(state, call).items():
+        if tokens(found.call.result or "") > LONGEST_RESULT or _may_be_of_several_owners(text, found):
             return True
     amounts = provenance.unstated_amounts(state, call)
     for name, value in call.arguments.items():
@@ -75,8 +77,14 @@ def _ignores_a_figure(state: State, call: Call) -> bool:
     return bool(unused and (any(map(str.isalpha, unused.values["value"])) or provenance.left_out(state, call)))
 
 
-def _matched_several_names(search: Call) -> bool:
-    """Whether a search matched different values from row to row, as with two customers named Dan and Dana."""
-    words = terms(" ".join(value for value in search.arguments.values() if isinstance(value, str)))
-    rows = rows_of(search.result or "")
-    return len({tuple(cell for cell in row.cells if any(word in folded(cell) for word in words)) for row in rows}) > 1
+def _may_be_of_several_owners(value: str, found: Found) -> bool:
+    """Whether the rows differ in a word or in another id, as those of two dogs named Luna do.
+
+    The orders of one customer differ in their own ids, and in dates and amounts.
+    """
+    for other in found.others:
+        for cell in set(other.cells) ^ set(found.row.cells):
+            is_an_id = " " not in cell and form_of(cell) != "0" and not DATE_OR_TIME.search(cell)
+            if form_of(cell) == "name" or (is_an_id and form_of(cell) != form_of(value)):
+                return True
+    return False
