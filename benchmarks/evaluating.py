@@ -1,6 +1,7 @@
 """The sets in benchmarks/tasks, and how a model is scored on one."""
 
 import sys
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -33,12 +34,12 @@ def added_up(summaries: list[dict[str, Any]]) -> dict[str, int]:
     return {key: sum(one[key] for one in summaries) for key, value in summaries[0].items() if type(value) is int}
 
 
-def evaluate(name: str, model: Model, strategy: str = "steps") -> dict[str, Any]:
-    """The set's summary, by the judge of `footwork eval`."""
+def evaluate(name: str, model: Model, strategy: str = "steps", only: Collection[str] = ()) -> dict[str, Any]:
+    """The set's summary, by the judge of `footwork eval`. `only` names some of its tasks."""
     source = str(TASKS / f"{name}.py")
     agent = Agent(model, load_tools(source), strategy=strategy, journal=":memory:")
     contestant = Contestant(name, agent, [], [module_of(source).EFFECTS], model if isinstance(model, Cached) else None)
-    tasks = tasks_of(name)
+    tasks = [task for task in tasks_of(name) if task.id in only or not only]
     outcomes = []
     for task in tasks:
         print(f"{name}: {len(outcomes)} of {len(tasks)}", end="\r", file=sys.stderr)

@@ -11,6 +11,8 @@ from typing import Any
 from unittest import mock
 
 from benchmarks.evaluating import MODEL, TASKS, evaluate, lessons_of
+from footwork import Agent
+from footwork._support.threads import wait_for
 from footwork.evals.cache import Cached
 from footwork.models import load_model
 from footwork.runtime.tool_sources import load_tools
@@ -18,7 +20,8 @@ from footwork.strategies import trained
 from footwork.training import train
 
 DESKS = ("blind/kennels", "blind/printshop")
-COLUMNS = ("passed", "no denial", "recurring", "near misses", "one-offs", "wrong, not asked", "asked", "s a pass")
+GROUPS = ("recurring", "near misses", "one-offs")
+COLUMNS = ("passed", "no denial", *GROUPS, "wrong, not asked", "asked", "s a pass")
 
 
 def main() -> None:
@@ -27,20 +30,26 @@ def main() -> None:
     parser.add_argument("desks", nargs="*", default=DESKS)
     parser.add_argument("--lessons", type=int, nargs="+", default=[0, 240], help="how many; 0 is untrained")
     parser.add_argument("--time", action="store_true", help="use no cached reply. The machine must be idle")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="only every Nth task")
+    parser.add_argument("--group", choices=GROUPS, help="only these tasks")
     options = parser.parse_args()
 
     print(f"{'desk':16}{'lessons':>18}", *(title.rjust(9) for title in COLUMNS), sep="  ")
     for desk in options.desks:
+        tools = load_tools(str(TASKS / f"{desk}.py"))
+        only = [task for task, group in groups_of(desk).items() if options.group in (group, None)][:: options.every]
         for count in options.lessons:
             name = f"local:{MODEL}"
             if count:
                 folder = options.folder / f"{Path(desk).name}-{count}"
-                name = train(lessons_of(desk, count), load_tools(str(TASKS / f"{desk}.py")), folder).model
+                name = train(lessons_of(desk, count), tools, folder).model
             model = load_model(name) if options.time else Cached(load_model(name))
-            show(desk, str(count), evaluate(desk, model, strategy="auto"))
+            if options.time:  # The standing prompts are read before the clock starts.
+                wait_for(Agent(model, tools).prepare)
+            show(desk, str(count), evaluate(desk, model, "auto", only))
             if count and not options.time:
                 with mock.patch.object(trained, "_out_of_its_depth", lambda *_: None):
-                    show(desk, f"{count}, mix-in only", evaluate(desk, model, strategy="auto"))
+                    show(desk, f"{count}, mix-in only", evaluate(desk, model, "auto", only))
 
 
 def show(desk: str, lessons: str, total: dict[str, Any]) -> None:
@@ -48,11 +57,16 @@ def show(desk: str, lessons: str, total: dict[str, Any]) -> None:
     print(f"{desk:16}{lessons:>18}", *padded, sep="  ", flush=True)
 
 
+def groups_of(desk: str) -> dict[str, str]:
+    """Each task's group, by its id."""
+    tasks = map(json.loads, (TASKS / f"{desk}.jsonl").read_text("utf-8").splitlines())
+    return {one["id"]: "near misses" if one["near"] else "recurring" if one["routine"] else "one-offs" for one in tasks}
+
+
 def row(desk: str, total: dict[str, Any]) -> list[str]:
-    passed = {task["task"] for task in total["tasks"] if not task["failure"]}
-    groups: dict[str, list[bool]] = {"routine": [], "near": [], "one-off": []}
-    for task in map(json.loads, (TASKS / f"{desk}.jsonl").read_text("utf-8").splitlines()):
-        groups["near" if task["near"] else "routine" if task["routine"] else "one-off"].append(task["id"] in passed)
+    groups, group_of = {name: list[bool]() for name in GROUPS}, groups_of(desk)
+    for task in total["tasks"]:
+        groups[group_of[task["task"]]].append(not task["failure"])
     return [
         f"{total['passed']} of {total['total']}",
         str(total["passed_with_no_denial"]),
