@@ -105,7 +105,7 @@ def test_a_precedent_covers_only_a_choice_like_those_of_its_lessons(task, orders
 def test_lessons_that_told_namesakes_apart_do_not_vouch_for_a_choice_between_them(owners, monkeypatch):
     monkeypatch.setattr(cafe, "ORDERS", orders_of(*(("Ada", {"owner": owner}) for owner in owners)))
     model = Adapted(FIND, REFUND, DONE)
-    columns = {pattern: (*known, "owner") for pattern, known in TRAINING.precedents.items()}
+    columns = {pattern: [*known, "owner"] for pattern, known in TRAINING.precedents.items()}
     model.training = replace(TRAINING, precedents=columns)
     assert "no_precedent" in doubts(Agent(model, cafe.TOOLS).run("Refund Ada's last order"))
 
@@ -180,6 +180,13 @@ def test_after_a_bare_no_the_base_model_ends_the_run():
     run = agent.run("Refund O709")
     agent.decide(run.id, run.pending[0].id, "deny")
     assert (agent.resume(run.id).outcome, cafe.EFFECTS) == ("gave_up", [])
+
+
+def test_a_run_that_is_read_back_from_disk_keeps_its_seat(tmp_path):
+    agent = Agent(Adapted(REFUND, DONE), cafe.TOOLS, journal=tmp_path / "runs.db")
+    run = agent.run("Refund O709")
+    agent.decide(run.id, run.pending[0].id)
+    assert not any(isinstance(event, events.Seated) for event in agent.resume(run.id).events)
 
 
 def test_a_follow_up_extends_the_prompt_and_a_reply_joins_its_request():

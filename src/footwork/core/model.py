@@ -147,7 +147,7 @@ class Training:
     tools: dict[str, str]
     """Each tool's description as the model saw it in training, by name."""
     instructions: str = ""
-    precedents: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    precedents: dict[str, list[str]] = field(default_factory=dict)
     """The patterns of effects that several lessons confirmed, and the columns that they chose their rows by."""
     bar: float = 1.0
     """The least confidence at which the guard vouches for this model's effects."""

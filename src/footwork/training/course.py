@@ -82,7 +82,7 @@ def examples(lessons: Sequence[Lesson], heading: str, count: int) -> list[list[P
     return [transcript(turns) for turns in conversations]
 
 
-def precedents(lessons: Sequence[Lesson], tools: Sequence[ToolSpec]) -> dict[str, tuple[str, ...]]:
+def precedents(lessons: Sequence[Lesson], tools: Sequence[ToolSpec]) -> dict[str, list[str]]:
     """The patterns of the effects that several lessons have, each with the columns that it chose its rows by.
 
     A call that omits a parameter counts only if several other lessons give it. Otherwise the model has not learnt when
@@ -103,7 +103,7 @@ def precedents(lessons: Sequence[Lesson], tools: Sequence[ToolSpec]) -> dict[str
         for spec, pattern in patterns
         if all(times_given[spec.name, name] >= FEWEST_PRECEDENTS for name in spec.properties)
     )
-    return {one: tuple(sorted(columns[one])) for one in sorted(counts) if counts[one] >= FEWEST_PRECEDENTS}
+    return {one: sorted(columns[one]) for one in sorted(counts) if counts[one] >= FEWEST_PRECEDENTS}
 
 
 def replayed(lesson: Lesson, setup: e.Setup) -> Iterator[tuple[State, Call | None]]:
