@@ -59,6 +59,7 @@ nav:
       - lasting-runs.md
       - learning.md
       - training.md
+      - training-tutorial.md
       - training.zh.md
       - small-models.md
       - migrating.md
