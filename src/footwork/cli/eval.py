@@ -23,7 +23,7 @@ from footwork.runtime.tool_sources import module_of
 
 if TYPE_CHECKING:
     from footwork.evals.judge import Task
-    from footwork.evals.trials import Contestant, Outcome
+    from footwork.evals.trials import Contestant
 
 
 @o.with_flags
@@ -61,7 +61,8 @@ def evaluate(
         for number, (contestant, task) in trials:
             if task.id in progress.outcomes.get(contestant.name, {}):
                 continue
-            _check_cost([one for some in progress.outcomes.values() for one in some.values()], entries[0].max_cost)
+            if (max_cost := entries[0].max_cost) is not None:
+                _check_cost([one.cost for some in progress.outcomes.values() for one in some.values()], max_cost)
             out.trace.status(f"{task.id}: {task.prompt}")
             try:
                 outcome = contestant.attempt(task, f"eval-{progress.id}-{number}")
@@ -82,11 +83,10 @@ def evaluate(
         progress.close()
 
 
-def _check_cost(outcomes: list["Outcome"], max_cost: float | None) -> None:
-    costs = [one.cost for one in outcomes]
-    if max_cost is not None and None in costs:
+def _check_cost(costs: list[float | None], max_cost: float) -> None:
+    if None in costs:
         raise SetupError("The model's price is not known, so --max-cost cannot be kept. Leave it out to go on.")
-    if max_cost is not None and sum(filter(None, costs)) >= max_cost:
+    if sum(filter(None, costs)) >= max_cost:
         raise SetupError(f"The limit of {dollars(max_cost)} is spent. Raise --max-cost to go on from here.")
 
 
