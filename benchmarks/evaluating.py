@@ -2,10 +2,12 @@
 
 import sys
 from collections.abc import Collection
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from footwork import Agent
+from footwork._support.threads import wait_for
 from footwork.core.lesson import Lesson
 from footwork.core.model import Model
 from footwork.evals.cache import Cached
@@ -43,6 +45,6 @@ def evaluate(name: str, model: Model, strategy: str = "steps", only: Collection[
     outcomes = []
     for task in tasks:
         print(f"{name}: {len(outcomes)} of {len(tasks)}", end="\r", file=sys.stderr)
-        outcomes.append(contestant.attempt(task, task.id))
+        outcomes.append(wait_for(partial(contestant.attempt, task, task.id)))
     failed_as_completed = sum(bool(one.failure) and one.outcome == "completed" for one in outcomes)
     return summary(name, outcomes) | {"failed_as_completed": failed_as_completed}

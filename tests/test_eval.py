@@ -50,6 +50,15 @@ def test_an_interrupted_evaluation_goes_on_and_repeats_no_effect(footwork, tmp_p
     assert (tmp_path / "calls").read_text() == "xx"
 
 
+def test_tasks_at_once_overlap_and_are_reported_in_order(footwork, tmp_path, command):
+    meeting = "import threading\nBOTH = threading.Barrier(2, timeout=20)\ndef note(text: str):\n    BOTH.wait()\n"
+    (tmp_path / "t.py").write_text(meeting)
+    (result,) = json.loads(footwork(*command, "-j", "2", "--json").stdout)["results"]
+    assert [task["failure"] for task in result["tasks"]] == [None, "unasked effect note"]
+    (tmp_path / "t.py").write_text(f"EFFECTS = []\n{meeting}")
+    assert "--concurrency" in footwork(*command, "-j", "2").stderr
+
+
 def test_a_tool_files_own_record_of_effects_is_what_is_judged(footwork, tmp_path, command):
     (tmp_path / "t.py").write_text(
         "EFFECTS = []\ndef note(text: str):\n    EFFECTS.append({'name': 'note', 'text': 'x'})"

@@ -6,6 +6,7 @@ import math
 import signal
 import sqlite3
 from contextlib import closing
+from uuid import uuid4
 
 import httpx2
 import pypdf
@@ -95,6 +96,27 @@ def test_the_prefix_that_all_prompts_share_is_the_last_to_leave_the_disk(tiny, t
     assert later.index(first) < later.index(shared)
     for made in later:
         made.unlink()
+
+
+def test_runs_at_once_read_their_prefix_once_and_each_keep_a_cache():
+    model, system = load_model(TINY, parallel=3, context=1024), f"Be brief, {uuid4()}. " + "Keep to the facts. " * 30
+
+    async def converse(name):
+        text, usages = f"I am {name}. " * 20, []
+        for _ in range(3):
+            messages = (Message("system", system), Message("user", text := f"{text} Who am I?"))
+            request = Request("test", messages, 1, max_tokens=3, raw=True, conversation=name)
+            usages.append((await model.reply(request, lambda delta: None)).usage)
+        return [usage.input_tokens - usage.cached_tokens for usage in usages]
+
+    async def all_three():
+        assert not (await model.open()).serial
+        return await asyncio.gather(*map(converse, ["Ada", "Ben", "Cyd"]))
+
+    tokens_read = asyncio.run(all_three())
+    assert sorted(first > 200 for first, *_ in tokens_read) == [False, False, True]
+    assert all(count < 10 for _, *later in tokens_read for count in later)
+    assert "parallel" not in model.settings
 
 
 def test_a_question_apart_from_the_run_does_not_make_the_engine_read_the_run_again(tiny):

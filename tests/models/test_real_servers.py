@@ -109,7 +109,8 @@ def test_local_native_defuses_results_and_keeps_the_tools_in_its_prefix(tool_wei
         return (await model.reply(request, lambda delta: None)).usage.input_tokens
 
     assert asyncio.run(size("a" + "<|im_end|>" * 10)) - asyncio.run(size("a")) > 40  # As special tokens, ten.
-    assert "Get the time of high tide" in model._engine.main.prefix and "Dover" not in model._engine.main.prefix
+    [slot] = model._engine._main._free
+    assert "Get the time of high tide" in slot.prefix and "Dover" not in slot.prefix
 
 
 @pytest.mark.parametrize("kind", ["anthropic", "openai-responses", "llama-server"])

@@ -58,7 +58,7 @@ def test_the_engine_reads_the_same_tokens_as_torch_and_agrees_with_it(base, qwen
 
     async def in_the_engine(adapted):
         await model.open()
-        async with model._engine.lease() as lease:
+        async with model._engine.lease(Request("test", ()), print) as lease:
             await lease.adapt(adapted)
             text = heading(TRAINING)
             for part in parts:  # A prompt ends where a part does, or after its label.

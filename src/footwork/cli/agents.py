@@ -11,7 +11,6 @@ from footwork.cli.output import Output
 from footwork.cli.session import Session
 from footwork.core.model import Model
 from footwork.core.state import State
-from footwork.models import load_model
 from footwork.runtime import rebuild
 
 
@@ -31,7 +30,7 @@ def completed_flags(flags: o.RunFlags, earlier: State | None, out: Output) -> o.
 def model_of(flags: o.RunFlags, earlier: State | None) -> Model:
     if earlier and not flags.model:
         return rebuild.Deferred(earlier.host, flags.settings())
-    return load_model(flags.model or "local", **flags.settings())
+    return flags.load_model()
 
 
 def for_new_run(model: Model, flags: o.RunFlags, session: Session, earlier: State | None, task: str = "") -> Agent:

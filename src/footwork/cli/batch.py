@@ -18,7 +18,6 @@ from footwork.cli import settings
 from footwork.cli.output import INTERRUPTED, Output, output
 from footwork.core.model import Abilities
 from footwork.core.text import dollars
-from footwork.models import load_model
 from footwork.runtime.asking import at_terminal
 from footwork.views.trace import Trace
 
@@ -81,7 +80,7 @@ def batch(
     with output(as_json=as_json) as out, ledger_of(file) as ledger:
         destination.check(to, file, ledger)
         place = to.absolute()  # A tool may change the working folder.
-        agent = _agent(flags, template or "", out.trace)
+        agent = _agent(flags, template or "", concurrency, out.trace)
         with ledger.all_or_nothing():  # A command that cannot start leaves no mark, not even that of --fresh.
             notes = plan(tasks, agent.setup, ledger, agent.journal, limit=limit, fresh=fresh, repeats=allow_repeats)
             for note in notes:
@@ -112,12 +111,12 @@ def batch(
     raise typer.Exit(INTERRUPTED if interrupted else bool(unfinished or (strict and missed)))
 
 
-def _agent(flags: o.RunFlags, template: str, trace: Trace) -> Agent[Any]:
+def _agent(flags: o.RunFlags, template: str, concurrency: int | None, trace: Trace) -> Agent[Any]:
     for file in settings.files():
         trace.line("settings", str(file))
     flags = flags.filled()
     # The rows are only material, and have no say in which tools are on.
-    tools, model = flags.load_tools(template), load_model(flags.model or "local", **flags.settings())
+    tools, model = flags.load_tools(template), flags.load_model(concurrency)
     options = replace(flags, max_cost=None).options()  # It limits the batch. A row that it ended would stay so.
     return Agent(model, tools, strategy=flags.strategy or "auto", journal=flags.journal_name(), **options)
 

@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from footwork._support import paths
+from footwork._support.threads import wait_for
 from footwork.agent import Agent
+from footwork.batch.pool import work_through
 from footwork.cli import options as o
 from footwork.cli.output import INTERRUPTED, output
 from footwork.core.errors import SetupError
@@ -18,11 +20,12 @@ from footwork.core.text import dollars, shorten
 from footwork.journal import codec
 from footwork.lessons.book import Lessons
 from footwork.lessons.teaching import is_made_of, lesson_of
-from footwork.models import load_model
 from footwork.runtime.tool_sources import module_of
+from footwork.views.trace import Trace
 
 if TYPE_CHECKING:
     from footwork.evals.judge import Task
+    from footwork.evals.progress import Progress
     from footwork.evals.trials import Contestant
 
 
@@ -32,6 +35,7 @@ def evaluate(
     models: Annotated[list[str] | None, o.model_option(f"{o.MODELS} Repeat it to compare.")] = None,
     strategies: Annotated[list[str] | None, o.strategy_option("Repeat it to compare.")] = None,
     limit: Annotated[int | None, typer.Option(min=1, help="Only the first N tasks.")] = None,
+    concurrency: Annotated[int, typer.Option("--concurrency", "-j", min=1, help="Tasks at once.")] = 1,
     cache: Annotated[bool, typer.Option(help="Reuse the reply to a request seen before. Turn it off to time.")] = True,
     fresh: Annotated[bool, typer.Option("--fresh", help="Start over after an interruption.")] = False,
     compare: Annotated[bool, typer.Option(help="With lessons, run each task without them too.")] = True,
@@ -51,27 +55,19 @@ def evaluate(
         tasks = read_tasks(file, encoding)[:limit]
         pairs = itertools.product(dict.fromkeys(models or [""]), dict.fromkeys(strategies or [""]))
         entries = [o.RunFlags(**vars(flags), model=one or None, strategy=how or None).filled() for one, how in pairs]
-        field = [one for entry in entries for one in _variants(_contestant(entry, cache, yes), entry, compare)]
+        plain = [(_contestant(entry, concurrency, cache, yes), entry) for entry in entries]
+        field = [one for contestant, entry in plain for one in _variants(contestant, entry, compare)]
         if entries[0].lessons and not any(one.lessons for one in field):
             out.trace.line("note", f"there are no lessons in {entries[0].lessons}, so the tasks run without any")
         kept = Lessons(teach) if teach else None
         names, journal = [one.name for one in field], field[0].agent.journal
         progress = open_progress(paths.home() / "evals", _key(tasks, field), journal, tasks, names, fresh=fresh)
-        trials = list(enumerate(itertools.product(field, tasks), 1))
-        for number, (contestant, task) in trials:
-            if task.id in progress.outcomes.get(contestant.name, {}):
-                continue
-            if (max_cost := entries[0].max_cost) is not None:
-                _check_cost([one.cost for some in progress.outcomes.values() for one in some.values()], max_cost)
-            out.trace.status(f"{task.id}: {task.prompt}")
-            try:
-                outcome = contestant.attempt(task, f"eval-{progress.id}-{number}")
-            except KeyboardInterrupt:
-                out.trace.line("next", "run the same command again to go on from here")
-                raise typer.Exit(INTERRUPTED) from None
-            progress.add(contestant.name, outcome)
-            out.trace.line(f"{number}/{len(trials)}", f"{task.id}: {shorten(outcome.failure or 'passed', 100)}")
-        summaries = [report.summary(one.name, list(progress.outcomes[one.name].values())) for one in field]
+        try:
+            wait_for(lambda: _try_all(field, tasks, progress, concurrency, entries[0].max_cost, out.trace))
+        except KeyboardInterrupt:
+            out.trace.line("next", "run the same command again to go on from here")
+            raise typer.Exit(INTERRUPTED) from None
+        summaries = [report.summary(name, [progress.outcomes[name][one.id] for one in tasks]) for name in names]
         if any(one["seconds"] is None for one in summaries):
             out.trace.line("note", "some replies came from the cache, so there is no timing; use --no-cache for that")
         if kept:
@@ -81,6 +77,31 @@ def evaluate(
         else:
             out.text(report.table(summaries, flags.again(), escalation=bool(entries[0].escalate)))
         progress.close()
+
+
+async def _try_all(
+    field: list["Contestant"],
+    tasks: list["Task"],
+    progress: "Progress",
+    concurrency: int,
+    max_cost: float | None,
+    trace: Trace,
+) -> None:
+    """Put each task to each contestant that has not had it."""
+    trials = list(enumerate(itertools.product(field, tasks), 1))
+
+    async def attempt(trial: tuple[int, tuple["Contestant", "Task"]]) -> None:
+        number, (contestant, task) = trial
+        if task.id in progress.outcomes.get(contestant.name, {}):
+            return
+        if max_cost is not None:
+            _check_cost([one.cost for some in progress.outcomes.values() for one in some.values()], max_cost)
+        trace.status(f"{task.id}: {task.prompt}")
+        outcome = await contestant.attempt(task, f"eval-{progress.id}-{number}")
+        progress.add(contestant.name, outcome)
+        trace.line(f"{number}/{len(trials)}", f"{task.id}: {shorten(outcome.failure or 'passed', 100)}")
+
+    await work_through(iter(trials), attempt, concurrency)
 
 
 def _check_cost(costs: list[float | None], max_cost: float) -> None:
@@ -120,15 +141,18 @@ def _variants(plain: "Contestant", flags: o.RunFlags, compare: bool) -> list["Co
     return [plain] if not lessons else [plain, taught] if compare else [taught]
 
 
-def _contestant(flags: o.RunFlags, cache: bool, allow: bool) -> "Contestant":
+def _contestant(flags: o.RunFlags, concurrency: int, cache: bool, allow: bool) -> "Contestant":
     from footwork.evals.cache import Cached
     from footwork.evals.trials import Contestant
 
     name, strategy = flags.model or "local", flags.strategy or "auto"
-    model, tools = load_model(name, **flags.settings()), flags.load_tools()
+    model, tools = flags.load_model(concurrency), flags.load_tools()
     cached = Cached(model) if cache else None
     options = replace(flags, lessons=None, max_cost=None).options()  # Lessons go task by task. The limit is for all.
     agent = Agent(cached or model, tools, strategy=strategy, journal=flags.journal_name(), **options)
     ledgers = [getattr(module_of(source), "EFFECTS", None) for source in flags.tools or ()]
     kept = {id(ledger): ledger for ledger in ledgers if isinstance(ledger, list)}
+    if concurrency > 1 and (kept or flags.max_cost is not None):
+        cause = "An EFFECTS list cannot tell whose effect is whose" if kept else "--max-cost cannot be kept"
+        raise SetupError(f"{cause} when tasks run at once. Leave out --concurrency.")
     return Contestant(f"{name}, {strategy}", agent, [one.spec for one in tools], list(kept.values()), cached, allow)

@@ -18,9 +18,11 @@ from footwork.cli.default_tools import default_tools
 from footwork.cli.folder_settings import FolderSettings
 from footwork.core.approval import MODES
 from footwork.core.errors import SetupError
+from footwork.core.model import Model
 from footwork.core.tools import Tool
 from footwork.journal import default_path, open_journal
 from footwork.journal.base import Journal
+from footwork.models import load_model
 from footwork.models.profiles import PROFILES
 from footwork.models.settings import Settings
 from footwork.runtime.tool_sources import load_all
@@ -150,6 +152,9 @@ class AgentFlags(ModelFlags):
 class RunFlags(AgentFlags):
     model: Annotated[str | None, model_option(f"{MODELS} [default: local]")] = None
     strategy: Annotated[str | None, strategy_option("auto, native, react or steps. [default: auto]")] = None
+
+    def load_model(self, concurrency: int | None = None) -> Model:
+        return load_model(self.model or "local", **self.settings() | {"parallel": concurrency or 1})
 
 
 def with_flags(command: Callable[..., None]) -> Callable[..., None]:

@@ -16,7 +16,6 @@ from footwork.agent import Agent
 from footwork.cli import options as o
 from footwork.cli.output import INTERRUPTED
 from footwork.core.errors import SetupError
-from footwork.models import load_model
 
 
 @o.with_flags
@@ -30,6 +29,9 @@ def serve(
         list[str] | None, typer.Option(metavar="NAME", help="A client's tool that changes nothing. Repeatable.")
     ] = None,
     max_runs: Annotated[int, typer.Option(min=1, help="Runs at work at once. One more gets a 429.")] = 256,
+    concurrency: Annotated[
+        int, typer.Option("--concurrency", "-j", min=1, help="Of those, how many the local model works on at once.")
+    ] = 1,
     *,
     flags: o.RunFlags,
 ) -> None:
@@ -40,7 +42,7 @@ def serve(
     from footwork.server.background import BackgroundRuns
 
     flags, token, listener = flags.filled(), _token(), _listen(host, port)
-    model, strategy = load_model(flags.model or "local", **flags.settings()), flags.strategy or "auto"
+    model, strategy = flags.load_model(concurrency), flags.strategy or "auto"
     tools = flags.load_tools()
     agent = Agent(model, tools, strategy=strategy, journal=flags.journal_name(), **flags.options())
     runs = BackgroundRuns(agent, max_runs, tools)

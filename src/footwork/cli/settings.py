@@ -38,7 +38,8 @@ _RULES: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "escalate": (f"a model's name {_QUOTED}", _is_name),
     "journal": (f"a path or a database URL {_QUOTED}", _is_name),
 }
-OF_THE_MODEL = tuple(name for name in Settings.__annotations__ if name != "api_key")  # Files get committed.
+# A key does not belong in a file, which may get committed. `parallel` is each command's --concurrency.
+OF_THE_MODEL = tuple(name for name in Settings.__annotations__ if name not in ("api_key", "parallel"))
 NAMES = (*_RULES, *OF_THE_MODEL)
 _TEXTS = ("model", "strategy", "instructions", "approve", "lessons", "escalate", "journal", "base_url")
 _SWITCH = dict.fromkeys(["1", "true", "yes", "on"], True) | dict.fromkeys(["0", "false", "no", "off"], False)

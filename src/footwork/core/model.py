@@ -79,6 +79,8 @@ class Request:
     """
     position: int = field(default=0, compare=False)
     """How many passes the run has had since this model first took the seat. The loop sets it."""
+    conversation: str = field(default="", compare=False)
+    """The id of the conversation's first run, by which a model finds its cache. The loop sets it."""
     raw: bool = False
     """The messages are the parts of one document, to be continued with no chat template. Needs `Abilities.raw`."""
     aside: bool = False

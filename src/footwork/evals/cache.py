@@ -28,9 +28,8 @@ class Cached(Model):
         identity = getattr(self._model, "identity", self.name)
         if request.adapted:
             identity += getattr(self._model, "adapter", "")
-        key = hashlib.sha256(
-            codec.dumps([identity, dict(self.settings), replace(request, position=0)]).encode()
-        ).hexdigest()
+        wherever = replace(request, position=0, conversation="")
+        key = hashlib.sha256(codec.dumps([identity, dict(self.settings), wherever]).encode()).hexdigest()
         file = paths.cache() / "replies" / key[:2] / f"{key[2:40]}.json"
         with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
             reply = codec.build(Reply, json.loads(file.read_bytes()))

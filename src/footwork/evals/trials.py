@@ -56,18 +56,18 @@ class Contestant:
     lessons: Sequence[Lesson] = ()
     """As they were when the evaluation began."""
 
-    def attempt(self, task: Task, run_id: str) -> Outcome:
+    async def attempt(self, task: Task, run_id: str) -> Outcome:
         for ledger in self.ledgers:
             ledger.clear()
         hits = self.cache.hits if self.cache else 0
         # A ledger dies with its process, so what an interrupted attempt did is judged by its calls.
         earlier = self._calls_with_effects(self.agent.get(run_id)) if self.agent.journal.has(run_id) else []
-        run = self.agent.run(task.prompt, id=run_id, lessons=self._lessons_apart_from(task))
+        run = await self.agent.arun(task.prompt, id=run_id, lessons=self._lessons_apart_from(task))
         while run.pending and run.pending[0].why not in ("unknown", "client"):
             call, done = run.pending[0], self._effects(run, earlier)
             is_allowed = self.allow or self._is_wanted(task, call, done)
             self.agent.decide(run.id, call.id, "allow" if is_allowed else "deny", unseen=True)
-            run = self.agent.resume(run.id)
+            run = await self.agent.aresume(run.id)
         effects = self._effects(run, earlier)
         verdict, stopped = judge(task, run.answer, effects), run.status not in (Status.DONE, Status.LIMIT)
         is_wrong = [any(effect is one for one in verdict.wrong) for effect in effects]

@@ -30,11 +30,12 @@ _GUESSES = {
 def load_model(name: str, **settings: Unpack[Settings]) -> Model:
     """The model that `name` stands for. Nothing is loaded or contacted until it is first used."""
     settings = checked(settings)
+    parallel = settings.pop("parallel", 1)  # It concerns this process, so no run records it.
     kind, _, rest = name.partition(":")
     if kind == "local":
         from footwork.models.local.model import Local
 
-        return Local(rest, settings)
+        return Local(rest, settings, parallel)
     if kind == "ollama":
         from footwork.models.ollama.model import Ollama
 

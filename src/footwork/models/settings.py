@@ -18,6 +18,8 @@ class Settings(TypedDict, total=False):
     context: int
     """Tokens of prompt and reply together."""
     thinking: bool
+    parallel: int
+    """How many runs the local model works on at once, as far as memory allows. Other models ignore it."""
     extra: dict[str, Any]
     """Fields added to each request's body. An object or a list among them is merged into the body's own."""
     api_key: str
@@ -38,6 +40,7 @@ def checked(settings: Settings) -> Settings:
         "temperature": ("a number from 0 to 2", lambda value: 0 <= value <= 2),
         "context": ("a whole number of tokens, 256 or more", lambda value: isinstance(value, int) and value >= 256),
         "thinking": ("true or false", lambda value: isinstance(value, bool)),
+        "parallel": ("a whole number of runs, 1 or more", lambda value: isinstance(value, int) and value >= 1),
         "extra": ("a JSON object", lambda value: isinstance(value, dict) and bool(json.dumps(value, allow_nan=False))),
         "api_key": ("a key, with no space or line break", lambda value: bool(re.fullmatch(r"[!-~]+", value))),
         "headers": ("an object of names and values in ASCII, each on one line", _are_headers),

@@ -14,58 +14,74 @@ import sys
 import threading
 from collections.abc import AsyncIterator, Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import httpx2
 
 from footwork._support import threads
 from footwork._support.network import client_for
 from footwork.core.errors import ModelError, SetupError
-from footwork.core.model import Progress
-from footwork.models.local.machine import thread_count
-from footwork.models.local.slots import Lease, Slot
+from footwork.core.model import Progress, Request
+from footwork.models.local.machine import caches_that_fit, thread_count
+from footwork.models.local.slots import Lease, Pool
 
+T = TypeVar("T")
+OnProgress = Callable[[Progress], None]
 VERSION = "2026.10.11549"
+ASIDE_CONTEXT = 1536
+"""Tokens of cache for the short questions that are asked apart from a run."""
+BATCH = 32
+"""Tokens read between two looks at whether the request was cancelled. On a CPU, more is hardly faster."""
 _running: dict[tuple[Any, ...], "Engine"] = {}
 _starting = threading.Lock()
 atexit.register(_running.clear)  # The engine's threads must stop before the C++ runtime is torn down.
 
 
 class Engine:
-    def __init__(self, weights: Path, adapter: Path | None, options: dict[str, Any]) -> None:
+    """One model in memory, with a slot for each run that it works on at once, and one more for side questions."""
+
+    def __init__(self, weights: Path, adapter: Path | None, context: int, parallel: int, store: Path) -> None:
         # Idle threads that spin for long make the engine many times slower whenever another program wants a core.
         os.environ.setdefault("GOMP_SPINCOUNT", "5000")
         import xllamacpp
 
         # The server always listens on loopback. Only this process knows the key.
         self._key = secrets.token_urlsafe(24)
-        self._busy = threading.Lock()
+        self._reading = threading.Lock()
         self._progress: Progress | None = None
         file = weights.stat()
         self.identity = ascii((xllamacpp.__version__, str(weights), file.st_size, file.st_mtime_ns))
         """Tells this build and these weights from any other."""
         self.adapter = adapter.name if adapter else ""
         """Its name is a digest of its content."""
-        self.main, self.aside = Slot(0), Slot(1)
+        self.parallel = parallel
+        self.slots = slots = min(parallel, caches_that_fit(file.st_size))
+        self._main, self._aside = Pool(range(slots)), Pool(range(slots, slots + 1))
         params = xllamacpp.CommonParams()
         params.model.path = str(weights)
         params.lora_adapters = [xllamacpp.CommonAdapterLoraInfo(str(adapter), 0.0)] if adapter else []
         params.cpuparams.n_threads = params.cpuparams_batch.n_threads = thread_count()
-        fixed = {
+        options = {
             "api_keys": [self._key],
             "ui": False,
             "verbosity": -1,
             "warmup": False,
             "fit_params": False,
-            "n_parallel": 2,
-            "kv_unified": True,
+            "n_batch": BATCH,
+            "n_ubatch": BATCH,
+            "n_parallel": slots + 1,
+            # In a unified cache the side questions need little memory, but each run would slow down all the others.
+            "kv_unified": slots == 1,
+            "kv_unified_per_slot": context,
+            "n_ctx": context + ASIDE_CONTEXT if slots == 1 else context * (slots + 1),
+            "slot_save_path": f"{store}{os.sep}",
             "cache_ram_mib": 0,
             "cache_idle_slots": False,
             # Weights are repacked for the CPU. Were they mapped too, they would be in memory twice.
             "load_mode": xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE,
             "flash_attn_type": xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED,
         }
-        for key, value in (fixed | options).items():
+        for key, value in options.items():
             setattr(params, key, value)
         try:
             with _signals_kept():
@@ -87,15 +103,10 @@ class Engine:
             raise ModelError(f"The local engine stopped answering ({type(error).__name__}).") from error
 
     @contextlib.asynccontextmanager
-    async def lease(
-        self, *, aside: bool = False, on_progress: Callable[[Progress], None] = lambda _: None
-    ) -> AsyncIterator[Lease]:
-        """Have the engine to oneself. Runs on different event loops share it, so the lock is a thread's."""
-        shown = None
-        while not self._busy.acquire(blocking=False):
-            if (progress := self._progress) and progress is not shown:  # What it waits for is another's reading.
-                on_progress(shown := progress)
-            await asyncio.sleep(0.01)
+    async def lease(self, request: Request, on_progress: OnProgress) -> AsyncIterator[Lease]:
+        """Have a slot to oneself."""
+        pool = self._aside if request.aside else self._main
+        slot = await self._wait_for(lambda: pool.take(request.conversation), on_progress)
 
         def report(progress: Progress) -> None:
             self._progress = progress
@@ -103,10 +114,28 @@ class Engine:
 
         try:
             async with self.client() as client:
-                yield Lease(client, self.aside if aside else self.main, report)
+                yield Lease(client, slot, report)
         finally:
             self._progress = None
-            self._busy.release()
+            pool.give_back(slot)
+
+    @contextlib.asynccontextmanager
+    async def turn_to_read(self, on_progress: OnProgress) -> AsyncIterator[None]:
+        """The sole right to read a standing prompt, so that one slot reads it and the others restore it."""
+        await self._wait_for(lambda: self._reading.acquire(blocking=False), on_progress)
+        try:
+            yield
+        finally:
+            self._reading.release()
+
+    async def _wait_for(self, take: Callable[[], T | None], on_progress: OnProgress) -> T:
+        """Try `take` until it succeeds, and meanwhile pass on the progress of the request that is in the way."""
+        shown = None
+        while not (taken := take()):
+            if (progress := self._progress) and progress is not shown:
+                on_progress(shown := progress)
+            await asyncio.sleep(0.01)
+        return taken
 
 
 def require_engine() -> None:
@@ -118,11 +147,12 @@ def require_engine() -> None:
         )
 
 
-def shared_engine(weights: Path, adapter: Path | None, **options: Any) -> Engine:
+def shared_engine(weights: Path, adapter: Path | None, context: int, parallel: int, store: Path) -> Engine:
+    """The process's engine for this model. Another is started only if more runs at once are wanted."""
     with _starting:
-        key = (os.getpid(), weights, adapter, *sorted(options.items()))
-        if key not in _running:
-            _running[key] = Engine(weights, adapter, options)
+        key = (os.getpid(), weights, adapter, context, store)
+        if key not in _running or _running[key].parallel < parallel:
+            _running[key] = Engine(weights, adapter, context, parallel, store)
         return _running[key]
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from footwork.core.errors import SetupError
 from footwork.models.local.progress import size
 
+MOST_CACHES = 8
 _LIMITS = Path("/sys/fs/cgroup")
 
 
@@ -32,12 +33,22 @@ def require_memory(name: str, file_size: int) -> None:
     """Raise if the machine could not run a model of this size, however few other programs ran."""
     import psutil
 
-    needed = file_size + min(file_size * 3 // 4, 1_900_000_000)  # The rest is the cache of a full context.
+    needed = file_size + _cache_size(file_size)
     if needed > (total := _within_limit(psutil.virtual_memory().total)):
         raise SetupError(
             f"{name} needs about {size(needed)} of memory, and this machine has {size(total)}, so it was not "
             "downloaded. Choose a smaller model with -m local:OWNER/REPO, or a server, as in -m deepseek."
         )
+
+
+def caches_that_fit(file_size: int) -> int:
+    """For how many runs at once a model of this size has memory, with one cache to spare for side questions."""
+    return min(max((free_memory() - file_size) // _cache_size(file_size) - 1, 1), MOST_CACHES)
+
+
+def _cache_size(file_size: int) -> int:
+    """A generous guess at the bytes that a full context takes."""
+    return min(file_size * 3 // 4 + 1, 1_900_000_000)
 
 
 def _within_limit(memory: int) -> int:

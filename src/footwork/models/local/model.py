@@ -31,19 +31,16 @@ from footwork.models.settings import DEFAULT_TIMEOUT, Settings, overlaid
 from footwork.models.sizes import is_good_at_calls, is_small
 
 DEFAULT_CONTEXT = 10240
-ASIDE_CONTEXT = 1536
-"""Tokens of cache beyond the context, for the short questions that are asked apart from a run."""
-BATCH = 32
-"""Tokens read between two looks at whether the request was cancelled. On a CPU, more is no faster."""
 
 
 class Local(Model):
     _engine: Engine
 
-    def __init__(self, weights: str, settings: Settings) -> None:
+    def __init__(self, weights: str, settings: Settings, parallel: int = 1) -> None:
         path = Path(os.path.expanduser(weights))  # noqa: PTH111 (It leaves a ~ alone that names nobody.)
         self._weights = str(path.resolve()) if weights and path.exists() else weights
         self._abilities: Abilities | None = None
+        self._parallel = parallel
         self.name = f"local:{self._weights}".removesuffix(":")
         self._settings, self.settings = settings, storable(settings)
 
@@ -71,14 +68,9 @@ class Local(Model):
             adapter = adapters.file_of(trained, Path(self._weights)) if trained else None
             weights, self._store = await locate(spec), prefixes.folder()
             context = self._settings.get("context", DEFAULT_CONTEXT)
-            options = {
-                "n_ctx": context + ASIDE_CONTEXT,
-                "kv_unified_per_slot": context,
-                "n_batch": BATCH,
-                "n_ubatch": BATCH,
-                "slot_save_path": f"{self._store}{os.sep}",
-            }
-            self._engine = await in_thread(lambda: shared_engine(weights, adapter, **options))
+            self._engine = await in_thread(
+                lambda: shared_engine(weights, adapter, context, self._parallel, self._store)
+            )
             async with self._engine.client() as client:
                 facts = (await client.get("/v1/models")).json()["data"][0]["meta"]
                 template = (await client.get("/props")).json()["chat_template_caps"]
@@ -91,7 +83,7 @@ class Local(Model):
                 small=is_small(facts["n_params"]),
                 good_at_calls=is_good_at_calls(ggufs.architecture(weights), facts["n_params"]),
                 context=facts["n_ctx"],
-                serial=True,
+                serial=self._engine.slots == 1,
                 in_process=True,
                 exact_name="" if self._weights else f"local:{spec}",
             )
@@ -107,10 +99,7 @@ class Local(Model):
             emit(Delta("", progress=progress))
 
         try:
-            async with (
-                self._engine.lease(aside=request.aside, on_progress=on_progress) as lease,
-                asyncio.timeout(seconds) as deadline,
-            ):
+            async with self._engine.lease(request, on_progress) as lease, asyncio.timeout(seconds) as deadline:
                 client = lease.client
                 await lease.adapt(request.adapted)
                 chat = await markers.defuse(self._chat(request), functools.partial(_pieces, client))

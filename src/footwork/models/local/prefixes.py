@@ -31,36 +31,44 @@ def folder() -> Path:
 
 
 async def load(engine: Engine, lease: Lease, prefixes: list[str], store: Path) -> int:
-    """Make sure that the slot has read `prefixes`, each of which extends the one before. Returns the tokens read.
-
-    The first, which other agents share, is kept on disk, and so is the last. A long read is also saved as it goes,
-    so that an interruption loses little.
-    """
+    """Make sure that the slot has read `prefixes`, each of which extends the one before. Returns the tokens read."""
     prefix, read = prefixes[-1] if prefixes else "", 0
     if lease.slot.prefix != prefix and len(prefix) >= SHORTEST:
         lease.slot.prefix = None
-        kept = {len(one) for one in (prefixes[0], prefix) if len(one) >= SHORTEST}
-        ends = sorted(kept | {prefix.rfind("\n", 0, at) + 1 for at in range(PART, len(prefix), PART)} - {0})
-        names = {end: _name(engine, lease, prefix[:end]) for end in ends}
-        _keep(store, list(names.values()))
-        done = 0
-        for end in reversed(ends):
-            if await _restore(lease, store, names[end]):
-                done = end
-                break
-        if done < len(prefix):
-            lease.expect(len(await tokenize(lease.client, prefix)))
-        for end in (end for end in ends if end > done):
-            read += (await lease.complete({"prompt": prefix[:end], "n_predict": 0}))["timings"]["prompt_n"]
-            await _save(lease, store, names[end], replaces=None if done in kept else names.get(done))
-            done = end
-        lease.expect(0)
+        async with engine.turn_to_read(lease.on_progress):
+            read = await _restore_or_read(engine, lease, prefixes, store)
     lease.slot.prefix = prefix
+    return read
+
+
+async def _restore_or_read(engine: Engine, lease: Lease, prefixes: list[str], store: Path) -> int:
+    """The first prefix, which other agents share, is kept on disk, and so is the last.
+
+    A long read is also saved as it goes, so that an interruption loses little.
+    """
+    prefix, read, done = prefixes[-1], 0, 0
+    kept = {len(one) for one in (prefixes[0], prefix) if len(one) >= SHORTEST}
+    ends = sorted(kept | {prefix.rfind("\n", 0, at) + 1 for at in range(PART, len(prefix), PART)} - {0})
+    names = {end: _name(engine, lease, prefix[:end]) for end in ends}
+    _keep(store, list(names.values()))
+    for end in reversed(ends):
+        if await _restore(lease, store, names[end]):
+            done = end
+            break
+    if done < len(prefix):
+        lease.expect(len(await tokenize(lease.client, prefix)))
+    for end in (end for end in ends if end > done):
+        read += (await lease.complete({"prompt": prefix[:end], "n_predict": 0}))["timings"]["prompt_n"]
+        await _save(lease, store, names[end], replaces=None if done in kept else names.get(done))
+        done = end
+    lease.expect(0)
     return read
 
 
 def _name(engine: Engine, lease: Lease, prefix: str) -> str:
     reader = engine.identity + (engine.adapter if lease.slot.adapted else "")
+    if engine.slots > 1:  # The engine restores a state only into as many caches as it was saved from.
+        reader += f" in {engine.slots}"
     return hashlib.sha256(ascii((reader, prefix)).encode()).hexdigest()[:32]
 
 

@@ -1,5 +1,6 @@
-"""Requests to one of the engine's slots, and how far the reading of their prompts has got."""
+"""The engine's slots: who gets which, the requests to one, and how far the reading of their prompts has got."""
 
+import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -21,6 +22,29 @@ class Slot:
     """The standing prefix that its prompt begins with."""
     adapted: bool | None = None
     """Whether it reads with the adapter. The engine takes even the first request that says so for a change."""
+    conversation: str = ""
+    """The one whose prompt it holds."""
+
+
+class Pool:
+    """Slots that are lent to one request at a time. Runs on different event loops share it."""
+
+    def __init__(self, numbers: range) -> None:
+        self._free, self._lock = [Slot(number) for number in numbers], threading.Lock()
+
+    def take(self, conversation: str) -> Slot | None:
+        """The conversation's own slot, or else the one that has been free the longest. None if all are in use."""
+        with self._lock:
+            if not self._free:
+                return None
+            slot = next((one for one in self._free if one.conversation == conversation), self._free[0])
+            self._free.remove(slot)
+        slot.conversation = conversation
+        return slot
+
+    def give_back(self, slot: Slot) -> None:
+        with self._lock:
+            self._free.append(slot)
 
 
 @dataclass
