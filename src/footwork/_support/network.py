@@ -37,6 +37,7 @@ async def lines(response: httpx2.Response) -> AsyncIterator[str]:
         yield rest
 
 
+@functools.lru_cache(maxsize=64)
 def is_loopback(url: str) -> bool:
     host = urlsplit(url).hostname or ""
     try:

@@ -98,9 +98,18 @@ class State:
 
     def call_of(self, event: e.Requested) -> Call:
         """The `Call` for `event`, in its initial state."""
-        call = Call(event.call_id, event.step, event.name, event.arguments, spec=self.spec(event.name))
-        call = replace(call, ignored=event.ignored, problem=event.problem, doubts=event.findings)
-        return replace(call, informs=event.informs, amounts_in_words=event.amounts_in_words)
+        return Call(
+            event.call_id,
+            event.step,
+            event.name,
+            event.arguments,
+            ignored=event.ignored,
+            problem=event.problem,
+            doubts=event.findings,
+            informs=event.informs,
+            amounts_in_words=event.amounts_in_words,
+            spec=self.spec(event.name),
+        )
 
     def apply(self, event: e.Event) -> None:
         """Bring the state up to date with one more event."""

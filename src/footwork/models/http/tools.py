@@ -4,7 +4,7 @@ import functools
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -26,9 +26,12 @@ def own_names(tools: Sequence[ToolSpec]) -> dict[str, str]:
     return {wire: spec.name for spec in tools if (wire := wire_name(spec.name)) != spec.name}
 
 
-def with_distinct_ids(messages: Iterable[Message]) -> Iterator[Message]:
+def with_distinct_ids(messages: Sequence[Message]) -> Sequence[Message]:
     """Give a new id to a call that has an earlier one's. Some servers reuse theirs, and others refuse that."""
-    uses = Counter[str]()
+    ids = [call.id for message in messages for call in message.calls]
+    if len(set(ids)) == len(ids):
+        return messages
+    uses, renamed = Counter[str](), list[Message]()
 
     def latest(call: NativeCall) -> NativeCall:
         if uses[call.id] < 2:
@@ -37,12 +40,9 @@ def with_distinct_ids(messages: Iterable[Message]) -> Iterator[Message]:
 
     for message in messages:
         uses.update(call.id for call in message.calls)
-        if message.answers and uses[message.answers.id] > 1:
-            yield replace(message, answers=latest(message.answers))
-        elif any(uses[call.id] > 1 for call in message.calls):
-            yield replace(message, calls=tuple(map(latest, message.calls)))
-        else:
-            yield message
+        answers = message.answers and latest(message.answers)
+        renamed.append(replace(message, calls=tuple(map(latest, message.calls)), answers=answers))
+    return renamed
 
 
 def described(spec: ToolSpec, schema_field: str = "parameters") -> dict[str, Any]:
