@@ -140,6 +140,12 @@ def test_confirmed_runs_of_this_folder_become_lessons(footwork, tmp_path, monkey
         ("Corrected\nthe later", {"order_id": "O709"}, "completed"),
         ("Denied", {"customer": "Ada"}, "asked"),
     ]
+    file.write_text("\n".join(file.read_text().splitlines()[1:]))
+    footwork("teach", "--confirmed")
+    assert [one.task for one in Lessons(file)] == ["Edited", "Corrected\nthe later", "Denied"]
+    file.unlink()
+    footwork("teach", "--confirmed")
+    assert len(list(Lessons(file))) == 4
 
 
 @pytest.fixture

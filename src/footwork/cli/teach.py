@@ -1,11 +1,14 @@
 """`footwork teach`: keep a run as a lesson."""
 
+import hashlib
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
+from footwork._support import paths
 from footwork.cli import options as o
 from footwork.cli.output import Output, output
 from footwork.core.errors import SetupError
@@ -58,7 +61,10 @@ def _teach_confirmed(flags: TeachFlags, dry_run: bool, out: Output) -> None:
     known = {lesson.task for lesson in book}
     turns = [run.turn for run in reversed(lookup.top_level(journal, "done", None))]
     confirmed = [turn for turn in turns if turn.started.setup.folder == folder and is_confirmed(turn)]
-    states = [lookup.load(journal, turn.run_id) for turn in confirmed]
+    # A run is gathered once, so that a lesson which the user has deleted stays so. A new file gets them all again.
+    mark = paths.home() / "taught" / hashlib.sha256(os.fsencode(book.path or "")).hexdigest()[:16]
+    gathered = set(mark.read_text("utf-8").split()) if known and mark.exists() else set()
+    states = [lookup.load(journal, turn.run_id) for turn in confirmed if turn.run_id not in gathered]
     found = list(map(lesson_of, states))
     whole = [lesson for lesson, state in zip(found, states, strict=True) if stands_alone(lesson, state)]
     if len(whole) < len(found):
@@ -67,10 +73,13 @@ def _teach_confirmed(flags: TeachFlags, dry_run: bool, out: Output) -> None:
     new = [lesson for task, lesson in {one.task: one for one in whole}.items() if task not in known]
     for lesson in new:
         out.file(to_line(lesson), is_json=True)
-    if new and not dry_run:
+    if not dry_run:
         book.add(*new)
+        mark.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        mark.write_text("\n".join(gathered | {turn.run_id for turn in confirmed}), "utf-8")
     saved = "would be saved" if dry_run else "saved"
-    out.trace.line("taught", f"of {len(found)} confirmed runs in this folder, {len(new)} new lessons {saved} in {file}")
+    runs = f"{len(confirmed)} confirmed runs in this folder"
+    out.trace.line("taught", f"of {runs}, {len(new)} new lessons {saved} in {file}")
 
 
 def show(lesson: Lesson, file: str, out: Output) -> None:
