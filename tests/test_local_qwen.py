@@ -1,5 +1,6 @@
 """The default model's path, on the real engine, with a toy that has Qwen3's architecture and chat format."""
 
+import asyncio
 import json
 
 import gguf
@@ -7,7 +8,7 @@ import numpy as np
 import pytest
 
 from footwork import Agent, tool
-from footwork.models import sizes
+from footwork.models import Message, Request, load_model, sizes
 
 TEMPLATE = (
     "{% if tools %}<|im_start|>system\n# Tools\n\n<tools>{% for tool in tools %}\n{{ tool | tojson }}{% endfor %}"
@@ -28,7 +29,7 @@ ANSWER, END = "High tide is at 14:52.", "<|im_end|>"
 def toy(tmp_path_factory):
     """Its next token follows from the last alone: a call, unless that was a result. Each of those is one token."""
     printable = [*range(33, 127), *range(161, 173), *range(174, 256)]
-    follows = {AFTER_A_RESULT: ANSWER, ANSWER: END, CALL: END}
+    follows = {AFTER_A_RESULT: ANSWER, ANSWER: END, CALL: END, "Goal:": "<think>", "<think>": END}
     tokens = [*map(chr, printable), *map(chr, range(256, 324)), "ab", *follows, END]
     embeddings, output = np.zeros((2, len(tokens), 32), np.float32)
     embeddings[:, 0] = output[tokens.index(CALL), 0] = 1
@@ -48,7 +49,7 @@ def toy(tmp_path_factory):
     writer.add_tokenizer_model("gpt2")
     writer.add_tokenizer_pre("qwen2")
     writer.add_token_list(tokens)
-    writer.add_token_types([gguf.TokenType.NORMAL] * 257 + [gguf.TokenType.USER_DEFINED] * 3 + [gguf.TokenType.CONTROL])
+    writer.add_token_types([gguf.TokenType.NORMAL] * 257 + [gguf.TokenType.USER_DEFINED] * 5 + [gguf.TokenType.CONTROL])
     writer.add_token_merges(["a b"])
     writer.add_eos_token_id(tokens.index(END))
     writer.add_add_bos_token(False)
@@ -78,6 +79,14 @@ def test_qwen3_makes_its_own_calls_and_is_still_guarded(toy, read_only, monkeypa
         run = agent.resume(run.id)
     assert (run.calls[0].result, run.answer) == ("14:52 in Hull", ANSWER)
     assert [request.purpose for request in run.requests][-3:] == ["step", "step", "outcome"]
+
+
+def test_a_document_is_not_continued_with_a_tag_of_the_chat_format(toy):
+    async def continued(model):
+        await model.open()
+        return await model.reply(Request("plan", (Message("user", "Goal:"),), max_tokens=1, raw=True), print)
+
+    assert asyncio.run(continued(load_model(toy))).text not in ("<think>", "")
 
 
 @pytest.mark.parametrize(

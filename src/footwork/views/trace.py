@@ -88,6 +88,8 @@ class Trace:
                 self._host, self._guest_until = setup.seat, 0
                 self.line("run", f"{event.run_id}  {_describe(setup.seat)}")
                 self._used_by = {}
+                if _cannot_think(setup.seat):
+                    self.line("note", "thinking has no effect with this strategy; choose native or react to use it")
                 if self._whole:
                     self.line("task", event.task)
                 for one in event.attachments:
@@ -295,6 +297,11 @@ class Trace:
 
 def _describe(seat: e.Seat) -> str:
     return f"{seat.abilities.exact_name or seat.model}, {seat.strategy}"
+
+
+def _cannot_think(seat: e.Seat) -> bool:
+    """Whether it was told to think, but is given a document to continue, which has no place for that."""
+    return bool(seat.settings.get("thinking")) and seat.abilities.raw and seat.strategy in ("steps", "trained")
 
 
 def _tokens(used: Usage) -> str:

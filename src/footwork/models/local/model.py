@@ -31,6 +31,8 @@ from footwork.models.settings import DEFAULT_TIMEOUT, Settings, overlaid
 from footwork.models.sizes import is_good_at_calls, is_small
 
 DEFAULT_CONTEXT = 10240
+CHAT_TAGS = ("<think>", "<tool_call>")
+"""A model that has a token for one of these is kept from writing it in a plain document."""
 
 
 class Local(Model):
@@ -74,6 +76,8 @@ class Local(Model):
             async with self._engine.client() as client:
                 facts = (await client.get("/v1/models")).json()["data"][0]["meta"]
                 template = (await client.get("/props")).json()["chat_template_caps"]
+                spellings = [await _tokens(client, tag) for tag in CHAT_TAGS]
+                self._tags = [tokens[0]["id"] for tokens in spellings if len(tokens) == 1]
             self._abilities = Abilities(
                 native=template["supports_tools"] and template["supports_tool_calls"],
                 schema=True,
@@ -148,6 +152,8 @@ class Local(Model):
             "n_predict": self._limit(request),
             "temperature": self._settings.get("temperature", 0),
         }
+        if request.raw:
+            body["logit_bias"] = [[token, False] for token in self._tags]
         if grammar := request.grammar or (request.schema and f"start: {json_rule(request.schema)}"):
             body |= {"grammar": "%llguidance {}\n" + grammar, "n_probs": int(bool(request.grammar))}
         return body
@@ -177,9 +183,13 @@ class _CompletionDraft:
         return Reply("".join(self._text), cut_off=cut_off, usage=usage, scores=least_likely(self._tokens))
 
 
-async def _pieces(client: httpx2.AsyncClient, text: str) -> list[object]:
+async def _tokens(client: httpx2.AsyncClient, text: str) -> list[dict[str, Any]]:
     asked = {"content": text, "parse_special": True, "with_pieces": True}
-    return [token["piece"] for token in checked((await client.post("/tokenize", json=asked)).json())["tokens"]]
+    return list(checked((await client.post("/tokenize", json=asked)).json())["tokens"])
+
+
+async def _pieces(client: httpx2.AsyncClient, text: str) -> list[object]:
+    return [token["piece"] for token in await _tokens(client, text)]
 
 
 async def _prompt(client: httpx2.AsyncClient, chat: dict[str, Any], request: Request) -> str:
