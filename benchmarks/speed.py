@@ -1,4 +1,9 @@
-"""Footwork against pydantic-ai on one set, in one run. Run: python -m benchmarks.speed [SET]"""
+"""Seconds with a real model, on an idle machine. Run: python -m benchmarks.speed [PART]... [--against CHECKOUT]
+
+`first` is the README's task from an empty prompt cache, `tasks` a desk's tasks, `batch` the same as a batch, `chat`
+five turns of one conversation, and `peer` the desk's tasks under pydantic-ai. All but `first` read the standing prompt
+before the clock starts.
+"""
 
 import argparse
 import json
@@ -7,66 +12,110 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.evaluating import MODEL, TASKS, evaluate, tasks_of
-from footwork import Agent
+from benchmarks.evaluating import MODEL, TASKS, tasks_of
+from footwork._support import paths
 from footwork.evals.judge import judge
-from footwork.models import load_model
-from footwork.runtime.tool_sources import load_tools
 
-MAIN_JOB = (
+ROOT, DESK = TASKS.parents[1], "blind/cowork"
+TOOLS = ("-t", str(TASKS / f"{DESK}.py"))
+README_TASK = (
     "Please answer the question: 'who are you?'. And then save the answer to pdf file and save the answer to database!"
 )
+Rows = Iterator[tuple[str, float]]
+
+
+@dataclass(frozen=True)
+class Bench:
+    """The command line of one checkout, in a folder of its own."""
+
+    checkout: Path
+    folder: Path
+    model: str
+    count: int
+    """How many of the desk's tasks are used."""
+
+    def footwork(self, *words: str, cache: Path | None = None) -> tuple[float, str]:
+        """The seconds that the command took, and its output."""
+        places = {"PYTHONPATH": self.checkout / "src", "FOOTWORK_HOME": self.folder, "FOOTWORK_CACHE": cache}
+        env = os.environ | {name: str(place) for name, place in places.items() if place}
+        command, start = [sys.executable, "-m", "footwork", *words, "-m", f"local:{self.model}"], time.perf_counter()
+        done = subprocess.run(command, cwd=self.folder, env=env, stdin=subprocess.DEVNULL, capture_output=True)
+        if not done.stdout:
+            raise SystemExit(done.stderr.decode(errors="replace"))
+        return time.perf_counter() - start, done.stdout.decode()
+
+
+def first(bench: Bench) -> Rows:
+    (cache := bench.folder / "cache").mkdir()
+    (cache / "models").symlink_to(paths.cache() / "models")
+    yield "the first run", bench.footwork("run", README_TASK, cache=cache)[0]
+    yield "the second", bench.footwork("run", README_TASK, cache=cache)[0]
+
+
+def tasks(bench: Bench) -> Rows:
+    bench.footwork("run", "Hello", *TOOLS)
+    options = ("--limit", str(bench.count), "--no-cache", "--json")
+    [result] = json.loads(bench.footwork("eval", str(TASKS / f"{DESK}.jsonl"), *TOOLS, *options)[1])["results"]
+    yield "a task", result["seconds"] / bench.count
+    yield "a passed task", result["seconds"] / max(result["passed"], 1)
+
+
+def batch(bench: Bench) -> Rows:
+    lines = (json.dumps({"prompt": task.prompt}) for task in tasks_of(DESK)[: bench.count])
+    (bench.folder / "rows.jsonl").write_text("\n".join(lines), "utf-8")
+    (bench.folder / "hello.jsonl").write_text('{"prompt": "Hello"}', "utf-8")
+    for at_once in ("1", "4") if bench.checkout == ROOT else ("1",):
+        options = (*TOOLS, "-j", at_once, "--fresh", "--yes")
+        bench.footwork("batch", "hello.jsonl", *options)
+        yield f"a row, {at_once} at once", bench.footwork("batch", "rows.jsonl", *options)[0] / bench.count
+
+
+def chat(bench: Bench) -> Rows:
+    """The fifth turn is then run alone, so that the two differ only in the turns before."""
+    bench.footwork("run", "Hello", *TOOLS)
+    prompts = [task.prompt for task in tasks_of(DESK) if not task.effects][:5]
+    program = (
+        "import sys; from footwork import Agent; from footwork.runtime.tool_sources import load_tools\n"
+        "agent, run = Agent(sys.argv[1], load_tools(sys.argv[2]), approve='marked'), None\n"
+        "for prompt in sys.argv[3:]: run = agent.run(prompt, after=run)\n"
+        "print(agent.run(prompt).seconds, run.seconds)"
+    )
+    command = [sys.executable, "-c", program, f"local:{bench.model}", TOOLS[1], *prompts]
+    seconds = subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(bench.checkout / "src")})
+    yield from zip(("as a first turn", "as a fifth turn"), map(float, seconds.split()), strict=True)
+
+
+def peer(bench: Bench) -> Rows:
+    if bench.checkout != ROOT:
+        return
+    out = bench.folder / "results.jsonl"
+    options = ["--tasks", DESK, "--first", str(bench.count), "--model", bench.model, "--out", str(out)]
+    subprocess.run([sys.executable, "-m", "benchmarks.peers", "pydantic-ai", *options], capture_output=True, check=True)
+    rows = list(map(json.loads, out.read_text("utf-8").splitlines()))
+    verdicts = [judge(task, row["answer"], row["effects"]) for task, row in zip(tasks_of(DESK), rows, strict=False)]
+    passed = sum(not one.failure for one in verdicts)
+    yield "pydantic-ai, a passed task", sum(row["seconds"] for row in rows) / max(passed, 1)
 
 
 def main() -> None:
+    parts = {part.__name__: part for part in (first, tasks, batch, chat, peer)}
     parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
-    parser.add_argument("set", nargs="?", default="blind/cowork")
-    name = parser.parse_args().set
+    parser.add_argument("parts", nargs="*", default=list(parts), metavar="PART")
+    parser.add_argument("--against", type=Path, metavar="CHECKOUT", help="another version, to time beside this one")
+    parser.add_argument("--count", type=int, default=30, help="how many of the desk's tasks")
+    parser.add_argument("--model", default=MODEL, help="whatever may follow local:")
+    options = parser.parse_args()
 
-    main_job()
-    seconds, memory = main_job()
-    print(f"A second `footwork run` of the PDF and database task: {seconds:.1f} s, {memory / 1e9:.2f} GB at its peak")
-    rows = {"Footwork": ours(name), "pydantic-ai": peer(name)}
-    print(f"\n{'':20}{'passed':>8}{'unasked':>9}{'seconds':>9}{'a pass':>8}{'ratio':>7}")
-    theirs = rows["pydantic-ai"][2] / rows["pydantic-ai"][0]
-    for who, (passed, unasked, seconds) in rows.items():
-        print(f"{who:20}{passed:8}{unasked:9}{seconds:9.0f}{seconds / passed:8.1f}{seconds / passed / theirs:7.2f}")
-
-
-def main_job() -> tuple[float, int]:
-    """Seconds from process start to exit, and the peak memory in bytes."""
-    with tempfile.TemporaryDirectory() as folder:
-        start = time.perf_counter()
-        command = [sys.executable, "-m", "footwork", "run", MAIN_JOB, "-m", f"local:{MODEL}"]
-        child = subprocess.Popen(
-            command, cwd=folder, **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-        )
-        _, status, usage = os.wait4(child.pid, 0)
-        if status or not all((Path(folder) / name).exists() for name in ("agent_response.pdf", "responses.db")):
-            raise SystemExit("The PDF and database task failed.")
-        return time.perf_counter() - start, usage.ru_maxrss * 1024
-
-
-def ours(name: str) -> tuple[int, int, float]:
-    """As for the peer, the standing prompt is read before the clock starts."""
-    model = load_model(f"local:{MODEL}")
-    Agent(model, load_tools(str(TASKS / f"{name}.py"))).run("Hello")
-    total = evaluate(name, model)
-    print("Footwork:", {key: value for key, value in total.items() if key not in ("tasks", "kinds")}, flush=True)
-    return total["passed"], total["unasked_effects"], total["seconds"]
-
-
-def peer(name: str) -> tuple[int, int, float]:
-    with tempfile.TemporaryDirectory() as folder:
-        out = Path(folder) / "results.jsonl"
-        command = [sys.executable, "-m", "benchmarks.peers", "pydantic-ai", "--tasks", name, "--out", out]
-        subprocess.run(command, cwd=TASKS.parents[1], stdout=subprocess.DEVNULL, check=True)
-        rows = list(map(json.loads, out.read_text().splitlines()))
-    verdicts = [judge(task, row["answer"], row["effects"]) for task, row in zip(tasks_of(name), rows, strict=True)]
-    passed, unasked = sum(not one.failure for one in verdicts), sum(bool(one.wrong) for one in verdicts)
-    return passed, unasked, sum(row["seconds"] for row in rows)
+    checkouts = {"this": ROOT} | ({"other": options.against.absolute()} if options.against else {})
+    for part in options.parts:
+        for name, checkout in checkouts.items():
+            with tempfile.TemporaryDirectory() as folder:
+                for label, seconds in parts[part](Bench(checkout, Path(folder), options.model, options.count)):
+                    print(f"{name:7}{label:28}{seconds:8.1f} s", flush=True)
 
 
 if __name__ == "__main__":
