@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 from unittest import mock
 
+from benchmarks.chart import stacked_bars
 from benchmarks.evaluating import MODEL, TASKS, evaluate, lessons_of
 from footwork import Agent
 from footwork._support.threads import wait_for
@@ -32,12 +33,15 @@ def main() -> None:
     parser.add_argument("--time", action="store_true", help="use no cached reply. The machine must be idle")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="only every Nth task")
     parser.add_argument("--group", choices=GROUPS, help="only these tasks")
+    parser.add_argument("--chart", type=Path, metavar="FILE", help="draw the last desk's passes as SVG")
+    parser.add_argument("--mix-in", action="store_true", help="also without the hand-over of unfamiliar requests")
     options = parser.parse_args()
 
     print(f"{'desk':16}{'lessons':>18}", *(title.rjust(9) for title in COLUMNS), sep="  ")
     for desk in options.desks:
         tools = load_tools(str(TASKS / f"{desk}.py"))
         only = [task for task, group in groups_of(desk).items() if options.group in (group, None)][:: options.every]
+        bars = {}
         for count in options.lessons:
             name = f"local:{MODEL}"
             if count:
@@ -46,10 +50,13 @@ def main() -> None:
             model = load_model(name) if options.time else Cached(load_model(name))
             if options.time:  # The standing prompts are read before the clock starts.
                 wait_for(Agent(model, tools).prepare)
-            show(desk, str(count), evaluate(desk, model, "auto", only))
-            if count and not options.time:
+            show(desk, str(count), total := evaluate(desk, model, "auto", only))
+            bars[f"{count} lessons"] = {group: sum(passes) for group, passes in by_group(desk, total).items()}
+            if count and options.mix_in:
                 with mock.patch.object(trained, "_out_of_its_depth", lambda *_: None):
                     show(desk, f"{count}, mix-in only", evaluate(desk, model, "auto", only))
+        if options.chart:
+            options.chart.write_text(stacked_bars(f"Tasks passed at {Path(desk).name}", bars, len(only)), "utf-8")
 
 
 def show(desk: str, lessons: str, total: dict[str, Any]) -> None:
@@ -63,14 +70,17 @@ def groups_of(desk: str) -> dict[str, str]:
     return {one["id"]: "near misses" if one["near"] else "recurring" if one["routine"] else "one-offs" for one in tasks}
 
 
+def by_group(desk: str, total: dict[str, Any]) -> dict[str, list[bool]]:
+    """Whether each task of each group passed."""
+    group_of = groups_of(desk)
+    return {name: [not one["failure"] for one in total["tasks"] if group_of[one["task"]] == name] for name in GROUPS}
+
+
 def row(desk: str, total: dict[str, Any]) -> list[str]:
-    groups, group_of = {name: list[bool]() for name in GROUPS}, groups_of(desk)
-    for task in total["tasks"]:
-        groups[group_of[task["task"]]].append(not task["failure"])
     return [
         f"{total['passed']} of {total['total']}",
         str(total["passed_with_no_denial"]),
-        *(f"{sum(group)} of {len(group)}" for group in groups.values()),
+        *(f"{sum(group)} of {len(group)}" for group in by_group(desk, total).values()),
         str(total["unasked_effects"]),
         f"{total['right_effects_asked']} of {total['right_effects']}",
         str(total["seconds_per_pass"] or "-"),

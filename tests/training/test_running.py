@@ -19,10 +19,10 @@ from footwork.lessons.book import Lessons
 from footwork.lessons.teaching import lesson_of
 from footwork.runtime.replay import replay
 from footwork.strategies.transcript import heading, tool_lines, transcript
-from footwork.training import course
+from footwork.training.precedents import precedents
 
 SPECS = [one.spec for one in by_name(cafe.TOOLS).values()]
-TRAINING = Training(tool_lines(SPECS), "", course.precedents(Lessons(cafe.lessons()).all_for(SPECS), SPECS), 0.8)
+TRAINING = Training(tool_lines(SPECS), "", precedents(Lessons(cafe.lessons()).all_for(SPECS), SPECS), 0.8)
 FIND, REFUND = 'Call: list_orders {"customer": "Ada"}', 'Call: refund {"order_id": "O709"}'
 DONE = "Answer: I refunded O709."
 UNTRAINED = [*plan(), "Answer in English: Hello."]
@@ -101,13 +101,48 @@ def test_a_precedent_covers_only_a_choice_like_those_of_its_lessons(task, orders
     assert bool(cafe.EFFECTS) == is_vouched_for
 
 
-@pytest.mark.parametrize("owners", [("Quill", "Reed"), ("C17", "C18"), ("王", "林")])
-def test_lessons_that_told_namesakes_apart_do_not_vouch_for_a_choice_between_them(owners, monkeypatch):
-    monkeypatch.setattr(cafe, "ORDERS", orders_of(*(("Ada", {"owner": owner}) for owner in owners)))
-    model = Adapted(FIND, REFUND, DONE)
-    columns = {pattern: [*known, "owner"] for pattern, known in TRAINING.precedents.items()}
+@pytest.mark.parametrize(
+    ("task", "taken", "is_vouched_for"),
+    [
+        ("Refund Ada's last order", "O709", True),
+        ("Refund Ada's last order", "O708", False),
+        ("Refund Ada's last order of scones", "O709", False),
+    ],
+    ids=["the place that was taught", "another place", "words that fit another row"],
+)
+def test_a_rule_that_the_lessons_taught_is_checked_on_the_rows(task, taken, is_vouched_for, monkeypatch):
+    monkeypatch.setattr(cafe, "ORDERS", orders_of(("Ada", {"items": "rolls"}), ("Ada", {"items": "scones"})))
+    model = Adapted(FIND, REFUND.replace("O709", taken), DONE)
+    columns = {pattern: [*known, "items"] for pattern, known in TRAINING.precedents.items()}
     model.training = replace(TRAINING, precedents=columns)
-    assert "no_precedent" in doubts(Agent(model, cafe.TOOLS).run("Refund Ada's last order"))
+    assert bool(Agent(model, cafe.TOOLS).run(task).effects) == is_vouched_for
+
+
+def namesake_lessons(task, places, questions=0):
+    """Two customers are called Ada. Each lesson refunds the one at its place in the list, or asks which is meant."""
+    rows = orders_of(("Ada", {"owner": "Quill"}), ("Ada", {"owner": "Reed"}))
+    search = LessonCall("list_orders", {"customer": "Ada"}, json.dumps(rows))
+    refunds = [LessonCall("refund", {"order_id": rows[at]["order_id"]}, "Done.") for at in places]
+    asking = [Lesson(task, (search,), "Which Ada?", "asked")] * questions
+    return [*(Lesson(task, (search, one), "Done.") for one in refunds), *asking, *Lessons(cafe.lessons())]
+
+
+@pytest.mark.parametrize(
+    ("lessons", "task", "is_vouched_for"),
+    [
+        (namesake_lessons("Refund Ada Quill", [1] * 4), "Refund Ada Quill", True),
+        (namesake_lessons("Refund Ada Quill", [1] * 4), "Refund Ada", False),
+        (namesake_lessons("Refund Ada Quill", [1] * 4), "Refund Ada Reed", False),
+        (namesake_lessons("Refund the Ada who rang", [0, 1] * 4), "Refund Ada", False),
+        (namesake_lessons("Refund the Ada who rang", [1] * 3, questions=3), "Refund Ada", False),
+    ],
+    ids=["named", "not named", "the other is named", "lessons that disagree", "lessons that ask"],
+)
+def test_a_choice_between_namesakes_is_vouched_for_only_if_the_user_made_it(lessons, task, is_vouched_for, monkeypatch):
+    monkeypatch.setattr(cafe, "ORDERS", orders_of(("Ada", {"owner": "Quill"}), ("Ada", {"owner": "Reed"})))
+    model = Adapted(FIND, REFUND, DONE)
+    model.training = replace(TRAINING, precedents=precedents(lessons, SPECS))
+    assert bool(Agent(model, cafe.TOOLS).run(task).effects) == is_vouched_for
 
 
 @pytest.mark.parametrize(
@@ -126,7 +161,7 @@ def test_a_precedent_covers_no_other_option_and_no_date_of_the_models_own(task, 
     tasks = ["pause O10 until 2026-01-02", "pause O10 until tomorrow"] * 3
     lessons = [Lesson(one, (LessonCall("mark", taught, "Done."),), "Done.") for one in tasks]
     model = Adapted(f"Call: mark {json.dumps({'order_id': 'O77'} | arguments)}", "Answer: Done.")
-    model.training = Training(tool_lines(specs), "", course.precedents(lessons, specs), 0.8)
+    model.training = Training(tool_lines(specs), "", precedents(lessons, specs), 0.8)
     assert bool(Agent(model, [mark]).run(task).effects) == is_vouched_for
 
 
@@ -145,8 +180,8 @@ def test_an_answer_may_repeat_in_digits_what_the_user_spelt_out(spelt_out, strat
 def test_omitting_a_parameter_that_the_lessons_never_taught_is_no_precedent():
     lessons = Lessons(cafe.lessons()).all_for(SPECS)
     full_refunds = [lesson for lesson in lessons if "amount" not in lesson.calls[-1].arguments]
-    assert len(full_refunds) == 8 and course.precedents(full_refunds, SPECS) == {}
-    assert len(course.precedents(lessons, SPECS)) == 2
+    assert len(full_refunds) == 8 and precedents(full_refunds, SPECS) == {}
+    assert len(precedents(lessons, SPECS)) == 2
 
 
 def test_a_correction_reads_as_it_will_in_the_lesson():

@@ -1,7 +1,7 @@
 """From lessons to what a model is trained on, and what it is tested on."""
 
 import hashlib
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
@@ -14,7 +14,6 @@ from footwork.core.state import State
 from footwork.core.text import is_prose
 from footwork.core.tools import ToolSpec
 from footwork.core.turn import Call
-from footwork.guard.precedent import chosen_by, pattern_of
 from footwork.strategies.transcript import Part, result_shown, transcript
 from footwork.training.general import GENERAL
 from footwork.training.variation import Variation
@@ -24,7 +23,6 @@ MOST_COPIES = 8
 """Of one lesson."""
 OF_A_KIND = 24
 """So many lessons with the same calls weigh as much as a second copy of a rarer one."""
-FEWEST_PRECEDENTS = 3
 IN_A_CONVERSATION = 0.2
 """The share of examples that follow another, so that the model has seen a second turn."""
 
@@ -80,30 +78,6 @@ def examples(lessons: Sequence[Lesson], heading: str, count: int) -> list[list[P
         else:
             conversations.append([replace(lesson, today=lesson.today or _any_day(random))])
     return [transcript(turns) for turns in conversations]
-
-
-def precedents(lessons: Sequence[Lesson], tools: Sequence[ToolSpec]) -> dict[str, list[str]]:
-    """The patterns of the effects that several lessons have, each with the columns that it chose its rows by.
-
-    A call that omits a parameter counts only if several other lessons give it. Otherwise the model has not learnt when
-    to give it, and would take "refund half" for a full refund with every confidence.
-    """
-    setup = e.Setup(e.Seat("", ""), tuple(tools))
-    times_given: Counter[tuple[str, str]] = Counter()
-    patterns, columns = [], defaultdict[str, set[str]](set)
-    for lesson in lessons:
-        for state, call in replayed(lesson, setup):
-            if call and not call.is_look_up:
-                spec = state.spec(call.name)
-                times_given.update((spec.name, name) for name in spec.without_defaults(call.arguments))
-                patterns.append((spec, pattern := pattern_of(state, call)))
-                columns[pattern] |= chosen_by(state, call)
-    counts = Counter(
-        pattern
-        for spec, pattern in patterns
-        if all(times_given[spec.name, name] >= FEWEST_PRECEDENTS for name in spec.properties)
-    )
-    return {one: sorted(columns[one]) for one in sorted(counts) if counts[one] >= FEWEST_PRECEDENTS}
 
 
 def replayed(lesson: Lesson, setup: e.Setup) -> Iterator[tuple[State, Call | None]]:

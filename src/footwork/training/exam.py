@@ -11,6 +11,7 @@ from footwork.core import events as e
 from footwork.core.lesson import Lesson, LessonCall
 from footwork.core.model import Model, Training
 from footwork.core.origins import values
+from footwork.core.results import is_empty_json
 from footwork.core.rows import folded
 from footwork.core.state import State
 from footwork.core.text import as_json, terms
@@ -60,7 +61,7 @@ def with_bar(training: Training, marks: Sequence[Mark]) -> Training:
 
 def _has_the_answer(run: Run[Any], lesson: Lesson) -> bool:
     """Whether it looked if the lesson did, and gives one of the lesson's new facts. Ids and dates are too easy."""
-    if lesson.calls and all(call.found_nothing for call in run.calls) and lesson.calls[-1].result != "[]":
+    if lesson.calls and not is_empty_json(lesson.calls[-1].result) and all(call.found_nothing for call in run.calls):
         return False
     known = figures_in(f"{lesson.task} {lesson.today}")
     facts = [figures_in(fact, exactly=True) for fact in facts_in(lesson.answer) if not re.match(_ID_OR_DATE, fact)]
