@@ -119,6 +119,21 @@ def test_runs_at_once_read_their_prefix_once_and_each_keep_a_cache():
     assert "parallel" not in model.settings
 
 
+def test_a_reply_does_not_time_out_while_another_run_reads():
+    model = load_model(TINY, parallel=3, context=1024)
+
+    async def wait_beside_a_read():
+        await model.open()
+        request = Request("test", (Message("user", f"{uuid4()} " + "One more line. " * 200),), max_tokens=1, raw=True)
+        reading = asyncio.create_task(model.reply(request, lambda delta: None))
+        async with model._engine.timeout(3600) as deadline:
+            at_first = deadline.when()
+            await reading
+            return deadline.when() > at_first
+
+    assert asyncio.run(wait_beside_a_read())
+
+
 def test_a_question_apart_from_the_run_does_not_make_the_engine_read_the_run_again(tiny):
     story = "The ferry left at dawn. " * 20
     ask(tiny, story, max_tokens=1)

@@ -19,8 +19,7 @@ import httpx2
 
 from benchmarks.peers.template import mended_template
 from footwork.models.local.engine import BATCH
-from footwork.models.local.machine import thread_count
-from footwork.models.local.model import DEFAULT_CONTEXT
+from footwork.models.local.machine import DEFAULT_CONTEXT, thread_count
 from footwork.models.local.weights import locate
 
 

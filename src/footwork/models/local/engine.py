@@ -22,7 +22,8 @@ from footwork._support import threads
 from footwork._support.network import client_for
 from footwork.core.errors import ModelError, SetupError
 from footwork.core.model import Progress, Request
-from footwork.models.local.machine import caches_that_fit, thread_count
+from footwork.models.local.machine import runs_that_fit, thread_count
+from footwork.models.local.progress import say
 from footwork.models.local.slots import Lease, Pool
 
 T = TypeVar("T")
@@ -55,7 +56,9 @@ class Engine:
         self.adapter = adapter.name if adapter else ""
         """Its name is a digest of its content."""
         self.parallel = parallel
-        self.slots = slots = min(parallel, caches_that_fit(file.st_size))
+        self.slots = slots = min(parallel, runs_that_fit(file.st_size, context))
+        if slots < parallel:
+            say(f"The local model works on {slots} at once, not {parallel}: there is no room for more.")
         self._main, self._aside = Pool(range(slots)), Pool(range(slots, slots + 1))
         params = xllamacpp.CommonParams()
         params.model.path = str(weights)
@@ -118,6 +121,21 @@ class Engine:
         finally:
             self._progress = None
             pool.give_back(slot)
+
+    @contextlib.asynccontextmanager
+    async def timeout(self, seconds: float) -> AsyncIterator[asyncio.Timeout]:
+        """Like `asyncio.timeout`, but it starts again while any slot reads, as that holds up all the others."""
+        async with asyncio.timeout(seconds) as deadline:
+
+            def put_off(_: Progress) -> None:
+                if not deadline.expired():
+                    deadline.reschedule(asyncio.get_running_loop().time() + seconds)
+
+            watching: asyncio.Task[None] = asyncio.create_task(self._wait_for(lambda: None, put_off))
+            try:
+                yield deadline
+            finally:
+                watching.cancel()
 
     @contextlib.asynccontextmanager
     async def turn_to_read(self, on_progress: OnProgress) -> AsyncIterator[None]:

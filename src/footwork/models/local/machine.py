@@ -7,7 +7,8 @@ from pathlib import Path
 from footwork.core.errors import SetupError
 from footwork.models.local.progress import size
 
-MOST_CACHES = 8
+DEFAULT_CONTEXT = 10240
+MOST_RUNS = 8
 _LIMITS = Path("/sys/fs/cgroup")
 
 
@@ -33,7 +34,7 @@ def require_memory(name: str, file_size: int) -> None:
     """Raise if the machine could not run a model of this size, however few other programs ran."""
     import psutil
 
-    needed = file_size + _cache_size(file_size)
+    needed = file_size + _cache_size(file_size, DEFAULT_CONTEXT)
     if needed > (total := _within_limit(psutil.virtual_memory().total)):
         raise SetupError(
             f"{name} needs about {size(needed)} of memory, and this machine has {size(total)}, so it was not "
@@ -41,14 +42,15 @@ def require_memory(name: str, file_size: int) -> None:
         )
 
 
-def caches_that_fit(file_size: int) -> int:
-    """For how many runs at once a model of this size has memory, with one cache to spare for side questions."""
-    return min(max((free_memory() - file_size) // _cache_size(file_size) - 1, 1), MOST_CACHES)
+def runs_that_fit(file_size: int, context: int) -> int:
+    """For how many runs at once a model of this size has memory. One more cache is needed, for side questions."""
+    caches = (free_memory() - file_size) // _cache_size(file_size, context)
+    return min(max(caches - 1, 1), MOST_RUNS)
 
 
-def _cache_size(file_size: int) -> int:
+def _cache_size(file_size: int, context: int) -> int:
     """A generous guess at the bytes that a full context takes."""
-    return min(file_size * 3 // 4 + 1, 1_900_000_000)
+    return min(file_size * 3 // 4, 1_900_000_000) * context // DEFAULT_CONTEXT + 1
 
 
 def _within_limit(memory: int) -> int:

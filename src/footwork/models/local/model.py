@@ -1,6 +1,5 @@
 """The `local` model."""
 
-import asyncio
 import functools
 import os
 from collections.abc import Callable
@@ -20,6 +19,7 @@ from footwork.models.http.failures import Failure, dropped
 from footwork.models.http.streaming import Draft
 from footwork.models.local import adapters, ggufs, prefixes
 from footwork.models.local.engine import Engine, checked, require_engine, shared_engine
+from footwork.models.local.machine import DEFAULT_CONTEXT
 from footwork.models.local.scores import least_likely, weigh
 from footwork.models.local.slots import Lease
 from footwork.models.local.weights import default_spec, is_on_disk, locate
@@ -30,7 +30,6 @@ from footwork.models.secrecy import storable
 from footwork.models.settings import DEFAULT_TIMEOUT, Settings, overlaid
 from footwork.models.sizes import is_good_at_calls, is_small
 
-DEFAULT_CONTEXT = 10240
 CHAT_TAGS = ("<think>", "<tool_call>")
 """A model that has a token for one of these is kept from writing it in a plain document."""
 
@@ -95,15 +94,12 @@ class Local(Model):
 
     async def reply(self, request: Request, emit: Callable[[Delta], None]) -> Reply:
         seconds = self._settings.get("timeout", DEFAULT_TIMEOUT)
-        deadline: asyncio.Timeout | None = None
 
         def on_progress(progress: Progress) -> None:
-            if deadline and not deadline.expired():  # However long a prompt takes to read, the model is not stuck.
-                deadline.reschedule(asyncio.get_running_loop().time() + seconds)
             emit(Delta("", progress=progress))
 
         try:
-            async with self._engine.lease(request, on_progress) as lease, asyncio.timeout(seconds) as deadline:
+            async with self._engine.lease(request, on_progress) as lease, self._engine.timeout(seconds):
                 client = lease.client
                 await lease.adapt(request.adapted)
                 chat = await markers.defuse(self._chat(request), functools.partial(_pieces, client))
