@@ -143,6 +143,8 @@ def test_confirmed_runs_of_this_folder_become_lessons(footwork, tmp_path, monkey
     file.write_text("\n".join(file.read_text().splitlines()[1:]))
     footwork("teach", "--confirmed")
     assert [one.task for one in Lessons(file)] == ["Edited", "Corrected\nthe later", "Denied"]
+    file.write_text("")
+    assert "gathered before" in footwork("teach", "--confirmed").stderr and not list(Lessons(file))
     file.unlink()
     footwork("teach", "--confirmed")
     assert len(list(Lessons(file))) == 4

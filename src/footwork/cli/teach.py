@@ -63,8 +63,10 @@ def _teach_confirmed(flags: TeachFlags, dry_run: bool, out: Output) -> None:
     confirmed = [turn for turn in turns if turn.started.setup.folder == folder and is_confirmed(turn)]
     # A run is gathered once, so that a lesson which the user has deleted stays so. A new file gets them all again.
     mark = paths.home() / "taught" / hashlib.sha256(os.fsencode(book.path or "")).hexdigest()[:16]
-    gathered = set(mark.read_text("utf-8").split()) if known and mark.exists() else set()
+    gathered = set(mark.read_text("utf-8").split()) if Path(file).expanduser().exists() and mark.exists() else set()
     states = [lookup.load(journal, turn.run_id) for turn in confirmed if turn.run_id not in gathered]
+    if earlier := len(confirmed) - len(states):
+        out.trace.line("note", f"{earlier} runs were gathered before; a new --lessons file would get them again")
     found = list(map(lesson_of, states))
     whole = [lesson for lesson, state in zip(found, states, strict=True) if stands_alone(lesson, state)]
     if len(whole) < len(found):
