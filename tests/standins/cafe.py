@@ -37,7 +37,7 @@ def refund(order_id: str, amount: int | None = None) -> str:
 TOOLS = [list_orders, refund]
 
 
-def lessons(count=12):
+def lessons(count=12, orders=2):
     """Two in three refund a customer's last order, and the third refunds a part of it."""
     made = []
     for at in range(count):
@@ -45,7 +45,7 @@ def lessons(count=12):
         rows = [
             {"order_id": first, "customer": name, "date": "2026-01-05", "total": 300 + at},
             {"order_id": last, "customer": name, "date": "2026-02-09", "total": 200 + at},
-        ]
+        ][-orders:]
         part = {"amount": 40 + at} if at % 3 == 2 else {}
         calls = [
             {"name": "list_orders", "arguments": {"customer": name}, "result": json.dumps(rows, ensure_ascii=False)},

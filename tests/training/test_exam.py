@@ -16,12 +16,14 @@ from footwork.strategies.transcript import tool_lines
 from footwork.training import course, exam
 
 SPECS = [one.spec for one in by_name(cafe.TOOLS).values()]
-LESSONS = Lessons(cafe.lessons()).all_for(SPECS)
+LESSONS = Lessons(cafe.lessons(orders=1)).all_for(SPECS)
 TRAINING = Training(tool_lines(SPECS), "", course.precedents(LESSONS, SPECS), 0.8)
 FIND = 'Call: list_orders {"customer": "Maren"}'
 QUESTION = Lesson(
     "What did Maren last pay?", LESSONS[0].calls[:1], "She paid 200 for O101 in 2026.", today="Friday 2020-01-03"
 )
+HALF = LessonCall("refund", {"order_id": "O101", "amount": 100}, "refunded")
+PARTIAL = Lesson("Refund half of the last order of Maren", (LESSONS[0].calls[0], HALF), "Done.")
 
 
 class FairlySure(Scribe):
@@ -37,7 +39,7 @@ class FairlySure(Scribe):
     ("lesson", "lines", "passed", "bar"),
     [
         (LESSONS[0], ['Call: refund {"order_id": "O101"}', "Answer: Done."], True, 0.8),
-        (LESSONS[0], ['Call: refund {"order_id": "O100"}', "Answer: Done."], False, 0.93),
+        (PARTIAL, ['Call: refund {"order_id": "O101"}', "Answer: Done."], False, 0.93),
         (LESSONS[0], ['Call: refund {"order_id": "O101", "amount": 7}', "Answer: Done."], False, 0.8),
         (LESSONS[0], ["Answer: Done."], False, 0.8),
         (QUESTION, ["Answer: 200."], True, 0.8),

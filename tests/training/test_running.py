@@ -19,10 +19,11 @@ from footwork.lessons.book import Lessons
 from footwork.lessons.teaching import lesson_of
 from footwork.runtime.replay import replay
 from footwork.strategies.transcript import heading, tool_lines, transcript
-from footwork.training.precedents import precedents
+from footwork.training import course
 
 SPECS = [one.spec for one in by_name(cafe.TOOLS).values()]
-TRAINING = Training(tool_lines(SPECS), "", precedents(Lessons(cafe.lessons()).all_for(SPECS), SPECS), 0.8)
+LESSONS = Lessons([*cafe.lessons(), *cafe.lessons(orders=1)]).all_for(SPECS)
+TRAINING = Training(tool_lines(SPECS), "", course.precedents(LESSONS, SPECS), 0.8)
 FIND, REFUND = 'Call: list_orders {"customer": "Ada"}', 'Call: refund {"order_id": "O709"}'
 DONE = "Answer: I refunded O709."
 UNTRAINED = [*plan(), "Answer in English: Hello."]
@@ -46,12 +47,18 @@ def _no_effects_yet():
     cafe.EFFECTS.clear()
 
 
+@pytest.fixture
+def one_order(monkeypatch):
+    """Ada has only O709, so the model has nothing to choose."""
+    monkeypatch.setattr(cafe, "ORDERS", cafe.ORDERS[1:])
+
+
 def training_text(run):
     return heading(TRAINING) + "".join(part.text for part in transcript([lesson_of(run.state)]))
 
 
 def test_each_prompt_is_a_start_of_the_text_that_the_run_would_be_trained_as():
-    run = Agent(Adapted(FIND, REFUND, DONE), cafe.TOOLS).run("Refund Ada's last order")
+    run = Agent(Adapted(FIND, REFUND, DONE), cafe.TOOLS, approve="marked").run("Refund Ada's last order")
     prompts = [document(request) for request in run.requests if request.adapted]
     assert len(prompts) == 8 and all(training_text(run).startswith(prompt) for prompt in prompts)
     assert "order_id|customer|date|total\n  O702|Ada Quill|2026-04-03|190\n" in prompts[-1]
@@ -67,82 +74,56 @@ def test_each_prompt_is_a_start_of_the_text_that_the_run_would_be_trained_as():
         ("no_precedent", "Refund O709", [REFUND], {}),
         ("worked_out", "Give Ada something back", [FIND, 'Call: refund {"order_id": "O709", "amount": 25}'], {}),
         ("unsure", "Refund Ada's last order", [FIND, REFUND], {"sureness": 0.7}),
-        ("maybe_a_question", "Did we refund Ada's last order?", [FIND, REFUND], {"kind": "question"}),
+        ("no_precedent", "Refund Ada's order O555", [FIND, REFUND], {}),
         ("maybe_conditional", "Refund Ada's last order if it was late", [FIND, REFUND], {"kind": "conditional"}),
     ],
 )
-def test_an_effect_needs_a_precedent_a_plain_order_and_confidence(doubt, task, lines, options):
+def test_an_effect_needs_a_precedent_a_plain_order_and_confidence(doubt, task, lines, options, one_order):
     model = Adapted(*lines)
     vars(model).update(options)
     assert doubt in doubts(Agent(model, cafe.TOOLS).run(task)) and not cafe.EFFECTS
 
 
-def orders_of(*customers):
-    return [
-        {"order_id": f"O{709 - at}", "customer": name, "date": f"2026-04-{at % 9 + 1:02}", "total": 100 + at} | more
-        for at, (name, more) in enumerate(customers)
-    ][::-1]
+def test_an_effect_with_a_precedent_runs_unasked(one_order):
+    assert Agent(Adapted(FIND, REFUND, DONE), cafe.TOOLS).run("Refund Ada's last order").effects
 
 
-@pytest.mark.parametrize(
-    ("task", "orders", "is_vouched_for"),
-    [
-        ("Refund Ada's last order", orders_of(("Ada Quill", {}), ("Ada Quill", {})), True),
-        ("Refund Ada's last order", orders_of(("Adam Quill", {}), ("Adair Reed", {})), False),
-        ("Refund Ada's last order", orders_of(("Ada", {"surname": "Quill"}), ("Ada", {"surname": "Reed"})), False),
-        ("Refund Ada's last order", orders_of(*[("Ada Quill", {})] * 60), False),
-        ("Refund Ada's order O555", orders_of(("Ada Quill", {}), ("Ada Quill", {})), False),
-    ],
-    ids=["as taught", "parts of names", "namesakes", "rows that were cut", "another id"],
-)
-def test_a_precedent_covers_only_a_choice_like_those_of_its_lessons(task, orders, is_vouched_for, monkeypatch):
-    monkeypatch.setattr(cafe, "ORDERS", orders)
-    Agent(Adapted(FIND, REFUND, DONE), cafe.TOOLS).run(task)
-    assert bool(cafe.EFFECTS) == is_vouched_for
+def test_no_lesson_vouches_for_a_choice_among_rows():
+    assert any("one_of_several" in pattern for pattern in TRAINING.precedents)
+    assert "one_of_several" in doubts(Agent(Adapted(FIND, REFUND), cafe.TOOLS).run("Refund Ada's older order"))
 
 
-@pytest.mark.parametrize(
-    ("task", "taken", "is_vouched_for"),
-    [
-        ("Refund Ada's last order", "O709", True),
-        ("Refund Ada's last order", "O708", False),
-        ("Refund Ada's last order of scones", "O709", False),
-    ],
-    ids=["the place that was taught", "another place", "words that fit another row"],
-)
-def test_a_rule_that_the_lessons_taught_is_checked_on_the_rows(task, taken, is_vouched_for, monkeypatch):
-    monkeypatch.setattr(cafe, "ORDERS", orders_of(("Ada", {"items": "rolls"}), ("Ada", {"items": "scones"})))
-    model = Adapted(FIND, REFUND.replace("O709", taken), DONE)
-    columns = {pattern: [*known, "items"] for pattern, known in TRAINING.precedents.items()}
-    model.training = replace(TRAINING, precedents=columns)
-    assert bool(Agent(model, cafe.TOOLS).run(task).effects) == is_vouched_for
+@pytest.mark.parametrize(("status", "is_vouched_for"), [("delivered", True), ("scheduled", False)])
+def test_a_precedent_covers_only_the_filter_of_its_lessons(status, is_vouched_for):
+    @tool(read_only=True)
+    def find(name: str, status: Literal["delivered", "scheduled"]) -> list[dict]:
+        return [{"id": "O709", "name": name}]
+
+    def refund(id: str) -> str:
+        return "Done."
+
+    search = LessonCall("find", {"name": "Ada", "status": "delivered"}, json.dumps(find("Ada", "delivered")))
+    lessons = [Lesson("Refund Ada", (search, LessonCall("refund", {"id": "O709"}, "Done.")), "Done.")] * 3
+    model = Adapted(f'Call: find {{"name": "Ada", "status": "{status}"}}', 'Call: refund {"id": "O709"}', DONE)
+    specs = [find.spec, tool(refund).spec]
+    model.training = Training(tool_lines(specs), "", course.precedents(lessons, specs), 0.8)
+    assert bool(Agent(model, [find, refund]).run("Refund Ada").effects) == is_vouched_for
 
 
-def namesake_lessons(task, places, questions=0):
-    """Two customers are called Ada. Each lesson refunds the one at its place in the list, or asks which is meant."""
-    rows = orders_of(("Ada", {"owner": "Quill"}), ("Ada", {"owner": "Reed"}))
-    search = LessonCall("list_orders", {"customer": "Ada"}, json.dumps(rows))
-    refunds = [LessonCall("refund", {"order_id": rows[at]["order_id"]}, "Done.") for at in places]
-    asking = [Lesson(task, (search,), "Which Ada?", "asked")] * questions
-    return [*(Lesson(task, (search, one), "Done.") for one in refunds), *asking, *Lessons(cafe.lessons())]
+def test_an_id_that_is_a_number_is_traced_to_its_search_too():
+    @tool(read_only=True)
+    def find(name: str) -> list[dict]:
+        return [{"id": 709, "name": name}]
 
+    def close(id: int) -> str:
+        return "Done."
 
-@pytest.mark.parametrize(
-    ("lessons", "task", "is_vouched_for"),
-    [
-        (namesake_lessons("Refund Ada Quill", [1] * 4), "Refund Ada Quill", True),
-        (namesake_lessons("Refund Ada Quill", [1] * 4), "Refund Ada", False),
-        (namesake_lessons("Refund Ada Quill", [1] * 4), "Refund Ada Reed", False),
-        (namesake_lessons("Refund the Ada who rang", [0, 1] * 4), "Refund Ada", False),
-        (namesake_lessons("Refund the Ada who rang", [1] * 3, questions=3), "Refund Ada", False),
-    ],
-    ids=["named", "not named", "the other is named", "lessons that disagree", "lessons that ask"],
-)
-def test_a_choice_between_namesakes_is_vouched_for_only_if_the_user_made_it(lessons, task, is_vouched_for, monkeypatch):
-    monkeypatch.setattr(cafe, "ORDERS", orders_of(("Ada", {"owner": "Quill"}), ("Ada", {"owner": "Reed"})))
-    model = Adapted(FIND, REFUND, DONE)
-    model.training = replace(TRAINING, precedents=precedents(lessons, SPECS))
-    assert bool(Agent(model, cafe.TOOLS).run(task).effects) == is_vouched_for
+    calls = (LessonCall("find", {"name": "Ada"}, json.dumps(find("Ada"))), LessonCall("close", {"id": 709}, "Done."))
+    specs, lessons = [find.spec, tool(close).spec], [Lesson("Close Ada", calls, "Done.")] * 3
+    for task, is_vouched_for in {"Close Ada": True, "Close Maren": False}.items():
+        model = Adapted('Call: find {"name": "Ada"}', 'Call: close {"id": 709}', "Answer: Done.")
+        model.training = Training(tool_lines(specs), "", course.precedents(lessons, specs), 0.8)
+        assert bool(Agent(model, [find, close]).run(task).effects) == is_vouched_for
 
 
 @pytest.mark.parametrize(
@@ -161,7 +142,7 @@ def test_a_precedent_covers_no_other_option_and_no_date_of_the_models_own(task, 
     tasks = ["pause O10 until 2026-01-02", "pause O10 until tomorrow"] * 3
     lessons = [Lesson(one, (LessonCall("mark", taught, "Done."),), "Done.") for one in tasks]
     model = Adapted(f"Call: mark {json.dumps({'order_id': 'O77'} | arguments)}", "Answer: Done.")
-    model.training = Training(tool_lines(specs), "", precedents(lessons, specs), 0.8)
+    model.training = Training(tool_lines(specs), "", course.precedents(lessons, specs), 0.8)
     assert bool(Agent(model, [mark]).run(task).effects) == is_vouched_for
 
 
@@ -180,13 +161,13 @@ def test_an_answer_may_repeat_in_digits_what_the_user_spelt_out(spelt_out, strat
 def test_omitting_a_parameter_that_the_lessons_never_taught_is_no_precedent():
     lessons = Lessons(cafe.lessons()).all_for(SPECS)
     full_refunds = [lesson for lesson in lessons if "amount" not in lesson.calls[-1].arguments]
-    assert len(full_refunds) == 8 and precedents(full_refunds, SPECS) == {}
-    assert len(precedents(lessons, SPECS)) == 2
+    assert len(full_refunds) == 8 and not course.precedents(full_refunds, SPECS)
+    assert len(course.precedents(lessons, SPECS)) == 2
 
 
 def test_a_correction_reads_as_it_will_in_the_lesson():
     agent = Agent(
-        model := Adapted(FIND, REFUND, REFUND.replace("709", "702"), "Answer: Done.", kind="stop"), cafe.TOOLS
+        model := Adapted(FIND, REFUND, REFUND.replace("709", "702"), "Answer: Done.", kind="slip"), cafe.TOOLS
     )
     run = agent.run("Refund Ada")
     for answer in ({"action": "deny", "reason": "the older one"}, {}):
@@ -196,7 +177,7 @@ def test_a_correction_reads_as_it_will_in_the_lesson():
 
 
 @pytest.mark.parametrize(
-    ("cause", "kind", "sureness"), [("unfamiliar_request", "question", 0.4), ("order_not_done", "order", 1)]
+    ("cause", "kind", "sureness"), [("unfamiliar_request", "question", 0.6), ("order_not_done", "order", 1)]
 )
 def test_an_unsure_move_or_an_answer_in_place_of_an_action_goes_to_the_base_model(cause, kind, sureness):
     class Unsure(Adapted):
@@ -208,6 +189,27 @@ def test_an_unsure_move_or_an_answer_in_place_of_an_action_goes_to_the_base_mode
     run = Agent(Unsure(*UNTRAINED, kind=kind), cafe.TOOLS).run("Close Ada's account")
     [seated] = [event for event in run.events if isinstance(event, events.Seated)]
     assert (seated.findings[0].code, run.answer, replay(run.events)) == (cause, "Hello.", None)
+
+
+@pytest.mark.parametrize("kind", ["question", "stop"])
+def test_an_effect_for_what_is_no_order_goes_to_the_base_model(kind):
+    run = Agent(Adapted(FIND, REFUND, *UNTRAINED, kind=kind), cafe.TOOLS).run("What if we refunded Ada?")
+    [seated] = [event for event in run.events if isinstance(event, events.Seated)]
+    assert (seated.findings[0].code, run.pending, run.answer) == ("act_not_ordered", [], "Hello.")
+
+
+def test_a_call_that_no_lesson_made_at_that_point_goes_to_the_base_model():
+    model = Adapted(FIND, second_search := FIND.replace("Ada", "Ben"), *UNTRAINED, kind="question")
+    model.training = replace(TRAINING, paths=course.paths(list(Lessons(cafe.lessons()))))
+    run = Agent(model, cafe.TOOLS).run("Who has ordered more, Ada or Ben?")
+    [seated] = [event for event in run.events if isinstance(event, events.Seated)]
+    assert (seated.findings[0].code, model.barred, run.answer) == ("unfamiliar_request", [second_search], "Hello.")
+
+
+def test_the_reply_to_a_question_goes_on_along_the_same_path():
+    agent = Agent(model := Adapted(FIND, "Ask: Which?", REFUND, DONE), cafe.TOOLS)
+    model.training = replace(TRAINING, paths=course.paths(list(Lessons(cafe.lessons()))))
+    assert agent.run("the later one", after=agent.run("Refund Ada")).state.seat.strategy == "trained"
 
 
 def test_after_a_bare_no_the_base_model_ends_the_run():
@@ -225,14 +227,14 @@ def test_a_run_that_is_read_back_from_disk_keeps_its_seat(tmp_path):
 
 
 def test_a_follow_up_extends_the_prompt_and_a_reply_joins_its_request():
-    agent = Agent(model := Adapted(FIND, "Answer: Two.", "Ask: Which?", REFUND, kind="question"), cafe.TOOLS)
+    agent = Agent(model := Adapted(FIND, "Answer: Two.", "Ask: Which?", REFUND, kind="slip"), cafe.TOOLS)
     first = agent.run("How many orders has Ada?")
     before = document(model.requests[-1])
     agent.run("the later one", after=agent.run("Refund one", after=first))
     assert document(model.requests[-1]).startswith(f"{before} Two.\nEnd\nRequest: Refund one\n  the later one\nCall:")
 
 
-def test_the_base_model_gives_the_answer_its_type():
+def test_the_base_model_gives_the_answer_its_type(one_order):
     class Refunded(BaseModel):
         order: str
 
@@ -260,7 +262,7 @@ def test_what_no_lesson_had_goes_to_the_base_model_and_is_named(cause, tools, op
 
 
 def test_an_id_from_memory_is_not_used_and_the_next_turn_is_the_trained_models_again():
-    model = Adapted('Call: refund {"order_id": "O101"}', *UNTRAINED, "Answer: Hi.", kind="question")
+    model = Adapted('Call: refund {"order_id": "O101"}', *UNTRAINED, "Answer: Hi.", kind="slip")
     agent = Agent(model, cafe.TOOLS)
     run = agent.run("Refund Maren")
     assert (run.calls[0].doubts[0].code, cafe.EFFECTS, run.state.seat.strategy) == ("unknown_id", [], "steps")

@@ -149,12 +149,14 @@ class Training:
     tools: dict[str, str]
     """Each tool's description as the model saw it in training, by name."""
     instructions: str = ""
-    precedents: dict[str, list[str]] = field(default_factory=dict)
-    """The patterns of effects that several lessons confirmed, and the columns that they chose their rows by."""
+    precedents: tuple[str, ...] = ()
+    """The patterns of effects that several lessons confirmed."""
     bar: float = 1.0
     """The least confidence at which the guard vouches for this model's effects."""
     briefs: dict[str, str] = field(default_factory=dict)
     """What each tool's brief said of all tasks, such as a database's schema."""
+    paths: tuple[tuple[str, ...], ...] = ()
+    """The sequences of tools that its lessons called."""
 
 
 @dataclass(frozen=True)

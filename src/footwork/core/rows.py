@@ -52,15 +52,6 @@ def rows_of(result: str) -> list[Row]:
     return [Row(tuple(_cells(item))) for item in (data if isinstance(data, list) else [data])]
 
 
-def columns_that_differ(result: str) -> set[str]:
-    """The keys whose values are not the same in all the records of a JSON result's lists."""
-    data, keys = parsed(result), set[str]()
-    for items in [data if isinstance(data, list) else [], *_inner_lists(data)]:
-        records = [item for item in items if isinstance(item, dict)]
-        keys.update(key for one in records for key in one if one[key] != records[0].get(key))
-    return keys
-
-
 def occurs_in(value: str, text: str) -> bool:
     """Whether `text` has `value` as a whole word or number, ignoring case and character width."""
     value, text = folded(value).strip(), folded(text)

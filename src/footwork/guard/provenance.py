@@ -70,11 +70,15 @@ def takes_a_count(spec: ToolSpec, parameter: str) -> bool:
     return any(form.get("type") == "integer" for form in alternatives(spec.properties.get(parameter, {})))
 
 
-def has_searched_for_another(state: State, call: Call) -> bool:
-    """Whether a value came from a search for words that the user did not write. Added filters are ignored."""
+def has_chosen_its_row(state: State, call: Call) -> bool:
+    """Whether a value is one of several, or was found by words that the user did not write. Filters are ignored."""
     said = said_by_user(state)
-    found = (find(fact, state) for _, fact in _facts(state, call) if not occurs_in(fact, said))
-    return any(one and not _is_users_search(one, state, said, any_filter=True) for one in found)
+    numbers = (as_written(value) for _, value in _values(state, call)[:MOST_VALUES] if not isinstance(value, str))
+    for fact in [*(fact for _, fact in _facts(state, call)), *numbers]:
+        found = None if occurs_in(fact, said) else find(fact, state)
+        if found and (_count_alternatives(fact, found) or not _is_users_search(found, state, said, any_filter=True)):
+            return True
+    return False
 
 
 def unused_figure(state: State, call: Call) -> Finding | None:

@@ -11,14 +11,15 @@ from footwork.core.strategy import Asking
 from footwork.core.text import clip, tokens
 from footwork.core.turn import Turn
 from footwork.guard.orders import MIN_ORDER_PROBABILITY
-from footwork.guard.precedent import LONGEST_RESULT
 from footwork.strategies.decisions import finish, request
 from footwork.strategies.history import room
-from footwork.strategies.transcript import heading, tool_lines, transcript
+from footwork.strategies.transcript import LONGEST_RESULT, heading, tool_lines, transcript
 from footwork.strategies.writer import ENDINGS, Writer
 
 MIN_FAMILIARITY = 0.5
 """The least probability of a move or a tool. Below it, the base model takes over."""
+MIN_FIRST_MOVE = 0.7
+"""The same for the first move, which rests on the request alone, and so shows best whether that is of a new kind."""
 EARLIER_TURNS = 4
 """The model sees between this many earlier turns and twice as many, so that its cached prefix seldom changes."""
 
@@ -39,10 +40,12 @@ class Trained:
         moves = yield from writer.score("move", "", ["Answer"] if turn.limit else ["Call", *ENDINGS])
         move = max(moves, key=moves.__getitem__)
         tools = (yield from writer.score("tool", "Call:", sorted(self._training.tools))) if move == "Call" else {}
-        if cause := _out_of_its_depth(move, min(moves[move], max(tools.values(), default=1)), turn):
+        tool = max(tools, key=tools.__getitem__, default="")
+        is_sure = moves[move] >= (MIN_FAMILIARITY if turn.steps else MIN_FIRST_MOVE)
+        if cause := _out_of_its_depth(move, tool, is_sure and tools.get(tool, 1) >= MIN_FAMILIARITY, state):
             return self._hand_over(cause)
-        if tools:
-            return request(state, [(yield from writer.arguments(state.spec(max(tools, key=tools.__getitem__))))])
+        if tool:
+            return request(state, [(yield from writer.arguments(state.spec(tool)))])
         reply = yield from writer.answer(f"{move}:", ["End"], turn.task)
         if not reply.text:
             return [e.Misread("The reply was empty.")]
@@ -52,13 +55,27 @@ class Trained:
         return [e.Seated(self._untrained, stand_in=True, findings=(cause,))]
 
 
-def _out_of_its_depth(move: str, chance: float, turn: Turn) -> Finding | None:
-    """Flag an unsure move, or an answer to an order that was not carried out. The request may be a new kind."""
-    if chance < MIN_FAMILIARITY:
+def _out_of_its_depth(move: str, tool: str, is_sure: bool, state: State) -> Finding | None:
+    """Flag a move that is unsure, that no lesson made at this point, or that does not suit the kind of request.
+
+    The request may be of a new kind, which the model would force into one that it knows.
+    """
+    turn = state.turn
+    if not is_sure or (tool and not turn.actions and _leaves_the_paths(tool, state)):
         return Finding("unfamiliar_request")
-    is_an_order = turn.kind and turn.kind.chances["order"] >= MIN_ORDER_PROBABILITY
-    is_undone = is_an_order and move == "Answer" and not turn.limit and all(call.is_look_up for call in turn.calls)
-    return Finding("order_not_done") if is_undone else None
+    if not turn.kind or turn.limit or not all(call.is_look_up for call in turn.calls):
+        return None
+    chances = turn.kind.chances
+    if tool and not state.spec(tool).read_only and chances["question"] + chances["stop"] >= MIN_ORDER_PROBABILITY:
+        return Finding("act_not_ordered")
+    return Finding("order_not_done") if move == "Answer" and chances["order"] >= MIN_ORDER_PROBABILITY else None
+
+
+def _leaves_the_paths(tool: str, state: State) -> bool:
+    """Whether no lesson began with the calls so far, and then this one."""
+    known = state.seat.training.paths if state.seat.training else ()
+    path = (*(call.name for call in _as_lessons(state.turns)[-1].calls), tool)
+    return bool(known) and all(one[: len(path)] != path for one in known)
 
 
 def _unfamiliar(state: State, training: Training) -> Finding | None:

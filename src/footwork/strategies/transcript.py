@@ -10,9 +10,11 @@ from footwork.core.notation import describe
 from footwork.core.rows import parsed
 from footwork.core.text import as_json
 from footwork.core.tools import ToolSpec
-from footwork.guard.precedent import LONGEST_RESULT
 from footwork.strategies.results import excerpt, unquoted
 from footwork.strategies.writer import ENDINGS, labelled
+
+LONGEST_RESULT = 700
+"""In tokens. Of a longer result, the model sees only the rows that have most in common with the request."""
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from footwork.core.state import State
 from footwork.core.text import is_prose
 from footwork.core.tools import ToolSpec
 from footwork.core.turn import Call
+from footwork.guard.precedent import pattern_of
 from footwork.strategies.transcript import Part, result_shown, transcript
 from footwork.training.general import GENERAL
 from footwork.training.variation import Variation
@@ -23,6 +24,7 @@ MOST_COPIES = 8
 """Of one lesson."""
 OF_A_KIND = 24
 """So many lessons with the same calls weigh as much as a second copy of a rarer one."""
+FEWEST_PRECEDENTS = 3
 IN_A_CONVERSATION = 0.2
 """The share of examples that follow another, so that the model has seen a second turn."""
 
@@ -78,6 +80,32 @@ def examples(lessons: Sequence[Lesson], heading: str, count: int) -> list[list[P
         else:
             conversations.append([replace(lesson, today=lesson.today or _any_day(random))])
     return [transcript(turns) for turns in conversations]
+
+
+def precedents(lessons: Sequence[Lesson], tools: Sequence[ToolSpec]) -> tuple[str, ...]:
+    """The patterns of the effects that several lessons have.
+
+    A call counts only if several lessons give each of its tool's parameters. Otherwise the model has not learnt when to
+    give it, and would take "refund half" for a full refund with every confidence.
+    """
+    setup = e.Setup(e.Seat("", ""), tuple(tools))
+    times_given, effects = Counter[tuple[str, str]](), []
+    for state, call in (step for lesson in lessons for step in replayed(lesson, setup)):
+        if call and not call.is_look_up:
+            spec = state.spec(call.name)
+            times_given.update((spec.name, name) for name in spec.without_defaults(call.arguments))
+            effects.append((spec, pattern_of(state, call)))
+    counts = Counter(
+        pattern
+        for spec, pattern in effects
+        if all(times_given[spec.name, name] >= FEWEST_PRECEDENTS for name in spec.properties)
+    )
+    return tuple(sorted(pattern for pattern in counts if counts[pattern] >= FEWEST_PRECEDENTS))
+
+
+def paths(lessons: Sequence[Lesson]) -> tuple[tuple[str, ...], ...]:
+    """Each sequence of tools that a lesson calls."""
+    return tuple(sorted({tuple(call.name for call in lesson.calls) for lesson in lessons}))
 
 
 def replayed(lesson: Lesson, setup: e.Setup) -> Iterator[tuple[State, Call | None]]:

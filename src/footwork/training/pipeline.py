@@ -29,7 +29,6 @@ from footwork.models.names import as_model
 from footwork.runtime.briefs import briefs_for
 from footwork.strategies.transcript import heading, tool_lines
 from footwork.training import course, exam
-from footwork.training.precedents import precedents
 from footwork.training.teacher import more_lessons
 
 BASE = "HuggingFaceTB/SmolLM3-3B"
@@ -106,9 +105,9 @@ def train(
         if unused := [spec.name for spec in specs if spec.name not in used]:
             say(f"No lesson that is trained on calls {', '.join(unused)}, so the model will be poor at that.")
         unconfirmed = {lesson.task for lesson in written}
-        confirmed = precedents([one for one in taught if one.task not in unconfirmed], specs)
+        precedents = course.precedents([one for one in taught if one.task not in unconfirmed], specs)
         briefs = Setup(Seat("", ""), briefs=briefs_for("", by_name(named), "")).lasting_briefs
-        training = Training(tool_lines(specs), instructions, confirmed, MIN_CONFIDENCE, briefs)
+        training = Training(tool_lines(specs), instructions, precedents, MIN_CONFIDENCE, briefs, course.paths(taught))
         texts = course.examples(taught, heading(training), examples)
         digest = hashlib.sha256(ascii((base, heading(training), texts)).encode()).hexdigest()[:12]
         record = Record(base, f"adapter-{digest}.gguf", training, len(taught))
