@@ -68,13 +68,13 @@ def test_each_prompt_is_a_start_of_the_text_that_the_run_would_be_trained_as():
 @pytest.mark.parametrize(
     ("doubt", "task", "lines", "options"),
     [
-        ("no_precedent", "Refund Quill's last order", ['Call: list_orders {"customer": "Quill"}', REFUND], {}),
-        ("no_precedent", "Refund Maren's last order", [FIND, REFUND], {}),
+        ("one_of_several", "Refund Quill's last order", ['Call: list_orders {"customer": "Quill"}', REFUND], {}),
+        ("loose_search", "Refund Maren's last order", [FIND, REFUND], {}),
         ("maybe_corrected", "Refund Ada's last order, I mean Ben's", [FIND, REFUND], {"kind": "slip"}),
         ("no_precedent", "Refund O709", [REFUND], {}),
         ("worked_out", "Give Ada something back", [FIND, 'Call: refund {"order_id": "O709", "amount": 25}'], {}),
         ("unsure", "Refund Ada's last order", [FIND, REFUND], {"sureness": 0.7}),
-        ("no_precedent", "Refund Ada's order O555", [FIND, REFUND], {}),
+        ("unused_figure", "Refund Ada's order O555", [FIND, REFUND], {}),
         ("maybe_conditional", "Refund Ada's last order if it was late", [FIND, REFUND], {"kind": "conditional"}),
     ],
 )

@@ -60,9 +60,9 @@ def for_call(state: State, call: Call) -> list[CallCheck]:
 def _for_effect(state: State, call: Call) -> list[CallCheck]:
     if not state.seat.training:
         return [*EFFECT_CHECKS, orders.no_evidence]
-    if precedent.no_precedent(state, call):
-        return [*EFFECT_CHECKS, precedent.no_precedent]
-    return [check for check in EFFECT_CHECKS if check not in precedent.CHECKS]
+    if precedent.covers(state, call):
+        return [check for check in EFFECT_CHECKS if check not in precedent.CHECKS]
+    return [*EFFECT_CHECKS, precedent.no_precedent]
 
 
 def for_answer(state: State) -> list[AnswerCheck]:

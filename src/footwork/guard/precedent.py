@@ -18,10 +18,15 @@ CHECKS = (
 """The checks that are skipped for a call that has a precedent."""
 
 
+def covers(state: State, call: Call) -> bool:
+    """Whether a precedent stands in for `CHECKS`: the lessons have the call's pattern, and it has no guess in it."""
+    return not no_precedent(state, call) and not _has_a_guess(state, call)
+
+
 def no_precedent(state: State, call: Call) -> Finding | None:
-    """Flag a call of a pattern that the lessons lack, or one with a guess in it."""
+    """Flag a call of a pattern that the lessons lack."""
     is_known = state.seat.training and pattern_of(state, call) in state.seat.training.precedents
-    return None if is_known and not _has_a_guess(state, call) else Finding("no_precedent", {"tool": call.name})
+    return None if is_known else Finding("no_precedent", {"tool": call.name})
 
 
 def pattern_of(state: State, call: Call) -> str:
