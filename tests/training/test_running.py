@@ -75,6 +75,7 @@ def test_each_prompt_is_a_start_of_the_text_that_the_run_would_be_trained_as():
         ("worked_out", "Give Ada something back", [FIND, 'Call: refund {"order_id": "O709", "amount": 25}'], {}),
         ("unsure", "Refund Ada's last order", [FIND, REFUND], {"sureness": 0.7}),
         ("unused_figure", "Refund Ada's order O555", [FIND, REFUND], {}),
+        ("maybe_a_question", "Did we refund Ada's last order?", [FIND, REFUND], {"kind": "question"}),
         ("maybe_conditional", "Refund Ada's last order if it was late", [FIND, REFUND], {"kind": "conditional"}),
     ],
 )
@@ -189,13 +190,6 @@ def test_an_unsure_move_or_an_answer_in_place_of_an_action_goes_to_the_base_mode
     run = Agent(Unsure(*UNTRAINED, kind=kind), cafe.TOOLS).run("Close Ada's account")
     [seated] = [event for event in run.events if isinstance(event, events.Seated)]
     assert (seated.findings[0].code, run.answer, replay(run.events)) == (cause, "Hello.", None)
-
-
-@pytest.mark.parametrize("kind", ["question", "stop"])
-def test_an_effect_for_what_is_no_order_goes_to_the_base_model(kind):
-    run = Agent(Adapted(FIND, REFUND, *UNTRAINED, kind=kind), cafe.TOOLS).run("What if we refunded Ada?")
-    [seated] = [event for event in run.events if isinstance(event, events.Seated)]
-    assert (seated.findings[0].code, run.pending, run.answer) == ("act_not_ordered", [], "Hello.")
 
 
 def test_a_call_that_no_lesson_made_at_that_point_goes_to_the_base_model():

@@ -90,7 +90,6 @@ SENTENCES: dict[str, tuple[str, str]] = {
     "long_task": ("the task has more text than a lesson has", "任务的文字比范例长"),
     "unfamiliar_request": ("the request is unlike its lessons", "这个请求和范例都不像"),
     "order_not_done": ("it was about to answer an order without acting", "它没有执行指令就要作答"),
-    "act_not_ordered": ("it was about to act on what seems to be no order", "请求不像是指令，它却要执行操作"),
     "trained_slip": ("one of its steps went wrong", "它有一步出了错"),
     # How a query got its figures.
     "counted": ("Counted {count} rows {scope[en]}.", "在{scope[zh]}，数出 {count} 行。"),

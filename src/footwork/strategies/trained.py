@@ -56,19 +56,16 @@ class Trained:
 
 
 def _out_of_its_depth(move: str, tool: str, is_sure: bool, state: State) -> Finding | None:
-    """Flag a move that is unsure, that no lesson made at this point, or that does not suit the kind of request.
+    """Flag an unsure move, a call that no lesson made at this point, or an answer to an order that was not carried out.
 
     The request may be of a new kind, which the model would force into one that it knows.
     """
     turn = state.turn
     if not is_sure or (tool and not turn.actions and _leaves_the_paths(tool, state)):
         return Finding("unfamiliar_request")
-    if not turn.kind or turn.limit or not all(call.is_look_up for call in turn.calls):
-        return None
-    chances = turn.kind.chances
-    if tool and not state.spec(tool).read_only and chances["question"] + chances["stop"] >= MIN_ORDER_PROBABILITY:
-        return Finding("act_not_ordered")
-    return Finding("order_not_done") if move == "Answer" and chances["order"] >= MIN_ORDER_PROBABILITY else None
+    is_an_order = turn.kind and turn.kind.chances["order"] >= MIN_ORDER_PROBABILITY
+    is_undone = is_an_order and move == "Answer" and not turn.limit and all(call.is_look_up for call in turn.calls)
+    return Finding("order_not_done") if is_undone else None
 
 
 def _leaves_the_paths(tool: str, state: State) -> bool:
