@@ -5,6 +5,7 @@ import json
 import math
 import signal
 import sqlite3
+import weakref
 from contextlib import closing
 from uuid import uuid4
 
@@ -53,6 +54,19 @@ def test_the_engine_is_closed_to_others_and_shared_in_the_process(tiny):
         assert httpx2.post(address + path, json={"prompt": "hi"}, trust_env=False).status_code == 401
     asyncio.run((other := load_model(TINY)).open())
     assert other._engine is tiny._engine
+
+
+def test_an_engine_that_no_model_uses_is_freed_when_another_starts():
+    def opened(context):
+        asyncio.run((model := load_model(TINY, context=context)).open())
+        return weakref.ref(model._engine), model._engine._server.listening_address
+
+    first, address = opened(300)
+    assert opened(300)[0]() is first()
+    opened(400)
+    assert first() is None
+    with pytest.raises(httpx2.ConnectError):
+        httpx2.get(f"{address}/health", trust_env=False)
 
 
 def test_python_still_hears_ctrl_c_once_the_engine_runs(tiny):
@@ -160,7 +174,7 @@ def test_a_long_read_is_reported_is_outside_the_timeout_and_survives_an_interrup
     async def read_the_rest():
         loop, passed = asyncio.get_running_loop(), []
         clock = loop.time
-        loop.time = lambda: clock() + 400 * len(passed)  # Each batch seems to take most of the timeout.
+        loop.time = lambda: clock() + 250 * len(passed)  # Three batches seem to outlast the timeout.
         return await tiny.reply(request, lambda delta: passed.append(delta) if delta.progress else None), passed
 
     reply, passed = asyncio.run(read_the_rest())

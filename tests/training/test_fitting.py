@@ -167,7 +167,7 @@ def test_a_new_process_finds_the_base_models_saved_prompt_beside_an_adapter(qwen
     request = Request("kind", (Message("system", "A long standing prompt.\n" * 20),), 1, max_tokens=1, raw=True)
 
     async def tokens_read():
-        engine._running.clear()
+        engine.unload_unused()
         await (model := load_model(name, context=2048)).open()
         usage = (await model.reply(request, lambda _: None)).usage
         return usage.input_tokens - usage.cached_tokens

@@ -23,7 +23,7 @@ from footwork.lessons.store import LessonSource
 from footwork.models import load_model
 from footwork.models.local import weights
 from footwork.models.local.adapters import CHECKPOINT, RECORD, Record, Scores, read_record, write_record
-from footwork.models.local.engine import require_engine
+from footwork.models.local.engine import require_engine, unload_unused
 from footwork.models.local.progress import say, steps_shown
 from footwork.models.names import as_model
 from footwork.runtime.briefs import briefs_for
@@ -95,6 +95,7 @@ def train(
     with _claimed(folder):
         from footwork.training import fitting
 
+        unload_unused()
         written = []
         if teacher:
             fitting.require_room(source, folder)  # Before the teacher is paid.

@@ -5,6 +5,7 @@ import asyncio
 import atexit
 import contextlib
 import ctypes
+import gc
 import importlib.util
 import os
 import platform
@@ -12,6 +13,7 @@ import secrets
 import signal
 import sys
 import threading
+import weakref
 from collections.abc import AsyncIterator, Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
@@ -33,9 +35,11 @@ ASIDE_CONTEXT = 1536
 """Tokens of cache for the short questions that are asked apart from a run."""
 BATCH = 32
 """Tokens read between two looks at whether the request was cancelled. On a CPU, more is hardly faster."""
-_running: dict[tuple[Any, ...], "Engine"] = {}
+_running: weakref.WeakValueDictionary[tuple[Any, ...], "Engine"] = weakref.WeakValueDictionary()
+_latest: dict[int, "Engine"] = {}
+"""Each process's last engine, which stays loaded even while no model uses it."""
 _starting = threading.Lock()
-atexit.register(_running.clear)  # The engine's threads must stop before the C++ runtime is torn down.
+atexit.register(_latest.clear)  # The engine's threads must stop before the C++ runtime is torn down.
 
 
 class Engine:
@@ -169,9 +173,19 @@ def shared_engine(weights: Path, adapter: Path | None, context: int, parallel: i
     """The process's engine for this model. Another is started only if more runs at once are wanted."""
     with _starting:
         key = (os.getpid(), weights, adapter, context, store)
-        if key not in _running or _running[key].parallel < parallel:
-            _running[key] = Engine(weights, adapter, context, parallel, store)
-        return _running[key]
+        engine = _running.get(key)
+        if not engine or engine.parallel < parallel:
+            del engine
+            unload_unused()
+            engine = _running[key] = Engine(weights, adapter, context, parallel, store)
+        _latest[os.getpid()] = engine
+        return engine
+
+
+def unload_unused() -> None:
+    """Free the gigabytes of each engine that no model uses any more."""
+    _latest.pop(os.getpid(), None)
+    gc.collect()
 
 
 def checked(body: Any) -> Any:
