@@ -155,10 +155,10 @@ def test_a_question_apart_from_the_run_does_not_make_the_engine_read_the_run_aga
     assert ask(tiny, story + "When?", max_tokens=1).usage.cached_tokens > 100
 
 
-def test_a_long_read_is_reported_is_outside_the_timeout_and_survives_an_interruption(tiny, tmp_path, monkeypatch):
+def test_a_long_read_is_reported_is_outside_the_timeout_and_survives_an_interruption(tiny, monkeypatch):
     monkeypatch.setattr(prefixes, "PART", 300)
     before, seen = set(prefixes.folder().iterdir()), []
-    text = "".join(f"Rule {at} of {tmp_path.name}: keep to the facts.\n" for at in range(50))
+    text = f"{uuid4()}\n" + "".join(f"Rule {at} of the house: keep to the facts.\n" for at in range(50))
     request = Request("test", (Message("system", text), Message("user", "Go.")), 1, max_tokens=1, raw=True)
 
     def stop_halfway(delta):
