@@ -162,7 +162,7 @@ def test_an_answer_may_repeat_in_digits_what_the_user_spelt_out(spelt_out, strat
 def test_omitting_a_parameter_that_the_lessons_never_taught_is_no_precedent():
     lessons = Lessons(cafe.lessons()).all_for(SPECS)
     full_refunds = [lesson for lesson in lessons if "amount" not in lesson.calls[-1].arguments]
-    assert len(full_refunds) == 8 and not course.precedents(full_refunds, SPECS)
+    assert len(full_refunds) == 8 and course.precedents(full_refunds, SPECS) == ()
     assert len(course.precedents(lessons, SPECS)) == 2
 
 

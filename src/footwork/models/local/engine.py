@@ -60,7 +60,7 @@ class Engine:
         self.adapter = adapter.name if adapter else ""
         """Its name is a digest of its content."""
         self.parallel = parallel
-        self.slots = slots = min(parallel, runs_that_fit(file.st_size, context))
+        self.slots = slots = 1 if parallel == 1 else min(parallel, runs_that_fit(file.st_size, context))
         if slots < parallel:
             say(f"The local model works on {slots} at once, not {parallel}: there is no room for more.")
         self._main, self._aside = Pool(range(slots)), Pool(range(slots, slots + 1))
