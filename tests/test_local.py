@@ -21,10 +21,13 @@ from footwork.models.local import prefixes
 
 
 @pytest.fixture(scope="module")
-def tiny():
-    model = load_model(TINY)
-    asyncio.run(model.open())
-    return model
+def tiny(tmp_path_factory):
+    """It has its own folder of saved prompts, as other processes write to the shared one."""
+    store = tmp_path_factory.mktemp("prompts")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(prefixes, "folder", lambda: store)
+        asyncio.run((model := load_model(TINY)).open())
+        yield model
 
 
 def ask(model, text, system="", **options):
@@ -92,8 +95,6 @@ def test_a_prefix_comes_back_from_disk_and_a_damaged_file_is_harmless(tiny):
     ask(tiny, "Something else.", max_tokens=1)
     again = ask(tiny, "Name a colour.", system, max_tokens=4)
     assert again.text == first.text and again.usage.cached_tokens < 100
-    for made in set(prefixes.folder().iterdir()) - before:
-        made.unlink()
 
 
 def test_the_prefix_that_all_prompts_share_is_the_last_to_leave_the_disk(tiny, tmp_path):
@@ -108,8 +109,6 @@ def test_the_prefix_that_all_prompts_share_is_the_last_to_leave_the_disk(tiny, t
     shared, first = read("One table.")
     later = read("Another table.")
     assert later.index(first) < later.index(shared)
-    for made in later:
-        made.unlink()
 
 
 def test_runs_at_once_read_their_prefix_once_and_each_keep_a_cache():
@@ -179,8 +178,7 @@ def test_a_long_read_is_reported_is_outside_the_timeout_and_survives_an_interrup
 
     reply, passed = asyncio.run(read_the_rest())
     assert len(passed) > 2 and reply.usage.input_tokens - reply.usage.cached_tokens < seen[0].total * 0.7
-    (file,) = set(prefixes.folder().iterdir()) - before
-    file.unlink()
+    assert len(set(prefixes.folder().iterdir()) - before) == 1
 
 
 def test_a_prepared_model_has_only_the_task_left_to_read(tmp_path):
