@@ -8,14 +8,14 @@ from typing import Any
 
 from footwork.core.events import Finished
 from footwork.core.rows import parsed
-from footwork.core.text import clip, terms, tokens
+from footwork.core.text import as_json, clip, terms, tokens
 from footwork.guard.sources import figures_in
 
 
 def readable(result: str) -> str:
-    """A JSON result without its quotes, and with a line for each object in a list. Other text is unchanged."""
+    """A JSON result as a table if it is one, and else without its quotes. Other text is unchanged."""
     data = parsed(result)
-    return result if data is None else unquoted(data)
+    return result if data is None else _table(data) or _unquoted(data)
 
 
 def excerpt(text: str, about: str, budget: int) -> str:
@@ -56,12 +56,26 @@ def _likeness(texts: list[str], about: str) -> list[float]:
     return [sum(1 / spread[term] for term in sorted(some)) for some in shared]
 
 
-def unquoted(data: Any, depth: int = 0) -> str:
+def _table(data: Any) -> str:
+    """Render records with the same keys as a table with one header. Empty for any other data."""
+    rows = data if isinstance(data, list) else []
+    if len(rows) < 2 or not all(isinstance(row, dict) and list(row) == list(rows[0]) for row in rows):
+        return ""
+    lines = [list(rows[0]), *([_cell(value) for value in row.values()] for row in rows)]
+    return "\n".join("|".join(line) for line in lines)
+
+
+def _cell(value: Any) -> str:
+    text = "" if value in (None, "") else _unquoted(value)
+    return as_json(text) if "|" in text or "\n" in text else text
+
+
+def _unquoted(data: Any, depth: int = 0) -> str:
     if depth > 20:
         return "…"
     if isinstance(data, dict):
-        return "{" + ", ".join(f"{key}: {unquoted(value, depth + 1)}" for key, value in data.items()) + "}"
+        return "{" + ", ".join(f"{key}: {_unquoted(value, depth + 1)}" for key, value in data.items()) + "}"
     if isinstance(data, list):
         is_table = any(isinstance(item, dict) for item in data) and (depth == 0 or len(data) > 3)
-        return "[" + (",\n" if is_table else ", ").join(unquoted(item, depth + 1) for item in data) + "]"
+        return "[" + (",\n" if is_table else ", ").join(_unquoted(item, depth + 1) for item in data) + "]"
     return data if isinstance(data, str) and data else json.dumps(data)

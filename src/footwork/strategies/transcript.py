@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from footwork.core.lesson import Lesson, LessonCall
 from footwork.core.model import Training
 from footwork.core.notation import describe
-from footwork.core.rows import parsed
 from footwork.core.text import as_json
 from footwork.core.tools import ToolSpec
-from footwork.strategies.results import excerpt, unquoted
+from footwork.strategies.results import excerpt, readable
 from footwork.strategies.writer import ENDINGS, labelled
 
 LONGEST_RESULT = 700
@@ -52,20 +50,4 @@ def transcript(turns: Sequence[Lesson]) -> list[Part]:
 
 def result_shown(call: LessonCall, task: str) -> str:
     """A result as the model reads it."""
-    data = parsed(call.result)
-    text = call.result if data is None else _table(data) or unquoted(data)
-    return excerpt(text, f"{task[:1000]} {as_json(call.arguments)[:200]}", LONGEST_RESULT)
-
-
-def _table(data: Any) -> str:
-    """Render records with the same keys as a table with one header. Empty for any other data."""
-    rows = data if isinstance(data, list) else []
-    if len(rows) < 2 or not all(isinstance(row, dict) and list(row) == list(rows[0]) for row in rows):
-        return ""
-    lines = [list(rows[0]), *([_cell(value) for value in row.values()] for row in rows)]
-    return "\n".join("|".join(line) for line in lines)
-
-
-def _cell(value: Any) -> str:
-    text = "" if value in (None, "") else unquoted(value)
-    return as_json(text) if "|" in text or "\n" in text else text
+    return excerpt(readable(call.result), f"{task[:1000]} {as_json(call.arguments)[:200]}", LONGEST_RESULT)
