@@ -286,20 +286,35 @@ def test_a_condition_may_be_looked_up_though_the_plan_has_no_look_up(shop):
     assert [call.name for call in run.calls] == ["find_customer"]
 
 
+class Unsure(Scribe):
+    def __init__(self, *lines, sureness, **options):
+        super().__init__(*lines, **options)
+        self.sureness = sureness
+
+    async def reply(self, request, emit):
+        reply = await super().reply(request, emit)
+        return replace(reply, scores=(math.log(self.sureness),)) if request.grammar else reply
+
+
+@pytest.mark.parametrize(
+    ("kind", "sureness", "outcome"),
+    [("order", 0.3, "gave_up"), ("order", 0.9, "completed"), ("question", 0.3, "completed")],
+)
+def test_an_order_that_no_tool_seems_to_fit_is_declined(shop, kind, sureness, outcome):
+    lines = ["Answer in English: I have set it.", "Decline in English: I have no tool for that."]
+    run = Agent(Unsure(*plan(), *lines, kind=kind, sureness=sureness), shop.tools).run("Set an alarm for 7.")
+    assert (run.outcome, run.answer == "I have set it.") == (outcome, outcome == "completed")
+
+
 @pytest.mark.parametrize(
     ("kind", "sureness", "planned"), [("question", 0.5, []), ("question", 0.95, ["save"]), ("order", 0.5, ["save"])]
 )
 def test_an_unsure_plan_for_a_mere_question_saves_nothing(kind, sureness, planned):
-    class Unsure(Scribe):
-        async def reply(self, request, emit):
-            reply = await super().reply(request, emit)
-            return replace(reply, scores=(math.log(sureness),)) if request.grammar else reply
-
     @tool(additive=True)
     def save(text: str) -> str:
         """Save a text."""
         return "Saved."
 
-    model = Unsure(*plan(actions="save"), 'Call: save {"text": "Fenggu"}', DONE, DONE, kind=kind)
+    model = Unsure(*plan(actions="save"), 'Call: save {"text": "Fenggu"}', DONE, DONE, kind=kind, sureness=sureness)
     run = Agent(model, [save]).run("Who sells us flour?")
     assert [call.name for call in run.effects] == planned

@@ -98,6 +98,9 @@ class Writer:
         stop = (*RECORD_ENDS, *(f"\n{one}" for one in endings))
         limit = LONGEST_ANSWER + min(tokens(task), 4 * LONGEST_ANSWER)  # A translation is as long as its original.
         reply = yield replace(self._request("answer", lead), stop=stop, max_tokens=limit)
+        if self._abilities.raw and lead.endswith(":") and not reply.text.strip():
+            # It may put a poem or a list after a blank line, and then take that line for the end of the record.
+            reply = yield replace(self._request("answer", f"{lead}\n "), stop=stop, max_tokens=limit)
         return replace(reply, text=_without(lead, reply.text).replace("\n  ", "\n"))
 
     def arguments(self, spec: ToolSpec) -> Asking[Proposal | Problem]:

@@ -27,6 +27,8 @@ CALLED_OFF = 0.6
 """From this probability that the user said not to act, the plan has no action, so any that is proposed is doubted."""
 ONLY_A_QUESTION = 0.9
 """From this probability that the request is a question, a plan that the model is unsure of gets no additive action."""
+LIKELY = 0.5
+"""If the request is this likely to be an order, a plan with no action must be as likely, or a tool is lacking."""
 
 
 def read_intent(writer: Writer, state: State) -> Asking[Intended]:
@@ -82,6 +84,8 @@ def _plan(writer: Writer, state: State, to_look_up: Sequence[str]) -> Asking[Int
         if name not in (*actions, *look_ups) and (yield from only_reads(specs[name], state, writer)):
             look_ups.append(name)
     impossible = any(not _names(order, specs) for order in orders)
+    if not orders and kind and confidence is not None and confidence < LIKELY <= kind.chances["order"]:
+        impossible = True  # Left to answer, the model would say that it has done the job.
     return Intended("", "", tuple(look_ups), actions, impossible, confidence)
 
 
