@@ -188,6 +188,15 @@ def test_a_prepared_model_has_only_the_task_left_to_read(tmp_path):
     assert first.input_tokens > 200 > 50 > first.input_tokens - first.cached_tokens
 
 
+def test_a_prepared_next_turn_does_not_reread_the_conversation():
+    agent = Agent(TINY, strategy="steps")
+    earlier = agent.run("Say hello to " + "Ann, Bo, " * 30)
+    asyncio.run(agent.prepare(after=earlier))
+    replies = (event for event in agent.stream("Again", after=earlier) if isinstance(event, events.Replied))
+    first = next(replies).reply.usage
+    assert first.input_tokens - first.cached_tokens < 10 and len(agent.runs()) == 2
+
+
 @pytest.mark.parametrize(
     "field", [{"type": "string", "format": "path"}, {"type": "array", "uniqueItems": True}, {"not": {"type": "null"}}]
 )

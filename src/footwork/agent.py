@@ -423,9 +423,9 @@ class Agent(Generic[Own]):
         """Get the model ready now, so that no run waits for a download."""
         return await self._driver.open(self.model)
 
-    async def prepare(self) -> None:
-        """Like `open`, and a local model also reads the part of its prompt that every task has."""
-        await warming.read_standing_prompts(self._driver)
+    async def prepare(self, after: Run | str | None = None) -> None:
+        """Like `open`, and a local model also reads its standing prompt, and the conversation up to `after`."""
+        await warming.read_ahead(self._driver, after.state if isinstance(after, Run) else after)
 
     def check(self, run: Run | None = None, *, deps: object = None) -> None:
         """Raise `SetupError` unless this agent has what it takes to drive `run`, or a new run."""

@@ -1,11 +1,14 @@
 from datetime import date
 
-from standins.scribe import document
+import pytest
+from standins.scribe import Scribe, document, plan
 
-from footwork import tool
+from footwork import Agent, tool
+from footwork.core.model import Reply
 from footwork.core.text import tokens
 
 DONE = "Answer in English: Done."
+FIND = 'Call: find_customer {"name": "%s"}'
 
 
 def test_instructions_are_cached_and_the_date_is_not(shop):
@@ -30,7 +33,7 @@ def test_a_long_result_keeps_the_lines_that_were_asked_about(shop):
     shop.tools = [list_parts]
     shop.run("Where is bolt-4321?", "Call: list_parts", DONE)
     last = document(shop.model.requests[-1])
-    assert "{part: bolt-4321, bin: 30247}" in last and "of 5000 lines are shown" in last
+    assert "Result: part|bin\n" in last and "  bolt-4321|30247\n" in last and "of 5001 lines are shown" in last
     assert tokens(last) < 8192
 
 
@@ -53,3 +56,41 @@ def test_a_long_conversation_keeps_its_latest_turns(shop):
         run = shop.run(f"Turn {number}. " + "Some words. " * 60, DONE, after=run)
     last = document(shop.model.requests[-1])
     assert "Turn 28." in last and "Turn 2." not in last
+
+
+def test_a_question_with_a_search_of_its_own_rereads_no_earlier_result(shop):
+    first = shop.run("What does Ada owe?", FIND % "Ada", DONE, look_ups="find_customer")
+    shop.run("And Pereira?", FIND % "Pereira", DONE, look_ups="find_customer", after=first)
+    assert shop.model.saw('Earlier call: find_customer {"name": "Ada"}\n') and not shop.model.saw("ada@example.com")
+
+
+@pytest.mark.parametrize(
+    ("lines", "planned"),
+    [
+        ([], {}),
+        (["Ask in English: How much?"], {"look_ups": "find_customer", "actions": "refund"}),
+        (['Call: get_card {"customer_id": "C17"}'], {"look_ups": "get_card"}),
+        ([FIND % "her", FIND % "Ada"], {"look_ups": "find_customer"}),
+    ],
+)
+def test_any_other_turn_sees_the_earlier_results_but_only_after_its_plan(shop, lines, planned):
+    @tool(read_only=True)
+    def get_card(customer_id: str) -> str:
+        """Get a customer's card."""
+        return "gold"
+
+    shop.tools.append(get_card)
+    first = shop.run("What does Ada owe?", FIND % "Ada", DONE, look_ups="find_customer")
+    shop.run("Go on with her.", *lines, DONE, after=first, **planned)
+    saw_it = [request.purpose for request in shop.model.requests if "gave [{id: C17" in document(request)]
+    assert "answer" in saw_it and "plan" not in saw_it
+
+
+def test_an_answer_that_ends_at_its_first_line_break_is_begun_on_the_next_line():
+    class Poet(Scribe):
+        async def reply(self, request, emit):
+            if request.purpose != "answer":
+                return await super().reply(request, emit)
+            return Reply(" Rain falls,\n  night calls." if request.prefill.endswith(":\n ") else " \n")
+
+    assert Agent(Poet(*plan(), DONE)).run("Write a poem.").answer == "Rain falls,\nnight calls."

@@ -41,8 +41,10 @@ def chat(after: o.After = None, yes: o.Yes = False, strict: o.Strict = False, *,
     with output() as out:
         talk = _Chat(out, Session(out, yes=yes, strict=strict, again=flags.again()), flags, after)
         try:
-            with meanwhile(talk.prepare()):
-                while not talk.is_waiting and (line := read_line("you> ")) is not None and line.strip() not in _LEAVING:
+            while not talk.is_waiting:
+                with meanwhile(talk.prepare()):
+                    if (line := read_line("you> ")) is None or line.strip() in _LEAVING:
+                        break
                     if line.strip() and not talk.obey(line):
                         talk.take_turn(line)
         except KeyboardInterrupt:
@@ -67,7 +69,7 @@ class _Chat:
     async def prepare(self) -> None:
         """Get a local model ready while the user types. A download would write over the prompt, so it waits."""
         if sys.stdin.isatty() and getattr(self._model, "is_on_disk", False):
-            await self._agent.prepare()
+            await self._agent.prepare(self.last_run)
 
     def take_turn(self, task: str) -> None:
         tasks = f"{self._tasks_with_files}\n{task}"

@@ -46,6 +46,11 @@ class State:
         return self.turns[-1]
 
     @property
+    def conversation(self) -> str:
+        """What all its turns have in common: the first one's id, or its task if it came from elsewhere."""
+        return self.turns[0].started.run_id or self.turns[0].task
+
+    @property
     def setup(self) -> e.Setup:
         """The run's tools, instructions and limits."""
         return self.turn.started.setup

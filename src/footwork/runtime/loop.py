@@ -210,7 +210,7 @@ class Loop:
         request, changes = await self.hooks.before_request(request, self._context())
         seat = self.state.seat
         position = self.state.passes - self.state.seated_at[seat.model]
-        placed = replace(request, position=position, conversation=self.state.turns[0].started.run_id)
+        placed = replace(request, position=position, conversation=self.state.conversation)
         try:
             with last_body() as body, self.claim.clock.paused() if seat.abilities.person else contextlib.nullcontext():
                 reply = await contracts.ask(model, placed, self._show_text)

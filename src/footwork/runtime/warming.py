@@ -1,4 +1,4 @@
-"""Warm an in-process model's prompt cache before the first task, which would otherwise wait minutes for that."""
+"""Warm an in-process model's prompt cache while the user types, so that their task need not wait for that."""
 
 from dataclasses import replace
 
@@ -7,17 +7,22 @@ from footwork._support.threads import in_thread
 from footwork.core import events as e
 from footwork.core.state import State
 from footwork.runtime.driver import Driver
+from footwork.runtime.submission import Submission
 from footwork.strategies.asides import KINDS
 
 
-async def read_standing_prompts(driver: Driver) -> None:
-    """Send the first requests of a made-up run, for one token each. Nothing is recorded."""
+async def read_ahead(driver: Driver, after: State | str | None) -> None:
+    """Send the first requests of a made-up next turn, for one token each. Nothing is recorded."""
     abilities = await driver.open(driver.model)
     if not (abilities.in_process and abilities.grammar) or driver.strategy:
         return
-    state = State([e.Started("", "Hello", await in_thread(lambda: driver.new_setup("Hello")))])
+    submission = Submission("Hello", after)
+    opening = await in_thread(lambda: submission.opening(driver))
+    earlier = submission.after.events if isinstance(submission.after, State) else []
+    state = State([*earlier, *opening])
     while request := next(strategies.make(state.seat).think(state), None):
-        await driver.model.reply(replace(request, max_tokens=1, weigh=(), grammar=None), lambda delta: None)
+        request = replace(request, max_tokens=1, weigh=(), grammar=None, conversation=state.conversation)
+        await driver.model.reply(request, lambda delta: None)
         if not request.aside:
             break
         state.apply(e.Classified(dict.fromkeys(KINDS, 0.0)))

@@ -32,8 +32,8 @@ def standing(setup: Setup, room: int) -> tuple[Message, ...]:
     """The cacheable prefix: examples, tools and instructions. It is shortened until it fits in `room`."""
     lasting = replace(setup, briefs=setup.lasting_briefs).guidance
     instructions = f"# Instructions\n{lasting}\n\n" if lasting else ""
-    first_half, opening = EXAMPLES.rpartition("# Tools to look")[0], EXAMPLES.partition("# Tools")[0]
-    for examples, brief in ((EXAMPLES, False), (EXAMPLES, True), (first_half, True), (opening, True)):
+    opening = EXAMPLES.partition("# Tools")[0]
+    for examples, brief in ((EXAMPLES, False), (EXAMPLES, True), (opening, True)):
         tools = _tool_list(setup.tools, brief)
         if tokens(examples + tools + instructions) <= room * 7 // 8:
             break
@@ -100,7 +100,8 @@ def record(state: State, intent: Intended, budget: int) -> list[str]:
     opening = [*request(state, budget), _plan(intent), _hints(state.setup, intent)]
     each = LONGEST_TEXT
     while True:
-        parts = [*opening, *_material(state, each), *(_step(step, state.turn, each) for step in state.turn.steps)]
+        steps = (_step(step, state.turn, each) for step in state.turn.steps)
+        parts = [*opening, *_earlier_calls(state, intent, each), _attachment(state, each), *steps]
         if each < 64 or sum(map(tokens, parts)) <= budget:
             return parts
         each //= 2
@@ -119,17 +120,36 @@ def _plan(intent: Intended) -> str:
     return "".join(f"{line}\n" for line in [f"{LANGUAGE} {intent.language}", *goal, *tools])
 
 
-def _material(state: State, budget: int) -> list[str]:
-    """What the request may refer to: the last calls of the conversation, and the latest attached text."""
+def _earlier_calls(state: State, intent: Intended, budget: int) -> list[str]:
+    """The last calls of the conversation. They follow the plan, which must see no result, so each turn rereads them."""
     calls = [call for turn in state.turns[-4:-1] for call in turn.calls if call.status == "ok" or call.made][-3:]
+    if _starts_afresh(state, intent):
+        return [labelled("Earlier call", _written(call, 60)) for call in calls[-1:] if call.name in intent.look_ups]
     lines = []
     for call in calls:
         result = excerpt(readable(call.result or observation(call, budget)), state.turn.task, budget // 3)
-        lines.append(labelled("Earlier call", f"{call.name} {clip(as_json(call.arguments), 60)} gave {result}"))
-    is_in_the_request = _pasted(state.turn) and not state.turn.material
-    if (text := attached_text(state)) and not is_in_the_request:
-        lines.append(labelled("Attached <text>", excerpt(text, state.turn.request, budget)))
+        lines.append(labelled("Earlier call", f"{_written(call, 60)} gave {result}"))
     return lines
+
+
+def _starts_afresh(state: State, intent: Intended) -> bool:
+    """Whether the turn is a question that begins with a search of its own, and has so far needed no earlier result."""
+    if intent.actions or not intent.look_ups or state.turn.overruled:
+        return False
+    needs_an_id = any(name.lower().endswith("id") for name in state.spec(intent.look_ups[0]).required)
+    return not needs_an_id and not any(step.missed for step in state.turn.steps)
+
+
+def _written(call: Call, budget: int) -> str:
+    return f"{call.name} {clip(as_json(call.arguments), budget)}"
+
+
+def _attachment(state: State, budget: int) -> str:
+    """The latest attached text, unless the request shows it."""
+    text, is_in_the_request = attached_text(state), _pasted(state.turn) and not state.turn.material
+    if not text or is_in_the_request:
+        return ""
+    return labelled("Attached <text>", excerpt(text, state.turn.request, budget))
 
 
 def attached_text(state: State) -> str:
@@ -152,7 +172,7 @@ def _step(step: Step, turn: Turn, budget: int) -> str:
             continue
         result = readable(observation(call, tokens(call.result or "")))
         about = f"{turn.request[:1000]} {as_json(call.arguments)[:200]}"
-        lines.append(labelled("Call", f"{call.name} {clip(as_json(call.arguments), max(budget // 5, 60))}"))
+        lines.append(labelled("Call", _written(call, max(budget // 5, 60))))
         lines.append(labelled("Result", excerpt(result, about, budget)))
     return "".join(lines)
 
