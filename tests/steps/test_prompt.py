@@ -1,3 +1,4 @@
+import json
 from datetime import date
 
 import pytest
@@ -6,8 +7,10 @@ from standins.scribe import Scribe, document, plan
 from footwork import Agent, tool
 from footwork.core.model import Reply
 from footwork.core.text import tokens
+from footwork.strategies.results import excerpt, readable
 
 DONE = "Answer in English: Done."
+LONG_NOTE = "She is a good customer. " * 30
 FIND = 'Call: find_customer {"name": "%s"}'
 
 
@@ -37,6 +40,12 @@ def test_a_long_result_keeps_the_lines_that_were_asked_about(shop):
     assert tokens(last) < 8192
 
 
+def test_a_shortened_table_keeps_its_rows_whole():
+    rows = [{"name": f"Dr. No{n}x", "firm": "Acme Inc. 公司。欧洲", "owes": n} for n in range(400)]
+    shown = excerpt(readable(json.dumps(rows)), "What does No321x owe?", 200).splitlines()
+    assert shown[0] == "name|firm|owes" and "Dr. No321x|Acme Inc. 公司。欧洲|321" in shown
+
+
 def test_fifty_wordy_tools_fit_in_a_small_context(shop):
     def made(number):
         def function(query: str, limit: int = 10) -> str:
@@ -58,7 +67,8 @@ def test_a_long_conversation_keeps_its_latest_turns(shop):
     assert "Turn 28." in last and "Turn 2." not in last
 
 
-def test_a_question_with_a_search_of_its_own_rereads_no_earlier_result(shop):
+def test_a_question_that_searches_again_does_not_reread_a_long_result(shop):
+    shop.note = LONG_NOTE
     first = shop.run("What does Ada owe?", FIND % "Ada", DONE, look_ups="find_customer")
     shop.run("And Pereira?", FIND % "Pereira", DONE, look_ups="find_customer", after=first)
     assert shop.model.saw('Earlier call: find_customer {"name": "Ada"}\n') and not shop.model.saw("ada@example.com")
@@ -69,17 +79,17 @@ def test_a_question_with_a_search_of_its_own_rereads_no_earlier_result(shop):
     [
         ([], {}),
         (["Ask in English: How much?"], {"look_ups": "find_customer", "actions": "refund"}),
-        (['Call: get_card {"customer_id": "C17"}'], {"look_ups": "get_card"}),
+        (['Call: get_card {"email": "ada@example.com"}'], {"look_ups": "get_card"}),
         ([FIND % "her", FIND % "Ada"], {"look_ups": "find_customer"}),
     ],
 )
 def test_any_other_turn_sees_the_earlier_results_but_only_after_its_plan(shop, lines, planned):
     @tool(read_only=True)
-    def get_card(customer_id: str) -> str:
+    def get_card(email: str) -> str:
         """Get a customer's card."""
         return "gold"
 
-    shop.tools.append(get_card)
+    shop.tools, shop.note = [*shop.tools, get_card], LONG_NOTE
     first = shop.run("What does Ada owe?", FIND % "Ada", DONE, look_ups="find_customer")
     shop.run("Go on with her.", *lines, DONE, after=first, **planned)
     saw_it = [request.purpose for request in shop.model.requests if "gave [{id: C17" in document(request)]

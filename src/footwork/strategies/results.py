@@ -22,7 +22,8 @@ def excerpt(text: str, about: str, budget: int) -> str:
     """The lines of `text` that fit in `budget` tokens. Those that share rare terms with `about` go first."""
     if tokens(text) <= budget:
         return text
-    lines = [line for line in re.split(r"\n|(?<=\. )|(?<=。)", text) if line.strip()]
+    is_a_table = "\n" in text and all("|" in line for line in text.split("\n", 2)[:2])  # Its rows stay whole.
+    lines = [line for line in re.split("\n" if is_a_table else r"\n|(?<=\. )|(?<=。)", text) if line.strip()]
     worth = _likeness(lines, about)
     ranked = sorted(range(len(lines)), key=lambda at: (at > 0, -worth[at]))  # The first line may be a heading.
     kept = {}
@@ -59,7 +60,7 @@ def _likeness(texts: list[str], about: str) -> list[float]:
 def _table(data: Any) -> str:
     """Render records with the same keys as a table with one header. Empty for any other data."""
     rows = data if isinstance(data, list) else []
-    if len(rows) < 2 or not all(isinstance(row, dict) and list(row) == list(rows[0]) for row in rows):
+    if len(rows) < 2 or not all(isinstance(row, dict) and row and list(row) == list(rows[0]) for row in rows):
         return ""
     lines = [list(rows[0]), *([_cell(value) for value in row.values()] for row in rows)]
     return "\n".join("|".join(line) for line in lines)

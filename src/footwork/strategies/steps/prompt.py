@@ -123,21 +123,22 @@ def _plan(intent: Intended) -> str:
 def _earlier_calls(state: State, intent: Intended, budget: int) -> list[str]:
     """The last calls of the conversation. They follow the plan, which must see no result, so each turn rereads them."""
     calls = [call for turn in state.turns[-4:-1] for call in turn.calls if call.status == "ok" or call.made][-3:]
-    if _starts_afresh(state, intent):
-        return [labelled("Earlier call", _written(call, 60)) for call in calls[-1:] if call.name in intent.look_ups]
     lines = []
     for call in calls:
         result = excerpt(readable(call.result or observation(call, budget)), state.turn.task, budget // 3)
-        lines.append(labelled("Earlier call", f"{_written(call, 60)} gave {result}"))
+        if tokens(result) <= LONGEST_RETYPED or not _is_searched_again(call.name, state, intent):
+            lines.append(labelled("Earlier call", f"{_written(call, 60)} gave {result}"))
+        elif call is calls[-1]:  # As a model for the next search.
+            lines.append(labelled("Earlier call", _written(call, 60)))
     return lines
 
 
-def _starts_afresh(state: State, intent: Intended) -> bool:
-    """Whether the turn is a question that begins with a search of its own, and has so far needed no earlier result."""
-    if intent.actions or not intent.look_ups or state.turn.overruled:
+def _is_searched_again(tool: str, state: State, intent: Intended) -> bool:
+    """Whether the turn is a question that begins with a new search by this tool, and has not missed so far."""
+    turn = state.turn
+    if intent.look_ups[:1] != (tool,) or intent.actions or turn.overruled or any(step.missed for step in turn.steps):
         return False
-    needs_an_id = any(name.lower().endswith("id") for name in state.spec(intent.look_ups[0]).required)
-    return not needs_an_id and not any(step.missed for step in state.turn.steps)
+    return not any(name.lower().endswith(("id", "ids")) for name in state.spec(tool).required)
 
 
 def _written(call: Call, budget: int) -> str:
