@@ -1,5 +1,6 @@
 import asyncio
 import io
+from collections import Counter
 
 import pytest
 from support import final
@@ -8,6 +9,8 @@ from footwork import Agent
 from footwork.batch.ledger import Job, Outcome
 from footwork.batch.pool import work_through
 from footwork.batch.progress import Progress
+from footwork.core.model import Delta
+from footwork.core.model import Progress as Reading
 from footwork.models import Scripted
 from footwork.views.trace import Trace
 
@@ -41,7 +44,16 @@ def test_an_error_lets_the_jobs_under_way_finish():
 
 
 def test_the_time_left_goes_by_this_sitting_alone():
-    progress, job = Progress(Trace(io.StringIO()), total=100, finished=48), Job(2, "go", Outcome("id"))
+    progress, job = Progress(Trace(io.StringIO())), Job(2, "go", Outcome("id"))
+    progress.begin(Counter(done=48, todo=52))
     for replies in ([final()], []):
         progress.add(job, Agent(Scripted(replies)).run("go"))
-    assert progress.text(seconds=4) == "[##########----------] 50/100, 0:01:40 left, 1 failed"
+    assert progress.text(seconds=4) == "[##########----------] 50/100 in 0:00:04, 0:01:40 left, 1 failed"
+
+
+def test_a_long_read_is_shown_until_the_next_event():
+    progress = Progress(Trace(io.StringIO()))
+    progress.watch(Delta("", progress=Reading(32, 1400, 60)))
+    assert "32 of 1,400" in progress.text(seconds=4)
+    progress.watch(Delta("Hello"))
+    assert "1,400" not in progress.text(seconds=4)

@@ -3,13 +3,14 @@
 import asyncio
 import time
 from collections import Counter
-from typing import Self
 
-from footwork.batch.ledger import FINAL, SKIPPED, Job, Ledger
-from footwork.core.events import Status
+from footwork.batch.ledger import FINAL, SKIPPED, Job
+from footwork.core.events import Event, Status
+from footwork.core.model import Delta
 from footwork.core.notation import call_text
 from footwork.core.text import shorten
 from footwork.run import Run
+from footwork.views.status import long_read
 from footwork.views.trace import Trace
 
 BAR_WIDTH = 20
@@ -19,21 +20,19 @@ MAX_NAMED = 10
 
 
 class Progress:
-    def __init__(self, trace: Trace, total: int, finished: int) -> None:
-        self._trace, self._total, self._earlier = trace, total, finished
+    def __init__(self, trace: Trace) -> None:
+        self._trace, self._reading = trace, ""
         self._seen: Counter[str] = Counter()
+        self.begin(Counter())
+
+    def begin(self, counts: Counter[str]) -> None:
+        """Count from here, with so many rows of each status."""
+        self._total, self._earlier = counts.total() - counts[SKIPPED], sum(counts[status] for status in FINAL)
         self._began = time.monotonic()
-
-    @classmethod
-    def of(cls, ledger: Ledger, trace: Trace) -> Self:
-        counts = ledger.counts(within_limit=True)
-        return cls(trace, counts.total() - counts[SKIPPED], sum(counts[status] for status in FINAL))
-
-    def go_round_again(self, ledger: Ledger) -> None:
-        """Count from here, as the rows that waited are taken up again."""
-        counts = ledger.counts(within_limit=True)
-        self._earlier, self._began = sum(counts[status] for status in FINAL), time.monotonic()
         self._seen.clear()
+
+    def watch(self, event: Event | Delta) -> None:
+        self._reading = long_read(event)
 
     def add(self, job: Job, run: Run) -> None:
         self._seen[run.status] += 1
@@ -54,8 +53,10 @@ class Progress:
         handled = self._seen.total()
         count = self._earlier + handled
         bar = ("#" * (BAR_WIDTH * count // max(self._total, 1))).ljust(BAR_WIDTH, "-")
-        parts = [f"[{bar}] {count:,}/{self._total:,}"]
-        if handled:  # Rows of an earlier sitting took none of this one's time.
+        parts = [f"[{bar}] {count:,}/{self._total:,} in {_span(seconds)}"]
+        if self._reading:
+            parts.append(self._reading)
+        elif handled:  # Rows of an earlier sitting took none of this one's time.
             parts.append(f"{_span(seconds / handled * (self._total - count))} left")
         return ", ".join(parts + [f"{n:,} {status}" for status, n in self._seen.items() if status != Status.DONE])
 

@@ -80,23 +80,23 @@ def batch(
     with output(as_json=as_json) as out, ledger_of(file) as ledger:
         destination.check(to, file, ledger)
         place = to.absolute()  # A tool may change the working folder.
-        agent = _agent(flags, template or "", concurrency, out.trace)
+        progress = Progress(out.trace)
+        agent = _agent(flags, template or "", concurrency, out.trace, progress)
         with ledger.all_or_nothing():  # A command that cannot start leaves no mark, not even that of --fresh.
             notes = plan(tasks, agent.setup, ledger, agent.journal, limit=limit, fresh=fresh, repeats=allow_repeats)
             for note in notes:
                 out.trace.line("note", note)
             drive, abilities = wait_for(lambda: _ready(agent, cluster, out.trace, needed=any(ledger.jobs())))
-        progress = Progress.of(ledger, out.trace)
         # A queue for a model that takes one request at a time would only eat into each run's time limit.
         usual = ON_A_CLUSTER if cluster is not None else 1 if abilities.serial else AT_ONCE
         work = Batch(ledger, agent, drive, progress.add, yes, token_budget, form.split, flags.filled().max_cost)
         interrupted = False
         try:
             while True:
+                progress.begin(ledger.counts(within_limit=True))
                 wait_for(lambda: work.run(1) if abilities.person else _watched(work, progress, concurrency or usual))
                 if work.stopped or not (at_terminal() and settle_together(ledger.jobs(), agent, out.trace)):
                     break
-                progress.go_round_again(ledger)
         except KeyboardInterrupt:
             work.stopped, interrupted = "The batch was interrupted.", True
             work.account_for_cut_off()
@@ -111,14 +111,15 @@ def batch(
     raise typer.Exit(INTERRUPTED if interrupted else bool(unfinished or (strict and missed)))
 
 
-def _agent(flags: o.RunFlags, template: str, concurrency: int | None, trace: Trace) -> Agent[Any]:
+def _agent(flags: o.RunFlags, template: str, concurrency: int | None, trace: Trace, progress: "Progress") -> Agent[Any]:
     for file in settings.files():
         trace.line("settings", str(file))
     flags = flags.filled()
     # The rows are only material, and have no say in which tools are on.
     tools, model = flags.load_tools(template), flags.load_model(concurrency)
     options = replace(flags, max_cost=None).options()  # It limits the batch. A row that it ended would stay so.
-    return Agent(model, tools, strategy=flags.strategy or "auto", journal=flags.journal_name(), **options)
+    strategy, journal = flags.strategy or "auto", flags.journal_name()
+    return Agent(model, tools, strategy=strategy, journal=journal, watch=progress.watch, **options)
 
 
 async def _ready(agent: Agent[Any], cluster: str | None, trace: Trace, *, needed: bool) -> tuple["Drive", Abilities]:
@@ -129,7 +130,12 @@ async def _ready(agent: Agent[Any], cluster: str | None, trace: Trace, *, needed
     if needed and cluster is not None:
         sender = await connect(cluster, agent, lambda text: trace.line("note", text))
         return sender.run, Abilities()
-    return locally(agent), await agent.open() if needed else Abilities()
+    if getattr(agent.model, "is_on_disk", False):  # A download has a bar of its own.
+        trace.doing("loading the model")
+    try:
+        return locally(agent), await agent.open() if needed else Abilities()
+    finally:
+        trace.doing()
 
 
 async def _watched(work: "Batch", progress: "Progress", concurrency: int) -> None:

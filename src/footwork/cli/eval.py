@@ -15,12 +15,14 @@ from footwork.batch.pool import work_through
 from footwork.cli import options as o
 from footwork.cli.output import INTERRUPTED, output
 from footwork.core.errors import SetupError
-from footwork.core.events import Status
+from footwork.core.events import Event, Status
+from footwork.core.model import Delta
 from footwork.core.text import dollars, shorten
 from footwork.journal import codec
 from footwork.lessons.book import Lessons
 from footwork.lessons.teaching import is_made_of, lesson_of
 from footwork.runtime.tool_sources import module_of
+from footwork.views.status import long_read
 from footwork.views.trace import Trace
 
 if TYPE_CHECKING:
@@ -55,7 +57,7 @@ def evaluate(
         tasks = read_tasks(file, encoding)[:limit]
         pairs = itertools.product(dict.fromkeys(models or [""]), dict.fromkeys(strategies or [""]))
         entries = [o.RunFlags(**vars(flags), model=one or None, strategy=how or None).filled() for one, how in pairs]
-        plain = [(_contestant(entry, concurrency, cache, yes), entry) for entry in entries]
+        plain = [(_contestant(entry, concurrency, cache, yes, out.trace), entry) for entry in entries]
         field = [one for contestant, entry in plain for one in _variants(contestant, entry, compare)]
         if entries[0].lessons and not any(one.lessons for one in field):
             out.trace.line("note", f"there are no lessons in {entries[0].lessons}, so the tasks run without any")
@@ -96,12 +98,16 @@ async def _try_all(
             return
         if max_cost is not None:
             _check_cost([one.cost for some in progress.outcomes.values() for one in some.values()], max_cost)
-        trace.status(f"{task.id}: {task.prompt}")
+        if getattr(contestant.agent.model, "is_on_disk", True):  # A download has a bar of its own.
+            trace.doing(f"{task.id}: {task.prompt}")
         outcome = await contestant.attempt(task, f"eval-{progress.id}-{number}")
         progress.add(contestant.name, outcome)
         trace.line(f"{number}/{len(trials)}", f"{task.id}: {shorten(outcome.failure or 'passed', 100)}")
 
-    await work_through(iter(trials), attempt, concurrency)
+    try:
+        await work_through(iter(trials), attempt, concurrency)
+    finally:
+        trace.doing()
 
 
 def _check_cost(costs: list[float | None], max_cost: float) -> None:
@@ -141,7 +147,7 @@ def _variants(plain: "Contestant", flags: o.RunFlags, compare: bool) -> list["Co
     return [plain] if not lessons else [plain, taught] if compare else [taught]
 
 
-def _contestant(flags: o.RunFlags, concurrency: int, cache: bool, allow: bool) -> "Contestant":
+def _contestant(flags: o.RunFlags, concurrency: int, cache: bool, allow: bool, trace: Trace) -> "Contestant":
     from footwork.evals.cache import Cached
     from footwork.evals.trials import Contestant
 
@@ -149,7 +155,12 @@ def _contestant(flags: o.RunFlags, concurrency: int, cache: bool, allow: bool) -
     model, tools = flags.load_model(concurrency), flags.load_tools()
     cached = Cached(model) if cache else None
     options = replace(flags, lessons=None, max_cost=None).options()  # Lessons go task by task. The limit is for all.
-    agent = Agent(cached or model, tools, strategy=strategy, journal=flags.journal_name(), **options)
+
+    def show(event: Event | Delta) -> None:
+        if isinstance(event, Delta) and event.progress:
+            trace.doing(long_read(event) or "working")
+
+    agent = Agent(cached or model, tools, strategy=strategy, journal=flags.journal_name(), watch=show, **options)
     ledgers = [getattr(module_of(source), "EFFECTS", None) for source in flags.tools or ()]
     kept = {id(ledger): ledger for ledger in ledgers if isinstance(ledger, list)}
     if concurrency > 1 and (kept or flags.max_cost is not None):

@@ -17,6 +17,10 @@ class Cached(Model):
         self._model, self.name, self.settings = model, model.name, model.settings
         self.hits, self._varies = 0, False
 
+    @property
+    def is_on_disk(self) -> bool:
+        return getattr(self._model, "is_on_disk", True)
+
     async def open(self) -> Abilities:
         abilities = await self._model.open()
         self._varies = abilities.person or abilities.scripted  # They may answer the same request in two ways.

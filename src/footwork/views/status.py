@@ -4,10 +4,12 @@ import threading
 import time
 from collections.abc import Callable
 
-from footwork.core.model import Progress
+from footwork.core.events import Event
+from footwork.core.model import Delta, Progress
 from footwork.core.text import duration
 
 TICK_SECONDS = 1
+NOTICEABLE_SECONDS = 5
 
 
 class Activity:
@@ -34,6 +36,12 @@ class Activity:
                 self._is_ticking = bool(self._text)
                 if self._text and (seconds := time.monotonic() - self._since) >= TICK_SECONDS:
                     self._show(f"{self._text} ({seconds:.0f} s)")
+
+
+def long_read(event: Event | Delta) -> str:
+    """How far the model has got, if the event tells of a read that will take a while."""
+    progress = event.progress if isinstance(event, Delta) else None
+    return reading(progress) if progress and progress.seconds_left > NOTICEABLE_SECONDS else ""
 
 
 def reading(progress: Progress) -> str:
