@@ -28,6 +28,11 @@ class Deferred(Model):
         self.name, self._exact_name = seat.model, seat.abilities.exact_name
         self.settings = seat.settings | dict(changes or {})
 
+    @property
+    def is_on_disk(self) -> bool:
+        """Whether it is a local model that opens with no download."""
+        return self.name.partition(":")[0] == "local" and getattr(self._model, "is_on_disk", False)
+
     async def open(self) -> Abilities:
         abilities = await self._model.open()
         self.settings = self._model.settings  # Only the model knows which of them are safe to store.
