@@ -15,9 +15,15 @@ import pytest
 from support import LARGE, TINY
 
 from footwork import Agent, SetupError, events, tool
+from footwork.core.events import Seat
 from footwork.core.model import Message, Request
 from footwork.models import load_model
-from footwork.models.local import prefixes
+from footwork.models.local import ggufs, prefixes, slots
+from footwork.models.local.scores import tokenize
+from footwork.models.local.weights import locate
+from footwork.runtime.rebuild import Deferred
+from footwork.strategies.steps import prompt
+from footwork.toolbox import BUILT_IN
 
 
 @pytest.fixture(scope="module")
@@ -132,6 +138,23 @@ def test_runs_at_once_read_their_prefix_once_and_each_keep_a_cache():
     assert "parallel" not in model.settings
 
 
+def test_a_slot_waits_a_moment_for_its_own_conversation(monkeypatch):
+    monkeypatch.setattr(slots.time, "monotonic", lambda: now)
+    pool, now = slots.Pool(range(1)), 100
+    pool.give_back(pool.take("Ada"))
+    assert pool.take("Ben") is None
+    pool.give_back(pool.take("Ada"))
+    now += 1
+    assert pool.take("Ben").conversation == "Ben"
+
+
+def test_the_cache_is_sized_by_the_models_own_shape():
+    layers, heads, head_size = 30, 3, 64
+    assert (
+        ggufs.cache_bytes_per_token(asyncio.run(locate(TINY.removeprefix("local:")))) == layers * heads * head_size * 4
+    )
+
+
 def test_a_reply_does_not_time_out_while_another_run_reads():
     model = load_model(TINY, parallel=3, context=1024)
 
@@ -188,6 +211,11 @@ def test_a_prepared_model_has_only_the_task_left_to_read(tmp_path):
     assert first.input_tokens > 200 > 50 > first.input_tokens - first.cached_tokens
 
 
+def test_a_chat_that_is_picked_up_again_can_be_prepared(tiny):
+    assert Deferred(Seat(tiny.name, "steps")).is_on_disk
+    assert not Deferred(Seat("deepseek", "native")).is_on_disk
+
+
 def test_a_prepared_next_turn_does_not_reread_the_conversation():
     agent = Agent(TINY, strategy="steps")
     earlier = agent.run("Say hello to " + "Ann, Bo, " * 30)
@@ -226,6 +254,19 @@ def test_the_same_answer_reaches_a_pdf_and_a_row(footwork, tmp_path):
     page = pypdf.PdfReader(tmp_path / "agent_response.pdf").pages[0].extract_text()
     assert saved.startswith("I") and saved in done.stdout
     assert " ".join(saved.split()) in " ".join(page.split())
+
+
+@pytest.mark.large
+def test_the_standing_prompt_of_the_default_tools_is_at_most_1500_tokens():
+    model, tools = load_model(LARGE), [BUILT_IN[name] for name in ("calculator", "pdf", "database", "wikipedia")]
+
+    async def count():
+        await model.open()
+        standing = "".join(message.text for message in prompt.standing(Agent(model, tools).setup, 8000))
+        async with model._engine.client() as client:
+            return len(await tokenize(client, standing))
+
+    assert 1000 < asyncio.run(count()) <= 1500
 
 
 @pytest.mark.large

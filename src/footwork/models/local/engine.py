@@ -60,7 +60,7 @@ class Engine:
         self.adapter = adapter.name if adapter else ""
         """Its name is a digest of its content."""
         self.parallel = parallel
-        self.slots = slots = 1 if parallel == 1 else min(parallel, runs_that_fit(file.st_size, context))
+        self.slots = slots = 1 if parallel == 1 else min(parallel, runs_that_fit(weights, context))
         if slots < parallel:
             say(f"The local model works on {slots} at once, not {parallel}: there is no room for more.")
         self._main, self._aside = Pool(range(slots)), Pool(range(slots, slots + 1))
@@ -112,8 +112,8 @@ class Engine:
     @contextlib.asynccontextmanager
     async def lease(self, request: Request, on_progress: OnProgress) -> AsyncIterator[Lease]:
         """Have a slot to oneself."""
-        pool = self._aside if request.aside else self._main
-        slot = await self._wait_for(lambda: pool.take(request.conversation), on_progress)
+        pool, conversation = (self._aside, "") if request.aside else (self._main, request.conversation)
+        slot = await self._wait_for(lambda: pool.take(conversation), on_progress)
 
         def report(progress: Progress) -> None:
             self._progress = progress

@@ -1,6 +1,7 @@
 """Choosing among GGUF files by their names."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
 from typing import Literal
@@ -64,10 +65,23 @@ def checked(path: Path) -> Path:
 
 
 def architecture(path: Path) -> str:
-    """Such as "qwen3". It is among a file's first settings, and the library would take seconds to read them all."""
-    with path.open("rb") as file:
-        found = re.search(rb"general\.architecture\x08\0{3}(.)\0{7}", start := file.read(4096), re.DOTALL)
+    """Such as "qwen3"."""
+    found = re.search(rb"general\.architecture\x08\0{3}(.)\0{7}", start := _start_of(path), re.DOTALL)
     return start[found.end() :][: found[1][0]].decode(errors="replace") if found else ""
+
+
+def cache_bytes_per_token(path: Path) -> int:
+    """What a token's keys and values take in 16 bits, or 0 if the model's layers are not all alike."""
+    pairs = re.findall(rb"\.(\w+)\x04\0{3}(.{4})", _start_of(path), re.DOTALL)
+    shape = Counter({name.decode(): int.from_bytes(value, "little") for name, value in pairs})
+    head_size = shape["key_length"] or shape["embedding_length"] // max(shape["head_count"], 1)
+    return shape["block_count"] * shape["head_count_kv"] * head_size * 2 * 2
+
+
+def _start_of(path: Path) -> bytes:
+    """The file's first settings. The library would take seconds to read them all, as the vocabulary is among them."""
+    with path.open("rb") as file:
+        return file.read(16384)
 
 
 def _rank(name: str) -> int:

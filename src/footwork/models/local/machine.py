@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 from footwork.core.errors import SetupError
+from footwork.models.local import ggufs
 from footwork.models.local.progress import size
 
 DEFAULT_CONTEXT = 10240
@@ -34,7 +35,7 @@ def require_memory(name: str, file_size: int) -> None:
     """Raise if the machine could not run a model of this size, however few other programs ran."""
     import psutil
 
-    needed = file_size + _cache_size(file_size, DEFAULT_CONTEXT)
+    needed = file_size + _guess_per_token(file_size) * DEFAULT_CONTEXT
     if needed > (total := _within_limit(psutil.virtual_memory().total)):
         raise SetupError(
             f"{name} needs about {size(needed)} of memory, and this machine has {size(total)}, so it was not "
@@ -42,15 +43,16 @@ def require_memory(name: str, file_size: int) -> None:
         )
 
 
-def runs_that_fit(file_size: int, context: int) -> int:
-    """For how many runs at once a model of this size has memory. One more cache is needed, for side questions."""
-    caches = (free_memory() - file_size) // _cache_size(file_size, context)
-    return min(max(caches - 1, 1), MOST_RUNS)
+def runs_that_fit(weights: Path, context: int) -> int:
+    """For how many runs at once this model has memory. One more cache is needed, for side questions."""
+    file_size = weights.stat().st_size
+    cache = context * (ggufs.cache_bytes_per_token(weights) or _guess_per_token(file_size))
+    return min(max((free_memory() - file_size) // cache - 1, 1), MOST_RUNS)
 
 
-def _cache_size(file_size: int, context: int) -> int:
-    """A generous guess at the bytes that a full context takes."""
-    return min(file_size * 3 // 4, 1_900_000_000) * context // DEFAULT_CONTEXT + 1
+def _guess_per_token(file_size: int) -> int:
+    """A generous guess at the bytes of cache for one token."""
+    return min(file_size * 3 // 4, 1_900_000_000) // DEFAULT_CONTEXT + 1
 
 
 def _within_limit(memory: int) -> int:

@@ -12,6 +12,9 @@ from footwork.core.model import Delta, Progress, Reply
 from footwork.models.http.failures import dropped
 from footwork.models.http.streaming import Draft, chunks, read_reply
 
+KEPT_SECONDS = 0.2
+"""How long a slot waits for its conversation's next request. If another took it, all would have to be read again."""
+
 
 @dataclass
 class Slot:
@@ -24,6 +27,7 @@ class Slot:
     """Whether it reads with the adapter. The engine takes even the first request that says so for a change."""
     conversation: str = ""
     """The one whose prompt it holds."""
+    kept_until: float = 0.0
 
 
 class Pool:
@@ -33,16 +37,17 @@ class Pool:
         self._free, self._lock = [Slot(number) for number in numbers], threading.Lock()
 
     def take(self, conversation: str) -> Slot | None:
-        """The conversation's own slot, or else the one that has been free the longest. None if all are in use."""
+        """The conversation's own slot, or else the one that has been free the longest. None if it has to wait."""
         with self._lock:
-            if not self._free:
+            own = [slot for slot in self._free if slot.conversation == conversation]
+            if not (slots := own or [slot for slot in self._free if slot.kept_until <= time.monotonic()]):
                 return None
-            slot = next((one for one in self._free if one.conversation == conversation), self._free[0])
-            self._free.remove(slot)
+            self._free.remove(slot := slots[0])
         slot.conversation = conversation
         return slot
 
     def give_back(self, slot: Slot) -> None:
+        slot.kept_until = time.monotonic() + KEPT_SECONDS
         with self._lock:
             self._free.append(slot)
 
