@@ -150,9 +150,8 @@ def test_a_slot_waits_a_moment_for_its_own_conversation(monkeypatch):
 
 def test_the_cache_is_sized_by_the_models_own_shape():
     layers, heads, head_size = 30, 3, 64
-    assert (
-        ggufs.cache_bytes_per_token(asyncio.run(locate(TINY.removeprefix("local:")))) == layers * heads * head_size * 4
-    )
+    weights = asyncio.run(locate(TINY.removeprefix("local:")))
+    assert ggufs.cache_bytes_per_token(weights) == layers * heads * head_size * 4
 
 
 def test_a_reply_does_not_time_out_while_another_run_reads():
