@@ -8,6 +8,7 @@ from footwork import Agent, tool
 from footwork.core.model import Reply
 from footwork.core.text import tokens
 from footwork.strategies.results import excerpt, readable
+from footwork.toolbox import pdf
 
 DONE = "Answer in English: Done."
 LONG_NOTE = "She is a good customer. " * 30
@@ -38,6 +39,14 @@ def test_a_long_result_keeps_the_lines_that_were_asked_about(shop):
     last = document(shop.model.requests[-1])
     assert "Result: part|bin\n" in last and "  bolt-4321|30247\n" in last and "of 5001 lines are shown" in last
     assert tokens(last) < 8192
+
+
+def test_only_tools_with_real_actions_get_the_long_examples(shop):
+    shop.run("Hi.", DONE)
+    with_actions = tokens(shop.model.requests[-1].messages[0].text)
+    shop.tools = [shop.tools[0], pdf]
+    shop.run("Hi.", DONE)
+    assert tokens(shop.model.requests[-1].messages[0].text) < with_actions / 2
 
 
 def test_a_shortened_table_keeps_its_rows_whole():

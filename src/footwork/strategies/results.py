@@ -11,11 +11,15 @@ from footwork.core.rows import parsed
 from footwork.core.text import as_json, clip, terms, tokens
 from footwork.guard.sources import figures_in
 
+MANY_ROWS = 8
+"""Fewer rows keep their keys, as in an untrained model's examples. A table would save little there."""
 
-def readable(result: str) -> str:
-    """A JSON result as a table if it is one, and else without its quotes. Other text is unchanged."""
+
+def readable(result: str, table_from: int = MANY_ROWS) -> str:
+    """A JSON result without its quotes, or as a table if it has enough rows. Other text is unchanged."""
     data = parsed(result)
-    return result if data is None else _table(data) or _unquoted(data)
+    is_long = isinstance(data, list) and len(data) >= table_from
+    return result if data is None else (is_long and _table(data)) or _unquoted(data)
 
 
 def excerpt(text: str, about: str, budget: int) -> str:
@@ -57,10 +61,9 @@ def _likeness(texts: list[str], about: str) -> list[float]:
     return [sum(1 / spread[term] for term in sorted(some)) for some in shared]
 
 
-def _table(data: Any) -> str:
+def _table(rows: list[Any]) -> str:
     """Render records with the same keys as a table with one header. Empty for any other data."""
-    rows = data if isinstance(data, list) else []
-    if len(rows) < 2 or not all(isinstance(row, dict) and row and list(row) == list(rows[0]) for row in rows):
+    if not all(isinstance(row, dict) and row and list(row) == list(rows[0]) for row in rows):
         return ""
     lines = [list(rows[0]), *([_cell(value) for value in row.values()] for row in rows)]
     return "\n".join("|".join(line) for line in lines)

@@ -50,4 +50,5 @@ def transcript(turns: Sequence[Lesson]) -> list[Part]:
 
 def result_shown(call: LessonCall, task: str) -> str:
     """A result as the model reads it."""
-    return excerpt(readable(call.result), f"{task[:1000]} {as_json(call.arguments)[:200]}", LONGEST_RESULT)
+    text = readable(call.result, table_from=2)
+    return excerpt(text, f"{task[:1000]} {as_json(call.arguments)[:200]}", LONGEST_RESULT)

@@ -28,7 +28,7 @@ CALLED_OFF = 0.6
 ONLY_A_QUESTION = 0.9
 """From this probability that the request is a question, a plan that the model is unsure of gets no additive action."""
 LIKELY = 0.5
-"""If the request is this likely to be an order, a plan with no action must be as likely, or a tool is lacking."""
+"""If the request is this likely to be an order, a plan with no tool must be as likely, or a tool is lacking."""
 
 
 def read_intent(writer: Writer, state: State) -> Asking[Intended]:
@@ -84,7 +84,7 @@ def _plan(writer: Writer, state: State, to_look_up: Sequence[str]) -> Asking[Int
         if name not in (*actions, *look_ups) and (yield from only_reads(specs[name], state, writer)):
             look_ups.append(name)
     impossible = any(not _names(order, specs) for order in orders)
-    if not orders and kind and confidence is not None and confidence < LIKELY <= kind.chances["order"]:
+    if not (orders or look_ups) and kind and confidence is not None and confidence < LIKELY <= kind.chances["order"]:
         impossible = True  # Left to answer, the model would say that it has done the job.
     return Intended("", "", tuple(look_ups), actions, impossible, confidence)
 

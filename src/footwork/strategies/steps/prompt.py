@@ -17,7 +17,7 @@ from footwork.core.tools import FOR_THIS_REQUEST, ToolSpec
 from footwork.core.turn import Call, Step, Turn
 from footwork.strategies.history import observation
 from footwork.strategies.results import excerpt, readable
-from footwork.strategies.steps.examples import EXAMPLES
+from footwork.strategies.steps.examples import EXAMPLES, SHORT_EXAMPLES
 from footwork.strategies.writer import ENDINGS, labelled
 
 LANGUAGE, GOAL, LOOK_UP, ACT = "Reply in:", "Goal, with every detail:", "Look up with:", "Act with:"
@@ -32,8 +32,9 @@ def standing(setup: Setup, room: int) -> tuple[Message, ...]:
     """The cacheable prefix: examples, tools and instructions. It is shortened until it fits in `room`."""
     lasting = replace(setup, briefs=setup.lasting_briefs).guidance
     instructions = f"# Instructions\n{lasting}\n\n" if lasting else ""
+    wanted = SHORT_EXAMPLES if all(spec.read_only or spec.additive for spec in setup.tools) else EXAMPLES
     opening = EXAMPLES.partition("# Tools")[0]
-    for examples, brief in ((EXAMPLES, False), (EXAMPLES, True), (opening, True)):
+    for examples, brief in ((wanted, False), (wanted, True), (SHORT_EXAMPLES, True), (opening, True)):
         tools = _tool_list(setup.tools, brief)
         if tokens(examples + tools + instructions) <= room * 7 // 8:
             break
