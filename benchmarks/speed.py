@@ -1,7 +1,7 @@
 """Seconds with a real model, on an idle machine. Run: python -m benchmarks.speed [PART]... [--against CHECKOUT]
 
 `first` is the README's task from an empty prompt cache, `tasks` a desk's tasks, `peer` the same under pydantic-ai,
-`batch` a batch of 30, and `chat` five turns of one conversation. All but `first` read the standing prompt before the
+`batch` 30 sums to save, and `chat` five turns of one conversation. All but `first` read the standing prompt before the
 clock starts. Two versions take turns, so that a machine whose speed drifts is fair to both.
 """
 
@@ -87,11 +87,12 @@ def tasks(bench: Bench) -> Rows:
 def batch(bench: Bench) -> Rows:
     if bench.checkout != ROOT:
         return
-    lines = (json.dumps({"prompt": task.prompt}) for task in tasks_of(DESK))
+    prompts = (f"What is {row + 3}% of {row * 137 + 250}? Save it to the database." for row in range(30))
+    lines = (json.dumps({"prompt": prompt}) for prompt in prompts)
     (bench.folder / "rows.jsonl").write_text("\n".join(lines), "utf-8")
     (bench.folder / "hello.jsonl").write_text('{"prompt": "Hello"}', "utf-8")
     for at_once in ("4", "1"):
-        options = (*TOOLS, "-j", at_once, "--fresh", "--yes")
+        options = ("-j", at_once, "--fresh")
         bench.footwork("batch", "hello.jsonl", *options)
         yield {f"seconds with -j {at_once}": bench.footwork("batch", "rows.jsonl", *options)[0]}
 
