@@ -1,6 +1,7 @@
 """Questions on folders of workbooks, documents and a database. Run: python -m benchmarks.questions [SET]
 
-Only totals are shown, so the blind set stays blind. Replies are cached by request.
+Only totals are shown, so the blind set stays blind. Replies are cached by request, so a run `--without` a kind of
+coaching pays only for the passes that it changes.
 """
 
 import argparse
@@ -9,6 +10,7 @@ import runpy
 import tempfile
 from collections import Counter
 from pathlib import Path
+from unittest.mock import patch
 
 from benchmarks.accuracy import Stub
 from benchmarks.evaluating import MODEL, TASKS, tasks_of
@@ -19,13 +21,27 @@ from footwork.guard.sources import figures_in
 from footwork.models import load_model
 from footwork.toolbox import files_tool, sql_tool, tables_tool
 
+COACHING = {
+    "examples": ["tables.answers.examples", "sql.brief._examples"],
+    "mentioned": ["tables.answers.mentioned", "sql.brief.mentioned"],
+    "misspelt": ["tables.answers.misspelt", "sql.answers.misspelt"],
+    "sums": ["tables.answers.sums_beside_count", "sql.answers.sums_beside_count"],
+    "joins": ["sql.answers.wrong_joins", "sql.answers.from_clause"],
+    "ids": ["sql.answers.names_of_ids"],
+}
+"""The functions in `footwork.toolbox` that write each kind. Each gives text, or lines of it."""
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.questions", description=__doc__)
     parser.add_argument("set", nargs="?", default="blind/folders", help="or shop_folder, which is for tuning")
     parser.add_argument("--model", default=f"local:{MODEL}", help="any model, or stub")
+    parser.add_argument("--without", nargs="+", default=[], choices=COACHING, help="coaching to take out")
     options = parser.parse_args()
 
+    for kind in options.without:
+        for function in COACHING[kind]:
+            patch(f"footwork.toolbox.{function}", return_value="" if kind == "mentioned" else []).start()
     model = Stub() if options.model == "stub" else Cached(load_model(options.model))
     lines = (TASKS / f"{options.set}.jsonl").read_text("utf-8").splitlines()
     folder_of = {line["id"]: line["folder"] for line in map(json.loads, lines)}

@@ -19,7 +19,7 @@ def python(*words):
     ("words", "shown"),
     [
         (["-m", "benchmarks.accuracy", "planted", "--model", "stub"], " of 5"),
-        (["-m", "benchmarks.questions", "shop_folder", "--model", "stub"], " of 12"),
+        (["-m", "benchmarks.questions", "shop_folder", "--model", "stub", "--without", "ids", "examples"], " of 12"),
         (["-m", "benchmarks.batch_memory", "3"], "| 3 |"),
         (["-m", "benchmarks.tables", "--scale", "0.001"], "untidy"),
         (["-c", "import benchmarks.reading as it; it.MEGABYTE = 1000; it.main()"], "json.loads"),
