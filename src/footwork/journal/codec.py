@@ -3,7 +3,6 @@
 import dataclasses
 import functools
 import json
-import re
 import types
 import typing
 from collections.abc import Callable
@@ -12,19 +11,16 @@ from typing import Any, TypeVar
 
 from footwork.core import events as e
 from footwork.core.errors import JournalError
+from footwork.journal.upgrade import file_named_in, upgrade
 
 T = TypeVar("T")
 _KINDS = {kind.__name__: kind for kind in e.Event.__subclasses__()}
-_RETIRED = {"schemas", "compare", "weak_in_chinese"}
-"""Fields that earlier releases stored, and that nothing reads."""
-_SAVED = re.compile(r"Saved to ([^/\\]+\.(?i:pdf)(?=\.(?: |\Z))|responses\.db(?=\.\Z))")
-"""How `pdf` and `database` named their file before `Finished` had `files`."""
 
 
 def encode(event: e.Event) -> str:
     """An event as JSON, in the form that journals and exports store."""
     fields = _fields(event)
-    if isinstance(event, e.Finished) and _SAVED.match(event.result):
+    if isinstance(event, e.Finished) and file_named_in(event.result):
         fields["files"] = event.files  # Even if there are none, or it would be read as an older event.
     return dumps({"type": type(event).__name__} | fields)
 
@@ -36,23 +32,10 @@ def decode(text: str) -> e.Event:
         kind = data.pop("type")
         if kind not in _KINDS:
             raise JournalError(f"This run has a {kind!r} event, from a newer Footwork. Upgrade to open it.")
-        return _upgraded(build(_KINDS[kind], data), data)
+        upgrade(kind, data)
+        return build(_KINDS[kind], data)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise JournalError(f"An event is damaged ({type(error).__name__}: {error}).") from error
-
-
-def _upgraded(event: e.Event, data: dict[str, Any]) -> e.Event:
-    """The event as this version would have recorded it. `data` is what was stored."""
-    if isinstance(event, e.Finished) and "files" not in data and (said := _SAVED.match(event.result)):
-        return dataclasses.replace(event, files=(said[1],))
-    if isinstance(event, e.Replied) and "compare" in event.changed:  # Its options were scored, as those of `weigh` are.
-        changed = dict(event.changed)
-        return dataclasses.replace(event, changed={"weigh": changed.pop("compare")} | changed)
-    # Release 1 marked the run of a server's client, and not each of its tools, as external.
-    if not (isinstance(event, e.Started) and event.setup.client):
-        return event
-    tools = tuple(dataclasses.replace(spec, external=True) for spec in event.setup.tools)
-    return dataclasses.replace(event, setup=dataclasses.replace(event.setup, tools=tools))
 
 
 def dumps(value: object) -> str:
@@ -68,7 +51,7 @@ def dumps(value: object) -> str:
 def build(kind: type[T], data: dict[str, Any]) -> T:
     """The dataclass that `dumps` made `data` of."""
     makers = _makers(kind)  # type: ignore[arg-type]
-    if unknown := data.keys() - makers.keys() - _RETIRED:
+    if unknown := data.keys() - makers.keys():
         raise JournalError(f"This run has a {min(unknown)!r} field, from a newer Footwork. Upgrade to open it.")
     return kind(**{key: makers[key](value) for key, value in data.items() if key in makers})
 
