@@ -10,14 +10,14 @@ import functools
 import inspect
 import sys
 import warnings
-from collections.abc import AsyncGenerator, Callable, Collection, Generator, Iterable, Mapping, Sequence
+from collections.abc import AsyncGenerator, Callable, Collection, Generator, Iterable, Mapping
 from dataclasses import replace
-from typing import Any, Generic, Self, TypedDict, TypeVar, Unpack
+from typing import Any, Generic, Self, TypeVar, Unpack
 
 from footwork import strategies
 from footwork._support.threads import in_thread, wait_for
 from footwork.core import events as e
-from footwork.core.approval import MODES, Approve
+from footwork.core.approval import Approve
 from footwork.core.errors import Conflict, SetupError
 from footwork.core.hooks import Hooks
 from footwork.core.lesson import Lesson
@@ -34,9 +34,9 @@ from footwork.lessons.store import LessonSource
 from footwork.lessons.teaching import lesson_of
 from footwork.models.names import as_model
 from footwork.models.settings import Settings
+from footwork.options import Functions, RunOptions, check_limits, check_names
 from footwork.run import Run
 from footwork.runtime import contracts, feed, forks, ids, left_streams, lookup, records, subagents, unnoticed, warming
-from footwork.runtime.attachments import Source
 from footwork.runtime.blocking import without_blocking
 from footwork.runtime.claim import Watcher
 from footwork.runtime.driver import Driver, StandIn
@@ -48,36 +48,12 @@ from footwork.runtime.tool_sources import sourced_spec
 from footwork.views.telemetry import check_telemetry, tracer_for
 
 T = TypeVar("T")
-Functions = Iterable[Callable[..., Any]]
 RUNS_WITH_OWN_TOOLS = 1000
 """For this many of its latest runs, an agent remembers the tools that were given to that run alone."""
 _NO_JOURNAL = (
     "This run has an id, but its agent has no journal on disk, so a restarted program would repeat its effects. "
     'Give the agent journal="runs.db", or journal=":memory:" if that is meant.'
 )
-
-
-class RunOptions(TypedDict, total=False):
-    after: Run | str | None
-    """The previous turn of a conversation."""
-    history: Sequence[object] | None
-    """In place of `after`, a conversation from elsewhere, as OpenAI-style messages."""
-    id: str | None
-    """If the journal already has it, that run is meant."""
-    tools: Functions
-    """For this run only, beside the agent's own."""
-    instructions: str
-    """For this run only, after the agent's own."""
-    lessons: LessonSource | None
-    """For this run only, in place of the agent's own."""
-    material: str
-    """A text for the task to work on, such as a stranger's email. Unlike the task, it cannot order an action."""
-    attachments: Sequence[Source]
-    """Pictures and documents, each as a path or as a name with its content. They are material too."""
-    dry_run: bool
-    """Only read-only tools are called. A call with effects is recorded, and not made."""
-    owner: str
-    """Any label, by which a program finds the runs that it is to drive. Each owner has a `memory` of their own."""
 
 
 class Agent(Generic[Own]):
@@ -132,17 +108,11 @@ class Agent(Generic[Own]):
             telemetry: True, False or an OpenTelemetry `TracerProvider`. By default, as the process is set up.
             **settings: For a model that is given by name, such as `base_url` or `temperature`.
         """
-        if not isinstance(max_steps, int) or max_steps < 1:
-            raise SetupError("max_steps must be a whole number, 1 or more.")
-        for name, limit in {"max_seconds": max_seconds, "max_cost": max_cost}.items():
-            if limit is not None and not (isinstance(limit, int | float) and limit > 0):
-                raise SetupError(f"{name} must be a number above 0, or None for no limit.")
-        if approve not in MODES:
-            raise SetupError('approve must be "auto", "marked" or "effects".')
+        check_limits(max_steps, max_seconds, max_cost, approve)
         check_telemetry(telemetry)
-        if unknown := settings.keys() - Settings.__annotations__:
+        if settings:
             own = [name for name in inspect.signature(Agent).parameters if name != "settings"]
-            raise _no_such_option("Agent", min(unknown), [*own, *Settings.__annotations__])
+            check_names("Agent", settings, [*own, *Settings.__annotations__])
         model, named, chain = as_model(model, settings), by_name(tools), HookChain(hooks)
         typed = None if output is None else OutputType(output)
         second = None if escalate is None else as_model(escalate, {})
@@ -495,8 +465,7 @@ class Agent(Generic[Own]):
     def _submission(
         self, task: str, *, after: Run | str | None = None, tools: Functions = (), **rest: Any
     ) -> Submission:
-        if unknown := rest.keys() - RunOptions.__annotations__:
-            raise _no_such_option("A run", min(unknown), RunOptions.__annotations__)
+        check_names("A run", rest, RunOptions.__annotations__)
         if rest.get("id") and self._journal_left_out and (tools or not all(one.read_only for one in self.setup.tools)):
             warnings.warn(_NO_JOURNAL, stacklevel=1)
         return Submission(task, after.state if isinstance(after, Run) else after, **rest)
@@ -535,7 +504,3 @@ class Agent(Generic[Own]):
 
     async def _io(self, function: Callable[..., T], *arguments: Any) -> T:
         return await without_blocking(self.journal, function, *arguments)
-
-
-def _no_such_option(owner: str, name: str, known: Iterable[str]) -> SetupError:
-    return SetupError(f"{owner} has no option or setting {name!r}. It has: {', '.join(known)}.")

@@ -5,12 +5,12 @@ from typing import Annotated
 import typer
 
 from footwork._support.encoding import checked_encoding
-from footwork.agent import RunOptions
 from footwork.cli import agents
 from footwork.cli import options as o
 from footwork.cli.output import output
 from footwork.cli.piped import whole_task
 from footwork.cli.session import Session
+from footwork.options import RunOptions
 from footwork.runtime import lookup
 
 
