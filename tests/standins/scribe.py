@@ -7,6 +7,8 @@ class Scribe:
     """A line that the strategy gives no chance to is dropped, and kept in `barred`. Thoughts may be left out."""
 
     name = "scribe"
+    wanted = "number"
+    """What it takes a request for "how many" to want: the number of rows, or a sum."""
 
     def __init__(self, *lines, context=8192, kind="order", amounts="none"):
         """`kind` is what it takes each request to be, and `amounts` what it finds there in words."""
@@ -22,6 +24,8 @@ class Scribe:
         lead = request.prefill.rpartition("\n")[2]
         if request.purpose == "kind":
             return _choice(request, f" {self.kind}")
+        if request.purpose == "total":
+            return _choice(request, f" {self.wanted}")
         if request.purpose == "amounts":
             return Reply(f" {self.amounts}")
         if "Thought" in request.weigh and "Answer" not in request.weigh and not self.lines[0].startswith("Check"):
@@ -33,7 +37,7 @@ class Scribe:
                 lead.partition(":")[0] + ":"
             )  # The record may have begun the answer, and the line goes on from there.
         if request.purpose == "thought" and not self.lines[0].startswith(lead):
-            return Reply(" Hm.")
+            return _choice(request, request.weigh[0]) if request.weigh else Reply(" Hm.")
         if is_pointing(request, self.requests) and not self.lines[0].startswith(f"{lead} !"):
             return self._last  # It ignores the narrower grammar, unless its next line has a "!" before the arguments.
         while self.lines:

@@ -1,5 +1,6 @@
 """Answers from the user's own database and documents."""
 
+import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -7,8 +8,8 @@ from pathlib import Path
 import pytest
 from standins.scribe import Scribe, document, plan
 
-from footwork import Agent
-from footwork.toolbox import files_tool, sql_tool
+from footwork import Agent, tool
+from footwork.toolbox import files_tool, sql_tool, tables_tool
 
 COUNT = 'Call: sql {"query": "SELECT COUNT(*) FROM orders%s"}'
 
@@ -35,8 +36,8 @@ def test_the_schema_is_cached_and_the_tasks_own_values_are_not(sql):
         Agent(model, [sql]).run(f"Orders from {town}?")
         request = model.requests[-1]
         prefixes.add("".join(message.text for message in request.messages[: request.standing]))
-        assert f"mentions: orders.town = '{town}'\nCall: sql" in document(request)
-        assert not any("mentions:" in document(one) for one in model.requests if one.purpose == "plan")
+        assert f"It has orders.town = '{town}'\nCall: sql" in document(request)
+        assert not any("It has orders" in document(one) for one in model.requests if one.purpose == "plan")
     [prefix] = prefixes
     assert "orders(town" in prefix
 
@@ -46,6 +47,70 @@ def test_an_answer_about_a_year_that_no_query_had_is_sent_back(sql):
     model = Scribe(*plan("sql"), COUNT % "", wrong, COUNT % " WHERE YEAR(day) = 2025", right)
     run = Agent(model, [sql]).run("How many orders in 2025?")
     assert (run.outcome, run.answer) == ("completed", "1 in 2025.")
+
+
+def test_a_year_that_no_query_had_is_missed_even_if_the_answer_does_not_repeat_it(sql):
+    wrong, right = "Answer in English: 2.", "Answer in English: 1."
+    model = Scribe(*plan("sql"), COUNT % "", wrong, COUNT % " WHERE YEAR(day) = 2025", right)
+    assert Agent(model, [sql]).run("How many orders in 2025?").answer == "1."
+
+
+def test_an_answer_is_sent_back_if_the_query_dropped_a_name_that_found_nothing(sql):
+    lines = [COUNT % " WHERE town = 'Hull'", COUNT % "", "Answer in English: 2 from Hull.", "Answer in English: None."]
+    assert Agent(Scribe(*plan("sql"), *lines), [sql]).run("How many orders from Hull?").answer == "None."
+
+
+@pytest.fixture
+def sources(sql):
+    Path("sales.csv").write_text("item,qty\nOak table,4\nOak table,3\nLamp,9\n")
+    Path("policy.md").write_text("A table has a guarantee of 14 months.")
+    return [tables_tool("."), files_tool("."), sql]
+
+
+def notes_for_the_plan(task, tools):
+    model = Scribe(*plan("files"), 'Call: files {"path": "policy.md"}', "Answer in English: So it is.", kind="question")
+    Agent(model, tools).run(task)
+    record = document(next(one for one in model.requests if one.purpose == "plan")).rpartition("Request:")[2]
+    return re.findall(r"Note: The tool (\w+)", record)
+
+
+@pytest.mark.parametrize(
+    ("task", "shown"),
+    [
+        ("Orders from Leeds?", ["sql"]),
+        ("What guarantee has a table?", ["files"]),
+        ("Does a lamp have a guarantee of some months?", ["files", "tables"]),
+        ("Who called?", []),
+    ],
+)
+def test_the_plan_sees_the_sources_that_have_most_of_the_request(sources, task, shown):
+    assert notes_for_the_plan(task, sources) == shown
+
+
+def test_a_plan_that_may_have_real_actions_sees_no_files_name(sources):
+    assert notes_for_the_plan("What guarantee has a table?", [*sources, tool(lambda: None, name="pay")]) == []
+
+
+def test_a_query_goes_to_the_tool_that_has_its_table(sources):
+    model = Scribe(*plan("tables"), COUNT.replace("sql", "tables") % "", "Answer in English: 2.")
+    run = Agent(model, sources).run("How many orders?")
+    assert [(call.name, call.status) for call in run.calls] == [("sql", "ok")]
+
+
+def test_no_answer_is_given_from_nothing_while_a_source_is_untried(sources):
+    wrong, early = 'Call: sql {"query": "SELECT * FROM terms%d"}', "Answer in English: For ever."
+    lines = [wrong % 1, wrong % 2, early, 'Call: files {"search": "guarantee"}', "Answer in English: 14 months."]
+    run = Agent(model := Scribe(*plan("sql"), *lines), sources).run("How long is the guarantee?")
+    assert run.answer.startswith("14 months.") and model.barred == [early]
+
+
+@pytest.mark.parametrize(("wanted", "is_told"), [("sum", True), ("number", False)])
+def test_after_a_count_the_model_says_whether_a_total_is_wanted(sources, wanted, is_told):
+    count = """Call: tables {"query": "SELECT COUNT(*) FROM sales WHERE item = 'Oak table'"}"""
+    model = Scribe(*plan("tables"), count, "Answer in English: That many.")
+    model.wanted = wanted
+    Agent(model, sources).run("How many oak tables?")
+    assert model.saw("number of sales; sum of qty") and model.saw("total qty, which is 7") == is_told
 
 
 def test_an_answer_with_no_source_says_so(sql):

@@ -39,45 +39,40 @@ def url(request):
     return url
 
 
-def test_the_brief_says_where_the_tasks_words_stand(url):
-    brief = sql_tool(url).options["brief"]
-    assert """."Full Name" = '张三'""" in brief("张三买了什么？").partition("For this request:")[2]
-    assert 'sql {"query": "SELECT COUNT(*) FROM orders"}' in brief("How many orders?")
-    assert "mentions" not in brief("Who buys most?")
+@pytest.mark.parametrize(
+    ("task", "has"),
+    [
+        ("张三买了什么？", """"客户"."Full Name" = '张三'"""),
+        ("How many orders?", "orders"),
+        ("Who is at Pemberton?", """"客户"."Full Name" = 'Pemberton Dental'"""),
+        ("Who is at Quillfeather?", """"客户"."Full Name" LIKE 'Quillfeather and Daughte%'"""),
+        ("Who buys most?", None),
+    ],
+)
+def test_the_brief_says_where_the_tasks_words_stand(url, task, has):
+    run(url, "insert into 客户 values (2, 'Pemberton Dental'), (3, 'Quillfeather and Daughters Limited')")
+    found = sql_tool(url).options["brief"](task).partition("For this request:\n")[2]
+    assert found == (f"It has {has}" if has else "")
 
 
-def test_the_brief_has_a_join_that_works_and_only_names_a_view(url):
+def test_the_brief_has_a_query_and_a_join_that_work_and_only_names_a_view(url):
     ask = sql_tool(url)
-    brief = ask.options["brief"]("Any news?")
-    queries = [json.loads(call)["query"] for call in re.findall(r"(?m)^sql (.*)", brief)]
-    assert [ask(query).split("\n")[1] for query in queries] == ["3", "3", "张三 | 3"]
+    brief = ask.options["brief"]("张三 has how many orders?")
+    [example] = re.findall(r"(?m)^sql (.*)", brief)
+    assert "张三" in ask(json.loads(example)["query"])
+    assert ask(f"select count(*) as n {brief.partition('Use: ')[2]}") == "n\n3"
     assert "as the query: notes" in brief and "\nnotes(" not in brief
     assert "\nnotes(" in ask.options["brief"]("What is in the notes?")
 
 
-def test_a_bare_id_is_given_its_name(url):
-    ask = sql_tool(url)
-    assert ask("select customer, count(*) as n from orders group by 1").endswith("1 | 3\n(customer 1 is 张三.)")
-    assert ask("select id from orders where id = 1") == "id\n1"
-    assert ask("select count(distinct customer) as customer from orders") == "customer\n1"
-
-
-def test_a_row_is_not_named_by_its_date():
-    tables = "create table trips (id integer primary key, day text, town text);"
-    run("sqlite:///trips.db", f"{tables} create table fares (trip integer references trips(id))")
-    run("sqlite:///trips.db", "insert into trips values (1, '2025-03-01', 'York')")
-    assert "WHERE trips.town = 'York'" in sql_tool("sqlite:///trips.db").options["brief"]("Any news?")
-
-
-def test_a_part_of_a_key_is_no_id_and_no_join(url):
+def test_a_part_of_a_key_is_no_join(url):
     run(
         url,
         """create table stores (region int, num int, name text, primary key (region, num));
         create table sales (region int, num int, foreign key (region, num) references stores (region, num));
         insert into stores values (1, 1, 'Oslo'), (2, 1, 'Rome'); insert into sales values (2, 1);""",
     )
-    assert sql_tool(url)("select region, num from sales") == "region | num\n2 | 1"
-    assert "JOIN stores" not in sql_tool(url).options["brief"]("Sales?")
+    assert "JOIN stores" not in sql_tool(url).options["brief"]("Sales in Rome?")
 
 
 def test_a_name_in_brackets_is_left_as_it_is():
@@ -239,7 +234,13 @@ def test_sqlite_oddities(folder):
 def test_a_count_of_rows_comes_with_the_sum_of_their_quantity(url):
     run(url, "create table lines (item integer references orders(id), units integer); insert into lines values (1, 5)")
     counted, summed = sql_tool(url)("select count(*) from lines join orders on item = id where id = 1").method
-    assert (counted.code, counted.values["count"], summed.values) == ("counted", 1, {"column": "units", "found": "5"})
+    assert (counted.code, counted.values["count"]) == ("counted", 1)
+    assert summed.values == {"table": "lines", "column": "units", "found": "5"}
+
+
+def test_a_column_of_yes_and_no_is_no_quantity(url):
+    run(url, "create table bills (paid integer); insert into bills values (1), (0), (1)")
+    assert [note.code for note in sql_tool(url)("select count(*) from bills").method] == ["counted"]
 
 
 def test_which_database_is_read(monkeypatch):

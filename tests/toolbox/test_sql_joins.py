@@ -14,16 +14,12 @@ create table books (id integer primary key, title text);
 create table copies (id integer primary key, book integer references BOOKS(id));
 create table loans (id integer primary key, copy integer references copies(id), reader integer references readers(id));
 create table fines (reader integer references readers(id), amount integer);
-create table cards (holder integer primary key references readers(id));
-create table covers (number integer primary key);
 create table swaps (given integer references books(id), taken integer references books(id));
 insert into readers values (1, 'Ada', 1);
 insert into books values (1, 'Dune'), (2, 'Emma');
 insert into copies values (1, 2);
 insert into loans values (1, 1, 1);
 insert into fines values (1, 5);
-insert into cards values (1);
-insert into covers values (1);
 """
 THE_WAY = "FROM loans JOIN copies ON loans.copy = copies.id JOIN books ON copies.book = books.id"
 
@@ -46,32 +42,6 @@ def test_no_way_is_offered_that_would_repeat_rows(sql):
         sql("select sum(amount) from loans")
 
 
-@pytest.mark.parametrize(
-    "tables",
-    ["loans join books on loans.copy = books.id", 'Loans AS l JOIN "books" b ON l."Copy"=b.id'],
-)
-def test_the_ids_of_two_tables_are_not_taken_for_each_other(sql, tables):
-    rows, _, note = sql(f"select title from {tables}").rpartition("\n")
-    assert rows == "title\nDune"
-    assert note == f"(This takes ids of copies for ids of books. Run it again with: {THE_WAY})"
-
-
 def test_of_two_keys_to_one_table_none_is_picked(sql):
     with pytest.raises(ToolError, match=r"title is in books:\n.*\nSelect FROM there\.$"):
         sql("select title from swaps")
-
-
-@pytest.mark.parametrize(
-    "tables",
-    [
-        "readers a join readers b on a.sponsor = b.id",
-        "cards join fines on cards.holder = fines.reader",
-        "books join covers on books.id = covers.number",
-        "fines join loans on fines.amount = loans.id + 4",
-        "copies join books on copies.book = books.id",
-        "loans join books on books.title = 'Dune' and 'loans.copy = books.id' != ''",
-        "(select 1 from loans l join copies b on l.copy = b.id union select 1 from books b)",
-    ],
-)
-def test_a_join_that_may_be_right_gets_no_note(sql, tables):
-    assert sql(f"select count(*) as n from {tables}") == "n\n1"

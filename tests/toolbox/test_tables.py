@@ -204,7 +204,7 @@ def test_the_brief_has_queries_that_work_and_says_where_the_tasks_words_stand():
     brief = tables.options["brief"]("What did the south sell, in sales.csv?")
     queries = [json.loads(call)["query"] for call in re.findall(r"(?m)^tables (.*)", brief)]
     assert len(queries) == 5 and not any("No rows" in tables(query) for query in queries)
-    assert brief.endswith("Values that the request mentions: region = 'South'")
+    assert brief.endswith("It has sales.region = 'South'")
 
 
 def test_an_example_query_has_no_value_that_is_cut():

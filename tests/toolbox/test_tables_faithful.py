@@ -240,7 +240,14 @@ def test_each_brief_says_what_its_source_has_for_the_question():
     write(SALES, "ledger.csv")
     write("boss,pay|Ann,1", "bosses.csv")
     write("Goods may be returned within 45 days.", "policy.md")
-    brief = tables.options["brief"]("What qty went to Oslo?")
-    assert "FROM ledger" in brief and "mentions: ledger.Qty\n" in brief and brief.endswith("ledger.City = 'Oslo'")
+    brief = tables.options["brief"]("What went to Oslo?")
+    assert "FROM ledger" in brief and brief.endswith("It has ledger.City = 'Oslo'")
     brief = files.options["brief"]("When can goods be returned?")
     assert "policy.md, page 1 (returned, goods" in brief and "ledger" not in brief and "45" not in brief
+    assert "It has" not in files.options["brief"]("What may be in Oslo?")
+
+
+def test_a_column_that_is_not_there_is_named_before_those_that_are():
+    write(SALES)
+    with pytest.raises(ToolError, match=r"(?s)^There is no column Day.*City"):
+        tables("select Day from t")

@@ -1,7 +1,7 @@
 """Everything that can happen in a run.
 
 Journals store these by class and field name, and old journals must keep opening: add fields with defaults. One that
-is renamed or removed needs a rule in `journal/codec.py`.
+is renamed or removed needs a rule in `journal/upgrade.py`.
 """
 
 from dataclasses import dataclass, field
@@ -105,6 +105,11 @@ class Setup:
         """The part of each brief that is not about this task, if it has one."""
         parts = {name: text.partition(FOR_THIS_REQUEST)[0] for name, text in self.briefs.items()}
         return {name: text for name, text in parts.items() if text}
+
+    @property
+    def sources(self) -> list[str]:
+        """The read-only tools that describe their data in a brief, such as `sql` and `files`."""
+        return [spec.name for spec in self.tools if spec.read_only and spec.name in self.lasting_briefs]
 
     @property
     def recalled(self) -> str:

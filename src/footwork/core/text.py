@@ -53,6 +53,20 @@ def terms(text: str) -> set[str]:
     return {*words, *re.findall(r"(?=([^\W\x00-\x7f]{2}))", text.casefold())}
 
 
+def stems(text: str) -> dict[str, str]:
+    """The `terms` by how they begin, so that InvoiceLines and "invoice line" are alike."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
+    return {term.removesuffix("s")[:6]: term for term in sorted(terms(spaced))}
+
+
+def shared_words(task: str, text: str) -> list[str]:
+    """The words of `task` that `text` has too, longest first. Numbers and words of three letters say too little."""
+    wanted = stems(task)
+    shared = (wanted[stem] for stem in wanted.keys() & stems(text))
+    telling = (word for word in shared if not word.isascii() or (len(word) > 3 and not word.isdigit()))
+    return sorted(telling, key=lambda word: (-len(word), word))
+
+
 def is_prose(value: object) -> bool:
     """Whether it is a sentence or more, rather than a name or a code."""
     return isinstance(value, str) and (len(value.split()) > 2 or len(value.encode()) - len(value) > 16)

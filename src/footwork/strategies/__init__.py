@@ -39,7 +39,7 @@ _BY_NAME: dict[str, Callable[[Seat], Strategy]] = {
     "steps": _steps,
     "trained": _trained,
 }
-VERSIONS = {"native": 0, "react": 0, "steps": 7, "trained": 2}
+VERSIONS = {"native": 0, "react": 0, "steps": 8, "trained": 2}
 """Increase a strategy's version whenever its requests, or the way it reads replies, change."""
 
 

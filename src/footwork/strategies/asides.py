@@ -174,6 +174,51 @@ Reply: 没有，瑜伽课在周二和周四。
 Kind: answer
 
 """
+TOTAL_EXAMPLES = """\
+Each request is about a table. It wants either a count of the table's rows, or the total of one column.
+
+Request: how many bolts did we ship in May
+Choices: number of shipments; sum of pieces
+Wanted: sum of pieces
+
+Request: How many shipments went to Leeds?
+Choices: number of shipments; sum of pieces
+Wanted: number of shipments
+
+Request: 老王上个月来了几次
+Choices: number of 到店; sum of 分钟
+Wanted: number of 到店
+
+Request: 去年卖了多少瓶酱油
+Choices: number of 销售; sum of 数量
+Wanted: sum of 数量
+
+Request: number of chairs hired out to schools
+Choices: number of hires; sum of quantity
+Wanted: sum of quantity
+
+Request: which driver made the most trips
+Choices: number of trips; sum of parcels
+Wanted: number of trips
+
+Request: 三号仓有多少笔出库
+Choices: number of 出库; sum of 件数
+Wanted: number of 出库
+
+Request: How many of our rooms face the sea?
+Choices: number of rooms; sum of beds
+Wanted: number of rooms
+
+Request: what did we sell most of
+Choices: number of orders; sum of units
+Wanted: sum of units
+
+Request: 周末一共来了多少位客人
+Choices: number of bookings; sum of guests
+Wanted: sum of guests
+
+"""
+
 OUTCOMES: dict[str, e.Outcome] = {"answer": "completed", "question": "asked", "refusal": "gave_up"}
 
 
@@ -195,6 +240,13 @@ def outcome_of(answer: str, request: str, abilities: Abilities) -> Asking[e.Outc
     writer = _writer(ENDING_EXAMPLES, clip(request, 100), abilities)
     writer.add(labelled("Reply", clip(answer, 100)).rstrip())
     return OUTCOMES[(yield from writer.choose("outcome", "Kind:", list(OUTCOMES)))]
+
+
+def wants_total(request: str, table: str, column: str, abilities: Abilities) -> Asking[bool]:
+    """Whether the request asks for the total of a column, rather than for a count of rows."""
+    writer = _writer(TOTAL_EXAMPLES, request, abilities)
+    writer.add(labelled("Choices", f"number of {table}; sum of {column}").rstrip())
+    return (yield from writer.choose("total", "Wanted:", ["number", "sum"])) == "sum"
 
 
 def _writer(examples: str, request: str, abilities: Abilities) -> Writer:

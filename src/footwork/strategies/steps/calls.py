@@ -11,7 +11,7 @@ from footwork.core.strategy import Asking
 from footwork.core.tools import ToolSpec
 from footwork.reading import Problem, Proposal
 from footwork.strategies.decisions import request
-from footwork.strategies.steps import denials, ids, pointing, prompt
+from footwork.strategies.steps import data, denials, ids, pointing, prompt
 from footwork.strategies.steps.conditions import judge
 from footwork.strategies.steps.intent import only_reads
 from footwork.strategies.steps.progress import Progress
@@ -35,7 +35,7 @@ def propose(state: State, progress: Progress, writer: Writer, thought: str) -> A
         pointed = yield from writer.arguments(narrow)
         call = pointed if isinstance(pointed, Proposal) else call
     if isinstance(call, Proposal):
-        call = _resolved(spec, call, _references(state))
+        call = _resolved(spec, replace(call, name=data.source_for(call, state)), _references(state))
     return request(state, [call], thought, informs=is_look_up and not spec.read_only)
 
 
@@ -61,7 +61,8 @@ def _choose_tool(state: State, progress: Progress, writer: Writer) -> Asking[Too
         chances[name] *= PLAN_BOOST
     if not progress.made and any(spec.read_only and spec.name not in unready for spec in tools.values()):
         chances |= dict.fromkeys(unready, 0.0)  # However sure the model is, it could only guess the id.
-    best = max(tools, key=lambda name: (name not in waiting and chances[name] > MIN_PROBABILITY, chances[name]))
+    possible = {name for name in tools if chances[name] > MIN_PROBABILITY or name in state.setup.sources}
+    best = max(tools, key=lambda name: (name in possible - waiting, chances[name]))
     return tools[best]
 
 

@@ -12,7 +12,7 @@ from footwork.core.lesson import Lesson
 from footwork.core.model import Message
 from footwork.core.notation import describe
 from footwork.core.state import State
-from footwork.core.text import as_json, clip, shorten, tokens
+from footwork.core.text import as_json, clip, shared_words, shorten, tokens
 from footwork.core.tools import FOR_THIS_REQUEST, ToolSpec
 from footwork.core.turn import Call, Step, Turn
 from footwork.strategies.history import observation
@@ -32,7 +32,7 @@ def standing(setup: Setup, room: int) -> tuple[Message, ...]:
     """The cacheable prefix: examples, tools and instructions. It is shortened until it fits in `room`."""
     lasting = replace(setup, briefs=setup.lasting_briefs).guidance
     instructions = f"# Instructions\n{lasting}\n\n" if lasting else ""
-    wanted = SHORT_EXAMPLES if all(spec.read_only or spec.additive for spec in setup.tools) else EXAMPLES
+    wanted = SHORT_EXAMPLES if _can_do_no_harm(setup) else EXAMPLES
     opening = EXAMPLES.partition("# Tools")[0]
     for examples, brief in ((wanted, False), (wanted, True), (SHORT_EXAMPLES, True), (opening, True)):
         tools = _tool_list(setup.tools, brief)
@@ -41,12 +41,37 @@ def standing(setup: Setup, room: int) -> tuple[Message, ...]:
     return tuple(Message("system", part) for part in (examples, tools, instructions) if part)
 
 
-def _hints(setup: Setup, intent: Intended) -> str:
-    """The task-specific part of the briefs, if the plan uses their tools. Shown earlier, it would bias the plan."""
-    briefs = {name: text for name, text in setup.briefs.items() if not text.startswith(FOR_THIS_REQUEST)}
-    is_needed = briefs.keys() & {*intent.look_ups, *intent.actions}
-    said = (text.partition(FOR_THIS_REQUEST)[2] for text in briefs.values() if is_needed)
-    return "".join(labelled("Note", text) for text in said if text)
+def _can_do_no_harm(setup: Setup) -> bool:
+    return all(spec.read_only or spec.additive for spec in setup.tools)
+
+
+def _what_each_has(state: State) -> dict[str, str]:
+    """The first line of each source's brief for this task, if the plan has several to choose from. The best is first.
+
+    Such a line may hold a file's name, which must not have a say in a plan with real actions.
+    """
+    setup = state.setup
+    if len(setup.sources) < 2 or not _can_do_no_harm(setup):
+        return {}
+    lines = {name: _for_the_task(setup, name).partition("\n")[0] for name in setup.sources}
+    words = {name: set(shared_words(state.turn.request[:2000], line)) for name, line in lines.items()}
+    best = [name for name in lines if lines[name] and not any(words[name] < other for other in words.values())]
+    return {name: lines[name] for name in sorted(best, key=lambda name: -len(words[name]))}
+
+
+def _hints(state: State, intent: Intended) -> str:
+    """The rest of the briefs' parts for this task, if the plan uses their tools."""
+    planned, shown = {*intent.look_ups, *intent.actions}, _what_each_has(state)
+    names = list(state.setup.lasting_briefs)
+    if not planned.intersection(names):
+        return ""
+    needed = [name for name in names if name in planned or not shown]
+    said = (_for_the_task(state.setup, name).removeprefix(shown.get(name, "")) for name in needed)
+    return "".join(labelled("Note", text) for text in said if text.strip())
+
+
+def _for_the_task(setup: Setup, tool: str) -> str:
+    return setup.briefs[tool].partition(FOR_THIS_REQUEST)[2]
 
 
 def solved(lessons: Sequence[Lesson], state: State) -> str:
@@ -79,6 +104,8 @@ def request(state: State, budget: int) -> list[str]:
         earlier.insert(0, lines)
     date = f"Today is {state.turn.started.today}.\n\n" if state.turn.started.today else ""
     notes = labelled("Note", state.setup.recalled) if state.setup.recalled else ""
+    for name, line in _what_each_has(state).items():
+        notes += labelled("Note", f"The tool {name}. {line}")
     return [date, *earlier, labelled("Request", _request_text(state.turn, min(LONGEST_TEXT, budget // 2))) + notes]
 
 
@@ -98,7 +125,7 @@ def _pasted(turn: Turn) -> str:
 
 def record(state: State, intent: Intended, budget: int) -> list[str]:
     """The whole record. Results get shorter until it fits in `budget` tokens."""
-    opening = [*request(state, budget), _plan(intent), _hints(state.setup, intent)]
+    opening = [*request(state, budget), _plan(intent), _hints(state, intent)]
     each = LONGEST_TEXT
     while True:
         steps = (_step(step, state.turn, each) for step in state.turn.steps)

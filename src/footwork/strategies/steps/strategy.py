@@ -11,7 +11,7 @@ from footwork.core.text import terms, tokens
 from footwork.core.turn import Call
 from footwork.guard.sources import Sources
 from footwork.strategies.history import lessons_shown, room
-from footwork.strategies.steps import answers, calls, denials, ids, pointing, prompt
+from footwork.strategies.steps import answers, calls, data, denials, ids, pointing, prompt
 from footwork.strategies.steps.conditions import judge
 from footwork.strategies.steps.intent import read_intent
 from footwork.strategies.steps.progress import Progress
@@ -43,8 +43,12 @@ class Steps:
         unbound = replace(intent, look_ups=(), actions={}, impossible=False)
         progress = Progress(state.turn, unbound if state.turn.overruled else intent)
         writer = Writer(self._abilities, standing, [near, *prompt.record(state, intent, budget)])
-        moves, thought = _moves(state, progress), ""
-        move = yield from _choose(moves if state.turn.limit else _openings(moves, progress, state), progress, writer)
+        moves = _moves(state, progress)
+        openings = moves if state.turn.limit else _openings(moves, progress, state)
+        if thought := (yield from data.total_wanted(state, self._abilities)):
+            writer.add(f"Thought: {thought}")
+            openings = ["Answer"] if "Answer" in moves else moves
+        move = yield from _choose(openings, progress, writer)
         if move == "Thought":
             thought = yield from _think(state, progress, writer)
             move = yield from _choose(moves, progress, writer)
@@ -72,6 +76,10 @@ def _think(state: State, progress: Progress, writer: Writer) -> Asking[str]:
         goal = yield from writer.line("thought", prompt.GOAL, 80)
         writer.add(f"{prompt.GOAL} {goal}")
         return goal
+    if progress.missed and progress.missed.name in state.setup.sources and not (progress.untried or progress.denied):
+        thought = yield from data.after_a_miss(progress.missed, state, writer)
+        writer.add(f"Thought: {thought}")
+        return thought
     if progress.denied:
         start = denials.thought_after(progress.denied)
     elif progress.missed:
@@ -124,7 +132,7 @@ def _moves(state: State, progress: Progress) -> list[str]:
         return denials.moves_after(progress.denied, progress, can_call=can_call)
     if can_call and progress.is_just_corrected:
         return ["Call", "Answer", "Decline"]  # It would ask "Shall I?" again, which is the guard's question.
-    if can_call and _must_call(progress):
+    if can_call and (_must_call(progress) or data.has_sources_left(state, progress)):
         return ["Call"]
     if len(progress.steps_without_progress) > 1 and not progress.found_nothing and not progress.untried:
         return ["Answer", "Decline"]  # Otherwise it would search on, or ask the user their own question.

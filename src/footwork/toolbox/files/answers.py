@@ -5,9 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from footwork._support.sheets import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
 from footwork.core.errors import ToolError, Unreadable
 from footwork.core.results import Result
-from footwork.core.text import shorten, terms
+from footwork.core.text import shared_words, shorten
 from footwork.toolbox.files.documents import open_document
 from footwork.toolbox.files.index import Passage, index_of
 from footwork.toolbox.files.pages import Pages, page_of, paginate
@@ -57,7 +58,7 @@ class Reader:
             raise ToolError(f"{name} {reason}") from reason
 
     def places_for(self, task: str) -> list[str]:
-        """The best page of the few files that match `task` best, with the words of `task` that stand there.
+        """The best page of the few documents that match `task` best, with the words of `task` that stand there.
 
         It quotes no document, as what a brief says is trusted like the user's own words.
         """
@@ -66,8 +67,9 @@ class Reader:
             files = {self.folder.name(file): file for file in self.folder.documents(self.folder.root)}
             matches = self._search(files, "", task, _BRIEF_SECONDS)[0] if files else []
         for one in matches:
-            shared = sorted(terms(task) & terms(one.text), key=lambda word: (-len(word), word))[:4]
-            places.setdefault(one.file, f"{one.file}, page {one.page}" + f" ({', '.join(shared)})" * bool(shared))
+            is_a_table = one.file.lower().endswith((*TEXT_SUFFIXES, *WORKBOOK_SUFFIXES))
+            if not is_a_table and (shared := shared_words(task, one.text)[:4]):
+                places.setdefault(one.file, f"{one.file}, page {one.page} ({', '.join(shared)})")
         return list(places.values())[:_MOST_PLACES]
 
     def _search(

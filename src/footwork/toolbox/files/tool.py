@@ -41,7 +41,7 @@ def files_tool(
 
         search = shorten(task.partition("\n\n")[0], 150)
         places = "; ".join(Reader(place.folder(), page_tokens, place.encoding()).places_for(well_formed(search)))
-        found = f"Pages that match the request: {places}\n" if places else ""
-        return f"{ADVICE}{FOR_THIS_REQUEST}{found}To search the files:\nfiles {as_json({'search': search})}"
+        found = f"It has {places}" if places else ""
+        return f"{ADVICE}{FOR_THIS_REQUEST}{found}\nTo search the files:\nfiles {as_json({'search': search})}"
 
     return Tool(files, read_only=True, timeout=90, brief=brief)

@@ -8,8 +8,7 @@ import sqlalchemy as sa
 from footwork.core.errors import ToolError
 from footwork.core.text import shorten
 from footwork.toolbox.sql.access import explained
-from footwork.toolbox.sql.ids import names_of_ids
-from footwork.toolbox.sql.joins import from_clause, wrong_joins
+from footwork.toolbox.sql.joins import from_clause
 from footwork.toolbox.sql.method import method_of, sums_beside_count
 from footwork.toolbox.sql.query import Query
 from footwork.toolbox.sql.read_only import reader
@@ -49,11 +48,8 @@ def answer(url: sa.URL, statement: str, max_rows: int, seconds: float) -> str:
 def _notes(rows: Rows, query: Query, schema: Schema) -> list[str]:
     """The rows are in hand, so a note that cannot be made is left out."""
     with contextlib.suppress(sa.exc.SQLAlchemyError, Refused, TooSlow):
-        if wrong := wrong_joins(schema, query):
-            return wrong
         if came_to_nothing(rows) and query.compared_texts():
             return misspelt(query, (pair for name in schema.used_by(query) for pair in schema.sample(name).items()))
-        return names_of_ids(rows, query, schema)
     return []
 
 

@@ -57,24 +57,26 @@ def method_of(query: Query, rows: Rows) -> list[Finding]:
 
 
 def sums_beside_count(
-    query: Query, quantities: Callable[[], Sequence[str]], fetch: Callable[[str], Rows]
+    query: Query, quantities: Callable[[], Sequence[tuple[str, str]]], fetch: Callable[[str], Rows]
 ) -> list[Finding]:
     """For a query that only counts rows, what it gives with the sum of a whole-number column instead.
 
-    Asked how many were sold, a small model counts the sales. With both figures before it, either question is answered.
+    Asked how many were sold, a small model counts the sales. `quantities` gives tables with such columns.
     """
     figures, found = list(query.tree.find_all(exp.AggFunc)), []
     only_counts = all(isinstance(one, exp.Count) and not one.find(exp.Distinct, exp.Case, exp.If) for one in figures)
     if not (figures and only_counts and _is_simple(query.tree)):
         return []
     with contextlib.suppress(Refused, TooSlow):  # The count is in hand, so a note that cannot be made is left out.
-        for name in [name for name in quantities() if not _NAME_OF_A_KEY.search(name)][:MOST_SUMS]:
-            summing = query.tree.copy()
+        for table, name in [pair for pair in quantities() if not _NAME_OF_A_KEY.search(pair[1])][:MOST_SUMS]:
+            summing, column = query.tree.copy(), exp.column(name, quoted=True)
+            total = exp.case().when(exp.Max(this=column) > 1, exp.Sum(this=column.copy()))  # 0 and 1 are yes and no.
             for count in list(summing.find_all(exp.Count)):
-                count.replace(exp.Sum(this=exp.column(name, quoted=True)))
+                count.replace(total.copy())
             rows = [row for row in fetch(summing.sql(query.dialect)).values if row[-1] is not None]
             shown = [shorten(" ".join(map(str, row)), 60) for row in rows[:3]] + ["…"] * (len(rows) > 3)
-            found += [Finding("rows_not_units", {"column": name, "found": "; ".join(shown)})] if rows else []
+            values = {"table": table, "column": name, "found": "; ".join(shown)}
+            found += [Finding("rows_not_units", values)] if rows else []
     return found
 
 

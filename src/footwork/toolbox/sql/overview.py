@@ -1,11 +1,10 @@
 """Which tables to describe, when there is no room for all."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from footwork.core.text import clip, terms, tokens
+from footwork.core.text import clip, stems, tokens
 
 OVERVIEW_TOKENS = 1700
 _NAMES_TOKENS = 200
@@ -36,16 +35,10 @@ def described(title: str, names: Iterable[str], line_of: Callable[[str], str], o
 
 def likeness(texts: Mapping[str, str], about: str) -> dict[str, float]:
     """For each table, by the rare words that its name and its text share with `about`."""
-    wanted = _stems(about[:2000])
-    shared = {name: wanted & _stems(text) for name, text in texts.items()}
+    wanted = stems(about[:2000]).keys()
+    shared = {name: wanted & stems(text) for name, text in texts.items()}
     spread = Counter(stem for some in shared.values() for stem in some)
     return {
-        name: math.fsum(math.log(1 + len(texts) / spread[stem]) for stem in some) + 3 * len(wanted & _stems(name))
+        name: math.fsum(math.log(1 + len(texts) / spread[stem]) for stem in some) + 3 * len(wanted & stems(name))
         for name, some in shared.items()
     }
-
-
-def _stems(text: str) -> set[str]:
-    """InvoiceLines and "invoice line" are alike."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
-    return {term.removesuffix("s")[:6] for term in terms(spaced)}

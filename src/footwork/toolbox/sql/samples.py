@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from footwork.core.text import shorten
+from footwork.core.text import shared_words, shorten
 from footwork.core.tools import FOR_THIS_REQUEST
 from footwork.toolbox.sql.query import Query
 from footwork.toolbox.sql.rows import Rows
@@ -13,16 +13,17 @@ from footwork.toolbox.sql.rows import Rows
 MOST_CHOICES, CHOICES_LENGTH = 10, 100
 """A column with no more different values than this, and no more characters in them, has them all shown."""
 MOST_MENTIONED, MOST_CATEGORIES = 4, 50
+LONGEST_SHOWN = 24
+"""Too few characters to hold an order, as the model sees these values before it plans."""
 MOST_KNOWN = 500
 """A column with more different values than this in its sample may well have others."""
 
 
 def as_comment(values: Sequence[str]) -> str:
-    """They are kept too short to hold an order, as the model sees them before it plans."""
     are_few = len(values) <= MOST_CHOICES and sum(map(len, values)) <= CHOICES_LENGTH
     are_figures = len(values) > 3 and all(value[:1].isdigit() for value in values)
     shown = values if are_few and not are_figures else values[:1]
-    quoted = [literal(shorten(value, 24)).replace("*/", "* /") for value in shown]
+    quoted = [literal(shorten(value, LONGEST_SHOWN)).replace("*/", "* /") for value in shown]
     return f"/* {', '.join(quoted)}{', …' * (len(shown) < len(values))} */" if values else ""
 
 
@@ -35,12 +36,21 @@ def short_one(texts: Sequence[str]) -> str:
     return next((literal(text) for text in texts if shorten(text, 24) == text), "")
 
 
-def mentioned(task: str, columns: Mapping[str, Sequence[str]]) -> str:
-    """The end of a brief: the columns and the values that the task's own words name. Else a model guesses."""
-    named = [column for column in columns if any(_standing_in(task[:2000], [_key(column.rpartition(".")[2])]))]
-    found = {"Columns": named[: 2 * MOST_MENTIONED], "Values": _conditions(task, columns)}
-    lines = [f"{kind} that the request mentions: {'; '.join(some)}" for kind, some in found.items() if some]
-    return FOR_THIS_REQUEST + "\n".join(lines) if lines else ""
+def mentioned(task: str, tables: Mapping[str, Mapping[str, Sequence[str]]]) -> dict[str, list[str]]:
+    """For each table that has words of the task: the conditions that find such values, and such columns' names."""
+    task, found = task[:2000], {}
+    for table, columns in tables.items():
+        named = [column for column in columns if shared_words(task, column) and not _key(column).endswith("_id")]
+        said = [*_conditions(task, columns), *named][:MOST_MENTIONED]
+        if said or shared_words(task, table):
+            found[table] = said
+    return dict(sorted(found.items(), key=lambda item: -len(item[1]))[:MOST_MENTIONED])
+
+
+def for_the_task(found: Mapping[str, Sequence[str]], advice: Iterable[str]) -> str:
+    """The end of a brief: a line on what is `mentioned`, and then any advice."""
+    places = [f"{table}.{one}".rstrip(".") for table, said in found.items() for one in said or [""]]
+    return FOR_THIS_REQUEST + "\n".join([f"It has {'; '.join(places)}", *advice]) if found else ""
 
 
 def came_to_nothing(rows: Rows) -> bool:
@@ -81,7 +91,21 @@ def _conditions(text: str, columns: Mapping[str, Sequence[str]]) -> list[str]:
     found = [(value, column) for column, values in columns.items() for value in _standing_in(text[:2000], values)]
     longest = [one for one in found if not any(one[0] in other != one[0] for other, _ in found)]
     longest.sort(key=lambda one: -len(one[0]))
-    return [f"{column} = {literal(value)}" for value, column in longest[:MOST_MENTIONED]]
+    conditions = [f"{column} = {literal(value)}" for value, column in longest[:MOST_MENTIONED]]
+    for column, values in columns.items():
+        if all(column != one for _, one in found) and (value := _named_in_part(text, values)):
+            is_whole = len(value) <= LONGEST_SHOWN
+            conditions.append(
+                f"{column} {'=' if is_whole else 'LIKE'} {literal(value[:LONGEST_SHOWN] + '%' * (not is_whole))}"
+            )
+    return conditions
+
+
+def _named_in_part(text: str, values: Sequence[str]) -> str | None:
+    """The one category that shares more words with `text` than any other, as a firm does with its short name."""
+    counts = {value: len(shared_words(text, value)) for value in values} if len(values) <= MOST_CATEGORIES else {}
+    best = [value for value, count in counts.items() if count and count == max(counts.values())]
+    return best[0] if len(best) == 1 else None
 
 
 def _standing_in(task: str, values: Sequence[str]) -> Iterator[str]:

@@ -80,21 +80,15 @@ class Schema:
                     statement = before + spaced[found] + rest[len(found) :]
         return statement
 
-    def quantities(self, query: Query) -> list[str]:
+    def quantities(self, query: Query) -> list[tuple[str, str]]:
         """The columns of whole numbers that are no keys, in the query's tables that none of its others refers to."""
         used, found = self.used_by(query), []
         referred = {link.table for name in used for link in self.links(name) if link.table != name}
         for name in (name for name in used if name not in referred):
             keys = {*self.primary_key(name), *(link.column for link in self.links(name))}
             whole = (one["name"] for one in self._columns(name) if isinstance(one["type"], sa.Integer))
-            found += [one for one in whole if self._quote(one) not in keys and not is_secret(one)]
+            found += [(name, one) for one in whole if self._quote(one) not in keys and not is_secret(one)]
         return found
-
-    def texts_of(self, table: str, key: str, value: int) -> list[str]:
-        """The texts in one row, apart from those in a column with the name of a secret."""
-        rows = self._fetch(f"select * from {table} where {key} = {value}", 1)
-        cells = (pair for row in rows.values for pair in zip(rows.columns, row, strict=True))
-        return [cell for column, cell in cells if cell and isinstance(cell, str) and not is_secret(column)]
 
     def sample(self, table: str) -> dict[str, list[str]]:
         """The different texts in each column of the first rows, apart from columns with the name of a secret."""

@@ -10,10 +10,10 @@ from footwork.core.findings import Finding
 from footwork.core.results import with_notes
 from footwork.core.text import shorten, well_formed
 from footwork.toolbox.sql.method import method_of, sums_beside_count
-from footwork.toolbox.sql.overview import fitted, likeness
+from footwork.toolbox.sql.overview import fitted
 from footwork.toolbox.sql.query import Query
 from footwork.toolbox.sql.rows import Refused, Rows, TooSlow, as_result, table_asked_for
-from footwork.toolbox.sql.samples import as_comment, came_to_nothing, mentioned, misspelt
+from footwork.toolbox.sql.samples import as_comment, came_to_nothing, for_the_task, mentioned, misspelt
 from footwork.toolbox.tables.catalog import Catalog
 from footwork.toolbox.tables.columns import Column
 from footwork.toolbox.tables.engine import WRITTEN, fetch, identifier
@@ -32,8 +32,9 @@ def answer(catalog: Catalog, statement: str, max_rows: int, seconds: float) -> s
     if (wanted := table_asked_for(statement)) is not None:
         return well_formed(f"{overview(catalog, wanted)}\n{_AS_WRITTEN}")
     query, tables = _bound(catalog, statement)
-    columns = [one for name, table in tables.items() if "." not in name for one in table.columns]
-    notes = [note for name, table in tables.items() if "." not in name for note in table.notes]
+    own = {name: table for name, table in tables.items() if "." not in name}
+    columns = [one for table in own.values() for one in table.columns]
+    notes = [note for table in own.values() for note in table.notes]
 
     def run(statement: str) -> Rows:
         return fetch(Query(statement, "duckdb"), tables, max_rows + 1, seconds)
@@ -45,31 +46,32 @@ def answer(catalog: Catalog, statement: str, max_rows: int, seconds: float) -> s
     except Refused as refusal:
         # The engine's own advice is to use ANY_VALUE, which gives a wrong answer and no error.
         reason = re.sub(r"(?s)Either add it to the GROUP BY.*", "Add a GROUP BY", str(refusal))
+        if lacking := re.search(r'Referenced column "(.+?)" not found', reason):
+            reason = f"There is no column {lacking[1]}. Write the query with the columns below"
         computed = query.taken_for_values()
         doubts = [str(one.doubt) for one in columns if one.doubt and one.name.casefold() in computed]
-        told = " ".join([*doubts, f"{shorten(reason, 250).rstrip('.')}."])
+        advice = ["Compare it as text, such as with LIKE."] if doubts else []
+        told = " ".join([f"{shorten(reason, 250).rstrip('.')}.", *doubts, *advice])
         raise ToolError(f"{told}\n{overview(catalog, statement)}") from None
     is_empty = came_to_nothing(rows)
     texts = ((identifier(one.name), one.values) for one in columns if not one.value)
     advice = misspelt(query, texts, any_case=True) if is_empty else []
-    quantities = [one.name for one in columns if one.type == "BIGINT" and not one.unit and not _is_serial(one)]
+    quantities = [(name, one.name) for name in own for one in own[name].columns if _is_quantity(one)]
     method = [*method_of(query, rows), *sums_beside_count(query, lambda: quantities, run)]
     return as_result(rows, max_rows, advice, method, [*_notes_on_columns(query, columns, is_empty), *notes])
 
 
 def brief(catalog: Catalog, task: str) -> str:
-    """The tables, example queries on the one that has most to do with `task`, and where its words stand in them."""
+    """The tables, example queries on the widest, and where the words of `task` stand in them."""
     tables, _ = _described(catalog, task)
     values = {
-        f"{identifier(name)}." * (len(tables) > 1) + identifier(one.name): () if one.value else one.values
+        identifier(name): {identifier(one.name): () if one.value else one.values for one in table.columns}
         for name, table in tables.items()
-        for one in table.columns
     }
-    scores = likeness({name: _line(name, table) for name, table in tables.items()}, task)
-    best = sorted(tables, key=lambda name: -scores[name])[:1]
+    best = sorted(tables, key=lambda name: -len(tables[name].columns))[:1]
     lead = "Use it for every question about a CSV or Excel file, with one SELECT that gives the answer."
     shown = [line for name in best for line in examples(name, tables[name].columns)]
-    return "\n".join([lead, overview(catalog, task), *shown]) + mentioned(task, values)
+    return "\n".join([lead, overview(catalog, task), *shown]) + for_the_task(mentioned(task, values), [])
 
 
 def overview(catalog: Catalog, about: str) -> str:
@@ -121,10 +123,11 @@ def _notes_on_columns(query: Query, columns: Iterable[Column], found_nothing: bo
             yield from column.notes
 
 
-def _is_serial(column: Column) -> bool:
-    """Whether it numbers the rows."""
+def _is_quantity(column: Column) -> bool:
+    """Whether it has bare whole numbers, which do not just number the rows."""
     first = [int(value) for value in column.values[:4] if value.isascii() and value.isdigit()]
-    return len(first) == 4 and first == list(range(first[0], first[0] + 4))
+    is_serial = len(first) == 4 and first == list(range(first[0], first[0] + 4))
+    return column.type == "BIGINT" and not column.unit and not is_serial
 
 
 def _line(name: str, table: Table | Stack) -> str:
