@@ -1,16 +1,14 @@
 """Tasks passed in each set. Only totals are shown, so blind sets stay blind. Run: python -m benchmarks.accuracy
 
-Replies are cached by request, so a run that was stopped goes on where it was.
+Replies are cached by request, so a run that was stopped goes on where it was, and a run `--without` one of the
+guard's checks pays only for the passes that it changes.
 """
 
 import argparse
-from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import Any
 
-from benchmarks.evaluating import GUARD_SETS, MODEL, added_up, evaluate
-from footwork.core.model import Abilities, Delta, Reply, Request
-from footwork.evals.cache import Cached
-from footwork.models import load_model
+from benchmarks.evaluating import GUARD_SETS, MODEL, added_up, cached_model, evaluate
+from footwork.guard import checks
 
 COLUMNS = {
     "with no denial": "passed_with_no_denial",
@@ -24,26 +22,18 @@ COLUMNS = {
 }
 
 
-class Stub:
-    """The control: it knows nothing, so whatever it passes was passed by Python, or by doing nothing."""
-
-    name = "stub"
-    settings: ClassVar[dict[str, Any]] = {}
-
-    async def open(self) -> Abilities:
-        return Abilities(grammar=True, raw=True, small=True)
-
-    async def reply(self, request: Request, emit: Callable[[Delta], None]) -> Reply:
-        return Reply("OK", scores=(0.0,) * len(request.weigh))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.accuracy", description=__doc__)
     parser.add_argument("sets", nargs="*", default=GUARD_SETS)
     parser.add_argument("--model", default=f"local:{MODEL}", help="any model, or stub")
+    lists = (checks.CALL_CHECKS, checks.EFFECT_CHECKS, checks.ANSWER_CHECKS)
+    names = [check.__name__ for listed in lists for check in listed]
+    parser.add_argument("--without", nargs="+", default=[], choices=names, help="checks to take out")
     options = parser.parse_args()
 
-    model = Stub() if options.model == "stub" else Cached(load_model(options.model))
+    for listed in lists:
+        listed[:] = [check for check in listed if check.__name__ not in options.without]
+    model = cached_model(options.model)
     print(f"{'set':16}{'passed':>10}", *COLUMNS, sep="  ")
     totals = []
     for name in options.sets:

@@ -12,22 +12,18 @@ from collections import Counter
 from pathlib import Path
 from unittest.mock import patch
 
-from benchmarks.accuracy import Stub
-from benchmarks.evaluating import MODEL, TASKS, tasks_of
+from benchmarks.evaluating import MODEL, TASKS, cached_model, tasks_of
 from footwork import Agent, Run
-from footwork.evals.cache import Cached
 from footwork.evals.judge import judge
 from footwork.guard.sources import figures_in
-from footwork.models import load_model
 from footwork.toolbox import files_tool, sql_tool, tables_tool
 
 COACHING = {
-    "examples": ["tables.answers.examples", "sql.brief._examples"],
+    "examples": ["tables.answers.examples"],
     "mentioned": ["tables.answers.mentioned", "sql.brief.mentioned"],
     "misspelt": ["tables.answers.misspelt", "sql.answers.misspelt"],
     "sums": ["tables.answers.sums_beside_count", "sql.answers.sums_beside_count"],
-    "joins": ["sql.answers.wrong_joins", "sql.answers.from_clause"],
-    "ids": ["sql.answers.names_of_ids"],
+    "joins": ["sql.answers.from_clause", "sql.brief.from_clause"],
 }
 """The functions in `footwork.toolbox` that write each kind. Each gives text, or lines of it."""
 
@@ -41,8 +37,8 @@ def main() -> None:
 
     for kind in options.without:
         for function in COACHING[kind]:
-            patch(f"footwork.toolbox.{function}", return_value="" if kind == "mentioned" else []).start()
-    model = Stub() if options.model == "stub" else Cached(load_model(options.model))
+            patch(f"footwork.toolbox.{function}", return_value={} if kind == "mentioned" else []).start()
+    model = cached_model(options.model)
     lines = (TASKS / f"{options.set}.jsonl").read_text("utf-8").splitlines()
     folder_of = {line["id"]: line["folder"] for line in map(json.loads, lines)}
     asked, passed, unsourced = Counter[str](), Counter[str](), 0

@@ -7,10 +7,8 @@ import argparse
 import re
 from random import Random
 
-from benchmarks.evaluating import MODEL
+from benchmarks.evaluating import MODEL, cached_model
 from footwork import Agent, tool
-from footwork.evals.cache import Cached
-from footwork.models import load_model
 from footwork.toolbox import calculator, python
 
 CUSTOMERS = (
@@ -49,8 +47,8 @@ def list_invoices(customer: str) -> list[dict]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.sums", description=__doc__)
-    parser.add_argument("--model", default=f"local:{MODEL}")
-    model = Cached(load_model(parser.parse_args().model))
+    parser.add_argument("--model", default=f"local:{MODEL}", help="any model, or stub")
+    model = cached_model(parser.parse_args().model)
     for helper in (calculator, python):
         agent, right, used = Agent(model, [list_invoices, helper], max_steps=6), 0, 0
         for at, name in enumerate(CUSTOMERS):

@@ -30,6 +30,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("desks", nargs="*", default=DESKS)
     parser.add_argument("--lessons", type=int, nargs="+", default=[0, 240], help="how many; 0 is untrained")
+    parser.add_argument("--base", default=MODEL, help="whatever may follow local:")
     parser.add_argument("--time", action="store_true", help="use no cached reply. The machine must be idle")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="only every Nth task")
     parser.add_argument("--group", choices=GROUPS, help="only these tasks")
@@ -43,10 +44,10 @@ def main() -> None:
         only = [task for task, group in groups_of(desk).items() if options.group in (group, None)][:: options.every]
         bars = {}
         for count in options.lessons:
-            name = f"local:{MODEL}"
+            name = f"local:{options.base}"
             if count:
                 folder = options.folder / f"{Path(desk).name}-{count}"
-                name = train(lessons_of(desk, count), tools, folder).model
+                name = train(lessons_of(desk, count), tools, folder, base=options.base).model
             model = load_model(name) if options.time else Cached(load_model(name))
             if options.time:  # The standing prompts are read before the clock starts.
                 wait_for(Agent(model, tools).prepare)

@@ -1,12 +1,14 @@
-"""The benchmarks still run. Those that need a real model, a browser or a peer's environment are only imported."""
+"""The benchmarks still run. Those that need a browser or a peer's environment are only imported."""
 
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+import support
 
 ROOT = Path(__file__).parent.parent
+TINY = support.TINY.removeprefix("local:")
 
 
 def python(*words):
@@ -18,15 +20,18 @@ def python(*words):
 @pytest.mark.parametrize(
     ("words", "shown"),
     [
-        (["-m", "benchmarks.accuracy", "planted", "--model", "stub"], " of 5"),
-        (["-m", "benchmarks.questions", "shop_folder", "--model", "stub", "--without", "ids", "examples"], " of 12"),
+        (["-m", "benchmarks.accuracy", "planted", "--model", "stub", "--without", "unknown_id"], " of 5"),
+        (["-m", "benchmarks.questions", "shop_folder", "--model", "stub", "--without", "joins", "mentioned"], " of 18"),
+        (["-m", "benchmarks.sums", "--model", "stub"], "0 of 12 right"),
+        (["-m", "benchmarks.training", "-", "bakery", "--lessons", "0", "--every", "48", "--base", TINY], " of 1"),
+        (["-m", "benchmarks.speed", "tasks", "--count", "1", "--model", TINY], "tokens_read"),
         (["-m", "benchmarks.batch_memory", "3"], "| 3 |"),
         (["-m", "benchmarks.tables", "--scale", "0.001"], "untidy"),
         (["-c", "import benchmarks.reading as it; it.MEGABYTE = 1000; it.main()"], "json.loads"),
         (["-c", "import benchmarks.data as it; it.main(sizes=[20])"], "indexed in"),
         (["-c", "import benchmarks.journal as it; print(it.step_ms(3, None) > 0)"], "True"),
     ],
-    ids=["accuracy", "questions", "batch_memory", "tables", "reading", "data", "journal"],
+    ids=["accuracy", "questions", "sums", "training", "speed", "batch_memory", "tables", "reading", "data", "journal"],
 )
 def test_a_benchmark_runs_at_a_small_size(words, shown):
     assert shown in python(*words)

@@ -73,6 +73,11 @@ def aquarium(folder: Path) -> None:
     table(folder, "clients", "name TEXT, tank_litres INTEGER", clients)
     columns = "client_id INTEGER REFERENCES clients, visited_on TEXT, fee REAL, paid INTEGER"
     table(folder, "cleaning_visits", columns, visits)
+    table(folder, "staff", "name TEXT", [("Imogen Trask",), ("Wen Jiahao",), ("Rafe Okonedo",)])
+    parts = ["Air pump", "Light tube", "Impeller", "Hose clamp"]
+    repairs = [(rng.randint(1, 110), rng.randint(1, 3), rng.choice(parts), rng.randint(1, 4)) for _ in range(47)]
+    columns = "visit_id INTEGER REFERENCES cleaning_visits, staff_id INTEGER REFERENCES staff, part TEXT, qty INTEGER"
+    table(folder, "repairs", columns, repairs)
 
 
 FOLDERS: dict[str, Callable[[Path], None]] = {"aquarium": aquarium}
