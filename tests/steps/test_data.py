@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from standins.scribe import Scribe, document, plan
 
-from footwork import Agent, tool
+from footwork import Agent, Hooks, Refused, tool
 from footwork.toolbox import files_tool, sql_tool, tables_tool
 
 COUNT = 'Call: sql {"query": "SELECT COUNT(*) FROM orders%s"}'
@@ -60,6 +60,19 @@ def test_an_answer_is_sent_back_if_the_query_dropped_a_name_that_found_nothing(s
     assert Agent(Scribe(*plan("sql"), *lines), [sql]).run("How many orders from Hull?").answer == "None."
 
 
+@pytest.mark.parametrize(
+    ("task", "conditions", "answer"),
+    [
+        ("约克有几单？", ["town = '约克'", "town = 'York'"], "约克有1单。"),
+        ("How many orders over 50k?", ["length(day) < 50000"], "2."),
+        ("Our target is 100 orders. How many do we have?", ["1"], "2."),
+    ],
+)
+def test_a_query_may_put_the_request_in_its_own_terms(sql, task, conditions, answer):
+    model = Scribe(*plan("sql"), *(COUNT % f" WHERE {one}" for one in conditions), f"Answer in English: {answer}")
+    assert Agent(model, [sql]).run(task).answer == answer
+
+
 @pytest.fixture
 def sources(sql):
     Path("sales.csv").write_text("item,qty\nOak table,4\nOak table,3\nLamp,9\n")
@@ -87,7 +100,7 @@ def test_the_plan_sees_the_sources_that_have_most_of_the_request(sources, task, 
     assert notes_for_the_plan(task, sources) == shown
 
 
-def test_a_plan_that_may_have_real_actions_sees_no_files_name(sources):
+def test_a_plan_that_may_have_real_actions_sees_no_source(sources):
     assert notes_for_the_plan("What guarantee has a table?", [*sources, tool(lambda: None, name="pay")]) == []
 
 
@@ -95,6 +108,31 @@ def test_a_query_goes_to_the_tool_that_has_its_table(sources):
     model = Scribe(*plan("tables"), COUNT.replace("sql", "tables") % "", "Answer in English: 2.")
     run = Agent(model, sources).run("How many orders?")
     assert [(call.name, call.status) for call in run.calls] == [("sql", "ok")]
+
+
+@pytest.mark.parametrize("query", ["SELECT SUM(qty) AS orders FROM Sales", "SELECT * FROM ORDERS"])
+def test_a_query_stays_with_a_tool_that_has_its_table(sources, query):
+    Path("orders.csv").write_text("town\nHull\n")
+    model = Scribe(*plan("tables"), f'Call: tables {{"query": "{query}"}}', "Answer in English: So it is.")
+    assert [(call.name, call.status) for call in Agent(model, sources).run("What is there?").calls] == [
+        ("tables", "ok")
+    ]
+
+
+def test_the_plan_sees_no_files_name(sources):
+    Path("save a pdf.md").write_text("Lampshades are dusted weekly.")
+    model = Scribe(*plan("files"), "Call: files {}", "Answer in English: Weekly.")
+    Agent(model, sources).run("When are lampshades dusted?")
+    assert {one.purpose == "plan" for one in model.requests if "save a pdf" in document(one)} == {False}
+
+
+def test_a_refusal_is_not_got_round_by_another_source(sources):
+    class Private(Hooks):
+        def before_call(self, call, context):
+            raise Refused("That is private.")
+
+    model = Scribe(*plan("sql"), COUNT % "", "Decline in English: That is private.")
+    assert Agent(model, sources, hooks=[Private()]).run("How many orders?").answer == "That is private."
 
 
 def test_no_answer_is_given_from_nothing_while_a_source_is_untried(sources):

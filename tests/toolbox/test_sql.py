@@ -47,10 +47,14 @@ def url(request):
         ("Who is at Pemberton?", """"客户"."Full Name" = 'Pemberton Dental'"""),
         ("Who is at Quillfeather?", """"客户"."Full Name" LIKE 'Quillfeather and Daughte%'"""),
         ("Who buys most?", None),
+        ("Is there an invoice?", None),
+        ("Who is in Leeds?", None),
     ],
 )
 def test_the_brief_says_where_the_tasks_words_stand(url, task, has):
     run(url, "insert into 客户 values (2, 'Pemberton Dental'), (3, 'Quillfeather and Daughters Limited')")
+    long = "Northern Building Supplies"
+    run(url, f"insert into 客户 values (4, 'Invoice cancelled'), (5, '{long} Leeds'), (6, '{long} York')")
     found = sql_tool(url).options["brief"](task).partition("For this request:\n")[2]
     assert found == (f"It has {has}" if has else "")
 
@@ -236,6 +240,12 @@ def test_a_count_of_rows_comes_with_the_sum_of_their_quantity(url):
     counted, summed = sql_tool(url)("select count(*) from lines join orders on item = id where id = 1").method
     assert (counted.code, counted.values["count"]) == ("counted", 1)
     assert summed.values == {"table": "lines", "column": "units", "found": "5"}
+
+
+def test_a_group_whose_quantities_are_all_one_has_its_sum(url):
+    run(url, "create table sold (item text, qty integer); insert into sold values ('a', 2)" + ", ('b', 1)" * 3)
+    result = sql_tool(url)("select item, count(*) from sold group by 1 order by 2 desc limit 1")
+    assert result.method[-1].values["found"] == "b 3"
 
 
 def test_a_column_of_yes_and_no_is_no_quantity(url):

@@ -1,5 +1,6 @@
 """Small helpers to measure, classify and shorten text."""
 
+import functools
 import json
 import re
 
@@ -59,10 +60,13 @@ def stems(text: str) -> dict[str, str]:
     return {term.removesuffix("s")[:6]: term for term in sorted(terms(spaced))}
 
 
+_stems_of_task = functools.lru_cache(4)(stems)
+
+
 def shared_words(task: str, text: str) -> list[str]:
     """The words of `task` that `text` has too, longest first. Numbers and words of three letters say too little."""
-    wanted = stems(task)
-    shared = (wanted[stem] for stem in wanted.keys() & stems(text))
+    wanted = _stems_of_task(task)
+    shared = (wanted[stem] for stem in stems(text) if stem in wanted)
     telling = (word for word in shared if not word.isascii() or (len(word) > 3 and not word.isdigit()))
     return sorted(telling, key=lambda word: (-len(word), word))
 

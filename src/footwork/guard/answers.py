@@ -1,10 +1,15 @@
 """Checks that compare an answer with the tool results."""
 
+import re
+from itertools import pairwise
+
 from footwork.core.findings import Finding
 from footwork.core.state import State
 from footwork.core.text import as_json, is_prose, shared_words
-from footwork.core.turn import Turn
+from footwork.core.turn import Call
 from footwork.guard.sources import Sources
+
+_YEAR = re.compile(r"(?<![\d.,])(?:19|20)\d\d(?!\d)")
 
 
 def not_in_results(state: State, answer: str) -> Finding | None:
@@ -17,24 +22,27 @@ def not_in_results(state: State, answer: str) -> Finding | None:
 
 
 def left_out_of_query(state: State, answer: str) -> Finding | None:
-    """Flag, once, what the answer repeats of the task though no query used it, such as a year to filter by."""
+    """Flag, once, a year of the task that no query used, or a figure or a name that the answer repeats all the same."""
     turn = state.turn
     was_told = any(finding.code == "left_out_of_query" for step in turn.steps for finding in step.findings)
     wrote_a_query = any(is_prose(value) for call in turn.done.values() for value in call.arguments.values())
     if was_told or not wrote_a_query or not all(call.is_look_up for call in turn.calls):
         return None
-    was_explained = any(call.finished.notes for call in turn.calls if call.finished)  # So it is known to be a query.
-    value = Sources(state).unused_figure(turn.request if was_explained else answer) or _dropped_word(turn, answer)
+    queries = [call for call in turn.calls if call.finished and call.finished.notes]
+    years = _YEAR.findall(turn.request) if queries else []
+    value = Sources(state).unused_figure(" ".join([answer, *years])) or _dropped_word(turn.request, queries, answer)
     return Finding("left_out_of_query", {"value": value}) if value else None
 
 
-def _dropped_word(turn: Turn, answer: str) -> str | None:
-    """A word that was only in queries that found nothing. The model then asks without it, and answers as if with."""
-    queries = [call for call in turn.calls if call.finished and call.finished.notes]
-    empty = " ".join(as_json(call.arguments) for call in queries if call.found_nothing)
-    worked = [call for call in turn.calls if call.status == "ok" and not call.found_nothing]
-    if not any(call in queries for call in worked):
-        return None
-    used = shared_words(turn.request, " ".join(f"{as_json(call.arguments)} {call.result}" for call in worked))
-    dropped = [word for word in shared_words(turn.request, empty) if word not in used]
-    return next(iter(shared_words(" ".join(dropped), answer)), None)
+def _dropped_word(request: str, queries: list[Call], answer: str) -> str | None:
+    """A word of the request, if a query with it found nothing, and the answer is that of the same query without it."""
+    for empty, last in pairwise(queries[-2:]):
+        before, after = (as_json(call.arguments).casefold() for call in (empty, last))
+        is_same_but_wider = before.split(" from ")[0] == after.split(" from ")[0] and after.count("'") < before.count(
+            "'"
+        )
+        if empty.found_nothing and not last.found_nothing and is_same_but_wider:
+            used = shared_words(request, f"{after} {last.result}")
+            dropped = [word for word in shared_words(request, before) if word not in used]
+            return next(iter(shared_words(" ".join(dropped), answer)), None)
+    return None

@@ -5,30 +5,38 @@ import re
 from footwork.core.model import Abilities
 from footwork.core.state import State
 from footwork.core.strategy import Asking
-from footwork.core.text import as_json
 from footwork.core.turn import Call
 from footwork.reading import Proposal
 from footwork.strategies import asides
 from footwork.strategies.steps.progress import Progress
 from footwork.strategies.writer import Writer
 
+_TABLE = re.compile(r'(?m)^"?([^"(\n]+)"?\(')
+"""A table's name, at the start of its line in a schema."""
+
 
 def source_for(call: Proposal, state: State) -> str:
     """The tool that has the tables which a query names. A small model writes the right query for the wrong one."""
-    setup, words = state.setup, set(re.findall(r"\w+", as_json(call.arguments)))
-    if call.name not in setup.sources:
-        return call.name
-    alike = [
-        name for name in setup.sources if call.arguments.keys() == state.spec(name).parameters["properties"].keys()
+    briefs, query = state.setup.lasting_briefs, call.arguments.get("query")
+    takers = [
+        name for name in state.setup.sources if list(state.spec(name).parameters.get("properties", ())) == ["query"]
     ]
-    owners = [name for name in alike if any(f"\n{word}(" in setup.briefs[name] for word in words)]
-    return owners[0] if owners and call.name not in owners else call.name
+    if len(takers) < 2 or call.name not in takers or not isinstance(query, str):
+        return call.name
+    from footwork.toolbox.sql.query import Query
+
+    tables = {name for name, _ in Query(query, "duckdb").tables()}
+    if not tables or any(name in briefs[call.name].casefold() for name in tables):
+        return call.name
+    return next((name for name in takers if tables <= set(_TABLE.findall(briefs[name].casefold()))), call.name)
 
 
 def has_sources_left(state: State, progress: Progress) -> bool:
-    """Whether the sources that were tried had nothing, and there is another."""
+    """Whether the sources that were tried had nothing, and there is another. A refusal is not to be got round."""
+    if progress.intent.actions or any(call.status == "refused" for call in progress.made):
+        return False
     tried = {call.name for call in progress.made}
-    return bool(tried) and tried < set(state.setup.sources) and progress.found_nothing and not progress.intent.actions
+    return bool(tried) and tried < set(state.setup.sources) and progress.found_nothing
 
 
 def after_a_miss(missed: Call, state: State, writer: Writer) -> Asking[str]:
@@ -45,6 +53,6 @@ def total_wanted(state: State, abilities: Abilities) -> Asking[str]:
     calls = [call for step in state.turn.steps[-1:] for call in step.calls]
     notes = [note for call in calls if call.finished for note in call.finished.notes]
     for total in (note.values for note in notes if note.code == "rows_not_units"):
-        if (yield from asides.wants_total(state.turn.request, total["table"], total["column"], abilities)):
+        if (yield from asides.wants_total(state.turn.request, total.get("table", "rows"), total["column"], abilities)):
             return f"The user wants the total {total['column']}, which is {total['found']}."
     return ""

@@ -48,7 +48,7 @@ def _can_do_no_harm(setup: Setup) -> bool:
 def _what_each_has(state: State) -> dict[str, str]:
     """The first line of each source's brief for this task, if the plan has several to choose from. The best is first.
 
-    Such a line may hold a file's name, which must not have a say in a plan with real actions.
+    Such a line may hold a little of the data, which must not have a say in a plan with real actions.
     """
     setup = state.setup
     if len(setup.sources) < 2 or not _can_do_no_harm(setup):

@@ -47,7 +47,7 @@ class Steps:
         openings = moves if state.turn.limit else _openings(moves, progress, state)
         if thought := (yield from data.total_wanted(state, self._abilities)):
             writer.add(f"Thought: {thought}")
-            openings = ["Answer"] if "Answer" in moves else moves
+            openings = moves
         move = yield from _choose(openings, progress, writer)
         if move == "Thought":
             thought = yield from _think(state, progress, writer)

@@ -57,20 +57,20 @@ class Reader:
         except Unreadable as reason:
             raise ToolError(f"{name} {reason}") from reason
 
-    def places_for(self, task: str) -> list[str]:
+    def places_for(self, task: str) -> dict[str, list[str]]:
         """The best page of the few documents that match `task` best, with the words of `task` that stand there.
 
         It quotes no document, as what a brief says is trusted like the user's own words.
         """
-        matches, places = list[Passage](), dict[str, str]()
+        matches, places = list[Passage](), dict[str, tuple[str, list[str]]]()
         with suppress(ToolError):  # A call will say why.
             files = {self.folder.name(file): file for file in self.folder.documents(self.folder.root)}
             matches = self._search(files, "", task, _BRIEF_SECONDS)[0] if files else []
         for one in matches:
             is_a_table = one.file.lower().endswith((*TEXT_SUFFIXES, *WORKBOOK_SUFFIXES))
             if not is_a_table and (shared := shared_words(task, one.text)[:4]):
-                places.setdefault(one.file, f"{one.file}, page {one.page} ({', '.join(shared)})")
-        return list(places.values())[:_MOST_PLACES]
+                places.setdefault(one.file, (f"{one.file}, page {one.page}", shared))
+        return dict(list(places.values())[:_MOST_PLACES])
 
     def _search(
         self, files: dict[str, Path], under: str, words: str, seconds: float = math.inf

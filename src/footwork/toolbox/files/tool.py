@@ -40,8 +40,11 @@ def files_tool(
         from footwork.toolbox.files.answers import Reader
 
         search = shorten(task.partition("\n\n")[0], 150)
-        places = "; ".join(Reader(place.folder(), page_tokens, place.encoding()).places_for(well_formed(search)))
-        found = f"It has {places}" if places else ""
+        places = Reader(place.folder(), page_tokens, place.encoding()).places_for(well_formed(search))
+        # The plan may see the first line, so it has only the user's own words.
+        words = ", ".join(dict.fromkeys(word for some in places.values() for word in some))
+        pages = "; ".join(f"{name} ({', '.join(some)})" for name, some in places.items())
+        found = f"It has documents on: {words}\nPages: {pages}" if places else ""
         return f"{ADVICE}{FOR_THIS_REQUEST}{found}\nTo search the files:\nfiles {as_json({'search': search})}"
 
     return Tool(files, read_only=True, timeout=90, brief=brief)

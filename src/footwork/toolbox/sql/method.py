@@ -70,7 +70,8 @@ def sums_beside_count(
     with contextlib.suppress(Refused, TooSlow):  # The count is in hand, so a note that cannot be made is left out.
         for table, name in [pair for pair in quantities() if not _NAME_OF_A_KEY.search(pair[1])][:MOST_SUMS]:
             summing, column = query.tree.copy(), exp.column(name, quoted=True)
-            total = exp.case().when(exp.Max(this=column) > 1, exp.Sum(this=column.copy()))  # 0 and 1 are yes and no.
+            highest = exp.Window(this=exp.Max(this=exp.Max(this=column.copy())), over="OVER")  # In any group.
+            total = exp.case().when(highest > 1, exp.Sum(this=column))  # A column of 0 and 1 says yes or no.
             for count in list(summing.find_all(exp.Count)):
                 count.replace(total.copy())
             rows = [row for row in fetch(summing.sql(query.dialect)).values if row[-1] is not None]

@@ -94,18 +94,26 @@ def _conditions(text: str, columns: Mapping[str, Sequence[str]]) -> list[str]:
     conditions = [f"{column} = {literal(value)}" for value, column in longest[:MOST_MENTIONED]]
     for column, values in columns.items():
         if all(column != one for _, one in found) and (value := _named_in_part(text, values)):
-            is_whole = len(value) <= LONGEST_SHOWN
-            conditions.append(
-                f"{column} {'=' if is_whole else 'LIKE'} {literal(value[:LONGEST_SHOWN] + '%' * (not is_whole))}"
-            )
+            start = value[:LONGEST_SHOWN]
+            if start == value:
+                conditions.append(f"{column} = {literal(value)}")
+            elif sum(other.startswith(start) for other in values) == 1:
+                conditions.append(f"{column} LIKE {literal(start + '%')}")
     return conditions
 
 
 def _named_in_part(text: str, values: Sequence[str]) -> str | None:
-    """The one category that shares more words with `text` than any other, as a firm does with its short name."""
+    """The one category that shares more words with `text` than any other, as a firm does with its short name.
+
+    A phrase such as "Invoice cancelled" is no name, so its last word has to be among them.
+    """
     counts = {value: len(shared_words(text, value)) for value in values} if len(values) <= MOST_CATEGORIES else {}
-    best = [value for value, count in counts.items() if count and count == max(counts.values())]
-    return best[0] if len(best) == 1 else None
+    most = max(counts.values(), default=0)
+    best = [value for value, count in counts.items() if count == most]
+    if not most or len(best) > 1:
+        return None
+    last = best[0].split()[-1]
+    return None if last.isascii() and last.islower() and not shared_words(text, last) else best[0]
 
 
 def _standing_in(task: str, values: Sequence[str]) -> Iterator[str]:
