@@ -151,6 +151,12 @@ def test_after_a_count_the_model_says_whether_a_total_is_wanted(sources, wanted,
     assert model.saw("number of sales; sum of qty") and model.saw("total qty, which is 7") == is_told
 
 
+def test_a_figure_that_no_query_gave_is_not_passed_on(sql):
+    made_up = "Answer in English: They came to 8,315."
+    run = Agent(Scribe(*plan("sql"), COUNT % "", made_up, made_up), [sql]).run("What did the orders come to?")
+    assert run.outcome == "gave_up" and "8,315" not in run.answer
+
+
 def test_an_answer_with_no_source_says_so(sql):
     model = Scribe(*plan("sql"), COUNT % " WHERE", COUNT % " WHERE WHERE", "Answer in English: Returns are free.")
     run = Agent(model, [sql]).run("What is our policy on returns?")

@@ -61,6 +61,8 @@ def _reviewed_answer(ended: e.Ended, state: State) -> e.Event:
     if ended.status is e.Status.DONE and first.code not in told:
         return e.Misread(note_on(first), (first,))
     outcome: e.Outcome | None = "gave_up" if ended.status is e.Status.DONE else None
-    if turn.calls and not turn.done:  # With no result at all, a figure cannot even have been worked out.
+    is_about_data = first.code == "not_in_results" and any(call.name in state.setup.sources for call in turn.calls)
+    # A query can work any figure out, and with no result at all there is nothing to work one out from.
+    if is_about_data or (turn.calls and not turn.done):
         return replace(ended, answer=give_up(turn, "").answer, outcome=outcome)
     return replace(ended, answer=f"{answer}\n\n{first.text(language_of(answer))}", outcome=outcome)
