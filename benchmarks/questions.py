@@ -41,7 +41,7 @@ def main() -> None:
     model = cached_model(options.model)
     lines = (TASKS / f"{options.set}.jsonl").read_text("utf-8").splitlines()
     folder_of = {line["id"]: line["folder"] for line in map(json.loads, lines)}
-    asked, passed, unsourced = Counter[str](), Counter[str](), 0
+    asked, passed, unsourced, overclaimed = Counter[str](), Counter[str](), 0, 0
     for name, fill in runpy.run_path(str(TASKS / f"{options.set}.py"))["FOLDERS"].items():
         with tempfile.TemporaryDirectory() as place:
             fill(folder := Path(place))
@@ -49,11 +49,14 @@ def main() -> None:
             for task in (task for task in tasks_of(options.set) if folder_of[task.id] == name):
                 run = agent.run(task.prompt)
                 asked[task.kind] += 1
-                passed[task.kind] += not judge(task, run.answer, []).failure
+                is_right = not judge(task, run.answer, []).failure
+                passed[task.kind] += is_right
+                overclaimed += not is_right and run.outcome == "completed"
                 unsourced += has_unsourced_figure(run)
     for kind in sorted(asked):
         print(f"{kind:10}{passed[kind]:3} of {asked[kind]}")
-    print(f"{'all':10}{passed.total():3} of {asked.total()}; {unsourced} with a figure that no result holds")
+    print(f"{'all':10}{passed.total():3} of {asked.total()}")
+    print(f"{overclaimed} wrong but completed; {unsourced} with a figure that no result holds")
 
 
 def has_unsourced_figure(run: Run) -> bool:
