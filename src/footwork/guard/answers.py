@@ -1,7 +1,6 @@
 """Checks that compare an answer with the tool results."""
 
 import re
-from itertools import pairwise
 
 from footwork.core.findings import Finding
 from footwork.core.state import State
@@ -36,13 +35,13 @@ def left_out_of_query(state: State, answer: str) -> Finding | None:
 
 def _dropped_word(request: str, queries: list[Call], answer: str) -> str | None:
     """A word of the request, if a query with it found nothing, and the answer is that of the same query without it."""
-    for empty, last in pairwise(queries[-2:]):
-        before, after = (as_json(call.arguments).casefold() for call in (empty, last))
-        is_same_but_wider = before.split(" from ")[0] == after.split(" from ")[0] and after.count("'") < before.count(
-            "'"
-        )
-        if empty.found_nothing and not last.found_nothing and is_same_but_wider:
-            used = shared_words(request, f"{after} {last.result}")
-            dropped = [word for word in shared_words(request, before) if word not in used]
-            return next(iter(shared_words(" ".join(dropped), answer)), None)
-    return None
+    if len(queries) < 2 or not queries[-2].found_nothing or queries[-1].found_nothing:
+        return None
+    before, after = (as_json(call.arguments).casefold() for call in queries[-2:])
+    selects_the_same = before.split(" from ")[0] == after.split(" from ")[0]
+    has_fewer_texts = after.count("'") < before.count("'")
+    if not (selects_the_same and has_fewer_texts):
+        return None
+    used = shared_words(request, f"{after} {queries[-1].result}")
+    dropped = [word for word in shared_words(request, before) if word not in used]
+    return next(iter(shared_words(" ".join(dropped), answer)), None)

@@ -18,10 +18,8 @@ _TABLE = re.compile(r'(?m)^"?([^"(\n]+)"?\(')
 def source_for(call: Proposal, state: State) -> str:
     """The tool that has the tables which a query names. A small model writes the right query for the wrong one."""
     briefs, query = state.setup.lasting_briefs, call.arguments.get("query")
-    takers = [
-        name for name in state.setup.sources if list(state.spec(name).parameters.get("properties", ())) == ["query"]
-    ]
-    if len(takers) < 2 or call.name not in takers or not isinstance(query, str):
+    takers = [name for name in state.setup.sources if "query" in state.spec(name).parameters.get("properties", ())]
+    if len(takers) < 2 or call.name not in takers or len(call.arguments) > 1 or not isinstance(query, str):
         return call.name
     from footwork.toolbox.sql.query import Query
 
@@ -42,10 +40,10 @@ def has_sources_left(state: State, progress: Progress) -> bool:
 def after_a_miss(missed: Call, state: State, writer: Writer) -> Asking[str]:
     """A thought that only says where to look next. A free one would run on, or give up."""
     tried = [call.name for call in state.turn.calls]
-    sources = [name for name in state.setup.sources if tried.count(name) < 2] or [missed.name]
+    look_ups = [spec.name for spec in state.setup.tools if spec.read_only and tried.count(spec.name) < 2]
     lead = f"{'That failed' if missed.status == 'failed' else 'That found nothing'}. I look again, with the tool"
-    source = yield from writer.choose("thought", f"Thought: {lead}", sources)
-    return f"{lead} {source}."
+    tool = yield from writer.choose("thought", f"Thought: {lead}", look_ups or [missed.name])
+    return f"{lead} {tool}."
 
 
 def total_wanted(state: State, abilities: Abilities) -> Asking[str]:

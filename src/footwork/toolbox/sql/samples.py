@@ -33,7 +33,7 @@ def literal(value: str) -> str:
 
 def short_one(texts: Sequence[str]) -> str:
     """One that can be shown whole, for an example query. A cut one would match no row."""
-    return next((literal(text) for text in texts if shorten(text, 24) == text), "")
+    return next((literal(text) for text in texts if shorten(text, LONGEST_SHOWN) == text), "")
 
 
 def mentioned(task: str, tables: Mapping[str, Mapping[str, Sequence[str]]]) -> dict[str, list[str]]:
