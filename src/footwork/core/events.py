@@ -109,7 +109,8 @@ class Setup:
     @property
     def sources(self) -> list[str]:
         """The read-only tools that describe their data in a brief, such as `sql` and `files`."""
-        return [spec.name for spec in self.tools if spec.read_only and spec.name in self.lasting_briefs]
+        briefs = self.lasting_briefs
+        return [spec.name for spec in self.tools if spec.read_only and spec.name in briefs]
 
     @property
     def recalled(self) -> str:

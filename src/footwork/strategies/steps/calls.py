@@ -61,7 +61,7 @@ def _choose_tool(state: State, progress: Progress, writer: Writer) -> Asking[Too
         chances[name] *= PLAN_BOOST
     if not progress.made and any(spec.read_only and spec.name not in unready for spec in tools.values()):
         chances |= dict.fromkeys(unready, 0.0)  # However sure the model is, it could only guess the id.
-    possible = {name for name in tools if chances[name] > MIN_PROBABILITY or name in state.setup.sources}
+    possible = {name for name in tools if chances[name] > MIN_PROBABILITY} | set(state.setup.sources)
     best = max(tools, key=lambda name: (name in possible - waiting, chances[name]))
     return tools[best]
 
