@@ -1,5 +1,7 @@
 """Tools, instructions and a history for one run."""
 
+from dataclasses import replace
+
 import pytest
 from openai.types.chat import ChatCompletionMessage
 from support import act, final, prompt
@@ -93,3 +95,34 @@ def test_a_run_displays_in_a_notebook_and_its_text_stays_text():
     html = run._repr_html_()
     assert "&lt;script&gt;好" in html and "shout(text=" in html and len(html) < 10_000
     assert not any(tag in html for tag in ("<script", "<img", "<i>"))
+
+
+def called(result, **more):
+    call = {"id": "c1", "function": {"name": "look", "arguments": "{}"}}
+    return [
+        {"role": "assistant", "tool_calls": [call]},
+        {"role": "tool", "tool_call_id": "c1", "content": result} | more,
+    ]
+
+
+def test_a_chat_goes_on_from_the_results_of_its_last_turn():
+    agent = Agent(Scripted([final("Dark.")]), [look], instructions="Be kind.")
+    earlier = [{"role": "user", "content": "Hi."}, {"role": "assistant", "content": "Hello."}]
+    messages = [{"role": "system", "content": "Be brief."}, *earlier, {"role": "user", "content": "Look."}]
+    run = agent.resume(agent.submit_chat([*messages, *called("no light", is_error=True)]))
+    assert (run.task, run.answer) == ("Look.", "Dark.")
+    assert [(call.name, call.status, call.result) for call in run.calls] == [("look", "failed", "no light")]
+    assert all(words in prompt(run.requests[0]) for words in ("Be kind.\n\nBe brief.", "Hello.", "no light"))
+    with pytest.raises(SetupError, match="nothing to reply to"):
+        agent.submit_chat(earlier)
+
+
+def test_a_chat_has_only_the_tools_of_its_setup():
+    agent = Agent(Scripted([final()]), [look, stamp])
+    messages = [{"role": "user", "content": "Go."}]
+    setup = replace(agent.setup, tools=agent.setup.tools[:1])
+    run = agent.resume(agent.submit_chat(messages, setup=setup, id="once"))
+    assert "stamp" not in prompt(run.requests[0])
+    assert agent.submit_chat(messages, setup=setup, id="once") == run.id and len(agent.runs()) == 1
+    with pytest.raises(SetupError, match="has the tool look"):
+        Agent(Scripted([]), [stamp]).submit_chat(messages, setup=setup)

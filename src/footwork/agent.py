@@ -10,7 +10,7 @@ import functools
 import inspect
 import sys
 import warnings
-from collections.abc import AsyncGenerator, Callable, Collection, Generator, Iterable, Mapping
+from collections.abc import AsyncGenerator, Callable, Collection, Generator, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Generic, Self, TypeVar, Unpack
 
@@ -294,13 +294,23 @@ class Agent(Generic[Own]):
     def submit(self, task: str, **options: Unpack[RunOptions]) -> str:
         """Put a run on record and return its id. `resume` drives it, here or in another process."""
         submission = self._submission(task, **options)
-        driver = self._driver_for(submission.run_id, options.get("tools", ()))
-        try:
-            if not submission.is_on_record(self.journal):
-                submission.record(driver)
-        except Conflict:  # Someone else has just taken this id.
-            submission.is_on_record(self.journal)
-        return submission.run_id
+        return submission.record_once(self._driver_for(submission.run_id, options.get("tools", ())))
+
+    def submit_chat(
+        self,
+        messages: Sequence[object],
+        *,
+        setup: e.Setup | None = None,
+        after: Run | str | None = None,
+        id: str | None = None,
+    ) -> str:
+        """Like `submit`, for OpenAI-style messages that end with a user's message or with the results of tools.
+
+        `setup` is a changed copy of `agent.setup`, such as one with a client's external tools. `after` is a run that
+        stands for all turns but the last.
+        """
+        submission = Submission.of_chat(messages, after.state if isinstance(after, Run) else after, id)
+        return submission.record_once(self._driver.with_setup(setup) if setup else self._driver)
 
     def submit_fork(
         self,
@@ -349,7 +359,7 @@ class Agent(Generic[Own]):
 
     def supply(self, run_id: str, results: Mapping[str, object]) -> Run[Own]:
         """Give calls to external tools their results, by call id. A `ToolError` stands for a call that failed."""
-        return self._run(records.supply(self.journal, lookup.load(self.journal, run_id), results).state)
+        return self._run(records.supply(self.journal, run_id, results).state)
 
     def reply(self, run_id: str, text: str, *, is_answer: bool = False, position: int | None = None) -> Run[Own]:
         """Reply to `run.prompt` as the model would, or with the bare answer. A slip raises `BadReply`.

@@ -1,4 +1,5 @@
 import json
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
@@ -6,6 +7,8 @@ import openai
 import pydantic
 import pytest
 from support import act, eventually, final, script
+
+from footwork.server.openai.endpoint import POLL_SECONDS
 
 
 def function(name, description="", **properties):
@@ -84,17 +87,15 @@ def test_one_run_serves_a_tool_loop_across_restarts_and_repeats(serve, footwork,
     assert runs(server)[0]["earlier"][0]["id"] == run["id"]
 
 
-def test_other_results_fork_the_run_and_an_unknown_history_starts_one(serve):
+def test_other_results_or_an_unknown_history_start_a_run_from_there(serve):
     server = serve(act("get_weather", city="Oslo"), act("pdf", text="x"), final())
     first = ask(server, opening := [user("Go.")])
     ask(server, answered(opening, first, "5°"))
     failure = answered(opening, first, "No such city.\n\nFix the errors and try again.")
     second = ask(server, failure)
-    assert text(ask(server, answered(failure, second, "ok"))) == "done"
     assert retried(server, failure) == second
-    fork, origin = runs(server)
-    call = fork["steps"][0]["calls"][0]
-    assert (fork["origin"]["id"], call["status"], call["result"]) == (origin["id"], "failed", "Error: No such city.")
+    results = [run["steps"][0]["calls"][0] for run in runs(server)]
+    assert [(one["status"], one["result"]) for one in results] == [("failed", "Error: No such city."), ("ok", "5°")]
 
     foreign = {"id": "call_1", "type": "function", "function": {"name": "get_weather", "arguments": '{"city":"Lima"}'}}
     history = [user("Hi."), {"role": "assistant", "content": "Hello."}, user("Lima?")]
@@ -223,7 +224,7 @@ def test_errors_are_the_clients_own(serve):
         ({"messages": [user([{"type": "image_url", "image_url": {"url": "data:,"}}])]}, "picture 1 is empty"),
         ({"messages": [user([{"type": "image_url", "image_url": {"url": "data:,A"}}])]}, "not in base64"),
         ({"messages": [user([{"type": "input_audio"}])]}, "only text"),
-        ({"messages": [user("a"), {"role": "assistant", "content": "b"}]}, "last message"),
+        ({"messages": [user("a"), {"role": "assistant", "content": "b"}]}, "nothing to reply to"),
         ({"messages": [user("a"), {"role": "tool", "tool_call_id": "c1", "content": "b"}]}, "has to follow"),
         ({"messages": [user("a"), unanswered]}, "c1"),
         ({"n": 2}, "n: "),
@@ -284,14 +285,15 @@ def test_a_client_that_has_had_its_reply_gets_a_new_one(serve):
     first, again = (ask(server, [user("Go.")]) for _ in range(2))
     middle = answered([user("Go.")], first, "5°")
     replies = [first, again, ask(server, middle), ask(server, middle)]
-    assert len({reply.id for reply in replies}) == 4 and text(replies[-1]) == "done"
-    assert sum(bool(run["origin"]) for run in runs(server)) == 1
+    assert len({reply.id for reply in replies}) == 4 and text(replies[2]) == "done"
+    assert len(runs(server)) == 3
 
 
 def test_a_client_that_left_without_its_reply_gets_it(serve):
     server = serve(act("pdf", text="Draft"), flags=["--approve", "effects"])
     with pytest.raises(openai.APITimeoutError):
         ask(server, [user("Save it.")], timeout=1)
+    time.sleep(4 * POLL_SECONDS)  # Until the server notices that the client has gone, another counts as its twin.
     run = eventually(lambda: next((run for run in runs(server) if run["pending"]), None))
     server.act(run, "decisions", call_id=run["pending"][0]["id"], action="allow")
     assert calls(ask(server, [user("Save it.")])) == [("pdf", {"text": "Draft"})] and len(runs(server)) == 1

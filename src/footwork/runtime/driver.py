@@ -66,6 +66,13 @@ class Driver:
     def seat(self, model: Model, strategy: str) -> e.Seat:
         return contracts.seat_of(model, strategy, self.abilities.get(model.name))
 
+    def with_setup(self, setup: e.Setup) -> "Driver":
+        """A driver whose new runs have `setup`, and only the tools that it names."""
+        own = {spec.name for spec in setup.tools if not spec.external}
+        if lacking := own - self.tools.keys():
+            raise SetupError(f"The setup has the tool {min(lacking)}, and the agent does not. Give it to the agent.")
+        return replace(self, setup=setup, tools={name: tool for name, tool in self.tools.items() if name in own})
+
     async def open_for_a_run(self) -> None:
         """Open the model, to fail early. A `ModelError` is ignored if a second model can take its steps."""
         with contextlib.suppress(*[ModelError] if self.setup.escalate else []):

@@ -39,6 +39,8 @@ class ChatMessage(BaseModel):
     content: str | list[Part] | None = None
     tool_calls: list[ToolCall] | None = None
     tool_call_id: str | None = None
+    is_error: bool = False
+    """Whether the tool failed. OpenAI's messages have no such field, so this is Anthropic's name for it."""
 
 
 @dataclass(frozen=True)
@@ -67,13 +69,12 @@ class Exchange:
     pictures: tuple[str, ...] = ()
     """In base64."""
 
-    def started(self, run_id: str, setup: e.Setup, abilities: Abilities | None) -> e.Started:
+    def files(self) -> list[tuple[str, bytes]]:
+        """The pictures, each with a name."""
         try:
-            files = [(f"picture {at}", base64.b64decode(one)) for at, one in enumerate(self.pictures, 1)]
+            return [(f"picture {at}", base64.b64decode(one)) for at, one in enumerate(self.pictures, 1)]
         except ValueError as error:
             raise SetupError(f"A picture is not in base64 ({error}). Send it again.") from error
-        attachments = tuple(attachment(name, data, abilities) for name, data in loaded(files))
-        return e.Started(run_id, self.task, setup, attachments=attachments)
 
 
 def checked_messages(history: object) -> list[ChatMessage]:
@@ -90,14 +91,14 @@ def checked_messages(history: object) -> list[ChatMessage]:
 
 
 def instructions_of(messages: Iterable[ChatMessage]) -> str:
-    standing = (_text(message) for message in messages if message.role in ("system", "developer"))
+    standing = (text_of(message) for message in messages if message.role in ("system", "developer"))
     return "\n\n".join(filter(None, standing))
 
 
 def exchanges_of(messages: Iterable[ChatMessage]) -> list[Exchange]:
     exchanges: list[Exchange] = []
     for message, results in _with_results(messages):
-        last, text = exchanges[-1] if exchanges else None, _text(message)
+        last, text = exchanges[-1] if exchanges else None, text_of(message)
         if message.role == "user" and last and not last.rounds and last.answer is None:
             last.task, last.pictures = f"{last.task}\n\n{text}", last.pictures + _pictures(message)
         elif message.role == "user":
@@ -116,15 +117,27 @@ def exchanges_of(messages: Iterable[ChatMessage]) -> list[Exchange]:
     return exchanges
 
 
+def unanswered_exchanges(messages: Iterable[ChatMessage]) -> list[Exchange]:
+    """Like `exchanges_of`, but raises unless the last turn still lacks its answer."""
+    exchanges = exchanges_of(messages)
+    if not exchanges or exchanges[-1].answer is not None:
+        raise SetupError("There is nothing to reply to. End the messages with a user's message or a tool's result.")
+    return exchanges
+
+
 def past_turns(exchanges: Iterable[Exchange], abilities: Abilities | None) -> list[e.Event]:
-    events: list[e.Event] = []
+    """The events of whole turns, as if an unknown model had taken them."""
+    setup, events = e.Setup(e.Seat("unknown", "native")), list[e.Event]()
     for exchange in exchanges:
-        events += [exchange.started("", e.Setup(e.Seat("unknown", "native")), abilities), *past_steps(exchange.rounds)]
+        attached = tuple(attachment(name, data, abilities) for name, data in loaded(exchange.files()))
+        events.append(e.Started("", exchange.task, setup, attachments=attached))
+        events += past_steps(exchange.rounds)
         events.append(e.Ended(e.Status.DONE, exchange.answer))
     return events
 
 
 def past_steps(rounds: Sequence[Sequence[PastCall]]) -> list[e.Event]:
+    """The events of calls that someone else has made and answered."""
     events: list[e.Event] = []
     for step, calls in enumerate(rounds, 1):
         events += [e.Requested(call.id, step, call.name, call.arguments, thought=call.said) for call in calls]
@@ -157,8 +170,8 @@ def _with_results(messages: Iterable[ChatMessage]) -> list[tuple[ChatMessage, li
 
 
 def _round(message: ChatMessage, results: list[ChatMessage], said: str) -> list[PastCall]:
-    calls, texts = message.tool_calls or [], {one.tool_call_id: _text(one) for one in results}
-    if not len(calls) == len(results) == len(texts) or texts.keys() != {call.id for call in calls}:
+    calls, by_id = message.tool_calls or [], {one.tool_call_id: one for one in results}
+    if not len(calls) == len(results) == len(by_id) or by_id.keys() != {call.id for call in calls}:
         ids = shorten(", ".join(call.id for call in calls), 200)
         raise SetupError(f"tool_calls must be followed by exactly one tool message for each tool_call_id: {ids}.")
     return [
@@ -166,14 +179,16 @@ def _round(message: ChatMessage, results: list[ChatMessage], said: str) -> list[
             well_formed(call.id),
             well_formed(call.function.name),
             json_object(call.function.arguments),
-            texts[call.id],
+            text_of(by_id[call.id]),
+            failed=by_id[call.id].is_error,
             said="" if at else said,
         )
         for at, call in enumerate(calls)
     ]
 
 
-def _text(message: ChatMessage) -> str:
+def text_of(message: ChatMessage) -> str:
+    """The text parts of a message. Raises `SetupError` for a part that Footwork cannot read."""
     if not isinstance(message.content, list):
         return well_formed(message.content or "")
     known = ("text", "image_url") if message.role == "user" else ("text",)

@@ -65,14 +65,15 @@ def _decide(journal: Journal, run: str, call_id: str, action: e.Action, details:
     return log
 
 
-def supply(journal: Journal, state: State, results: Mapping[str, object], forked: e.Forked | None = None) -> RunLog:
-    """Give calls to external tools their results, by call id. With `forked`, they go to a new run instead."""
+def supply(journal: Journal, run: str, results: Mapping[str, object]) -> RunLog:
+    """Give calls to external tools their results, by call id."""
+    state = lookup.load(journal, run)
     if not isinstance(results, Mapping) or not results:
         raise SetupError('Give the results by their calls\' ids, as in {run.pending[0].id: "the result"}.')
     waiting = [call.id for call in state.pending if call.why == "client"]
     for outer in state.turn.open_calls:
         if outer.child and outer.inner and outer.inner.call_id in results:
-            supply(journal, lookup.load(journal, outer.child), results)
+            supply(journal, outer.child, results)
             return announce(follow_child(journal, state))
     finished = []
     for call_id, result in results.items():
@@ -83,7 +84,7 @@ def supply(journal: Journal, state: State, results: Mapping[str, object], forked
             e.Finished(call_id, as_text(str(result) if is_error else result), "failed" if is_error else "ok")
         )
     log = RunLog(journal, state)
-    log.append(*filter(None, [forked, *finished]), parent=forked.origin if forked else None)
+    log.append(*finished)
     return announce(log)
 
 

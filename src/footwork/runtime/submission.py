@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Self
 
 from footwork.core import events as e
-from footwork.core.errors import SetupError
+from footwork.core.errors import Conflict, SetupError
 from footwork.core.state import State
 from footwork.core.text import shorten, well_formed
 from footwork.journal.base import Journal
@@ -23,6 +23,8 @@ CONSOLE = "console"
 
 
 class Submission:
+    """A task with its options, checked and ready to be put on record."""
+
     def __init__(
         self,
         task: str,
@@ -49,13 +51,25 @@ class Submission:
         self._id_chosen, self._dry_run, self.after = id is not None, bool(dry_run), after
         self._instructions = [well_formed(instructions or "")]
         self._lessons = None if lessons is None else Lessons(lessons)
-        self._files, self._past = files.loaded(attachments), list[Any]()
+        self._files = files.loaded(attachments)
+        self._past, self._rounds = list[Any](), list[Any]()  # Imported turns, and the calls so far of this one.
         if history:
             from footwork.runtime.history import checked_messages, exchanges_of, instructions_of
 
             messages = checked_messages(history)
             self._instructions.insert(0, instructions_of(messages))
             self._past = exchanges_of(messages)
+
+    @classmethod
+    def of_chat(cls, messages: object, after: State | str | None, id: str | None) -> Self:
+        """The last turn of OpenAI-style messages. `after` is a run that stands for the turns before it."""
+        from footwork.runtime.history import checked_messages, instructions_of, unanswered_exchanges
+
+        checked = checked_messages(messages)
+        *past, last = unanswered_exchanges(checked)
+        submission = cls(last.task, after, id=id, instructions=instructions_of(checked), attachments=last.files())
+        submission._past, submission._rounds = [] if after else past, last.rounds
+        return submission
 
     def setup(self, driver: Driver) -> e.Setup:
         if self.after and isinstance(self.after, str):
@@ -86,19 +100,29 @@ class Submission:
         return driver.reads_for_setup or bool(self._files) or any(one.pictures for one in self._past)
 
     def opening(self, driver: Driver) -> list[e.Event]:
-        """The events of any imported history, and then the run's `Started`."""
-        abilities, past = driver.abilities.get(driver.model.name), list[e.Event]()
-        if self._past:
-            from footwork.runtime.history import past_turns
+        """The run's `Started`, with the events of any imported turns before it and of any imported calls after it."""
+        abilities = driver.abilities.get(driver.model.name)
+        past, steps = list[e.Event](), list[e.Event]()
+        if self._past or self._rounds:
+            from footwork.runtime.history import past_steps, past_turns
 
-            past = past_turns(self._past, abilities)
+            past, steps = past_turns(self._past, abilities), past_steps(self._rounds)
         attached = tuple(files.attachment(name, data, abilities) for name, data in self._files)
         checked_task(self._task + "".join(one.text for one in attached))
         started = e.Started(self.run_id, self._task, self.setup(driver), owner=self._owner, id_chosen=self._id_chosen)
-        return [*past, replace(started, material_at=self._material_at, attachments=attached)]
+        return [*past, replace(started, material_at=self._material_at, attachments=attached), *steps]
 
     def record(self, driver: Driver, opening: list[e.Event] | None = None) -> RunLog:
         return records.submit(driver.journal, opening or self.opening(driver), self._earlier(driver.journal))
+
+    def record_once(self, driver: Driver) -> str:
+        """Record the run, unless it is on record already, and return its id."""
+        try:
+            if not self.is_on_record(driver.journal):
+                self.record(driver)
+        except Conflict:  # Someone else has just taken this id.
+            self.is_on_record(driver.journal)
+        return self.run_id
 
     def _earlier(self, journal: Journal) -> State | None:
         after = self.after

@@ -7,14 +7,13 @@ from dataclasses import dataclass, replace
 
 from footwork.core.arguments import Schema
 from footwork.core.errors import SetupError
-from footwork.core.results import as_text
 from footwork.core.text import as_json, shorten
 from footwork.core.tools import ToolSpec
 from footwork.journal import codec
-from footwork.runtime.history import Exchange, PastCall, exchanges_of, instructions_of, json_object
+from footwork.runtime.history import ChatMessage, Exchange, instructions_of, unanswered_exchanges
 from footwork.runtime.submission import checked_task
 from footwork.server.errors import ApiError
-from footwork.server.openai import schemas, wire
+from footwork.server.openai import failures, schemas, wire
 
 ONE_OF_SEVERAL = "*"
 """In place of a tool's name: the typed answer names the tool too."""
@@ -22,9 +21,6 @@ _OUTPUT_TOOLS = (re.compile(r"final_(result(_\w+)?|answer)"), re.compile(r"[A-Z]
 """Frameworks ask for a typed answer as a call: pydantic-ai and smolagents by these names, LangChain by its class."""
 _CALL_WANTED = "tool_choice: the client wants a call of {}, and no answer in words."
 _JSON_WANTED = "response_format: the client wants the answer as JSON of this schema: {}"
-_FAILURE = re.compile(r"Error: |Error (invoking|executing) tool |An error occurred while |Encountered error: ")
-_TRY_AGAIN = ("Fix the errors and try again.", "Please fix your mistakes.", "Please fix the error and try again.")
-"""The protocol has no way to say that a tool failed, so these are the words that frameworks use for it."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +33,8 @@ class Chat:
     output_tool: str = ""
     """The tool whose arguments the typed answer is, or `ONE_OF_SEVERAL`."""
     one_call: bool = False
+    messages: tuple[ChatMessage, ...] = ()
+    """What `exchanges` were read from."""
 
     @property
     def last(self) -> Exchange:
@@ -47,24 +45,25 @@ class Chat:
         return replace(self, exchanges=(*self.exchanges[:-1], Exchange(self.last.task, pictures=self.last.pictures)))
 
     def digest(self) -> str:
-        return hashlib.sha256(codec.dumps(self).encode()).hexdigest()[:20]
+        """The same for any two requests that mean the same."""
+        return hashlib.sha256(codec.dumps(replace(self, messages=())).encode()).hexdigest()[:20]
 
 
 def read_chat(request: wire.ChatRequest, model: str, read_only: Collection[str], *, person: bool, asks: bool) -> Chat:
     """`asks` is for a model whose calls with effects may need a person."""
     try:
-        instructions, exchanges = instructions_of(request.messages), exchanges_of(request.messages)
+        instructions = instructions_of(request.messages)
+        said = (message for message in request.messages if message.role not in ("system", "developer"))
+        messages = tuple(failures.marked(message, tidy=not person) for message in said)
+        if not messages:
+            messages, instructions = (ChatMessage(role="user", content=instructions),), ""
+        exchanges = unanswered_exchanges(messages)
     except SetupError as error:
         raise _bad(str(error)) from None
-    for exchange in exchanges:
-        exchange.rounds = [[_judged(call, tidy=not person) for call in calls] for calls in exchange.rounds]
-    if not exchanges:
-        exchanges, instructions = [Exchange(instructions)], ""
-    if exchanges[-1].answer is not None:
-        raise _bad("The last message is the assistant's. End with a user's message or a tool's result.")
     checked_task(exchanges[-1].task)
     tools, choice = _offered(request, read_only), request.tool_choice
-    chat = Chat(model, instructions, tools, tuple(exchanges), one_call=request.parallel_tool_calls is False)
+    one_call = request.parallel_tool_calls is False
+    chat = Chat(model, instructions, tools, tuple(exchanges), one_call=one_call, messages=messages)
     form = request.response_format
     output = schemas.checked(form.json_schema.body, "response_format") if form and form.type != "text" else None
     must_call = bool(tools) and choice not in (None, "auto")
@@ -106,27 +105,6 @@ def _ending_in_a_call(chat: Chat, asks: bool) -> Chat:
         for spec in endings or [spec for spec in others if spec.read_only or not asks]
     ]
     return replace(chat, tools=others, output={"anyOf": forms}, output_tool=ONE_OF_SEVERAL) if forms else chat
-
-
-def _judged(call: PastCall, *, tidy: bool) -> PastCall:
-    result = call.result or ""
-    return replace(call, result=_tidy(result) if tidy else result, failed=_is_failure(result))
-
-
-def _is_failure(result: str) -> bool:
-    is_wrapped = list(wrapped := json_object(result)) == ["error"] and bool(wrapped["error"])
-    return is_wrapped or bool(_FAILURE.match(result)) or result.rstrip().endswith(_TRY_AGAIN)
-
-
-def _tidy(result: str) -> str:
-    """The result as a tool of Footwork's own would have given it."""
-    if not _is_failure(result):
-        return as_text(None if result in ("", "null") else result)
-    if list(wrapped := json_object(result)) == ["error"]:
-        result = as_text(wrapped["error"])
-    for ending in _TRY_AGAIN:
-        result = result.rstrip().removesuffix(ending)
-    return f"Error: {result.removeprefix('Error:').strip()}"
 
 
 def _bad(message: str, param: str = "messages") -> ApiError:

@@ -38,7 +38,7 @@ class Endpoint:
         asks = agent.setup.approve == "effects" or (agent.setup.approve == "auto" and seat.abilities.small)
         chat = read_chat(body, who, self._read_only, person=person, asks=asks)
         self._runs.check_room(self._runs.clients.total())
-        run_id = await self._runs.record(lambda: self._matcher.run_for(chat, seat, is_retry=is_retry))
+        run_id = await self._runs.record(lambda: self._matcher.run_for(chat, agent, is_retry=is_retry))
         return f"chatcmpl-{run_id}-{len(chat.last.rounds) + 1}", self._replies(run_id, chat, body)
 
     async def _replies(self, run_id: str, chat: Chat, body: ChatRequest) -> AsyncGenerator[Completion | str]:

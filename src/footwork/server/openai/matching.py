@@ -4,12 +4,10 @@ import secrets
 import threading
 import time
 from dataclasses import replace
+from typing import Any
 
-from footwork.core import events as e
-from footwork.core.errors import ToolError
-from footwork.core.state import State
-from footwork.runtime import records, trust
-from footwork.runtime.history import PastCall, past_steps, past_turns
+from footwork import Agent, State, Status, ToolError
+from footwork.runtime.history import PastCall
 from footwork.server.background import BackgroundRuns
 from footwork.server.openai.chats import Chat
 from footwork.server.openai.rounds import Round, completion, rounds_of
@@ -28,11 +26,11 @@ class Matcher:
         self.undelivered = set[str]()
         """The runs with a request that has not been sent its reply."""
 
-    def run_for(self, chat: Chat, seat: e.Seat, *, is_retry: bool) -> str:
+    def run_for(self, chat: Chat, agent: Agent[Any], *, is_retry: bool) -> str:
         """The run's id. All that `chat` says is on record, and the run can go on if it has no reply yet."""
         with self._one_at_a_time:
-            state = self._found_or_made(chat, seat, is_retry=is_retry)
-            if state.status is e.Status.FAILED and not completion(state, chat):
+            state = self._found_or_made(chat, agent, is_retry=is_retry)
+            if state.status is Status.FAILED and not completion(state, chat):
                 self._runs.reopen(state.run_id)
             self.undelivered.add(state.run_id)
             return state.run_id
@@ -40,27 +38,24 @@ class Matcher:
     def _load(self, run_id: str) -> State:
         return self._runs.get(run_id).state
 
-    def _found_or_made(self, chat: Chat, seat: e.Seat, *, is_retry: bool) -> State:
+    def _found_or_made(self, chat: Chat, agent: Agent[Any], *, is_retry: bool) -> State:
         attempts = self._attempts(chat)
         free_id = f"{_id_for(chat)}.{secrets.randbelow(10**9)}" if attempts else _id_for(chat)
         if known := self._known(chat):
             origin, last = known
             if not last.answered:
-                return origin if origin.turn.ended else records.supply(self._journal, origin, _outcomes(chat)).state
+                return origin if origin.turn.ended else agent.supply(origin.run_id, _outcomes(chat)).state
             if _results(last.calls) == _results(chat.last.rounds[-1]):
                 attempts.append(origin.run_id)
         # A request that comes again is that of a client which has gone, and not of its twin that still waits.
         left = [one for one in attempts if one not in self._runs.clients] or (attempts if is_retry else [])
         if left and self._is_owed(latest := self._load(left[0]), chat, is_retry=is_retry):
             return latest
-        if not known:
-            return self._start(free_id, chat, seat)
-        forked = e.Forked(free_id, origin.run_id, last.step)  # Its calls are these, so its plan still holds.
-        return records.supply(self._journal, State(origin.events[: last.asked]), _outcomes(chat), forked).state
+        return self._load(self._submit(free_id, chat, agent))
 
     def _is_owed(self, state: State, chat: Chat, *, is_retry: bool) -> bool:
         """Whether the run's reply is the one to send. A client that has had it, and asks again, wants a new one."""
-        if state.status is e.Status.CANCELLED:
+        if state.status is Status.CANCELLED:
             return bool(chat.last.rounds)  # A cancelled task starts over, but only from its beginning.
         if state.setup.seat.abilities.person and not is_retry:
             return False  # A person's reply is for the one request that they saw.
@@ -88,27 +83,20 @@ class Matcher:
         """The latest runs that began with this very request, newest first."""
         return [line.id for line in self._journal.list(_id_for(chat), RECENT)]
 
-    def _start(self, run_id: str, chat: Chat, seat: e.Seat) -> State:
-        own, lessons = self._runs.served.setup, self._runs.served.lessons
+    def _submit(self, run_id: str, chat: Chat, agent: Agent[Any]) -> str:
+        max_steps = PERSONS_STEPS if agent.seat.abilities.person else agent.setup.max_steps
         setup = replace(
-            own,
-            seat=seat,
+            agent.setup,
             tools=chat.tools,
-            instructions="\n\n".join(filter(None, [own.instructions, chat.instructions])),
-            max_steps=(PERSONS_STEPS if seat.abilities.person else own.max_steps) + len(chat.last.rounds),
-            folder=self._runs.folder,
+            instructions="\n\n".join(filter(None, [agent.setup.instructions, chat.instructions])),
+            max_steps=max_steps + len(chat.last.rounds),
             output=chat.output,
             client=chat.opening().digest(),
             one_call=chat.one_call,
         )
-        setup = replace(setup, always=trust.granted(setup))
-        setup = lessons.chosen_for(chat.last.task, setup) if lessons else setup
-        earlier = self._previous_turn(chat)
-        history = [] if earlier else past_turns(chat.exchanges[:-1], seat.abilities)
-        events = [*history, chat.last.started(run_id, setup, seat.abilities), *past_steps(chat.last.rounds)]
-        return records.submit(self._journal, events, earlier).state
+        return agent.submit_chat(chat.messages, setup=setup, after=self._previous_turn(chat), id=run_id)
 
-    def _previous_turn(self, chat: Chat) -> State | None:
+    def _previous_turn(self, chat: Chat) -> str | None:
         """The run that gave the chat's last answer. It knows more than the client does, such as what it asked back."""
         if len(chat.exchanges) == 1:
             return None
@@ -117,8 +105,9 @@ class Matcher:
         attempts, known = self._attempts(then), self._known(then)
         if known and _results(known[1].calls) == _results(previous.rounds[-1]):
             attempts.append(known[0].run_id)
-        states = map(self._load, attempts if previous.answer else [])
-        return next((one for one in states if one.turn.ended and one.turn.ended.answer == previous.answer), None)
+        if not previous.answer:
+            return None
+        return next((run_id for run_id in attempts if self._runs.get(run_id).answer == previous.answer), None)
 
 
 def _id_for(chat: Chat) -> str:
