@@ -11,9 +11,26 @@ from footwork.core.tools import ToolSpec
 from footwork.journal import codec
 from footwork.journal.base import Journal
 
+BATCH = "batch-"
+
 
 def digest(value: object, length: int) -> str:
     return hashlib.sha256(codec.dumps(value).encode()).hexdigest()[:length]
+
+
+def prefix(file: str, setup: object) -> str:
+    """How the ids of a batch's runs begin. The row's own part follows."""
+    return f"{BATCH}{digest([file, setup], 12)}-"
+
+
+def of_row(task: str, copy: int = 1) -> str:
+    """A row's own part of its run's id. `copy` counts the rows with this same task, from 1."""
+    return digest(task, 16) + (f"-{copy}" if copy > 1 else "")
+
+
+def row_in(run_id: str) -> str:
+    """The row's own part of this id, which is the same in every batch."""
+    return run_id.removeprefix(BATCH).partition("-")[2]
 
 
 def of_file(path: Path) -> str:

@@ -86,7 +86,7 @@ class Ledger:
 
     def prefix(self, setup: object) -> str:
         """How the ids of the batch's runs begin. A file that was renamed keeps the one that it had."""
-        return f"batch-{identity.digest([self.fact('file') or self._file, setup], 12)}-"
+        return identity.prefix(self.fact("file") or self._file, setup)
 
     def is_unbegun(self, run_id: str) -> bool:
         """Whether the run is that of a row, has not begun, and has not been allowed to repeat an effect."""
@@ -107,8 +107,8 @@ class Ledger:
         for number, row in enumerate(rows, 1):
             run = None
             if row.task:
-                [(copy,)] = self._db.execute(count, (key := identity.digest(row.task, 16),))
-                run, tasks = prefix + key + (f"-{copy}" if copy > 1 else ""), tasks + 1
+                [(copy,)] = self._db.execute(count, (identity.of_row(row.task),))
+                run, tasks = prefix + identity.of_row(row.task, copy), tasks + 1
             if limit is None or tasks <= limit:
                 self._last = number
             cells = numbers.dumps(row.cells).encode(errors="backslashreplace").decode()
@@ -187,10 +187,7 @@ def ledger_of(tasks: Path) -> Iterator[Ledger]:
             if not db.execute("select 1 from sqlite_master").fetchone():
                 _take_over_from_old_name(db, content)
             db.executescript(_SCHEMA)
-            if not db.execute("select 1 from pragma_table_info('runs') where name = 'outcome'").fetchone():
-                db.executescript(_ADD_OUTCOMES)  # The ledger is from release 1.
-            if not db.execute("select 1 from pragma_table_info('runs') where name = 'cost'").fetchone():
-                db.execute("alter table runs add column cost real")
+            _upgrade(db)
             ledger = Ledger(db, name)
             for fact, value in {"file": ledger.fact("file") or name, "place": place, "content": content}.items():
                 ledger.remember(fact, value)
@@ -222,6 +219,15 @@ def erase(run_ids: Collection[str]) -> list[str]:
         except sqlite3.Error as error:
             raise JournalError(f"Cannot erase from {_path_of(ledger._file)}: {error}. Try again later.") from error
     return places
+
+
+def _upgrade(db: sqlite3.Connection) -> None:
+    """Add the columns that an older ledger lacks."""
+    columns = [name for (name,) in db.execute("select name from pragma_table_info('runs')")]
+    if "outcome" not in columns:
+        db.executescript(_ADD_OUTCOMES)
+    if "cost" not in columns:
+        db.execute("alter table runs add column cost real")
 
 
 def _path_of(name: str) -> Path:

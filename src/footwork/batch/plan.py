@@ -2,7 +2,7 @@
 
 from footwork.batch import identity
 from footwork.batch.ledger import SKIPPED, Ledger
-from footwork.batch.repeats import refuse_repeats, refuse_stranded, refuse_twins
+from footwork.batch.repeats import refuse_repeats
 from footwork.batch.results import ADDED, added_columns
 from footwork.batch.rows import TasksFile
 from footwork.core.errors import SetupError
@@ -16,23 +16,18 @@ def plan(
     tasks: TasksFile, setup: Setup, ledger: Ledger, journal: Journal, *, limit: int | None, fresh: bool, repeats: bool
 ) -> list[str]:
     """Fill the ledger, and return what the user should know. A mistake on any line raises here."""
-    parts, is_first_time = identity.of_setup(setup), ledger.fact("setup") is None
+    parts = identity.of_setup(setup)
     edition = _latest_edition(ledger, journal, parts) + fresh
     ledger.load(tasks.rows(), [parts, edition], limit)
     if (counts := ledger.counts()).total() == counts[SKIPPED]:
         raise SetupError(f"{tasks.path} holds no task. Write one on each line, below the header if it is CSV.")
     changed = " and the ".join(name for name, was in (ledger.fact("setup") or {}).items() if parts.get(name) != was)
-    place = identity.of_journal(journal)
     if fresh or repeats:
         ledger.allow_repeats()
     else:
         ledger.reclaim()
-        refuse_repeats(ledger, journal, changed)
-        if not all(spec.read_only for spec in setup.tools):
-            refuse_twins(ledger, journal, ledger.prefix([parts, edition]), is_new=is_first_time)
-            if ledger.fact("journal") not in (None, place):
-                refuse_stranded(ledger, journal)
-    ledger.remember("journal", place)
+        refuse_repeats(ledger, journal, setup, ledger.prefix([parts, edition]), changed)
+    ledger.remember("journal", identity.of_journal(journal))
     ledger.remember("edition", edition)
     ledger.remember("setup", parts)
     notes = list(tasks.notes)

@@ -2,6 +2,7 @@
 
 import itertools
 
+from footwork.batch import identity
 from footwork.batch.ledger import INTERRUPTED, Ledger, Outcome
 from footwork.core import events as e
 from footwork.core.errors import SetupError
@@ -19,46 +20,51 @@ def first_effect(state: State) -> str:
     return next((shorten(call_text(call.name, call.arguments), 120) for call in calls), "")
 
 
-def refuse_repeats(ledger: Ledger, journal: Journal, changed: str) -> None:
-    """Raise if a run is to be driven that may stand for one with effects. `changed` is what is new in the set-up."""
-    has_work = any(ledger.jobs())
-    doubts = (_doubt(outcome, has_row, journal, has_work) for outcome, has_row in ledger.loose_ends())
-    if first := next(filter(None, doubts), None):
-        others = sum(map(bool, doubts))
-        cause = f"the {changed} changed" if changed else "its row was edited or removed, or the journal changed"
-        raise SetupError(
-            f"Nothing was run, as effects could be repeated. {first}"
-            + (f" (as with {others:,} more)" if others else "")
-            + f", and since then {cause}. Put that back as it was, or add --allow-repeats to go on as it is now."
-        )
+def refuse_repeats(ledger: Ledger, journal: Journal, setup: e.Setup, prefix: str, changed: str) -> None:
+    """Raise if a row could repeat an old run's effect. `changed` names what is new in the set-up."""
+    danger = _edited(ledger, journal, changed)
+    if not all(spec.read_only for spec in setup.tools):
+        danger = danger or _copied(ledger, journal, prefix) or _stranded(ledger, journal)
+    if danger:
+        raise SetupError(f"Nothing was run, as effects could be repeated. {danger}")
 
 
-def refuse_stranded(ledger: Ledger, journal: Journal) -> None:
-    """Raise if a run was left unfinished in another journal, which alone knows what it did or will do."""
+def _edited(ledger: Ledger, journal: Journal, changed: str) -> str:
+    """What to say if one of this batch's runs had effects, and a new run may now stand for it."""
+    has_work, effects = any(ledger.jobs()), list[str]()
+    for outcome, has_row in ledger.loose_ends():
+        may_be_replaced = not journal.has(outcome.run) if has_row else has_work
+        if may_be_replaced and (effect := _effect_of(outcome, journal)):
+            effects.append(effect)
+    if not effects:
+        return ""
+    others = f" (as with {len(effects) - 1:,} more)" if len(effects) > 1 else ""
+    cause = f"the {changed} changed" if changed else "its row was edited or removed, or the journal changed"
+    advice = "Put that back as it was, or add --allow-repeats to go on as it is now."
+    return f"{effects[0]}{others}, and since then {cause}. {advice}"
+
+
+def _copied(ledger: Ledger, journal: Journal, prefix: str) -> str:
+    """What to say if a row is to begin whose very task had effects in another batch."""
+    # A new ledger may stand for one that was lost, of which only the journal knows.
+    in_journal = journal.list(identity.BATCH) if ledger.fact("setup") is None else ()
+    for other in itertools.chain(ledger.of_other_files(), (Outcome(line.id) for line in in_journal)):
+        own = prefix + identity.row_in(other.run)
+        if ledger.is_unbegun(own) and not journal.has(own) and (effect := _effect_of(other, journal)):
+            advice = "Go on with that file, take the rows that it has done out of this one, or add --allow-repeats."
+            return f"{effect}, for the same task in another file or set-up. {advice}"
+    return ""
+
+
+def _stranded(ledger: Ledger, journal: Journal) -> str:
+    """What to say if a run was left unfinished in another journal, which alone knows what it did or will do."""
+    if ledger.fact("journal") in (None, identity.of_journal(journal)):
+        return ""
     for outcome, _ in ledger.loose_ends():
         if outcome.status in (INTERRUPTED, e.Status.RUNNING, e.Status.WAITING) and not journal.has(outcome.run):
-            raise SetupError(
-                f"Nothing was run, as effects could be repeated. Run {outcome.run} was left {outcome.status}, and "
-                "since then the journal changed. Go back to that journal, or add --allow-repeats to begin it anew."
-            )
-
-
-def refuse_twins(ledger: Ledger, journal: Journal, prefix: str, *, is_new: bool) -> None:
-    """Raise if a row is to begin whose very task had effects in another batch, as when its file is a copy."""
-    # A new ledger may stand for one that was lost, of which only the journal knows.
-    in_journal = (Outcome(line.id) for line in (journal.list("batch-") if is_new else ()))
-    for other in itertools.chain(ledger.of_other_files(), in_journal):
-        own = prefix + other.run.split("-", 2)[-1]
-        if ledger.is_unbegun(own) and not journal.has(own) and (doubt := _effect_of(other, journal)):
-            raise SetupError(
-                f"Nothing was run, as effects could be repeated. {doubt}, for the same task in another file or "
-                "set-up. Go on with that file, take the rows that it has done out of this one, or add --allow-repeats."
-            )
-
-
-def _doubt(outcome: Outcome, has_row: bool, journal: Journal, has_work: bool) -> str:
-    is_resumed_or_dropped = journal.has(outcome.run) if has_row else not has_work
-    return "" if is_resumed_or_dropped else _effect_of(outcome, journal)
+            advice = "Go back to that journal, or add --allow-repeats to begin it anew."
+            return f"Run {outcome.run} was left {outcome.status}, and since then the journal changed. {advice}"
+    return ""
 
 
 def _effect_of(outcome: Outcome, journal: Journal) -> str:
