@@ -108,7 +108,7 @@ class Agent(Generic[Own]):
             telemetry: True, False or an OpenTelemetry `TracerProvider`. By default, as the process is set up.
             **settings: For a model that is given by name, such as `base_url` or `temperature`.
         """
-        check_limits(max_steps, max_seconds, max_cost, approve)
+        check_limits(max_steps=max_steps, max_seconds=max_seconds, max_cost=max_cost, approve=approve)
         check_telemetry(telemetry)
         if settings:
             own = [name for name in inspect.signature(Agent).parameters if name != "settings"]

@@ -5,11 +5,18 @@ from typing import Any, TypedDict
 
 from footwork.core.approval import MODES
 from footwork.core.errors import SetupError
+from footwork.core.rules import Rule, amount_of, whole_number
 from footwork.lessons.store import LessonSource
 from footwork.run import Run
 from footwork.runtime.attachments import Source
 
 Functions = Iterable[Callable[..., Any]]
+LIMITS = {
+    "max_steps": whole_number(1),
+    "max_seconds": amount_of("seconds"),
+    "max_cost": amount_of("US dollars"),
+    "approve": Rule('"auto", "marked" or "effects"', lambda value: value in MODES),
+}
 
 
 class RunOptions(TypedDict, total=False):
@@ -35,14 +42,11 @@ class RunOptions(TypedDict, total=False):
     """Any label, by which a program finds the runs that it is to drive. Each owner has a `memory` of their own."""
 
 
-def check_limits(max_steps: int, max_seconds: float | None, max_cost: float | None, approve: str) -> None:
-    if not isinstance(max_steps, int) or max_steps < 1:
-        raise SetupError("max_steps must be a whole number, 1 or more.")
-    for name, limit in {"max_seconds": max_seconds, "max_cost": max_cost}.items():
-        if limit is not None and not (isinstance(limit, int | float) and limit > 0):
-            raise SetupError(f"{name} must be a number above 0, or None for no limit.")
-    if approve not in MODES:
-        raise SetupError('approve must be "auto", "marked" or "effects".')
+def check_limits(**limits: object) -> None:
+    """Raise unless each of the `LIMITS` is right. None turns off a limit of time or cost."""
+    for name, value in limits.items():
+        if value is not None or name not in ("max_seconds", "max_cost"):
+            LIMITS[name].check(name, value)
 
 
 def check_names(owner: str, given: Iterable[str], known: Collection[str]) -> None:

@@ -4,17 +4,18 @@ import difflib
 import json
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from footwork import strategies
 from footwork._support import paths
 from footwork._support.textfiles import read_toml
-from footwork.core.approval import MODES
 from footwork.core.errors import SetupError
-from footwork.models.settings import Settings, checked
+from footwork.core.rules import Rule
+from footwork.models.settings import RULES as MODEL_RULES
+from footwork.options import LIMITS
 
 FILE = "footwork.toml"
 
@@ -25,22 +26,20 @@ def _is_name(value: Any) -> bool:
 
 
 _QUOTED = "in quotes (single ones, if there is a backslash)"
-_RULES: dict[str, tuple[str, Callable[[Any], bool]]] = {
-    "model": (f"a model's name {_QUOTED}", _is_name),
-    "strategy": ("a strategy's name in quotes", lambda value: _is_name(value) and bool(strategies.name_of(value))),
-    "tools": (f"a list of names {_QUOTED}", lambda value: isinstance(value, list) and all(map(_is_name, value))),
-    "instructions": ("text in quotes", lambda value: isinstance(value, str)),
-    "max_steps": ("a whole number, 1 or more", lambda value: type(value) is int and value >= 1),
-    "max_seconds": ("a number above 0", lambda value: type(value) in (int, float) and value > 0),
-    "max_cost": ("a number of US dollars above 0", lambda value: type(value) in (int, float) and value > 0),
-    "approve": ('"auto", "marked" or "effects"', lambda value: value in MODES),
-    "lessons": (f"a file's path {_QUOTED}", _is_name),
-    "escalate": (f"a model's name {_QUOTED}", _is_name),
-    "journal": (f"a path or a database URL {_QUOTED}", _is_name),
+_RULES = {
+    "model": Rule(f"a model's name {_QUOTED}", _is_name),
+    "strategy": Rule("a strategy's name in quotes", lambda value: _is_name(value) and strategies.name_of(value)),
+    "tools": Rule(f"a list of names {_QUOTED}", lambda value: isinstance(value, list) and all(map(_is_name, value))),
+    "instructions": Rule("text in quotes", lambda value: isinstance(value, str)),
+    **LIMITS,
+    "lessons": Rule(f"a file's path {_QUOTED}", _is_name),
+    "escalate": Rule(f"a model's name {_QUOTED}", _is_name),
+    "journal": Rule(f"a path or a database URL {_QUOTED}", _is_name),
 }
 # A key does not belong in a file, which may get committed. `parallel` is each command's --concurrency.
-OF_THE_MODEL = tuple(name for name in Settings.__annotations__ if name not in ("api_key", "parallel"))
-NAMES = (*_RULES, *OF_THE_MODEL)
+OF_THE_MODEL = tuple(name for name in MODEL_RULES if name not in ("api_key", "parallel"))
+_RULES |= {name: MODEL_RULES[name] for name in OF_THE_MODEL}
+NAMES = tuple(_RULES)
 _TEXTS = ("model", "strategy", "instructions", "approve", "lessons", "escalate", "journal", "base_url")
 _SWITCH = dict.fromkeys(["1", "true", "yes", "on"], True) | dict.fromkeys(["0", "false", "no", "off"], False)
 
@@ -82,7 +81,7 @@ def _from_environment() -> Iterator[tuple[str, Setting]]:
         variable = f"FOOTWORK_{name.upper()}"
         if text := os.environ.get(variable, "").strip():
             try:
-                yield name, Setting(_checked(name, _parsed(name, text)), variable)
+                yield name, Setting(_valid(name, _parsed(name, text)), variable)
             except SetupError as error:
                 raise SetupError(f"{variable}: {error} Correct that variable, or unset it.") from error
 
@@ -105,23 +104,19 @@ def from_file(file: Path) -> Iterator[tuple[str, Setting]]:
         try:
             if name != key and name in table:
                 raise SetupError(f"{name} is set twice. Remove one.")
-            value = _checked(name, [value] if name == "tools" and isinstance(value, str) else value)
+            value = _valid(name, [value] if name == "tools" and isinstance(value, str) else value)
         except SetupError as error:
             raise SetupError(f"{file}, line {line_of(key)}: {error}") from error
         yield name, Setting(_anchored(name, value, file.parent), str(file))
 
 
-def _checked(name: str, value: Any) -> Any:
-    if name in OF_THE_MODEL:
-        if isinstance(value, bool) and name in ("timeout", "temperature"):
-            raise SetupError(f"{name} must be a number.")
-        checked(cast(Settings, {name: value}))
-    elif isinstance(value, dict):
+def _valid(name: str, value: Any) -> Any:
+    """`value`, if there is such a setting and the value fits it."""
+    if isinstance(value, dict) and name not in OF_THE_MODEL:
         raise SetupError(f"There is no section [{name}]. Write each setting at the top of the file, as name = value.")
-    elif name not in _RULES:
+    if name not in _RULES:
         raise SetupError(f"There is no setting {name!r}. {_instead_of(name)}")
-    elif not _RULES[name][1](value):
-        raise SetupError(f"{name} must be {_RULES[name][0]}.")
+    _RULES[name].check(name, value)
     return value
 
 

@@ -12,7 +12,7 @@ from footwork.cli.output import output
 from footwork.core.errors import SetupError
 from footwork.journal.postgres import open_queue
 from footwork.models import load_model
-from footwork.models.settings import checked
+from footwork.models.settings import checked_settings
 from footwork.runtime import rebuild
 
 
@@ -36,7 +36,7 @@ def worker(
         from footwork.cluster.worker import Worker
 
         own = load_model(model, **flags.settings()) if model else None
-        agents = Agents(journal, own, rebuild.given_tools(tools), checked(flags.settings()))
+        agents = Agents(journal, own, rebuild.given_tools(tools), checked_settings(flags.settings()))
         # Before it takes a run, so that a worker with no weights or no key fails none.
         if own and wait_for(own.open).person:
             raise SetupError(cluster.NO_PERSON)

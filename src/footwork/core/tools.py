@@ -12,6 +12,7 @@ from footwork.core.arguments import Schema, as_parameters, inline_refs, validate
 from footwork.core.errors import SetupError, ToolError
 from footwork.core.foreign_tools import foreign_tool
 from footwork.core.mask import HIDDEN, holds_secret, without_secret_defaults
+from footwork.core.rules import amount_of, whole_number
 from footwork.core.signatures import Context, Signature
 from footwork.core.wrappers import unapproved_call, wrapped_by
 
@@ -116,8 +117,8 @@ class Tool(Generic[P, R]):
             raise SetupError(f"{function!r} cannot be a tool: it is not a function. Pass the function, not its result.")
         if unknown := options.keys() - ToolOptions.__annotations__:
             raise SetupError(f"@tool has no option {min(unknown)!r}. It has: {', '.join(ToolOptions.__annotations__)}.")
-        if (seconds := options.get("timeout")) is not None and not (isinstance(seconds, int | float) and seconds > 0):
-            raise SetupError(f"A tool's timeout must be a number of seconds above 0, not {seconds!r}.")
+        if options.get("timeout") is not None:
+            amount_of("seconds").check("A tool's timeout", options["timeout"])
         inner = function if isinstance(function, Tool) else None
         self.function: Callable[P, R] = inner.function if inner else function
         self.options: ToolOptions = (inner.options | options) if inner else options
@@ -186,8 +187,7 @@ class Tool(Generic[P, R]):
             raise SetupError(f"{self.name} is an agent, so it takes no timeout. Give that agent max_seconds instead.")
         description, schema = ("", as_parameters(self._schema)) if self._schema else self._signature.describe()
         read_only, retries = self.options.get("read_only", False), self.options.get("retries", 0)
-        if not (isinstance(retries, int) and 0 <= retries <= 10):
-            raise SetupError(f"The retries of {self.name} must be a whole number from 0 to 10.")
+        whole_number(0, 10).check(f"The retries of {self.name}", retries)
         if retries and not read_only:
             raise SetupError(
                 f"{self.name} has retries, which could repeat an effect. Mark it read_only=True, or drop them."

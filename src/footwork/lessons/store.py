@@ -47,7 +47,7 @@ class ListStore(Store):
     def __init__(self, lessons: Sequence[Lesson | Mapping[str, Any]]) -> None:
         self.path = None
         plain = (asdict(one) if isinstance(one, Lesson) else one for one in lessons)
-        self._keep([_checked(one, f"lessons[{at}]") for at, one in enumerate(plain)])
+        self._keep([_read_lesson(one, f"lessons[{at}]") for at, one in enumerate(plain)])
 
     def read(self) -> Mapping[str, Lesson]:
         return self._lessons
@@ -78,7 +78,7 @@ class FileStore(Store):
         if (stamp := self._stamp()) != self._last[0]:
             values = json_values(self._lines(), Path(self._name))
             places = ((f"{self._name}, line {number}", data) for number, data in values)
-            self._last = stamp, {place: _checked(data, place) for place, data in places}
+            self._last = stamp, {place: _read_lesson(data, place) for place, data in places}
         return self._last[1]
 
     def add(self, lessons: Sequence[Lesson]) -> None:
@@ -136,7 +136,7 @@ class FileStore(Store):
             yield
 
 
-def _checked(data: Any, place: str) -> Lesson:
+def _read_lesson(data: Any, place: str) -> Lesson:
     try:
         return from_data(data)
     except (ValueError, RecursionError) as error:

@@ -9,7 +9,7 @@ from footwork.core.errors import SetupError
 from footwork.core.model import Model
 from footwork.models.profiles import PROFILES
 from footwork.models.scripted import Scripted
-from footwork.models.settings import Settings, checked
+from footwork.models.settings import Settings, checked_settings
 
 FORMS = f"local, local:OWNER/REPO, local:PATH, ollama:NAME, human, script:FILE, or KIND:NAME for {', '.join(PROFILES)}"
 _GUESSES = {
@@ -29,7 +29,7 @@ _GUESSES = {
 
 def load_model(name: str, **settings: Unpack[Settings]) -> Model:
     """The model that `name` stands for. Nothing is loaded or contacted until it is first used."""
-    settings = checked(settings)
+    settings = checked_settings(settings)
     parallel = settings.pop("parallel", 1)  # It concerns this process, so no run records it.
     kind, _, rest = name.partition(":")
     if kind == "local":
@@ -72,7 +72,7 @@ def as_model(model: str | Model, settings: Settings) -> Model:
     if isinstance(model, str):
         return load_model(model, **settings)
     checked_model(model)
-    if checked(settings):
+    if checked_settings(settings):
         raise SetupError(f"{min(settings)}= works only with a model's name. Pass it where the model is made.")
     return model
 

@@ -3,11 +3,12 @@
 import json
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, TypedDict, cast
 from urllib.parse import urlsplit
 
 from footwork.core.errors import SetupError
+from footwork.core.rules import Rule, is_number, whole_number
 
 
 class Settings(TypedDict, total=False):
@@ -31,33 +32,23 @@ DEFAULT_TIMEOUT = 600.0
 REASONING_TOKENS = 4096
 
 
-def checked(settings: Settings) -> Settings:
+def checked_settings(settings: Settings) -> Settings:
     """`settings` without the ones that are None, or a `SetupError` for one that cannot be right."""
     given: Any = {key: value for key, value in settings.items() if value is not None}
-    rules: dict[str, tuple[str, Callable[[Any], bool]]] = {
-        "base_url": ("an address such as http://localhost:8000/v1", is_url),
-        "timeout": ("a number of seconds above 0", lambda value: 0 < value < math.inf),
-        "temperature": ("a number from 0 to 2", lambda value: 0 <= value <= 2),
-        "context": ("a whole number of tokens, 256 or more", lambda value: isinstance(value, int) and value >= 256),
-        "thinking": ("true or false", lambda value: isinstance(value, bool)),
-        "parallel": ("a whole number of runs, 1 or more", lambda value: isinstance(value, int) and value >= 1),
-        "extra": ("a JSON object", lambda value: isinstance(value, dict) and bool(json.dumps(value, allow_nan=False))),
-        "api_key": ("a key, with no space or line break", lambda value: bool(re.fullmatch(r"[!-~]+", value))),
-        "headers": ("an object of names and values in ASCII, each on one line", _are_headers),
-    }
     for key, value in given.items():
-        if key not in rules:
-            raise SetupError(f"There is no setting {key!r}. A model's settings are: {', '.join(rules)}.")
-        wanted, holds = rules[key]
-        try:
-            fits = holds(value)
-        except (TypeError, AttributeError, ValueError):
-            fits = False
-        if not fits:
-            raise SetupError(f"{key} must be {wanted}.")
+        if key not in RULES:
+            raise SetupError(f"There is no setting {key!r}. A model's settings are: {', '.join(RULES)}.")
+        RULES[key].check(key, value)
     if "extra" in given:
         given["extra"] = json.loads(json.dumps(given["extra"]))  # As a journal will give it back, and ours alone.
     return cast(Settings, given)
+
+
+def _is_json_object(value: object) -> bool:
+    try:
+        return isinstance(value, dict) and bool(json.dumps(value, allow_nan=False))
+    except ValueError:
+        return False
 
 
 def _are_headers(headers: Mapping[str, str]) -> bool:
@@ -72,6 +63,19 @@ def is_url(text: str) -> bool:
         return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0 and text.split() == [text]
     except ValueError:
         return False
+
+
+RULES = {
+    "base_url": Rule("an address such as http://localhost:8000/v1", is_url),
+    "timeout": Rule("a number of seconds above 0", lambda value: is_number(value) and 0 < value < math.inf),
+    "temperature": Rule("a number from 0 to 2", lambda value: is_number(value) and 0 <= value <= 2),
+    "context": whole_number(256),
+    "thinking": Rule("true or false", lambda value: isinstance(value, bool)),
+    "parallel": whole_number(1),
+    "extra": Rule("a JSON object", _is_json_object),
+    "api_key": Rule("a key, with no space or line break", lambda value: re.fullmatch(r"[!-~]+", value)),
+    "headers": Rule("an object of names and values in ASCII, each on one line", _are_headers),
+}
 
 
 def overlaid(body: Mapping[str, Any], extra: Mapping[str, Any]) -> dict[str, Any]:

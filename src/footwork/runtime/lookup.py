@@ -8,6 +8,7 @@ from itertools import pairwise
 from footwork.core import events as e
 from footwork.core.errors import JournalError, SetupError
 from footwork.core.moves import abort, cut_off_call, stopping
+from footwork.core.rules import whole_number
 from footwork.core.state import State
 from footwork.core.text import well_formed
 from footwork.core.turn import Turn
@@ -107,8 +108,8 @@ def top_level(journal: Journal, status: str | None, limit: int | None) -> list[S
     """The runs that are no child of another, newest first. A conversation is read once, and not for each turn."""
     if status is not None and status not in list(e.Status):
         raise SetupError(f"There is no status {status!r}. Use one of: {', '.join(e.Status)}.")
-    if limit is not None and not (isinstance(limit, int) and limit >= 0):
-        raise SetupError("limit must be a whole number, 0 or more, or None for all runs.")
+    if limit is not None:
+        whole_number(0).check("limit", limit)
     found: list[State | EarlierTurn] = []
     known: dict[str, EarlierTurn] = {}
     for line in summaries(journal, e.Status(status) if status else None):

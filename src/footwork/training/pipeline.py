@@ -15,6 +15,7 @@ from footwork.core.errors import SetupError
 from footwork.core.events import Seat, Setup
 from footwork.core.lesson import Lesson
 from footwork.core.model import Model, Training
+from footwork.core.rules import whole_number
 from footwork.core.tools import ToolSpec, by_name
 from footwork.evals.cache import Cached
 from footwork.guard.orders import MIN_CONFIDENCE
@@ -80,8 +81,8 @@ def train(
     for module in ("torch", "transformers", "peft"):
         require(module, "train", "Training")
     require_engine()
-    if not all(isinstance(number, int) and number > 0 for number in (examples, count)):
-        raise SetupError("examples and count must be whole numbers, 1 or more.")
+    whole_number(1).check("examples", examples)
+    whole_number(1).check("count", count)
     folder, named = Path(output).expanduser().absolute(), list(by_name(tools).values())
     specs = [tool.spec for tool in named]
     book, old = Lessons(lessons), read_record(folder)

@@ -12,7 +12,7 @@ from footwork.cli import settings
 from footwork.cli.output import output
 from footwork.core.errors import SetupError
 from footwork.journal.postgres import url
-from footwork.models.settings import checked
+from footwork.models.settings import checked_settings
 
 
 @o.with_flags
@@ -26,7 +26,7 @@ def doctor(
     from footwork.cli.doctor import findings, probes
 
     encoding = sys.stdout.encoding
-    checked(flags.settings())
+    checked_settings(flags.settings())
     with output() as out:
         try:
             of_settings = list(findings.chosen(_without_password(settings.resolve(vars(flags)))))

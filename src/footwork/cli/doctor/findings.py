@@ -95,7 +95,7 @@ def weights_of(spec: str) -> tuple[Finding, str | None]:
     """Whether `local:spec` is on this machine, and if it is not, the repository that it would come from."""
     path = Path(os.path.expanduser(spec))  # noqa: PTH111 (Path's own raises for an unknown user)
     if spec and os.path.lexists(path):
-        return attempt("weights", lambda: str(ggufs.checked(path) if path.suffix == ".gguf" else path)), None
+        return attempt("weights", lambda: str(ggufs.require_gguf(path) if path.suffix == ".gguf" else path)), None
     if spec and not (named := weights._REPOSITORY.fullmatch(spec)):
         return Finding("weights", "problem", f"There is no file or folder {path}. Check the path after local:."), None
     choices = [Repository(named[1], named[2] or "")] if spec and named else [weights.DEFAULT, *weights.FALLBACKS]

@@ -35,7 +35,7 @@ class Connection:
         self._pid = os.getpid()
         given = None
         with contextlib.suppress(psycopg.Error, UnicodeError):  # Its message quotes the URL.
-            given = conninfo_to_dict(url.checked(address))
+            given = conninfo_to_dict(url.for_libpq(address))
         if given is None:
             raise url.unreadable()
         self._options: dict[str, Any] = {

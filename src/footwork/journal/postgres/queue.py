@@ -43,7 +43,7 @@ class RunQueue:
                 f"Temporal's settings cannot be read ({type(error).__name__}). "
                 "Check the TEMPORAL_ variables, and `temporal config list`."
             ) from None
-        settings["target_host"] = address = _checked((recorded and settings.get("target_host")) or address)
+        settings["target_host"] = address = _host_and_port((recorded and settings.get("target_host")) or address)
         try:
             queue = cls(address, await asyncio.wait_for(Client.connect(**settings), PATIENCE.seconds), journal)
             await queue.has_workers()  # Only a call shows that the namespace and the key are right.
@@ -100,7 +100,7 @@ class RunQueue:
             raise self.unusable(error) from None
 
 
-def _checked(address: str) -> str:
+def _host_and_port(address: str) -> str:
     if not (found := re.fullmatch(r"([\w.-]+|\[[\da-fA-F:]+\])(?::(\d{1,5}))?", address.strip(), re.ASCII)):
         raise SetupError(f"A cluster's address is HOST or HOST:PORT, such as localhost:{PORT}, with no scheme or path.")
     return f"{found[1]}:{found[2] or PORT}"

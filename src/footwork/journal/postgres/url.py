@@ -15,7 +15,7 @@ def is_meant(name: str) -> bool:
     return bool(re.search(r"(^|[\s/\\])(postgres(ql)?(\+\w+)?:|(password|dbname)\s*=)", name, re.IGNORECASE))
 
 
-def checked(url: str) -> str:
+def for_libpq(url: str) -> str:
     """The URL for libpq, which would take part of an unescaped password for a host, and name that in its error."""
     if not (found := _parts(url)):
         raise unreadable()

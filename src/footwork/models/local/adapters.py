@@ -59,4 +59,4 @@ def file_of(record: Record, folder: Path) -> Path:
     file = folder / record.adapter
     if not file.is_file():
         raise SetupError(f"{folder} lacks its adapter, {record.adapter}. Copy the whole folder, or train again.")
-    return ggufs.checked(file)
+    return ggufs.require_gguf(file)

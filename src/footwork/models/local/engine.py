@@ -188,7 +188,7 @@ def unload_unused() -> None:
     gc.collect()
 
 
-def checked(body: Any) -> Any:
+def unless_error(body: Any) -> Any:
     """A reply of the engine's, unless it reports an error."""
     if error := body.get("error") if isinstance(body, dict) else None:
         raise ModelError(f"The local engine refused the request: {error.get('message')}")

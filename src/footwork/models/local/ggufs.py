@@ -53,7 +53,7 @@ def parts(name: str) -> list[str]:
     return [_PART.sub(f"-{part:05}-of-{split[2]}", name) for part in range(1, max(int(split[2]), 1) + 1)]
 
 
-def checked(path: Path) -> Path:
+def require_gguf(path: Path) -> Path:
     """`path`, if it starts as a GGUF file does. The engine's own complaint would be far less clear."""
     with path.open("rb") as file:
         if file.read(4) != b"GGUF":

@@ -18,7 +18,7 @@ from footwork.models import markers
 from footwork.models.http.failures import Failure, dropped
 from footwork.models.http.streaming import Draft
 from footwork.models.local import adapters, ggufs, prefixes
-from footwork.models.local.engine import Engine, checked, require_engine, shared_engine
+from footwork.models.local.engine import Engine, require_engine, shared_engine, unless_error
 from footwork.models.local.machine import DEFAULT_CONTEXT
 from footwork.models.local.scores import least_likely, weigh
 from footwork.models.local.slots import Lease
@@ -181,7 +181,7 @@ class _CompletionDraft:
 
 async def _tokens(client: httpx2.AsyncClient, text: str) -> list[dict[str, Any]]:
     asked = {"content": text, "parse_special": True, "with_pieces": True}
-    return list(checked((await client.post("/tokenize", json=asked)).json())["tokens"])
+    return list(unless_error((await client.post("/tokenize", json=asked)).json())["tokens"])
 
 
 async def _pieces(client: httpx2.AsyncClient, text: str) -> list[object]:
@@ -194,7 +194,7 @@ async def _prompt(client: httpx2.AsyncClient, chat: dict[str, Any], request: Req
 
 async def _render(client: httpx2.AsyncClient, chat: dict[str, Any]) -> str:
     """The prompt, by the model's own chat template."""
-    return str(checked((await client.post("/apply-template", json=chat)).json())["prompt"])
+    return str(unless_error((await client.post("/apply-template", json=chat)).json())["prompt"])
 
 
 async def _standing(client: httpx2.AsyncClient, chat: dict[str, Any], request: Request) -> list[str]:

@@ -26,7 +26,7 @@ async def locate(spec: str) -> Path:
     `spec` is empty for the default model, or `OWNER/REPO`, `OWNER/REPO:FILE`, a GGUF file or a model's folder.
     """
     with _explained(spec):
-        return ggufs.checked((await _find(spec)).absolute())
+        return ggufs.require_gguf((await _find(spec)).absolute())
 
 
 async def trainable(spec: str) -> tuple[str, Path]:

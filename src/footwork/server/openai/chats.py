@@ -65,7 +65,7 @@ def read_chat(request: wire.ChatRequest, model: str, read_only: Collection[str],
     one_call = request.parallel_tool_calls is False
     chat = Chat(model, instructions, tools, tuple(exchanges), one_call=one_call, messages=messages)
     form = request.response_format
-    output = schemas.checked(form.json_schema.body, "response_format") if form and form.type != "text" else None
+    output = schemas.read_schema(form.json_schema.body, "response_format") if form and form.type != "text" else None
     must_call = bool(tools) and choice not in (None, "auto")
     if person:  # They can call a tool that is asked for, and may well want to see what a repeated call does.
         notes = [instructions, _CALL_WANTED.format(" or ".join(spec.name for spec in tools)) if must_call else ""]

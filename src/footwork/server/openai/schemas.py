@@ -30,13 +30,13 @@ def tool_specs(tools: Iterable[wire.FunctionTool], read_only: Collection[str]) -
             raise ApiError(400, "invalid_request", f"No tool can be {shorten(function.name, 80)!r}. {rule}", "tools")
         # pydantic-ai wraps a docstring's first lines in a tag once it has a section on what is returned.
         said = re.sub(r"(?s)\A<summary>(.*?)</summary>.*", r"\1", well_formed(function.description or ""))
-        schema = checked(function.parameters or {}, "tools", function.name)
+        schema = read_schema(function.parameters or {}, "tools", function.name)
         described = {"name": function.name, "description": said, "parameters": schema}
         specs[function.name] = Tool.from_json(described, read_only=function.name in read_only).spec
     return specs
 
 
-def checked(schema: Schema, param: str, name: str = "") -> Schema:
+def read_schema(schema: Schema, param: str, name: str = "") -> Schema:
     try:
         schema = json.loads(well_formed(json.dumps(schema, ensure_ascii=False, allow_nan=False)))
         _count(schema, schema, (), 0)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from footwork.core.errors import SetupError
+from footwork.core.rules import whole_number
 from footwork.core.text import as_json, shorten, well_formed
 from footwork.core.tools import FOR_THIS_REQUEST, Tool
 from footwork.toolbox.files.place import Place
@@ -23,8 +23,7 @@ def files_tool(
     FOOTWORK_FILES_ENCODING, is that of the text files, for when the guess is wrong. With `only`, a list of paths
     inside the folder, it reads no other file.
     """
-    if not (isinstance(page_tokens, int) and page_tokens >= 50):
-        raise SetupError(f"page_tokens must be a whole number of at least 50, not {page_tokens!r}.")
+    whole_number(50).check("page_tokens", page_tokens)
     place = Place(folder, encoding, only)
 
     def files(path: str = "", search: str = "", page: int = 1) -> str:

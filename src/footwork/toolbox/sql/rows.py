@@ -6,9 +6,10 @@ from datetime import timedelta
 from typing import Any, NamedTuple
 
 from footwork._support.sheets.formats import shown
-from footwork.core.errors import SetupError, ToolError
+from footwork.core.errors import ToolError
 from footwork.core.findings import Finding
 from footwork.core.results import Result, as_text, with_notes
+from footwork.core.rules import amount_of, whole_number
 from footwork.core.text import well_formed
 
 LONGEST_CELL = 2000
@@ -33,10 +34,8 @@ class TooSlow(Exception):
 
 
 def check_limits(max_rows: int, seconds: float) -> None:
-    if not (isinstance(max_rows, int) and 1 <= max_rows <= 100_000):
-        raise SetupError(f"max_rows must be a whole number from 1 to 100,000, not {max_rows!r}.")
-    if not (isinstance(seconds, int | float) and 0 < seconds <= 3600):
-        raise SetupError(f"seconds must be above 0 and at most 3,600, not {seconds!r}.")
+    whole_number(1, 100_000).check("max_rows", max_rows)
+    amount_of("seconds", 3600).check("seconds", seconds)
 
 
 def bare_statement(query: str) -> str:

@@ -5,8 +5,9 @@ from collections.abc import Callable, Coroutine, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from footwork._support.threads import in_thread
-from footwork.core.errors import SetupError, ToolError, Unreadable
+from footwork.core.errors import ToolError, Unreadable
 from footwork.core.results import Result
+from footwork.core.rules import amount_of, whole_number
 from footwork.core.text import shorten
 from footwork.core.tools import Tool
 from footwork.toolbox.files.documents import pages_of
@@ -31,8 +32,9 @@ def web_tool(
     `resolver` gives a host's addresses, in place of the system's.
     """
     hosts = [allow] if isinstance(allow, str) else list(allow)
-    if not all(isinstance(one, int | float) and one > 0 for one in (max_megabytes, seconds, page_tokens - 49)):
-        raise SetupError("max_megabytes and seconds must be above 0, and page_tokens at least 50.")
+    amount_of("megabytes").check("max_megabytes", max_megabytes)
+    amount_of("seconds").check("seconds", seconds)
+    whole_number(50).check("page_tokens", page_tokens)
 
     async def web(url: str, page: int = 1) -> str:
         """Read a web page by its address."""
