@@ -66,3 +66,12 @@ def least_likely(tokens: Sequence[tuple[str, float]]) -> tuple[float, ...]:
 async def tokenize(client: httpx2.AsyncClient, text: str) -> list[int]:
     response = await client.post("/tokenize", json={"content": text, "add_special": True})
     return list(unless_error(response.json())["tokens"])
+
+
+async def _next_tokens(lease: Lease, tokens: list[int]) -> tuple[dict[int, float], Usage]:
+    # The engine lists nothing if it samples half a character, so it is made to sample a whole one.
+    asked = {"prompt": tokens, "n_predict": 1, "n_probs": _LISTED, "temperature": 0, "logit_bias": [["a", 1000]]}
+    body = await lease.complete(asked)
+    counts = body["timings"]
+    listed = {one["id"]: max(one["logprob"], -100) for one in body["completion_probabilities"][0]["top_logprobs"]}
+    return listed, Usage(counts["cache_n"] + counts["prompt_n"], 1, counts["cache_n"])
