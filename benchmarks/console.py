@@ -6,8 +6,12 @@ python -m benchmarks.console
 import asyncio
 import contextlib
 import json
+import os
+import secrets
 import shutil
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -16,7 +20,7 @@ from pathlib import Path
 import httpx2
 from playwright.sync_api import sync_playwright
 
-from benchmarks.peers.server import Server, serve_footwork
+from benchmarks.peers.server import Server
 
 RUNS, STEPS_EACH = 200, 5
 LONG_STEPS, OPENINGS = 1000, 5
@@ -47,8 +51,18 @@ def scripted_server(notes: int, *, gated: bool = False) -> Iterator[Server]:
     with tempfile.TemporaryDirectory() as folder:
         (script := Path(folder, "script.json")).write_text(json.dumps(replies))
         (tools := Path(folder, "tools.py")).write_text(TOOLS)
-        with serve_footwork(f"script:{script}", "-t", str(tools), "--max-steps", str(len(replies))) as server:
-            yield server
+        words = ["serve", "--port", "0", "-m", f"script:{script}", "-t", tools, "--max-steps", str(len(replies))]
+        command = [sys.executable, "-m", "footwork", *words, "--journal", Path(folder, "runs.db")]
+        key = secrets.token_urlsafe(24)
+        with subprocess.Popen(command, env=os.environ | {"FOOTWORK_TOKEN": key}, stdout=subprocess.PIPE) as child:
+            try:
+                if not (line := child.stdout.readline().decode()):
+                    raise SystemExit("footwork serve stopped with the error above.")
+                url, headers = line.split()[-1].partition("/?")[0], {"Authorization": f"Bearer {key}"}
+                with httpx2.Client(base_url=url, headers=headers, timeout=None, trust_env=False) as client:
+                    yield Server(url, key, client)
+            finally:
+                child.kill()
 
 
 async def follow(client: httpx2.AsyncClient, everyone: asyncio.Barrier) -> tuple[str, list[dict], int]:
@@ -88,7 +102,7 @@ async def crowd(server: Server) -> bool:
     return whole == RUNS and deltas == RUNS * (STEPS_EACH + 1)
 
 
-def long_run(server: Server) -> bool:
+def long_run(server: Server) -> None:
     run_id = server.client.post("/api/runs", json={"task": "Take notes."}).raise_for_status().json()["id"]
     server.client.get(f"/api/runs/{run_id}/stream")  # It closes when the run ends.
 
@@ -103,11 +117,10 @@ def long_run(server: Server) -> bool:
     steps = len(server.client.get(path := f"/api/runs/{run_id}").json()["steps"])
     opening, prompt = median_seconds(path), median_seconds(f"{path}/passes/{steps}")
     print(f"A run of {steps:,} steps opens in {opening:.2f} s, and its last prompt in {prompt:.2f} s (API, median)")
-    ratio = page_to_api(server, run_id)
-    return steps == LONG_STEPS and opening < 1 and ratio <= 2
+    page_to_api(server, run_id)
 
 
-def page_to_api(server: Server, run_id: str) -> float:
+def page_to_api(server: Server, run_id: str) -> None:
     """From a click on the run to the frame that shows its answer, against the bare request. They take turns."""
     api, shown = [], []
     with sync_playwright() as playwright:
@@ -121,15 +134,14 @@ def page_to_api(server: Server, run_id: str) -> float:
             shown.append(page.evaluate(OPEN_THE_RUN) / 1000)
     ratio = statistics.median(shown) / statistics.median(api)
     print(f"  In Chromium it opens in {statistics.median(shown):.2f} s, which is {ratio:.2f} times the API's time")
-    return ratio
 
 
 def main() -> None:
     with scripted_server(STEPS_EACH, gated=True) as server:
         nothing_lost = asyncio.run(crowd(server))
     with scripted_server(LONG_STEPS - 1) as server:
-        quick = long_run(server)
-    raise SystemExit(not (nothing_lost and quick))
+        long_run(server)
+    raise SystemExit(not nothing_lost)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
-"""The benchmarks still run. Those that need a browser or a peer's environment are only imported."""
+"""The benchmarks still run."""
 
+import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -37,7 +39,17 @@ def test_a_benchmark_runs_at_a_small_size(words, shown):
     assert shown in python(*words)
 
 
-def test_every_benchmark_imports():
-    files = [*ROOT.glob("benchmarks/*.py"), *ROOT.glob("benchmarks/*/__main__.py")]
-    modules = [".".join(file.relative_to(ROOT).with_suffix("").parts) for file in files]
-    assert python("-c", f"import {', '.join(modules)}; print('imported')") == "imported\n"
+def test_the_console_benchmark_runs_at_a_small_size():
+    support.require(shutil.which("chromium"), "needs Chromium; run `bash .ci/chromium`")
+    shown = python("-c", "import benchmarks.console as it; it.RUNS = it.LONG_STEPS = it.OPENINGS = 2; it.main()")
+    assert "2 streams equal" in shown and "In Chromium" in shown
+
+
+def test_the_benchmarks_with_a_peer_run_at_a_small_size(tmp_path):
+    support.require(os.environ.get("FOOTWORK_TEST_FRAMEWORKS"), "installs pydantic-ai; set FOOTWORK_TEST_FRAMEWORKS")
+    assert "pydantic-ai" in python("-m", "benchmarks.overhead", "--rounds=1", "--runs=2", "--peers=pydantic-ai")
+
+    (template := tmp_path / "chat.jinja").write_text("{% for one in messages %}{{ one.content }}\n{% endfor %}")
+    model = [f"--model={TINY}", f"--template={template}"]
+    task = ["--tasks=bakery", "--first=1", "--task-timeout=3", f"--out={tmp_path / 'results.jsonl'}"]
+    assert " of 1 " in python("-m", "benchmarks.peers", "pydantic-ai", *model, *task)

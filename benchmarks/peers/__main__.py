@@ -1,18 +1,16 @@
 """Run a peer on a set of tasks. Run: python -m benchmarks.peers pydantic-ai --out FILE"""
 
 import argparse
-import importlib
 import json
 import os
 import subprocess
-from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
 from benchmarks.evaluating import MODEL, tasks_of
 from benchmarks.peers.environment import NO_TELEMETRY, python_for
 from benchmarks.peers.results import Results
-from benchmarks.peers.server import Server, serve, serve_footwork
+from benchmarks.peers.server import Server, serve
 from footwork.evals.judge import Task, judge
 
 PEERS = ("pydantic-ai",)
@@ -22,11 +20,7 @@ BENCHMARKS = Path(__file__).parents[1]
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.peers", description=__doc__)
     parser.add_argument("peer", choices=PEERS)
-    behind = parser.add_mutually_exclusive_group()
-    behind.add_argument(
-        "--template", type=Path, help="a Jinja chat template with tool calls, for any model but SmolLM3"
-    )
-    behind.add_argument("--through-footwork", action="store_true", help="point the peer at footwork serve instead")
+    parser.add_argument("--template", type=Path, help="a Jinja chat template, for any model but SmolLM3")
     parser.add_argument("--model", default=MODEL, help="whatever may follow local:")
     parser.add_argument("--tasks", default="blind/cowork", metavar="NAME", help="a set in benchmarks/tasks")
     parser.add_argument("--first", type=int, metavar="N", help="only the first N tasks")
@@ -35,11 +29,10 @@ def main() -> None:
     options = parser.parse_args()
 
     tasks = tasks_of(options.tasks)[: options.first]
-    route = " through Footwork" * options.through_footwork
-    results = Results(options.out, setup=f"{options.peer} with {options.tasks} on {options.model}{route}")
+    results = Results(options.out, setup=f"{options.peer} with {options.tasks} on {options.model}")
     if waiting := [task for task in tasks if task.id not in results.rows]:
         python = python_for(options.peer)
-        with server_for(options) as server:
+        with serve(options.template, options.model) as server:
             for task in waiting:
                 row = results.add(task.id, attempt(python, server, task.prompt, options))
                 verdict = row["error"] or judge(task, row["answer"], row["effects"]).failure or "passed"
@@ -49,14 +42,6 @@ def main() -> None:
 
 def tools_module(tasks: str) -> str:
     return "benchmarks.tasks." + tasks.replace("/", ".")
-
-
-def server_for(options: argparse.Namespace) -> AbstractContextManager[Server]:
-    if not options.through_footwork:
-        return serve(options.template, options.model)
-    tools = importlib.import_module(tools_module(options.tasks))
-    read_only = [getattr(one, "__name__", one) for one in getattr(tools, "READ_ONLY", ())]
-    return serve_footwork(f"local:{options.model}", *(f"--read-only={name}" for name in read_only))
 
 
 def attempt(python: Path, server: Server, prompt: str, options: argparse.Namespace) -> dict[str, Any]:

@@ -1,13 +1,10 @@
-"""What a peer talks to, in a child process: llama.cpp's server with Footwork's engine settings, or Footwork's own."""
+"""What a peer talks to, in a child process: llama.cpp's server with Footwork's engine settings."""
 
 import asyncio
 import contextlib
 import multiprocessing
 import os
 import secrets
-import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -66,39 +63,6 @@ def serve(template: Path | None, model: str) -> Iterator[Server]:
     finally:
         child.kill()
         child.join()
-
-
-class FootworkServer(Server):
-    def tokens(self) -> dict[str, int]:
-        """Tokens so far, by the journal. A run whose peer gave up is cancelled, so that it slows no other."""
-        total = {"read": 0, "written": 0}
-        for line in self.client.get("/api/runs", params={"limit": 1000}).raise_for_status().json()["runs"]:
-            if line["status"] == "running":
-                self.client.post(f"/api/runs/{line['id']}/cancel").raise_for_status()
-            used = self.client.get(f"/api/runs/{line['id']}").raise_for_status().json()["usage"]
-            total["read"] += used["input_tokens"] - used["cached_tokens"]
-            total["written"] += used["output_tokens"]
-        return total
-
-
-@contextlib.contextmanager
-def serve_footwork(model: str, *flags: str) -> Iterator[Server]:
-    """`footwork serve` with a new journal, so that no reply comes from an earlier measurement."""
-    key = secrets.token_urlsafe(24)
-    with tempfile.TemporaryDirectory() as folder:
-        words = ["serve", "--port", "0", "-m", model, "--journal", str(Path(folder, "runs.db")), *flags]
-        environment = os.environ | {"FOOTWORK_TOKEN": key}
-        with subprocess.Popen(
-            [sys.executable, "-m", "footwork", *words], env=environment, stdout=subprocess.PIPE, text=True
-        ) as child:
-            try:
-                if not (line := child.stdout.readline()):
-                    raise SystemExit("footwork serve stopped with the error above.")
-                url, headers = line.split()[-1].partition("/?")[0], {"Authorization": f"Bearer {key}"}
-                with httpx2.Client(base_url=url, headers=headers, timeout=None, trust_env=False) as client:
-                    yield FootworkServer(url, key, client)
-            finally:
-                child.kill()
 
 
 def _run(template: str, weights: Path, key: str, parent: Connection) -> None:
