@@ -54,7 +54,7 @@ def main() -> None:
             show(desk, str(count), total := evaluate(desk, model, "auto", only))
             bars[f"{count} lessons"] = {group: sum(passes) for group, passes in by_group(desk, total).items()}
             if count and options.mix_in:
-                with mock.patch.object(trained, "_out_of_its_depth", lambda *_: None):
+                with mock.patch.object(trained, "_step_fallback_reason", lambda *_: None):
                     show(desk, f"{count}, mix-in only", evaluate(desk, model, "auto", only))
         if options.chart:
             options.chart.write_text(stacked_bars(f"Tasks passed at {Path(desk).name}", bars, len(only)), "utf-8")

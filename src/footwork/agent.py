@@ -36,7 +36,18 @@ from footwork.models.names import as_model
 from footwork.models.settings import Settings
 from footwork.options import Functions, RunOptions, check_limits, check_names
 from footwork.run import Run
-from footwork.runtime import contracts, feed, forks, ids, left_streams, lookup, records, subagents, unnoticed, warming
+from footwork.runtime import (
+    abandoned_streams,
+    contracts,
+    exit_warning,
+    feed,
+    forks,
+    ids,
+    lookup,
+    records,
+    subagents,
+    warming,
+)
 from footwork.runtime.blocking import without_blocking
 from footwork.runtime.claim import Watcher
 from footwork.runtime.driver import Driver, StandIn
@@ -108,7 +119,7 @@ class Agent(Generic[Own]):
             telemetry: True, False or an OpenTelemetry `TracerProvider`. By default, as the process is set up.
             **settings: For a model that is given by name, such as `base_url` or `temperature`.
         """
-        check_limits(max_steps=max_steps, max_seconds=max_seconds, max_cost=max_cost, approve=approve)
+        check_limits(max_steps, max_seconds, max_cost, approve)
         check_telemetry(telemetry)
         if settings:
             own = [name for name in inspect.signature(Agent).parameters if name != "settings"]
@@ -327,7 +338,7 @@ class Agent(Generic[Own]):
 
         With an `id` of your own, to ask again makes no second fork.
         """
-        origin, fork_id = lookup.load(self.journal, run_id), ids.new() if id is None else ids.checked(id)
+        origin, fork_id = lookup.load(self.journal, run_id), ids.new() if id is None else ids.require_valid(id)
         if forks.is_on_record(self.journal, fork_id, origin.run_id, at):
             return fork_id
         guest = self._guest(model, steps, strategy)
@@ -378,7 +389,7 @@ class Agent(Generic[Own]):
 
     def reopen(self, run_id: str) -> Run[Own]:
         """Let a failed or cancelled run be driven again."""
-        log = records.reopen(self.journal, records.settled(self.journal, run_id).state)
+        log = records.reopen(self.journal, records.load_and_recover(self.journal, run_id).state)
         return self._run(records.announce(log).state)
 
     def cancel(self, run_id: str) -> Run[Own]:
@@ -436,7 +447,7 @@ class Agent(Generic[Own]):
 
     def get(self, run_id: str) -> Run[Own]:
         """A run as the journal has it now. The start of an id, or "last", names one too."""
-        return self._run(lookup.look(self.journal, run_id))
+        return self._run(lookup.load_for_display(self.journal, run_id))
 
     def runs(self, status: e.Status | str | None = None, *, limit: int | None = None) -> list[Run[Own]]:
         """The journal's runs, newest first. Child runs are left out, as their callers show what they wait for."""
@@ -452,19 +463,19 @@ class Agent(Generic[Own]):
         submission, tools = self._submission(task, **options), options.get("tools", ())
         run_id, scope = submission.run_id, replace(self._scope(deps), stream=stream)
         watchers = [stream.put] if stream else []
-        with left_streams.open_for(self.journal, run_id, stream):
+        with abandoned_streams.open_for(self.journal, run_id, stream):
             if await self._io(submission.is_on_record, self.journal):
                 return await self._go_on(run_id, scope, tools, reopen=True, watchers=watchers)
             driver = self._driver_for(run_id, tools)
             driver.check_deps(driver.setup, scope.deps)
-            await left_streams.stop_if_left(self.journal, submission.after)
-            await left_streams.wait_if_cancelled(self.journal, submission.after)
+            await abandoned_streams.stop_if_left(self.journal, submission.after)
+            await abandoned_streams.wait_if_cancelled(self.journal, submission.after)
             await driver.open_for_a_run()
-            opening = await in_thread(lambda: submission.opening(driver)) if submission.is_slow(driver) else None
+            opening = await in_thread(lambda: submission.first_events(driver)) if submission.is_slow(driver) else None
             record = functools.partial(submission.record, driver, opening)
             run = self._run(await driver.drive(run_id, record, scope, watchers=watchers))
             if not stream:
-                unnoticed.remember(run.state)
+                exit_warning.remember(run.state)
             return run
 
     async def _go_on(self, run_id: str, scope: Scope, tools: Functions, **options: Any) -> Run[Own]:
@@ -509,7 +520,7 @@ class Agent(Generic[Own]):
         return Scope(self._deps if deps is None else deps, tracer_for(self._telemetry))
 
     def _run(self, state: State | lookup.EarlierTurn) -> Run[Own]:
-        unnoticed.forget(state.turn.run_id)
+        exit_warning.forget(state.turn.run_id)
         return Run(state, self._driver.output, self._driver.strategy)
 
     async def _io(self, function: Callable[..., T], *arguments: Any) -> T:

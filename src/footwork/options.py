@@ -5,17 +5,18 @@ from typing import Any, TypedDict
 
 from footwork.core.approval import MODES
 from footwork.core.errors import SetupError
-from footwork.core.rules import Rule, amount_of, whole_number
+from footwork.core.rules import Rule, positive_number, whole_number
+from footwork.core.text import as_json
 from footwork.lessons.store import LessonSource
 from footwork.run import Run
 from footwork.runtime.attachments import Source
 
 Functions = Iterable[Callable[..., Any]]
-LIMITS = {
+RULES = {
     "max_steps": whole_number(1),
-    "max_seconds": amount_of("seconds"),
-    "max_cost": amount_of("US dollars"),
-    "approve": Rule('"auto", "marked" or "effects"', lambda value: value in MODES),
+    "max_seconds": positive_number("seconds"),
+    "max_cost": positive_number("US dollars"),
+    "approve": Rule(f"one of {', '.join(map(as_json, MODES))}", lambda value: value in MODES),
 }
 
 
@@ -42,11 +43,11 @@ class RunOptions(TypedDict, total=False):
     """Any label, by which a program finds the runs that it is to drive. Each owner has a `memory` of their own."""
 
 
-def check_limits(**limits: object) -> None:
-    """Raise unless each of the `LIMITS` is right. None turns off a limit of time or cost."""
-    for name, value in limits.items():
-        if value is not None or name not in ("max_seconds", "max_cost"):
-            LIMITS[name].check(name, value)
+def check_limits(max_steps: int, max_seconds: float | None, max_cost: float | None, approve: str) -> None:
+    RULES["max_steps"].check("max_steps", max_steps)
+    RULES["max_seconds"].or_none("for no limit").check("max_seconds", max_seconds)
+    RULES["max_cost"].or_none("for no limit").check("max_cost", max_cost)
+    RULES["approve"].check("approve", approve)
 
 
 def check_names(owner: str, given: Iterable[str], known: Collection[str]) -> None:

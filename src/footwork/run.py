@@ -15,7 +15,7 @@ from footwork.core.signatures import Own
 from footwork.core.state import State
 from footwork.core.strategy import Strategy
 from footwork.core.turn import Call, Turn
-from footwork.runtime import unnoticed
+from footwork.runtime import exit_warning
 from footwork.runtime.lookup import EarlierTurn
 from footwork.runtime.replies import prompt_of
 
@@ -97,7 +97,7 @@ class Run(Generic[Own]):
     @property
     def pending(self) -> list[Call]:
         """The calls that wait for a person's decision, here or in an agent that it called. Each has its `doubts`."""
-        unnoticed.forget(self.id)
+        exit_warning.forget(self.id)
         return [] if self._turn.ended else self.state.pending
 
     @property

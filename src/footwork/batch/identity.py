@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from footwork.core.approval import is_up_to_the_guard
 from footwork.core.events import Setup
 from footwork.core.tools import ToolSpec
 from footwork.journal import codec
@@ -70,7 +71,7 @@ def of_setup(setup: Setup) -> dict[str, str]:
         "tools": sorted(map(of_tool, setup.tools), key=lambda spec: spec.name),
         "instructions": setup.instructions,
         "limits": [setup.max_steps, setup.max_seconds],
-        "approval rule": "effects" if setup.approve == "effects" else "marked",  # The guard's questions change no row.
+        "approval rule": "marked" if is_up_to_the_guard(setup.approve) else setup.approve,  # Doubts change no row.
         "working folder": os.path.normcase(Path.cwd()),
     }
     return {name: digest(part, 16) for name, part in parts.items()}

@@ -38,7 +38,7 @@ def decide(
     if action and action not in get_args(e.Action):
         raise SetupError(f"There is no decision {action!r}. Use one of: {', '.join(get_args(e.Action))}.")
     journal, trace = flags.open_journal(), Trace(sys.stderr)
-    state = records.settled(journal, name).state
+    state = records.load_and_recover(journal, name).state
     held = approvals.held_call(state, call)
 
     def record(action: e.Action, **details: Any) -> None:

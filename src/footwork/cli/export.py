@@ -27,7 +27,9 @@ def export(
     if format == "jsonl" and len(names) > 1:
         raise SetupError("A file of events holds one run. Export one at a time, or use --format chat.")
     journal = flags.open_journal()
-    text = "".join(exporting.export(lookup.look(journal, name), cast(exporting.Format, format)) for name in names)
+    text = "".join(
+        exporting.export(lookup.load_for_display(journal, name), cast(exporting.Format, format)) for name in names
+    )
     if not to:
         with output() as out:
             return out.file(text, is_json=format != "markdown")

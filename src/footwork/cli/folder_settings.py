@@ -9,6 +9,7 @@ from typing import Any
 from footwork._support import paths
 from footwork._support.terminal import inert
 from footwork.cli import settings
+from footwork.core.approval import asks_about_every_effect
 from footwork.core.errors import SetupError
 from footwork.core.text import as_json
 from footwork.journal.postgres import url
@@ -62,7 +63,9 @@ class FolderSettings:
             return not tools or tools.origin == str(self.file)
         if name == "lessons":
             return Path(os.path.realpath(value)).is_relative_to(self.folder)
-        return name in _HARMLESS + _HARMLESS_FOR_THE_MODEL or (name, value) == ("approve", "effects")
+        if name == "approve":
+            return asks_about_every_effect(value)
+        return name in _HARMLESS + _HARMLESS_FOR_THE_MODEL
 
 
 def _content(file: Path) -> str:

@@ -12,7 +12,7 @@ from footwork.cli import options as o
 from footwork.cli.output import INTERRUPTED
 from footwork.core.errors import SetupError
 from footwork.core.tools import by_name
-from footwork.runtime.calls import call_tool, needs_approval
+from footwork.runtime.calls import call_tool, run_approval_rule
 from footwork.runtime.tool_sources import load_all
 
 
@@ -36,6 +36,6 @@ def mcp(
     if sys.stdin.isatty():
         print("Waiting for an MCP host on standard input. Put this command in the host's settings.", file=sys.stderr)
     try:
-        wait_for(ToolServer(offered, call_tool, needs_approval, yes=yes).serve)
+        wait_for(ToolServer(offered, call_tool, run_approval_rule, yes=yes).serve)
     except KeyboardInterrupt:
         raise typer.Exit(INTERRUPTED) from None

@@ -127,9 +127,9 @@ class AgentFlags(ModelFlags):
     approve: Annotated[
         str | None,
         Option(
-            help="Which calls wait for a yes, beside the marked ones: a small model's doubtful effects, no others, "
+            help="Which calls wait for a yes, beside the marked ones: no others, a small model's doubtful effects, "
             "or all effects. [default: auto]",
-            metavar="auto|marked|effects",
+            metavar="|".join(MODES),
             autocompletion=completion.among(*MODES),
         ),
     ] = None

@@ -25,8 +25,10 @@ def replay(
 ) -> None:
     """Check today's code against a run. It gets the recorded replies and results; the first difference is named."""
     with output() as out:
-        is_file = Path(name).suffix.lower() in (".jsonl", ".json")
-        state = State(exporting.read_export(Path(name))) if is_file else lookup.look(flags.open_journal(), name)
+        if Path(name).suffix.lower() in (".jsonl", ".json"):
+            state = State(exporting.read_export(Path(name)))
+        else:
+            state = lookup.load_for_display(flags.open_journal(), name)
         given = rebuild.given_tools(tools)
         with contextlib.suppress(SetupError):
             rebuild.enter_folder(state)

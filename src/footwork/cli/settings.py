@@ -15,7 +15,7 @@ from footwork._support.textfiles import read_toml
 from footwork.core.errors import SetupError
 from footwork.core.rules import Rule
 from footwork.models.settings import RULES as MODEL_RULES
-from footwork.options import LIMITS
+from footwork.options import RULES as AGENT_RULES
 
 FILE = "footwork.toml"
 
@@ -31,7 +31,7 @@ _RULES = {
     "strategy": Rule("a strategy's name in quotes", lambda value: _is_name(value) and strategies.name_of(value)),
     "tools": Rule(f"a list of names {_QUOTED}", lambda value: isinstance(value, list) and all(map(_is_name, value))),
     "instructions": Rule("text in quotes", lambda value: isinstance(value, str)),
-    **LIMITS,
+    **AGENT_RULES,
     "lessons": Rule(f"a file's path {_QUOTED}", _is_name),
     "escalate": Rule(f"a model's name {_QUOTED}", _is_name),
     "journal": Rule(f"a path or a database URL {_QUOTED}", _is_name),

@@ -26,7 +26,7 @@ def show(
     flags: o.JournalFlags,
 ) -> None:
     """Show a run in full, with its steps numbered."""
-    run = Run(lookup.look(flags.open_journal(), name))
+    run = Run(lookup.load_for_display(flags.open_journal(), name))
     if as_json:
         with output() as out:
             return out.json(describe(run) | {"events": [json.loads(codec.encode(event)) for event in run.events]})

@@ -44,7 +44,7 @@ def teach(
     with output() as out:
         if confirmed:
             return _teach_confirmed(flags, dry_run, out)
-        state = lookup.look(flags.open_journal(), name)
+        state = lookup.load_for_display(flags.open_journal(), name)
         lesson = lesson_of(state)
         file = flags.lessons or state.setup.lesson_file or flags.filled().lessons
         if not dry_run:

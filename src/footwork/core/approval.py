@@ -1,7 +1,8 @@
-"""Whether a call needs a person. Runs, sub-agents, batches, the endpoint and the MCP server all ask here.
+"""Whether a call needs a person, and all else that a mode of `approve=` means.
 
-A rule that depends on the run so far belongs in `moves.waits_for_approval`, which has the run's state. Batches and the
-MCP server also call `needs_person` directly, and so would not see it.
+Runs and sub-agents ask through `moves.waits_for_approval`. A rule that depends on the run so far goes there, as it has
+the run's state, and what a sub-agent inherits for it goes in `runtime/subagents.py`. The MCP server has no run, and
+asks `needs_person` directly.
 """
 
 from collections.abc import Collection, Sequence
@@ -11,7 +12,7 @@ from footwork.core.findings import NOT_ORDERED, SUSPECT, Finding
 from footwork.core.tools import ToolSpec
 
 Approve = Literal["marked", "auto", "effects"]
-"""Which calls wait for approval, from the fewest to the most."""
+"""Which calls wait for approval. Keep the order, from the fewest to the most: `stricter` relies on it."""
 MODES: tuple[Approve, ...] = get_args(Approve)
 
 
@@ -37,10 +38,21 @@ def needs_person(
         return True
     if spec.read_only or approve == "marked":
         return False
-    if approve == "effects" and not spec.agent:  # A sub-agent's own calls are approved one by one.
+    if asks_about_every_effect(approve) and not spec.agent:  # A sub-agent's own calls are approved one by one.
         return True
     return bool(doubts) and not spec.additive
 
 
+def is_up_to_the_guard(approve: Approve) -> bool:
+    """Whether the guard decides which effects wait. It then gathers more evidence, and "always" outlasts a run."""
+    return approve == "auto"
+
+
+def asks_about_every_effect(approve: Approve) -> bool:
+    """Whether effects wait whatever the model is, and whatever the guard finds."""
+    return approve == "effects"
+
+
 def stricter(one: Approve, other: Approve) -> Approve:
+    """The mode that asks about more. A sub-agent gets the stricter of its own and its caller's."""
     return max(one, other, key=MODES.index)

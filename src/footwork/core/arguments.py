@@ -84,6 +84,7 @@ def map_subschemas(schema: Schema, change: Callable[[Any], Any]) -> Schema:
 
 
 def subschemas(schema: Schema) -> list[Any]:
+    """The schemas directly inside this one."""
     found: list[Any] = []
     map_subschemas(schema, found.append)
     return found

@@ -11,6 +11,8 @@ _SECTION = re.compile(
 
 @dataclass(frozen=True)
 class Docstring:
+    """What a function's docstring says of it and of its parameters."""
+
     description: str
     notes: dict[str, str]
     """Each parameter's description."""
@@ -18,6 +20,7 @@ class Docstring:
 
 
 def read_docstring(text: str, parameters: Collection[str]) -> Docstring:
+    """Parse a docstring in any common style. Notes on anything but `parameters` are left out."""
     import docstring_parser
 
     doc = docstring_parser.parse(f"\n{text}")  # The parser would take a first line of "Args:" to set the margin.

@@ -40,7 +40,7 @@ Outcome = Literal["completed", "asked", "gave_up"]
 
 @dataclass(frozen=True)
 class Seat:
-    """Who decides, and by which strategy."""
+    """The model, person or script that decides a run's steps, with its settings and the strategy it is asked by."""
 
     model: str
     strategy: str
@@ -183,7 +183,7 @@ class Started(Event):
     today: str = field(default="", compare=False)
     """The weekday and date where the task was given."""
     owner: str = ""
-    """Any label, by which a program finds the runs that it is to drive."""
+    """Any label, by which a program finds the runs that it is to drive. Unlike `Setup.owner`, it is not inherited."""
     id_chosen: bool = False
     """The user gave the id."""
     material_at: int | None = None
@@ -211,7 +211,7 @@ class Seated(Event):
     seat: Seat
     steps: int | None = None
     stand_in: bool = False
-    """The new model replaces the current one, host or guest, and inherits its position and remaining steps."""
+    """Swap the model in the seat for this one, which keeps its role, its position and any steps that it has left."""
     reason: str = ""
     """Why the step was escalated, if it was."""
     findings: tuple[Finding, ...] = ()
@@ -295,6 +295,7 @@ class Concluded(Event):
 
     text: str
     kind: Literal["written", "skipped", "question"] = "written"
+    """"written" if the condition holds, and "skipped" if it does not. Only old journals have "question"."""
     action: str = ""
     """The action whose condition this step judged. It is skipped if the condition does not hold."""
 
@@ -328,7 +329,7 @@ class Requested(Event):
 
 @dataclass(frozen=True)
 class Misread(Event):
-    """The model's reply could not be used as a call or as the answer. It is sent `hint`, and tries again."""
+    """A reply was unreadable, or was an answer that the guard or a hook refused. The model gets `hint`, and retries."""
 
     hint: str
     findings: tuple[Finding, ...] = ()

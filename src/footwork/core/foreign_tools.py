@@ -8,6 +8,8 @@ from footwork.core.errors import SetupError, ToolError
 
 
 class Foreign(NamedTuple):
+    """Another framework's tool, as a function with its description."""
+
     function: Callable[..., Awaitable[Any]]
     name: str
     description: str
@@ -15,6 +17,7 @@ class Foreign(NamedTuple):
 
 
 def foreign_tool(tool: Any) -> Foreign | None:
+    """Convert a LangChain or LlamaIndex tool. None for anything else."""
     if isinstance(tool, type):
         return None
     if hasattr(type(tool), "tool_call_schema") and hasattr(tool, "ainvoke"):

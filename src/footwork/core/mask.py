@@ -88,6 +88,8 @@ def without_secret_defaults(schema: Any, name: str = "") -> Any:
 
 
 class Mask:
+    """Hides known secrets wherever they appear in a text."""
+
     def __init__(self, secrets: Iterable[str]) -> None:
         self._forms: set[str] = set()
         self._patterns: list[str] = []

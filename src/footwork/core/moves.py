@@ -152,7 +152,7 @@ def _held(state: State, call: Call, repeat: Finding | None = None) -> e.Held:
     return replace(held, why="repeat", detail=str(repeat), doubts=(repeat, *call.doubts)) if repeat else held
 
 
-def stopping(state: State, failure: e.Ended | None) -> Iterator[e.Event]:
+def shutdown_events(state: State, failure: e.Ended | None) -> Iterator[e.Event]:
     """The events that wind a run down when its driver stops. Apply each one before taking the next.
 
     A call that was cut off waits for a person, and a cancellation takes effect. Otherwise the run ends in `failure`.
@@ -164,6 +164,7 @@ def stopping(state: State, failure: e.Ended | None) -> Iterator[e.Event]:
 
 
 def abort(reason: str, *, unavailable: bool = False) -> e.Ended:
+    """The event that fails a run for a cause outside its events, such as an exception."""
     return e.Ended(e.Status.FAILED, reason=well_formed(reason), unavailable=unavailable, aborted=True)
 
 

@@ -29,6 +29,7 @@ def describe(spec: ToolSpec, *, brief: bool = False) -> str:
 
 
 def type_name(schema: Schema) -> str:
+    """A schema's type in Python's notation, such as list[str]."""
     names: list[str] = []
     for form in alternatives(schema):
         if "enum" in form:
@@ -54,6 +55,7 @@ def json_rule(schema: Schema) -> str:
 
 
 def call_text(name: str, arguments: Mapping[str, Any]) -> str:
+    """A call in Python's notation, such as refund(order="A-17")."""
     return f"{name}({', '.join(f'{key}={as_json(value)}' for key, value in arguments.items())})"
 
 

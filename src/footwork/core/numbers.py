@@ -8,10 +8,14 @@ from footwork.core.text import as_json
 
 
 class WrittenFloat(float):
+    """A float that keeps its spelling, so that 1.50 is not shown as 1.5."""
+
     text: str
 
 
 class WrittenInt(int):
+    """An int that keeps its spelling."""
+
     text: str
 
 
@@ -25,10 +29,12 @@ def written(value: int | float, text: str) -> int | float:
 
 
 def text_of(number: int | float) -> str:
+    """A number as it was written."""
     return str(getattr(number, "text", number))
 
 
 def has_lost_digits(value: object) -> bool:
+    """Whether it was written with more digits than a float can hold."""
     return isinstance(value, WrittenFloat) and Decimal(value.text) != Decimal(repr(value))
 
 

@@ -4,11 +4,13 @@ from typing import Any
 
 from footwork.core.arguments import inline_refs
 from footwork.core.errors import SetupError
-from footwork.core.signatures import portable
+from footwork.core.signatures import backport_typed_dicts
 from footwork.core.text import shorten, well_formed
 
 
 class OutputType:
+    """Validates and parses a typed answer."""
+
     def __init__(self, kind: Any) -> None:
         from pydantic import TypeAdapter
 
@@ -17,7 +19,7 @@ class OutputType:
             raise SetupError(f"output={shorten(repr(kind), 60)} is not a type. {advice}")
         self._name = getattr(kind, "__name__", str(kind))
         try:
-            self._adapter: TypeAdapter[Any] = TypeAdapter(portable(kind))
+            self._adapter: TypeAdapter[Any] = TypeAdapter(backport_typed_dicts(kind))
             self.schema = inline_refs(self._adapter.json_schema()) or {"description": "Any value."}
         except Exception as error:
             raise SetupError(f"A model cannot write a {self._name}, as it has no JSON schema. {advice}") from error

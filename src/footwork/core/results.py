@@ -56,6 +56,7 @@ def with_notes(text: str, notes: Iterable[object]) -> str:
 
 
 def as_text(value: object) -> str:
+    """What a tool returned, as the text that a model reads. None becomes "Done.", and data becomes JSON."""
     if value is None:
         return "Done."
     if isinstance(value, str):
@@ -67,6 +68,7 @@ def as_text(value: object) -> str:
 
 
 def is_empty_json(result: str) -> bool:
+    """Whether a result is JSON that holds nothing, such as []."""
     return bool(_EMPTY_JSON.fullmatch(result.strip()))
 
 

@@ -42,6 +42,7 @@ def rows_with(value: str, result: str) -> tuple[list[Row], list[Row]]:
 
 
 def rows_of(result: str) -> list[Row]:
+    """Split a result into rows: the objects of JSON, or the lines of other text."""
     data = parsed(result)
     if data is None:
         lines = [Row(tuple(line.strip().split(" | "))) for line in result.splitlines() if line.strip()]
@@ -64,6 +65,7 @@ def occurs_in(value: str, text: str) -> bool:
 
 
 def folded(text: str) -> str:
+    """The text in a form for comparing, whatever its case or the width of its characters."""
     return unicodedata.normalize("NFKC", text).casefold()
 
 

@@ -43,7 +43,7 @@ class Context(Generic[Own]):
     """The `owner` of the run, or of the conversation that it is part of."""
     request: str = field(default="", repr=False)
     """The user's own words in this turn."""
-    has_read: bool = True
+    has_untrusted_text: bool = True
     """Whether the model may have read untrusted text: a look-up's result, or material such as an attachment."""
     look_ups: Mapping[str, LookUp] = field(default_factory=dict, repr=False)
     """The agent's other read-only tools, as async functions that give text. The hooks see their calls."""
@@ -71,18 +71,18 @@ class Signature:
         for name, parameter in self._parameters.items():
             if parameter.kind is parameter.VAR_POSITIONAL:
                 raise self._unfit(f"a model cannot fill *{name}. Take a list instead, such as `{name}: list[str]`")
-            if name in self._fixed or _is_context(self._hint(name)):
+            if name in self._fixed or _is_context(self._hints.get(name)):
                 continue
             try:
                 part = inline_refs(self._adapters[name].json_schema()) if name in self._adapters else {}
             except PydanticUserError as error:
-                raise self._unfit(_no_schema(name, self._hint(name))) from error
+                raise self._unfit(_no_schema(name, self._hints.get(name))) from error
             if parameter.kind is parameter.VAR_KEYWORD:
                 schema["additionalProperties"] = part or True
                 continue
             if name not in self._adapters:
                 part = self._untyped(parameter, doc.types.get(name))
-            if note := doc.notes.get(name) or _note_in(self._hint(name)):
+            if note := doc.notes.get(name) or _note_in(self._hints.get(name)):
                 part["description"] = note
             default = self._default(name)
             if default is parameter.empty:
@@ -199,9 +199,6 @@ class Signature:
     def _context_parameters(self) -> list[str]:
         return [name for name, hint in self._hints.items() if _is_context(hint)]
 
-    def _hint(self, name: str) -> Any:
-        return self._hints.get(name)
-
     @functools.cached_property
     def _adapters(self) -> dict[str, Any]:
         from pydantic import PydanticUserError, TypeAdapter
@@ -210,7 +207,7 @@ class Signature:
         for name, hint in self._hints.items():
             try:
                 if not _is_context(hint):
-                    kind = portable(hint)
+                    kind = backport_typed_dicts(hint)
                     if name in self._fields:
                         kind = typing.Annotated[kind, self._fields[name]]
                     adapters[name] = TypeAdapter(kind)
@@ -235,7 +232,7 @@ def _warn_once(message: str, file: str, line: int) -> None:
     warnings.warn_explicit(message, UserWarning, file, line)
 
 
-def portable(hint: Any, inside: tuple[Any, ...] = ()) -> Any:
+def backport_typed_dicts(hint: Any, inside: tuple[Any, ...] = ()) -> Any:
     """`hint` with each `typing.TypedDict` rebuilt from `typing_extensions`, as pydantic needs before Python 3.12."""
     if sys.version_info >= (3, 12):
         return hint
@@ -247,10 +244,10 @@ def portable(hint: Any, inside: tuple[Any, ...] = ()) -> Any:
         fields = {}
         for name, (part, is_required) in _keys_of(hint).items():
             mark: Any = typing.Required if is_required else typing.NotRequired
-            fields[name] = mark[portable(part, (*inside, hint))]
+            fields[name] = mark[backport_typed_dicts(part, (*inside, hint))]
         return typing_extensions.TypedDict(hint.__name__, fields)  # type: ignore[operator]
     parts = typing.get_args(hint)
-    remade = tuple(portable(part, inside) for part in parts)
+    remade = tuple(backport_typed_dicts(part, inside) for part in parts)
     if remade == parts:
         return hint
     origin: Any = typing.get_origin(hint)

@@ -27,7 +27,7 @@ class State:
         self.turns: list[Turn] = []
         self.unread: list[e.Replied] = []
         """The replies of the step in progress. A strategy that restarts the step is given them again."""
-        self.has_read = False
+        self.has_untrusted_text = False
         """Whether the conversation has text that is not the user's: material, a result, or another agent's task."""
         self.untranscribed: dict[str, Image] = {}
         """The pictures that a model which cannot see would know nothing of, by id."""
@@ -126,7 +126,7 @@ class State:
         match event:
             case e.Started():
                 self.run_id, self.owner, self.step_start = event.run_id, event.owner, len(self.events)
-                self.has_read |= bool(turn.material or event.caller)
+                self.has_untrusted_text |= bool(turn.material or event.caller)
                 self.host, self.host_role, self.unread = event.setup.seat, "first", []
                 self.seated_at.setdefault(self.host.model, self.passes)
                 turn.earlier_effects = self._by_key(event.caller.effects if event.caller else ())
@@ -149,7 +149,7 @@ class State:
             case e.Planned():
                 self.unread = []
             case e.Classified():
-                turn.kind, self.unread = event, []
+                turn.classified, self.unread = event, []
             case e.Intended():
                 turn.intent, turn.overruled, self.unread = event, False, []
                 turn.planned_at, turn.taken_over_at = len(turn.steps), None
@@ -186,7 +186,7 @@ class State:
                 spent = {"usage": so_far.usage + event.usage, "cost": so_far.cost + (event.cost or 0)}
                 self._update(event.call_id, made=event.made, **spent)
             case e.Finished():
-                self.has_read |= not any(
+                self.has_untrusted_text |= not any(
                     one.spec and one.spec.additive for one in turn.open_calls if one.id == event.call_id
                 )
                 outcome = {"status": event.outcome, "result": event.result, "traceback": event.traceback}
@@ -282,7 +282,7 @@ class State:
 
     def _new_step(self) -> Step:
         turn = self.turn
-        step = Step(self.step_start, turn.task, self.seat, self._last_reply)
+        step = Step(self.step_start, self.seat, self._last_reply)
         step.escalated = len(turn.steps) + 1 in turn.escalations and self.role == "guest"
         turn.steps.append(step)
         self.unread = []

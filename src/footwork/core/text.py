@@ -3,6 +3,7 @@
 import functools
 import json
 import re
+from typing import Any
 
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 JSON_STRING = r'"(?:[^"\\]|\\.)*"'
@@ -17,6 +18,7 @@ def well_formed(text: str) -> str:
 
 
 def as_json(value: object) -> str:
+    """JSON on one line, with Chinese and other scripts left as they are."""
     return _encode(value)
 
 
@@ -55,7 +57,7 @@ def terms(text: str) -> set[str]:
 
 
 def stems(text: str) -> dict[str, str]:
-    """The `terms` by how they begin, so that InvoiceLines and "invoice line" are alike."""
+    """Map the first six letters of each term to the term, so that InvoiceLines and "invoice line" are alike."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
     return {term.removesuffix("s")[:6]: term for term in sorted(terms(spaced))}
 
@@ -89,3 +91,13 @@ def clip(text: str, budget: int) -> str:
     keep = len(text) * budget // size
     head, tail = text[: keep * 3 // 4], text[len(text) - keep // 4 :]
     return f"{head}\n[… cut: {len(text) - len(head) - len(tail)} of {len(text)} characters not shown …]\n{tail}"
+
+
+def json_object(given: str | dict[str, Any]) -> dict[str, Any]:
+    """JSON text or a dict as a plain object that can be stored, or {}. A model's arguments can hold anything."""
+    try:
+        value = json.loads(given) if isinstance(given, str) else given
+        value = json.loads(well_formed(json.dumps(value, ensure_ascii=False, allow_nan=False)))
+    except (ValueError, TypeError, RecursionError):
+        return {}
+    return value if isinstance(value, dict) else {}

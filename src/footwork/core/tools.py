@@ -12,7 +12,7 @@ from footwork.core.arguments import Schema, as_parameters, inline_refs, validate
 from footwork.core.errors import SetupError, ToolError
 from footwork.core.foreign_tools import foreign_tool
 from footwork.core.mask import HIDDEN, holds_secret, without_secret_defaults
-from footwork.core.rules import amount_of, whole_number
+from footwork.core.rules import positive_number, whole_number
 from footwork.core.signatures import Context, Signature
 from footwork.core.wrappers import unapproved_call, wrapped_by
 
@@ -118,7 +118,7 @@ class Tool(Generic[P, R]):
         if unknown := options.keys() - ToolOptions.__annotations__:
             raise SetupError(f"@tool has no option {min(unknown)!r}. It has: {', '.join(ToolOptions.__annotations__)}.")
         if options.get("timeout") is not None:
-            amount_of("seconds").check("A tool's timeout", options["timeout"])
+            positive_number("seconds").check("A tool's timeout", options["timeout"])
         inner = function if isinstance(function, Tool) else None
         self.function: Callable[P, R] = inner.function if inner else function
         self.options: ToolOptions = (inner.options | options) if inner else options
@@ -271,6 +271,7 @@ def overrides_of(made: Tool[..., Any], original: Tool[..., Any]) -> dict[str, An
 
 
 def with_overrides(original: Tool[..., Any], overrides: dict[str, Any]) -> Tool[..., Any]:
+    """A copy of a tool with some options changed. `parameters` replaces its schema."""
     options = dict(overrides)
     schema = options.pop("parameters", original._schema)
     made = Tool(original, **options)

@@ -115,7 +115,6 @@ class Step:
     """One decision other than the answer: some calls, an unusable reply, or a verdict on a condition."""
 
     first_event: int
-    task: str
     seat: e.Seat
     reply: Reply | None
     calls: list[Call] = field(default_factory=list)
@@ -154,8 +153,10 @@ class Turn:
     draft_outcome: e.Outcome | None = None
     rejections: list[tuple[str, str]] = field(default_factory=list)
     """Each attempt at the typed answer, and what was wrong with it."""
-    kind: e.Classified | None = None
+    classified: e.Classified | None = None
+    """What kind of request a small model took this for."""
     intent: e.Intended | None = None
+    """The plan, under the `steps` strategy."""
     overruled: bool = False
     """The plan in `intent` no longer binds, as someone has since corrected the model or taken over from it."""
     planned_at: int = 0
@@ -220,7 +221,7 @@ class Turn:
         return self.started.task[: self.started.material_at].strip()
 
     @property
-    def words(self) -> str:
+    def user_text(self) -> str:
         """The request, and then each correction that came with a denial."""
         return "\n".join([self.request, *(call.correction for call in self.calls if call.correction)])
 
@@ -235,7 +236,10 @@ class Turn:
 
     @property
     def effects(self) -> list[Call]:
-        """The calls with effects that ran, and those that may have. In a dry run, those that would have run."""
+        """The calls with effects that ran, and those that may have. In a dry run, those that would have run.
+
+        Any tool that is not marked read-only counts. Use this for what the user is told, and for safety.
+        """
         ran = (call for call in self.calls if call.status == "ok" or call.made or call.is_uncertain)
         return [call for call in ran if not (call.spec and call.spec.read_only)]
 
@@ -247,7 +251,7 @@ class Turn:
 
     @property
     def actions(self) -> list[Call]:
-        """The `effects`, without the unmarked tools that a small model took for look-ups."""
+        """The `effects`, without the unmarked tools that a small model took for look-ups. Use this for prompts."""
         return [call for call in self.effects if not call.is_look_up]
 
     @property
@@ -262,8 +266,8 @@ class Turn:
         return self.steps[self.planned_at :]
 
     @property
-    def said(self) -> str:
-        """What the *agent* said to the user: the answer, and any typed answer that was made of it."""
+    def agent_text(self) -> str:
+        """The answer, and any typed answer that was made of it."""
         if not self.ended:
             return ""
         return "\n".join(filter(None, [self.ended.answer, self.ended.output if self.draft is not None else ""]))

@@ -1,4 +1,4 @@
-"""What a model is told when a finding sends its call or answer back. Other codes use `core.wording`."""
+"""What a model is told when a finding sends its call or answer back. Each such code needs an entry."""
 
 from footwork.core.findings import Finding
 

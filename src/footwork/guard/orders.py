@@ -42,7 +42,7 @@ def condition(state: State, call: Call) -> Finding | None:
 
 def not_plainly_ordered(state: State, call: Call) -> Finding | None:
     """Flag a request that may be a question, or may call the action off, set a condition or correct itself."""
-    kind = state.turn.kind
+    kind = state.turn.classified
     if not kind or kind.chances["order"] >= MIN_ORDER_PROBABILITY:
         return None
     likeliest = max(_OTHER_KINDS, key=kind.chances.__getitem__)
@@ -92,7 +92,7 @@ def no_evidence(state: State, call: Call) -> Finding | None:
     A call needs no plan if its only argument is a sentence, and the model has read nothing but the user's words.
     """
     turn = state.turn
-    if turn.kind and turn.kind.scored:
+    if turn.classified and turn.classified.scored:
         if turn.intent and turn.intent.confidence is not None:
             return None
         texts = [*call.arguments.values()]

@@ -45,7 +45,7 @@ class Sources:
         texts += [as_json(call.arguments) for call in calls if call.status == "ok" and not call.is_look_up]
         texts += [call.correction for call in calls]
         # An answer that gave up may be one that kept a made-up value.
-        texts += [turn.said for turn in state.turns if turn.outcome != "gave_up"]
+        texts += [turn.agent_text for turn in state.turns if turn.outcome != "gave_up"]
         self._text, self._task = _nfkc("\n".join(texts)), _nfkc(state.turn.task)
         results = [call.result or "" for call in state.turn.calls if not call.problem]
         self._calls = state.turn.calls
@@ -154,7 +154,7 @@ class Sources:
 def said_by_user(state: State) -> str:
     """The user's own words: the request, any corrections, and the previous request if that ended in a question."""
     earlier = [one.request for one in state.turns[-2:-1] if one.outcome == "asked"]
-    return "\n".join([*earlier, state.turn.words])
+    return "\n".join([*earlier, state.turn.user_text])
 
 
 def facts_in(text: str) -> list[str]:

@@ -56,7 +56,7 @@ def is_confirmed(turn: Turn) -> bool:
 
 def stands_alone(lesson: Lesson, state: State) -> bool:
     """Whether the lesson has each value of its calls that was also in an earlier turn of the run's conversation."""
-    earlier = [[turn.task, turn.said, *(call.result or "" for call in turn.calls)] for turn in state.turns[:-1]]
+    earlier = [[turn.task, turn.agent_text, *(call.result or "" for call in turn.calls)] for turn in state.turns[:-1]]
     before, known = "\n".join(text for texts in earlier for text in texts), lesson.task
     for call in lesson.calls:
         given = [as_written(value) for _, value in values(state.spec(call.name), call.arguments)]
@@ -101,7 +101,7 @@ def _path(state: State) -> list[Call]:
     calls = [call for call in turn.calls if call.status == "ok"]
     corrected = _last_corrected_step(state)
     only_the_answer_was_wrong = all(call.step <= corrected for call in calls)
-    given, needed = terms(turn.task), terms(turn.said)
+    given, needed = terms(turn.task), terms(turn.agent_text)
     for at, call in reversed(list(enumerate(calls))):
         was_tried_again = call.found_nothing and any(later.name == call.name for later in path)
         is_stray = (

@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, TypedDict, cast
 from urllib.parse import urlsplit
 
@@ -69,7 +70,7 @@ RULES = {
     "base_url": Rule("an address such as http://localhost:8000/v1", is_url),
     "timeout": Rule("a number of seconds above 0", lambda value: is_number(value) and 0 < value < math.inf),
     "temperature": Rule("a number from 0 to 2", lambda value: is_number(value) and 0 <= value <= 2),
-    "context": whole_number(256),
+    "context": replace(whole_number(256), wanted="a whole number of tokens, 256 or more"),
     "thinking": Rule("true or false", lambda value: isinstance(value, bool)),
     "parallel": whole_number(1),
     "extra": Rule("a JSON object", _is_json_object),

@@ -35,6 +35,7 @@ def decisions(events: Iterable[e.Event]) -> dict[str, e.Action]:
 
 
 def held_call(state: State, call_id: str | None) -> Call:
+    """The waiting call with this id, or the first for None. Raises if it does not wait, as when it was decided."""
     held = state.pending
     if call := next((call for call in held if call_id in (None, call.id)), None):
         return call

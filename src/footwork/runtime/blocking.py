@@ -24,6 +24,7 @@ def semaphore_for(journal: Journal) -> asyncio.Semaphore:
 
 
 async def without_blocking(journal: Journal, function: Callable[..., T], *arguments: Any) -> T:
+    """Call a function that uses the journal, in a thread if the journal can block."""
     if not can_block(journal):
         return function(*arguments)
     async with semaphore_for(journal):

@@ -118,7 +118,7 @@ async def _failure(
     return e.Finished(call.id, f"Error: {faults.in_words(error)}", "failed", well_formed(_traceback(error)))
 
 
-async def needs_approval(tool: Tool[..., Any], call: Call, context: Context) -> bool:
+async def run_approval_rule(tool: Tool[..., Any], call: Call, context: Context) -> bool:
     """Run the tool's `approval=` function on this call. If that fails, the call needs approval."""
     try:
         return bool(await call_plain_or_async(tool.bind_approval_rule(copy.deepcopy(call.arguments), context)))

@@ -11,7 +11,7 @@ from footwork._support.threads import in_thread_to_the_end, uninterrupted
 from footwork.core import events as e
 from footwork.core.errors import Conflict, JournalError
 from footwork.core.model import Delta
-from footwork.core.moves import stopping
+from footwork.core.moves import shutdown_events
 from footwork.core.state import State
 from footwork.journal.base import Journal, TakenOver
 from footwork.journal.log import RunLog
@@ -156,5 +156,5 @@ class Claim:
             return
         if interrupt:
             await self._append_with_retry([e.Interrupted()])
-        while event := next(stopping(self.state, failure), None):
+        while event := next(shutdown_events(self.state, failure), None):
             await self._append([event])

@@ -15,11 +15,13 @@ from footwork.models.secrecy import storable
 
 
 def seat_of(model: Model, strategy: str, abilities: Abilities | None) -> e.Seat:
+    """The seat for a model, with only the settings that may be stored."""
     seat = strategies.seat(model, strategy, abilities)
     return replace(seat, settings=storable(seat.settings))
 
 
 async def open_model(model: Model) -> Abilities:
+    """Open a model, and return its abilities."""
     opening = model.open()
     abilities = await opening if inspect.isawaitable(opening) else None
     if not isinstance(abilities, Abilities):
@@ -28,6 +30,8 @@ async def open_model(model: Model) -> Abilities:
 
 
 async def ask(model: Model, request: Request, show: Callable[[Delta], None]) -> Reply:
+    """Send a model a request, and check that what comes back is a reply."""
+
     def emit(delta: Delta) -> None:
         if not isinstance(delta, Delta):
             raise TypeError("emit takes a Delta, as in emit(Delta(text))")

@@ -14,6 +14,7 @@ MOST_MISSES = 2
 
 
 def is_possible(state: State) -> bool:
+    """Whether there is a second model that could take this step."""
     return bool(state.setup.escalate) and state.role != "guest" and not state.seat.abilities.person
 
 

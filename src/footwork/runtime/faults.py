@@ -34,6 +34,7 @@ def is_of_a_child_process(error: BaseException) -> bool:
 
 
 def in_words(error: BaseException) -> str:
+    """An exception as one short text for the model."""
     if isinstance(error, BaseExceptionGroup):
         return shorten("; ".join(dict.fromkeys(map(in_words, error.exceptions))), 600)
     try:

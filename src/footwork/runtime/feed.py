@@ -50,6 +50,7 @@ def driven_here(journal: Journal, run_id: str) -> Iterator[None]:
 
 
 def tell(log: RunLog, delta: Delta | None = None) -> None:
+    """Notify this process's followers of a run that it has new events, or a piece of text."""
     key, events = (id(log.journal), log.state.run_id), log.state.events
     news = _News(events, len(events), delta)
     with _lock:
@@ -63,6 +64,7 @@ def tell(log: RunLog, delta: Delta | None = None) -> None:
 
 
 async def follow(journal: Journal, run: str, start: int | None, through_waits: bool) -> AsyncGenerator[e.Event | Delta]:
+    """Yield a run's events from `start`, until it ends. A wait stops this too, unless `through_waits` is set."""
     key = (id(journal), await without_blocking(journal, lambda: lookup.find(journal, run, to_read=True)))
     with _inbox(key) as inbox:
         state = State(await without_blocking(journal, journal.read, key[1]))

@@ -1,7 +1,6 @@
 """Convert a conversation that took place elsewhere from OpenAI-style messages to events."""
 
 import base64
-import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -11,7 +10,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from footwork.core import events as e
 from footwork.core.errors import SetupError
 from footwork.core.model import Abilities
-from footwork.core.text import shorten, well_formed
+from footwork.core.text import json_object, shorten, well_formed
 from footwork.core.turn import call_key
 from footwork.runtime.attachments import attachment, loaded
 
@@ -35,6 +34,8 @@ class ToolCall(BaseModel):
 
 
 class ChatMessage(BaseModel):
+    """An OpenAI-style message."""
+
     role: Literal["system", "developer", "user", "assistant", "tool"]
     content: str | list[Part] | None = None
     tool_calls: list[ToolCall] | None = None
@@ -45,6 +46,8 @@ class ChatMessage(BaseModel):
 
 @dataclass(frozen=True)
 class PastCall:
+    """A call that was made elsewhere, with its result."""
+
     id: str
     name: str
     arguments: dict[str, Any]
@@ -91,11 +94,13 @@ def checked_messages(history: object) -> list[ChatMessage]:
 
 
 def instructions_of(messages: Iterable[ChatMessage]) -> str:
+    """The text of the system messages."""
     standing = (text_of(message) for message in messages if message.role in ("system", "developer"))
     return "\n\n".join(filter(None, standing))
 
 
 def exchanges_of(messages: Iterable[ChatMessage]) -> list[Exchange]:
+    """Group messages into turns. Several user messages in a row make one task."""
     exchanges: list[Exchange] = []
     for message, results in _with_results(messages):
         last, text = exchanges[-1] if exchanges else None, text_of(message)
@@ -144,16 +149,6 @@ def past_steps(rounds: Sequence[Sequence[PastCall]]) -> list[e.Event]:
         events += [e.Held(call.id, "client") for call in calls]
         events += [e.Finished(call.id, call.result or "", "failed" if call.failed else "ok") for call in calls]
     return events
-
-
-def json_object(text: str | dict[str, Any]) -> dict[str, Any]:
-    """The JSON object that `text` is, or an empty one. Another model's arguments can be anything."""
-    try:
-        value = json.loads(text) if isinstance(text, str) else text
-        value = json.loads(well_formed(json.dumps(value, ensure_ascii=False, allow_nan=False)))
-    except (ValueError, TypeError, RecursionError):
-        return {}
-    return value if isinstance(value, dict) else {}
 
 
 def _with_results(messages: Iterable[ChatMessage]) -> list[tuple[ChatMessage, list[ChatMessage]]]:

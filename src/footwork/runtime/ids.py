@@ -16,7 +16,8 @@ def is_generated(run_id: str, *, chosen: bool) -> bool:
     return bool(re.fullmatch(derived, run_id) or (not chosen and re.fullmatch(r"[0-9a-f]{12}|sub:.+", run_id)))
 
 
-def checked(run_id: object) -> str:
+def require_valid(run_id: object) -> str:
+    """Return an id that the user chose, or raise `SetupError` if no run can have it."""
     if not (isinstance(run_id, str) and re.fullmatch(r"(?!last$)[\w.-]{1,128}", run_id)):
         raise SetupError(f"{run_id!r} cannot be a run's id. Use up to 128 letters, digits, _, . and -.")
     return run_id

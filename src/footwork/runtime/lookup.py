@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from footwork.core import events as e
 from footwork.core.errors import JournalError, SetupError
-from footwork.core.moves import abort, cut_off_call, stopping
+from footwork.core.moves import abort, cut_off_call, shutdown_events
 from footwork.core.rules import whole_number
 from footwork.core.state import State
 from footwork.core.text import well_formed
@@ -81,12 +81,12 @@ def load(journal: Journal, name: str) -> State:
     return State(journal.read(find(journal, name)))
 
 
-def look(journal: Journal, name: str) -> State:
+def load_for_display(journal: Journal, name: str) -> State:
     """Load the run for display. If its driver died without recording that, the state shows it as stopped."""
     state = load(journal, find(journal, name, to_read=True))
     if is_abandoned(journal, state):
         recorded = len(state.events)
-        for event in stopping(state, DRIVER_DIED):
+        for event in shutdown_events(state, DRIVER_DIED):
             state.apply(event)
         del state.events[recorded:]
     return state
@@ -95,7 +95,7 @@ def look(journal: Journal, name: str) -> State:
 def summaries(journal: Journal, status: e.Status | None = None, limit: int | None = None) -> list[Summary]:
     """Runs, newest first, each with the status that `look` gives it."""
     dead = [run_id for run_id, alive in journal.claims().items() if not alive and journal.has(run_id)]
-    real = {run_id: look(journal, run_id).status for run_id in dead}
+    real = {run_id: load_for_display(journal, run_id).status for run_id in dead}
     lines = list(journal.list(limit=limit and limit + len(real), status=status))
     if status in real.values() and status is not e.Status.RUNNING:
         lines += [line for line in journal.list(status=e.Status.RUNNING) if line.id in real]
@@ -108,8 +108,7 @@ def top_level(journal: Journal, status: str | None, limit: int | None) -> list[S
     """The runs that are no child of another, newest first. A conversation is read once, and not for each turn."""
     if status is not None and status not in list(e.Status):
         raise SetupError(f"There is no status {status!r}. Use one of: {', '.join(e.Status)}.")
-    if limit is not None:
-        whole_number(0).check("limit", limit)
+    whole_number(0).or_none("for all runs").check("limit", limit)
     found: list[State | EarlierTurn] = []
     known: dict[str, EarlierTurn] = {}
     for line in summaries(journal, e.Status(status) if status else None):
@@ -121,7 +120,7 @@ def top_level(journal: Journal, status: str | None, limit: int | None) -> list[S
         if earlier and not earlier.turn.started.caller and ends_with(journal, line.id, earlier.events, earlier.end):
             found.append(earlier)
             continue
-        state = look(journal, line.id)
+        state = load_for_display(journal, line.id)
         for turn, later in pairwise(state.turns):
             known[turn.run_id] = EarlierTurn(turn, state.events, later.first_event)
         if not state.caller and status in (None, state.status):
@@ -146,6 +145,7 @@ def is_abandoned(journal: Journal, state: State) -> bool:
 
 
 def is_claimed(journal: Journal, run_id: str) -> bool:
+    """Whether a live process holds the right to drive this run."""
     return journal.claims().get(run_id, False)
 
 

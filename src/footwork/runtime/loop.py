@@ -25,9 +25,9 @@ from footwork.core.tools import AgentFunction, Tool
 from footwork.core.turn import Call
 from footwork.core.wrappers import unapproved_call
 from footwork.models.http.sent import last_body
-from footwork.runtime import contracts, escalation, overruns
+from footwork.runtime import contracts, escalation, orphaned_calls
 from footwork.runtime.attachments import transcribed, with_ocr_text
-from footwork.runtime.calls import call_tool, needs_approval
+from footwork.runtime.calls import call_tool, run_approval_rule
 from footwork.runtime.claim import Claim
 from footwork.runtime.hooks import HookChain
 from footwork.runtime.nested_calls import look_ups_for
@@ -53,6 +53,8 @@ class Scope:
 
 
 class SubAgent(AgentFunction, abc.ABC):
+    """What the loop needs of a tool that is an agent. `subagents.AgentTool` provides it."""
+
     @abc.abstractmethod
     def check_deps(self, deps: object) -> None:
         """Raise `SetupError` if its tools need `deps` and would get none."""
@@ -247,7 +249,7 @@ class Loop:
         if changes and changes[-1].refusal:
             return await self.claim.record(*changes, e.Finished(call.id, f"Not run: {changes[-1].refusal}", "refused"))
         has_rule = self.state.spec(call.name).approval_rule and call.name in self.tools
-        exempt = has_rule and not await needs_approval(self.tools[call.name], changed, context)
+        exempt = has_rule and not await run_approval_rule(self.tools[call.name], changed, context)
         await self.claim.record(*changes, e.Screened(call.id, changed.arguments if changes else None, exempt))
 
     async def _perform(self, calls: tuple[Call, ...]) -> None:
@@ -300,7 +302,7 @@ class Loop:
             with contextlib.suppress(ValueError):  # An abandoned task may be closed from another context.
                 unapproved_call.reset(outer)
             if job and job.give_up():
-                await in_thread_to_the_end(lambda: overruns.hold(self.claim.journal, call.id, job))
+                await in_thread_to_the_end(lambda: orphaned_calls.hold(self.claim.journal, call.id, job))
 
     def _needs_ocr(self) -> bool:
         """Whether to read a tool's pictures now. Read later, for another model, their text would escape the hooks."""
@@ -309,4 +311,4 @@ class Loop:
     def _context(self, call_id: str = "") -> Context:
         state, deps = self.state, self.scope.deps
         request = "" if state.caller else state.turn.request  # A sub-agent's task is another model's words.
-        return Context(state.run_id, call_id, deps, state.setup.owner, request, state.has_read)
+        return Context(state.run_id, call_id, deps, state.setup.owner, request, state.has_untrusted_text)

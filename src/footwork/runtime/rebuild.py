@@ -47,6 +47,7 @@ class Deferred(Model):
 
 
 def enter_folder(state: State) -> None:
+    """Change to the folder that the run worked in."""
     try:
         os.chdir(state.setup.folder)
     except OSError as error:
@@ -57,6 +58,7 @@ def enter_folder(state: State) -> None:
 
 
 def given_tools(sources: Sequence[str] | None) -> Tools:
+    """Load the tools that the command line names."""
     return by_name(load_all(sources or ()))
 
 
@@ -125,4 +127,5 @@ def _without_defaults(schema: Any, *, is_properties: bool = False) -> Any:
 
 
 def changed(what: str, state: State) -> SetupError:
+    """The error for something that has changed since the run began."""
     return SetupError(f"{what} since run {state.run_id} began. Put it back as it was, or start a new run.")

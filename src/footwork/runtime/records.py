@@ -12,13 +12,13 @@ from typing import Any
 
 from footwork.core import events as e
 from footwork.core.errors import Conflict, FootworkError, SetupError, ToolError, WorkersUnreachable
-from footwork.core.moves import stopping
+from footwork.core.moves import shutdown_events
 from footwork.core.results import as_text
 from footwork.core.state import State
 from footwork.core.strategy import Strategy
 from footwork.journal.base import Journal
 from footwork.journal.log import RunLog
-from footwork.runtime import approvals, feed, forks, ids, lookup, overruns, replies, trust
+from footwork.runtime import approvals, feed, forks, ids, lookup, orphaned_calls, replies, trust
 
 
 def submit(journal: Journal, events: Sequence[e.Event], after: State | None = None) -> RunLog:
@@ -44,7 +44,7 @@ def decide(journal: Journal, run: str, call_id: str, action: e.Action, **details
 
 
 def _decide(journal: Journal, run: str, call_id: str, action: e.Action, details: dict[str, Any]) -> RunLog:
-    log = settled(journal, run)
+    log = load_and_recover(journal, run)
     call = approvals.held_call(log.state, call_id)
     for outer in log.state.turn.open_calls:
         if outer.child and outer.inner and outer.inner.call_id == call.id:
@@ -55,7 +55,7 @@ def _decide(journal: Journal, run: str, call_id: str, action: e.Action, details:
             return log
     decision = approvals.checked_decision(log.state, call, action, **details)
     if action in ("retry", "allow", "always", "edit"):
-        overruns.refuse_second_copy(journal, log.state, call)
+        orphaned_calls.refuse_second_copy(journal, log.state, call)
     try:
         log.append(decision)
     except Conflict:
@@ -113,7 +113,7 @@ def reopen(journal: Journal, state: State) -> RunLog:
     """Let a failed or cancelled run go on, or one that waits for a reply or for a child that has moved on."""
     log = follow_child(journal, state)
     while log.state.turn.interrupted and not log.state.turn.ended:  # The driver died during a cancel.
-        log.append(next(stopping(log.state, None)))
+        log.append(next(shutdown_events(log.state, None)))
     if log.state.status in (e.Status.FAILED, e.Status.CANCELLED) or log.state.turn.prompted:
         log.append(e.Resumed())
     return log
@@ -164,11 +164,11 @@ def stop(log: RunLog, failure: e.Ended | None) -> None:
     """Record that the run has stopped. Raises `Conflict` if it has a driver."""
     with log.journal.claim(log.state.run_id):
         log.refresh()
-        for event in stopping(log.state, failure):
+        for event in shutdown_events(log.state, failure):
             log.append(event)
 
 
-def settled(journal: Journal, run: str) -> RunLog:
+def load_and_recover(journal: Journal, run: str) -> RunLog:
     """Load the run. If its driver has died, first record that it stopped."""
     log = RunLog(journal, lookup.load(journal, run))
     if lookup.is_abandoned(journal, log.state):

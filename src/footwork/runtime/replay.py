@@ -24,6 +24,8 @@ _OF_THE_PROGRAM = (e.Hooked, e.Screened, e.Withdrawn, e.Unanswered, e.Transcribe
 
 @dataclass(frozen=True)
 class Difference:
+    """The first place where a replay departs from the record."""
+
     step: int
     what: str
 

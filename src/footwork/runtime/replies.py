@@ -45,7 +45,7 @@ def events_for(state: State, strategy: Strategy | None, text: str, *, is_answer:
                 raise BadReply("That answer could be read as something else. Write it without labels or call markup.")
             # Labels inside it are meant as text, as for a client's own ReAct.
             decision = [strategies.finish(state, answer)]
-    elif hint := _slip(text, state):
+    elif hint := _syntax_hint(text, state):
         raise BadReply(hint)
     return [RequestLog(state.events).record(request, Reply(text), {}), *decision]
 
@@ -59,7 +59,7 @@ def _check_typed(thinking: Asking[list[e.Event]], text: str) -> None:
             raise BadReply(f"That does not fit: {verdict.reason}") from None
 
 
-def _slip(text: str, state: State) -> str | None:
+def _syntax_hint(text: str, state: State) -> str | None:
     from footwork.models.human.syntax import slip
 
     reading = read(text, state.setup.tools)

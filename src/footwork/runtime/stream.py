@@ -11,6 +11,8 @@ from footwork.core.model import Delta
 
 
 class Stream:
+    """A queue from a run to the caller of `astream`, which knows whether that caller is still reading."""
+
     def __init__(self) -> None:
         self._queue: asyncio.Queue[Event | Delta | None] = asyncio.Queue()
         self._asking = asyncio.Event()

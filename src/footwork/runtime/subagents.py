@@ -28,6 +28,8 @@ PARAMETERS = {
 
 
 class AgentTool(SubAgent):
+    """The function behind `Agent.as_tool`. It serves each call with a child run."""
+
     def __init__(self, driver: Driver, deps: object, run_alone: Callable[[str], State]) -> None:
         self.driver, self._deps, self._run_alone = driver, deps, run_alone
 
@@ -77,6 +79,7 @@ class AgentTool(SubAgent):
 def as_tool(
     function: AgentTool, name: str, description: str, approval: bool | Callable[..., object] | None
 ) -> Tool[..., str]:
+    """Wrap an agent's function as a tool, which is read-only if all the agent's own tools are."""
     if not (isinstance(description, str) and description.strip()):
         raise SetupError('Say what the agent is for, as in as_tool("research", "Find facts in the archive.").')
     # Only children that can never wait run side by side.

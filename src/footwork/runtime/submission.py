@@ -47,7 +47,7 @@ class Submission:
         self._material_at = len(self._task) if material.strip() else None
         if self._material_at:
             self._task = checked_task(f"{self._task}\n\n{material}")
-        self.run_id = ids.new() if id is None else ids.checked(id)
+        self.run_id = ids.new() if id is None else ids.require_valid(id)
         self._id_chosen, self._dry_run, self.after = id is not None, bool(dry_run), after
         self._instructions = [well_formed(instructions or "")]
         self._lessons = None if lessons is None else Lessons(lessons)
@@ -73,7 +73,7 @@ class Submission:
 
     def setup(self, driver: Driver) -> e.Setup:
         if self.after and isinstance(self.after, str):
-            self.after = records.settled(driver.journal, self.after).state
+            self.after = records.load_and_recover(driver.journal, self.after).state
         earlier = [turn.task for turn in reversed(self.after.turns[-3:])] if isinstance(self.after, State) else []
         owner = "" if self._owner == CONSOLE else self._owner
         owner = owner or (self.after.setup.owner if isinstance(self.after, State) else "")
@@ -96,10 +96,10 @@ class Submission:
         return True
 
     def is_slow(self, driver: Driver) -> bool:
-        """Whether `opening` may have to wait for a file, a database or OCR."""
+        """Whether `first_events` may have to wait for a file, a database or OCR."""
         return driver.reads_for_setup or bool(self._files) or any(one.pictures for one in self._past)
 
-    def opening(self, driver: Driver) -> list[e.Event]:
+    def first_events(self, driver: Driver) -> list[e.Event]:
         """The run's `Started`, with the events of any imported turns before it and of any imported calls after it."""
         abilities = driver.abilities.get(driver.model.name)
         past, steps = list[e.Event](), list[e.Event]()
@@ -113,7 +113,7 @@ class Submission:
         return [*past, replace(started, material_at=self._material_at, attachments=attached), *steps]
 
     def record(self, driver: Driver, opening: list[e.Event] | None = None) -> RunLog:
-        return records.submit(driver.journal, opening or self.opening(driver), self._earlier(driver.journal))
+        return records.submit(driver.journal, opening or self.first_events(driver), self._earlier(driver.journal))
 
     def record_once(self, driver: Driver) -> str:
         """Record the run, unless it is on record already, and return its id."""
@@ -131,10 +131,11 @@ class Submission:
         if not journal.has(after.run_id):  # Deleted, or from another journal, so store its events again.
             RunLog(journal, State(after.events)).commit(after.events)
         is_current = lookup.ends_with(journal, after.run_id, after.events, len(after.events))
-        return after if is_current else records.settled(journal, after.run_id).state
+        return after if is_current else records.load_and_recover(journal, after.run_id).state
 
 
 def checked_task(task: object) -> str:
+    """Return the task as storable text, or raise `SetupError` if it is empty or too long."""
     if isinstance(task, list):
         raise SetupError("The task must be text. Earlier messages go in history=.")
     if not isinstance(task, str) or not task.strip():

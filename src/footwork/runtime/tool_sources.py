@@ -134,6 +134,7 @@ def _origin(tool: AnyTool) -> tuple[str, AnyTool] | None:
 
 
 def import_source(place: str) -> ModuleType:
+    """Import a .py file, or a module by its dotted name."""
     path = Path(place).expanduser()
     try:
         if path.suffix == ".py" and path.is_file():

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from footwork._support import paths
+from footwork.core.approval import is_up_to_the_guard
 from footwork.core.arguments import shape
 from footwork.core.errors import SetupError
 from footwork.core.events import Setup
@@ -15,6 +16,8 @@ from footwork.core.tools import ToolSpec
 
 @dataclass(frozen=True)
 class Grant:
+    """A person's "always" for one tool."""
+
     tool: str
     folder: str
     """It holds for runs that work in this folder."""
@@ -22,13 +25,14 @@ class Grant:
 
 
 def grant(spec: ToolSpec, setup: Setup) -> None:
+    """Allow a tool from now on, in runs that work in the same folder."""
     made = Grant(spec.name, setup.folder, spec.source or "")
     _write(_file(spec, setup), asdict(made), "This run goes on, but later ones will ask again.")
 
 
 def granted(setup: Setup) -> tuple[str, ...]:
     """The names of this run's tools that are always allowed. Grants apply only under `approve="auto"`."""
-    if setup.approve != "auto" or not _folder().is_dir():
+    if not is_up_to_the_guard(setup.approve) or not _folder().is_dir():
         return ()
     return tuple(spec.name for spec in setup.tools if _file(spec, setup).exists())
 
@@ -49,6 +53,7 @@ def trust_folder(folder: Path, settings: object) -> None:
 
 
 def is_trusted(folder: Path, settings: object) -> bool:
+    """Whether the user has trusted these very settings in this folder."""
     return _read(_file_of_folder(folder)).get("settings") == _digest(settings)
 
 

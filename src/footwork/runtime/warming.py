@@ -20,7 +20,7 @@ async def read_ahead(driver: Driver, after: State | str | None) -> None:
     if not (abilities.in_process and abilities.grammar) or driver.strategy:
         return
     submission = Submission("Hello", after)
-    opening = await in_thread(lambda: submission.opening(driver))
+    opening = await in_thread(lambda: submission.first_events(driver))
     earlier = submission.after.events if isinstance(submission.after, State) else []
     state = State(earlier)
     RunLog(driver.journal, state).stage(opening)  # It dates them, and writes nothing.

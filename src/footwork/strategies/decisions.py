@@ -1,13 +1,12 @@
 """Turn a parsed reply into the events of one step."""
 
-import json
 from collections.abc import Sequence
 
 from footwork.core import events as e
 from footwork.core.moves import give_up
 from footwork.core.notation import signature
 from footwork.core.state import State
-from footwork.core.text import well_formed
+from footwork.core.text import json_object, well_formed
 from footwork.reading import Problem, Proposal, Reading
 
 CUT_OFF = "Your reply was cut off at the token limit, so nothing ran. Write it again, shorter."
@@ -25,8 +24,8 @@ def decide(state: State, reading: Reading, *, cut_off: bool = False) -> list[e.E
     if reading.in_prose and not all(state.spec(call.name).read_only for call in reading.calls):
         return [e.Misread(ONLY_SHOWN)]
     if reading.problem:
-        return request(state, [reading.problem]) if reading.problem.name else [e.Misread(reading.problem.hint)]
-    return request(state, reading.calls, reading.thought)
+        return call_events(state, [reading.problem]) if reading.problem.name else [e.Misread(reading.problem.hint)]
+    return call_events(state, reading.calls, reading.thought)
 
 
 def finish(state: State, answer: str, *, cut_off: bool = False, outcome: e.Outcome | None = None) -> e.Ended:
@@ -37,16 +36,17 @@ def finish(state: State, answer: str, *, cut_off: bool = False, outcome: e.Outco
     return e.Ended(e.Status.DONE, well_formed(answer), outcome=outcome)
 
 
-def request(
+def call_events(
     state: State, calls: Sequence[Proposal | Problem], thought: str = "", *, informs: bool = False
 ) -> list[e.Event]:
+    """A `Requested` event for each call of a step. One that could not be read carries its problem."""
     step, calls = len(state.turn.steps) + 1, [_reject_unknown_arguments(call, state) for call in calls]
     return [
         e.Requested(
             f"{state.run_id}-{step}-{place}",
             step,
             well_formed(call.name),
-            call.arguments if isinstance(call, Proposal) else _storable(call.arguments),
+            call.arguments if isinstance(call, Proposal) else json_object(call.arguments),
             ignored=call.ignored if isinstance(call, Proposal) else (),
             problem=call.hint if isinstance(call, Problem) else "",
             thought=thought if place == 1 else "",
@@ -62,11 +62,3 @@ def _reject_unknown_arguments(call: Proposal | Problem, state: State) -> Proposa
         return call
     hint = f"{call.name} has no parameter {call.ignored[0]!r}, so nothing was done. It is {signature(spec)}."
     return Problem("bad-arguments", hint, call.name, call.arguments)
-
-
-def _storable(arguments: dict[str, object]) -> dict[str, object]:
-    """The arguments as plain JSON for the journal, or {}. Those that failed validation can hold anything."""
-    try:
-        return dict(json.loads(well_formed(json.dumps(arguments, ensure_ascii=False, allow_nan=False))))
-    except (TypeError, ValueError):
-        return {}

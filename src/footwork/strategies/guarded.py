@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from footwork import guard
 from footwork.core import events as e
+from footwork.core.approval import is_up_to_the_guard
 from footwork.core.findings import Finding
 from footwork.core.model import Abilities
 from footwork.core.state import State
@@ -15,6 +16,8 @@ from footwork.strategies import asides
 
 
 class Guarded:
+    """A strategy whose every decision goes through `guard.review`."""
+
     def __init__(self, inner: Strategy, abilities: Abilities) -> None:
         self._inner, self._abilities = inner, abilities
 
@@ -43,10 +46,10 @@ class Guarded:
     def _needs_kind(self, state: State) -> bool:
         """Whether the request has yet to be classified, and a plan's conditions or the guard would use that."""
         turn, setup = state.turn, state.setup
-        if turn.kind or turn.steps or not is_guarded(state) or all(spec.read_only for spec in setup.tools):
+        if turn.classified or turn.steps or not is_guarded(state) or all(spec.read_only for spec in setup.tools):
             return False
         can_score = self._abilities.grammar or self._abilities.raw
-        return state.seat.strategy == "steps" or (can_score and setup.approve == "auto")
+        return state.seat.strategy == "steps" or (can_score and is_up_to_the_guard(setup.approve))
 
 
 def _fell_short(state: State) -> bool:
@@ -66,7 +69,7 @@ def _unsourced_figure(reviewed: list[e.Event]) -> str:
 def _may_be_in_words(reviewed: list[e.Event], state: State) -> bool:
     """Whether a call is held for a count that the user may have spelt out, and could otherwise be vouched for."""
     match reviewed:
-        case [e.Requested(findings=doubts, problem="") as event] if doubts and state.setup.approve == "auto":
+        case [e.Requested(findings=doubts, problem="") as event] if doubts and is_up_to_the_guard(state.setup.approve):
             call = state.call_of(event)
             has_a_count = any(takes_a_count(state.spec(call.name), name) for name, _ in unstated_amounts(state, call))
             is_all = [doubt.code for doubt in doubts] == ["worked_out"] or bool(state.seat.training)

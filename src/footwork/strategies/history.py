@@ -19,6 +19,8 @@ WRAP_UP = "No more tools can be used. Give your best final answer now, and say w
 
 @dataclass(frozen=True)
 class Answer:
+    """The end of a turn, as an entry of the history."""
+
     turn: Turn
     text: str
 
@@ -27,7 +29,7 @@ Entry = Turn | Step | Answer
 """A task, a step or an answer. A step is kept or condensed whole, so a call never loses its result."""
 
 
-def room(state: State, abilities: Abilities) -> int:
+def token_budget(state: State, abilities: Abilities) -> int:
     """The token budget for a prompt, after its lessons."""
     standing, near = lessons_shown(state, abilities)
     return _whole_room(state, abilities) - sum(map(_lesson_size, [*standing, *near]))
@@ -133,11 +135,12 @@ def _images(entry: Entry) -> tuple[Image, ...]:
 
 
 def entries(state: State) -> Iterator[Entry]:
+    """The conversation in order: each turn's task, its steps and its answer."""
     for turn in state.turns:
         yield turn
         yield from turn.steps
         if turn.ended:
-            yield Answer(turn, turn.said or f"(No answer. {turn.ended.reason})")
+            yield Answer(turn, turn.agent_text or f"(No answer. {turn.ended.reason})")
 
 
 def _digest(entries: list[Entry], budget: int) -> str:

@@ -12,8 +12,8 @@ from footwork.core.text import as_json, clip, tokens
 from footwork.core.tools import ToolSpec
 from footwork.core.turn import Call, Turn
 from footwork.reading import Problem, Reading, read, read_call
-from footwork.strategies.decisions import CUT_OFF, decide, request
-from footwork.strategies.history import Answer, Entry, History, observation, room, wrapping_up
+from footwork.strategies.decisions import CUT_OFF, call_events, decide
+from footwork.strategies.history import Answer, Entry, History, observation, token_budget, wrapping_up
 
 TEXT_FORMAT = """\
 To call a tool, write this and then stop. Write one for each call:
@@ -24,6 +24,8 @@ When the task is done, or needs no tool, just write your answer."""
 
 
 class Native:
+    """Sends the tools with each request, and takes the calls that the model's own function calling makes."""
+
     def __init__(self, abilities: Abilities) -> None:
         self._abilities = abilities
         self._history = History(render if abilities.native else _render_as_text, abilities)
@@ -36,7 +38,7 @@ class Native:
             with_tools = _describe(setup.tools, setup.guidance)
             text = setup.guidance if native else with_tools
             self._system, self._standing_size = (Message("system", text),) if text else (), tokens(with_tools)
-        messages = self._history.messages(state, max(room(state, self._abilities) - self._standing_size, 64))
+        messages = self._history.messages(state, max(token_budget(state, self._abilities) - self._standing_size, 64))
         if isinstance(messages, Condensed):
             return [messages]
         standing, stop = len(self._system), () if native else ("<tool_response>",)
@@ -54,7 +56,7 @@ class Native:
         calls = [read_call(call.name, call.arguments, setup.tools) for call in reply.calls]
         if reply.cut_off:
             calls[-1] = Problem("incomplete", CUT_OFF, reply.calls[-1].name)
-        return request(state, calls, reply.text.strip())
+        return call_events(state, calls, reply.text.strip())
 
 
 def _describe(tools: Sequence[ToolSpec], instructions: str) -> str:

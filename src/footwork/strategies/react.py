@@ -12,7 +12,7 @@ from footwork.core.tools import ToolSpec
 from footwork.core.turn import Step, Turn
 from footwork.reading import read
 from footwork.strategies.decisions import decide
-from footwork.strategies.history import Answer, Entry, History, observation, room, wrapping_up
+from footwork.strategies.history import Answer, Entry, History, observation, token_budget, wrapping_up
 
 FORMAT = """\
 To use a tool, write these lines and then stop:
@@ -26,6 +26,8 @@ Final Answer: your answer, in the user's language"""
 
 
 class React:
+    """Lists the tools in the system prompt, and parses each reply as text."""
+
     def __init__(self, abilities: Abilities) -> None:
         self._abilities = abilities
         self._history = History(_render, abilities)
@@ -34,7 +36,7 @@ class React:
     def think(self, state: State) -> Asking[list[Event]]:
         setup = state.setup
         system = self._system = self._system or Message("system", describe(setup.tools, setup.guidance))
-        messages = self._history.messages(state, max(room(state, self._abilities) - tokens(system.text), 64))
+        messages = self._history.messages(state, max(token_budget(state, self._abilities) - tokens(system.text), 64))
         if isinstance(messages, Condensed):
             return [messages]
         if state.turn.limit:
@@ -45,6 +47,7 @@ class React:
 
 
 def describe(tools: Sequence[ToolSpec], instructions: str) -> str:
+    """The system prompt: the instructions, the tools and the format of a reply."""
     lines = []
     for spec in tools:
         lines.append(f"- {signature(spec)}: {' '.join(spec.description.split())}".removesuffix(": "))

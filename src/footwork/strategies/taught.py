@@ -18,6 +18,8 @@ belong to those tasks alone, and may be out of date: never use one."""
 
 
 class Taught:
+    """A strategy whose requests are given the run's lessons."""
+
     def __init__(self, inner: Strategy, abilities: Abilities, *, shows_lessons: bool) -> None:
         """`shows_lessons` says that `inner` puts the lessons in its prompt itself."""
         self._inner, self._abilities, self._shows_lessons = inner, abilities, shows_lessons

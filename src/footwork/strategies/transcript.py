@@ -17,6 +17,8 @@ LONGEST_RESULT = 700
 
 @dataclass(frozen=True)
 class Part:
+    """A piece of a transcript."""
+
     text: str
     written: bool = False
     """The model writes it, and does not just read it."""

@@ -14,7 +14,7 @@ from footwork.core.state import State
 from footwork.core.strategy import Asking, Strategy
 from footwork.core.text import as_json, clip, tokens, well_formed
 from footwork.reading import read_value
-from footwork.strategies.history import room
+from footwork.strategies.history import token_budget
 
 MAX_ATTEMPTS = 3
 ORDER = "Write the answer as one JSON object that fits the schema below. Use the facts given, and invent none."
@@ -39,7 +39,7 @@ class Typed:
         if len(turn.rejections) >= MAX_ATTEMPTS and not self._abilities.person:
             reason = f"The answer did not fit its type in {MAX_ATTEMPTS} attempts. The last: {turn.rejections[-1][1]}"
             return [e.Ended(e.Status.FAILED, turn.draft, reason)]
-        if tokens(turn.draft) > room(state, self._abilities) // 2:  # Its JSON has to fit beside it.
+        if tokens(turn.draft) > token_budget(state, self._abilities) // 2:  # Its JSON has to fit beside it.
             reason = "The answer is too long to be given its type whole. Raise the context size, or ask for less."
             return [e.Ended(e.Status.FAILED, turn.draft, reason)]
         reply = yield self._request(state, schema)
@@ -76,8 +76,8 @@ class Typed:
     def _request(self, state: State, schema: Schema) -> Request:
         turn, asked = state.turn, closed(_as_object(schema))
         system = "\n\n".join(filter(None, [state.setup.instructions, f"{ORDER}\n{as_json(asked)}"]))
-        space = max(room(state, self._abilities) - tokens(system), 128)
-        earlier = [f"Earlier task: {one.task}\nIts answer: {one.said}" for one in state.turns[-4:] if one.ended]
+        space = max(token_budget(state, self._abilities) - tokens(system), 128)
+        earlier = [f"Earlier task: {one.task}\nIts answer: {one.agent_text}" for one in state.turns[-4:] if one.ended]
         results = [
             f"{call_text(one.name, one.arguments)} -> {one.result}" for one in turn.calls if one.result is not None
         ]

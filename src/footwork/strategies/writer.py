@@ -1,4 +1,7 @@
-"""Have the model continue a record, by the best means that it supports: a grammar, raw text, a schema or chat."""
+"""Have the model continue a record, by the best means that it supports: a grammar, raw text, a schema or chat.
+
+A *record* here is the text of a prompt: a request, and the lines that follow it, such as "Call:" and "Result:".
+"""
 
 import math
 import re
@@ -148,6 +151,7 @@ def _without(lead: str, text: str) -> str:
 
 
 def starts_with(text: str, options: Sequence[str]) -> str | None:
+    """The longest option that the text begins with, ignoring case and leading punctuation."""
     for option in sorted(options, key=len, reverse=True):
         if re.match(rf"\W*{re.escape(option)}(?!\w)", text, re.IGNORECASE):
             return option

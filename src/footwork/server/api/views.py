@@ -20,7 +20,7 @@ from footwork.core.wording import Language
 from footwork.journal import Journal, codec
 from footwork.models.http.tools import described
 from footwork.run import Run
-from footwork.runtime import forks, overruns
+from footwork.runtime import forks, orphaned_calls
 from footwork.runtime.approvals import ACTIONS, decisions
 from footwork.server.api import conversations, files, previews
 from footwork.server.api import shapes as s
@@ -148,7 +148,7 @@ class _Timeline:
     def steps(self) -> list[s.StepView]:
         state, turn = self._state, self._state.turn
         # The answer, or the step that is being decided, is shown as a step like the others.
-        steps = turn.steps if turn.open_calls else [*turn.steps, Step(state.step_start, turn.task, state.seat, None)]
+        steps = turn.steps if turn.open_calls else [*turn.steps, Step(state.step_start, state.seat, None)]
         ends = [*(step.first_event for step in steps[1:]), len(state.events)]
         return [self._step(number, step, end) for number, (step, end) in enumerate(zip(steps, ends, strict=True), 1)]
 
@@ -160,7 +160,7 @@ class _Timeline:
         return s.CallView(
             **fields,
             is_uncertain=call.is_uncertain,
-            at_work=call.why == "unknown" and overruns.is_at_work(self._journal, call),
+            at_work=call.why == "unknown" and orphaned_calls.is_at_work(self._journal, call),
             actions=list(ACTIONS[call.why]) if call.why and can_decide else [],
             start=start,
             seconds=None if start is None or end is None else end - start,

@@ -8,6 +8,7 @@ from functools import partial
 
 from footwork import Run, Status
 from footwork._support.terminal import inert
+from footwork.core.approval import asks_about_every_effect, is_up_to_the_guard
 from footwork.server.background import BackgroundRuns
 from footwork.server.errors import ApiError
 from footwork.server.openai import rounds
@@ -35,7 +36,8 @@ class Endpoint:
         seat = agent.seat
         # With the seat in it, a server that has been given another model does not repeat the old one's replies.
         who = repr((seat.model, seat.strategy, seat.settings, agent.setup.instructions))
-        asks = agent.setup.approve == "effects" or (agent.setup.approve == "auto" and seat.abilities.small)
+        approve = agent.setup.approve
+        asks = asks_about_every_effect(approve) or (is_up_to_the_guard(approve) and seat.abilities.small)
         chat = read_chat(body, who, self._read_only, person=person, asks=asks)
         self._runs.check_room(self._runs.clients.total())
         run_id = await self._runs.record(lambda: self._matcher.run_for(chat, agent, is_retry=is_retry))

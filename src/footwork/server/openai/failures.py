@@ -7,7 +7,8 @@ failed would count as made, and a second attempt would be refused as a repeat.
 import re
 
 from footwork.core.results import as_text
-from footwork.runtime.history import ChatMessage, json_object, text_of
+from footwork.core.text import json_object
+from footwork.runtime.history import ChatMessage, text_of
 
 _OPENINGS = re.compile(r"Error: |Error (invoking|executing) tool |An error occurred while |Encountered error: ")
 _ENDINGS = ("Fix the errors and try again.", "Please fix your mistakes.", "Please fix the error and try again.")

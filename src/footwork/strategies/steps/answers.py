@@ -17,7 +17,7 @@ def end(ending: str, state: State, progress: Progress, writer: Writer) -> Asking
     turn, language = state.turn, language_of(state.turn.request)
     leads = {word: f"{word} in {progress.intent.language}:" for word in ENDINGS}
     undone = [] if ending == "Ask" else _undone(progress)
-    were_denied = set(undone) <= {call.name for call in progress.made if call.denied}
+    were_denied = set(undone) <= {call.name for call in progress.accepted if call.denied}
     opening = say("not_allowed" if were_denied else "not_done", language, calls=", ".join(undone)) if undone else ""
     reply = yield from writer.answer(f"{leads[ending]} {opening}".strip(), list(leads.values()), turn.task)
     text = f"{opening} {reply.text}".strip()
@@ -38,9 +38,9 @@ def end(ending: str, state: State, progress: Progress, writer: Writer) -> Asking
 
 def _undone(progress: Progress) -> list[str]:
     """Each action that was ordered or tried and has not been done, with its error if it had one."""
-    last = {call.name: call for call in progress.made if not call.is_look_up}
+    last = {call.name: call for call in progress.accepted if not call.is_look_up}
     # A denied call that a person's correction has replaced with another is no longer wanted.
-    is_replaced = progress.turn.overruled and any(call.status == "ok" for call in progress.made[-1:])
+    is_replaced = progress.turn.overruled and any(call.status == "ok" for call in progress.accepted[-1:])
     tried = [name for name, call in last.items() if call.key not in progress.turn.done and not is_replaced]
     errors = {name: shorten(call.result or "", 300) for name, call in last.items() if call.status == "failed"}
     return [f"{name} ({errors[name]})" if name in errors else name for name in dict.fromkeys(progress.undone + tried)]
@@ -49,10 +49,10 @@ def _undone(progress: Progress) -> list[str]:
 def _fell_short(progress: Progress) -> bool:
     turn = progress.turn
     nothing_worked = bool(turn.calls) and not turn.done
-    ends_in_an_error = any(call.status == "failed" for call in progress.made[-1:])
+    ends_in_an_error = any(call.status == "failed" for call in progress.accepted[-1:])
     return nothing_worked or ends_in_an_error or progress.intent.impossible
 
 
 def _cited(answer: str, progress: Progress) -> str:
-    place = source_of(answer, progress.turn.task, [call.finished for call in progress.made if call.finished])
+    place = source_of(answer, progress.turn.task, [call.finished for call in progress.accepted if call.finished])
     return f"{answer} ({place})" if place and place.rpartition(",")[0] not in answer else answer

@@ -10,8 +10,8 @@ from footwork.core.state import State
 from footwork.core.strategy import Asking
 from footwork.core.tools import ToolSpec
 from footwork.reading import Problem, Proposal
-from footwork.strategies.decisions import request
-from footwork.strategies.steps import data, denials, ids, pointing, prompt
+from footwork.strategies.decisions import call_events
+from footwork.strategies.steps import constraints, data, denials, ids, prompt
 from footwork.strategies.steps.conditions import judge
 from footwork.strategies.steps.intent import only_reads
 from footwork.strategies.steps.progress import Progress
@@ -26,17 +26,18 @@ MOST_RECALLED = 3
 
 
 def propose(state: State, progress: Progress, writer: Writer, thought: str) -> Asking[list[e.Event]]:
+    """Have the model choose a tool and write its arguments. If the tool has a condition, judge that first."""
     spec = yield from _choose_tool(state, progress, writer)
     if spec.name in progress.unjudged:
         return [(yield from judge(spec.name, progress, writer))]
-    call = yield from writer.arguments(pointing.widened(spec, state))
+    call = yield from writer.arguments(constraints.widened(spec, state))
     is_look_up = yield from _is_look_up(spec, state, writer)
-    if is_look_up and isinstance(call, Proposal) and (narrow := pointing.narrowed(spec, call, state)):
+    if is_look_up and isinstance(call, Proposal) and (narrow := constraints.narrowed(spec, call, state)):
         pointed = yield from writer.arguments(narrow)
         call = pointed if isinstance(pointed, Proposal) else call
     if isinstance(call, Proposal):
         call = _resolved(spec, replace(call, name=data.source_for(call, state)), _references(state))
-    return request(state, [call], thought, informs=is_look_up and not spec.read_only)
+    return call_events(state, [call], thought, informs=is_look_up and not spec.read_only)
 
 
 def _choose_tool(state: State, progress: Progress, writer: Writer) -> Asking[ToolSpec]:
@@ -57,9 +58,9 @@ def _choose_tool(state: State, progress: Progress, writer: Writer) -> Asking[Too
         # The list of tools is far back by now, and the model has forgotten which of them gives what.
         writer.add(prompt.reminder(sorted(unused, key=lambda spec: -chances[spec.name])[:MOST_RECALLED]))
         chances = yield from writer.score("tool", "Call:", list(tools))
-    for name in {*progress.intent.look_ups, *progress.untried} - {call.name for call in progress.made}:
+    for name in {*progress.intent.look_ups, *progress.untried} - {call.name for call in progress.accepted}:
         chances[name] *= PLAN_BOOST
-    if not progress.made and any(spec.read_only and spec.name not in unready for spec in tools.values()):
+    if not progress.accepted and any(spec.read_only and spec.name not in unready for spec in tools.values()):
         chances |= dict.fromkeys(unready, 0.0)  # However sure the model is, it could only guess the id.
     possible = {name for name in tools if chances[name] > MIN_PROBABILITY} | set(state.setup.sources)
     best = max(tools, key=lambda name: (name in possible - waiting, chances[name]))

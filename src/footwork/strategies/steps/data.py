@@ -31,9 +31,9 @@ def source_for(call: Proposal, state: State) -> str:
 
 def has_sources_left(state: State, progress: Progress) -> bool:
     """Whether the sources that were tried had nothing, and there is another. A refusal is not to be got round."""
-    if progress.intent.actions or any(call.status == "refused" for call in progress.made):
+    if progress.intent.actions or any(call.status == "refused" for call in progress.accepted):
         return False
-    tried = {call.name for call in progress.made}
+    tried = {call.name for call in progress.accepted}
     return bool(tried) and tried < set(state.setup.sources) and progress.found_nothing
 
 

@@ -43,6 +43,7 @@ _UNKNOWN = Reason("", ("Ask", "Answer", "Decline"), True)
 
 
 def thought_after(call: Call) -> str:
+    """The start of the model's next thought, after a person has denied this call."""
     reason, values = _likely_reason(call)
     return f"The user said no. {reason.thought.format(name=call.name, **values)}".strip()
 
@@ -50,14 +51,14 @@ def thought_after(call: Call) -> str:
 def moves_after(call: Call, progress: Progress, *, can_call: bool) -> list[str]:
     """The words that the next line may begin with, after a denial with no reason."""
     reason, _ = _likely_reason(call)
-    is_at_limit = sum(one.denied and not one.correction for one in progress.made) >= MOST_DENIED
+    is_at_limit = sum(one.denied and not one.correction for one in progress.accepted) >= MOST_DENIED
     has_more_to_do = reason.is_about_a_value or progress.untried or (reason is _UNWANTED and progress.found_nothing)
     return ["Call"] * bool(can_call and has_more_to_do and not is_at_limit) + list(reason.endings)
 
 
 def ruled_out(progress: Progress) -> set[str]:
     """The tools that a person seems not to want called at all."""
-    bare = (call for call in progress.made if call.denied and not call.correction)
+    bare = (call for call in progress.accepted if call.denied and not call.correction)
     return {call.name for call in bare if not _likely_reason(call)[0].is_about_a_value}
 
 

@@ -1,6 +1,6 @@
 """The few-shot examples that open every prompt. They show the form of a record, and each way that one can end.
 
-The short ones are for tools that only read or add. At desks with real actions, they passed fewer tasks.
+The short ones are for tools that only read or add. Tasks with other side effects need the long ones.
 """
 
 EXAMPLES = """\

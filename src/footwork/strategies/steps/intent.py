@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
+from footwork.core.approval import is_up_to_the_guard
 from footwork.core.events import Intended
 from footwork.core.state import State
 from footwork.core.strategy import Asking
@@ -28,10 +29,11 @@ CALLED_OFF = 0.6
 ONLY_A_QUESTION = 0.9
 """From this probability that the request is a question, a plan that the model is unsure of gets no additive action."""
 LIKELY = 0.5
-"""If the request is this likely to be an order, a plan with no tool must be as likely, or a tool is lacking."""
+"""A task is taken as impossible if it is this likely to be an order, and its empty plan is less likely than this."""
 
 
-def read_intent(writer: Writer, state: State) -> Asking[Intended]:
+def write_plan(writer: Writer, state: State) -> Asking[Intended]:
+    """Have the model write the goal, the look-ups and the actions, a line at a time."""
     language = yield from writer.line("plan", LANGUAGE, 6)
     writer.add(f"{LANGUAGE} {language}")
     goal = yield from writer.line("plan", GOAL, 150)
@@ -53,7 +55,7 @@ def _with_example_calls(specs: dict[str, ToolSpec], briefs: Mapping[str, str]) -
 
 
 def _plan(writer: Writer, state: State, to_look_up: Sequence[str]) -> Asking[Intended]:
-    specs, kind = {spec.name: spec for spec in state.setup.tools}, state.turn.kind
+    specs, kind = {spec.name: spec for spec in state.setup.tools}, state.turn.classified
     named = list(to_look_up)
     in_doubt = [] if named else (yield from _possible_look_ups(writer, specs))
     writer = writer.with_context(f"{LOOK_UP} {', '.join(named or in_doubt) or NOTHING}")
@@ -96,7 +98,9 @@ def only_reads(spec: ToolSpec, state: State, writer: Writer) -> Asking[bool]:
     lead = f"{spec.name} ({shorten(spec.description, 200).rstrip('.')}):"
     asker = writer.with_context(TOOL_KINDS)
     chances = yield from asker.score("check", lead, [CHANGES, INFORMS])
-    needs_proof = state.setup.approve == "auto" and state.seat.abilities.small  # A choice with no score is too weak.
+    needs_proof = (
+        is_up_to_the_guard(state.setup.approve) and state.seat.abilities.small
+    )  # A choice with no score is too weak.
     return chances[INFORMS] >= MIN_READ_ONLY_PROBABILITY and (asker.was_scored or not needs_proof)
 
 

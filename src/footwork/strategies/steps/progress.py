@@ -15,12 +15,14 @@ SHORTEST_FINDING = 60
 
 @dataclass(frozen=True)
 class Progress:
+    """How far a turn has got with its plan."""
+
     turn: Turn
     intent: Intended
     """The plan, as far as it still binds the model."""
 
     @property
-    def made(self) -> list[Call]:
+    def accepted(self) -> list[Call]:
         """The calls that were not sent back."""
         return [call for call in self.turn.calls if not call.problem]
 
@@ -30,18 +32,18 @@ class Progress:
 
     @property
     def found_nothing(self) -> bool:
-        return all(call.status != "ok" or call.found_nothing for call in self.made)
+        return all(call.status != "ok" or call.found_nothing for call in self.accepted)
 
     @property
     def undone(self) -> list[str]:
         """The ordered actions that did not succeed at their last try, and that no condition has ruled out."""
         done = self.turn.done
-        last = {call.name: call.status == "ok" or call.key in done for call in self.made}
+        last = {call.name: call.status == "ok" or call.key in done for call in self.accepted}
         return [name for name in self.intent.actions if not last.get(name) and self.turn.verdicts.get(name, True)]
 
     @property
     def untried(self) -> list[str]:
-        return [name for name in self.undone if all(call.name != name for call in self.made)]
+        return [name for name in self.undone if all(call.name != name for call in self.accepted)]
 
     @property
     def lacks_an_id(self) -> bool:
@@ -76,7 +78,7 @@ class Progress:
     @property
     def denied(self) -> Call | None:
         """The last call that was not sent back, if a person denied it with no reason."""
-        return next((call for call in self.made[-1:] if call.denied and not call.correction), None)
+        return next((call for call in self.accepted[-1:] if call.denied and not call.correction), None)
 
     @property
     def is_just_corrected(self) -> bool:

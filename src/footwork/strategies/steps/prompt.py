@@ -45,7 +45,7 @@ def _can_do_no_harm(setup: Setup) -> bool:
     return all(spec.read_only or spec.additive for spec in setup.tools)
 
 
-def _what_each_has(state: State) -> dict[str, str]:
+def _source_summaries(state: State) -> dict[str, str]:
     """The first line of each source's brief for this task, if the plan has several to choose from. The best is first.
 
     Such a line may hold a little of the data, which must not have a say in a plan with real actions.
@@ -61,7 +61,7 @@ def _what_each_has(state: State) -> dict[str, str]:
 
 def _hints(state: State, intent: Intended) -> str:
     """The rest of the briefs' parts for this task, if the plan uses their tools."""
-    planned, shown = {*intent.look_ups, *intent.actions}, _what_each_has(state)
+    planned, shown = {*intent.look_ups, *intent.actions}, _source_summaries(state)
     names = list(state.setup.lasting_briefs)
     if not planned.intersection(names):
         return ""
@@ -74,7 +74,7 @@ def _for_the_task(setup: Setup, tool: str) -> str:
     return setup.briefs[tool].partition(FOR_THIS_REQUEST)[2]
 
 
-def solved(lessons: Sequence[Lesson], state: State) -> str:
+def render_lessons(lessons: Sequence[Lesson], state: State) -> str:
     """Render lessons as records. They have no "Act with" line, as a lesson does not store conditions."""
     lines = []
     for lesson in lessons:
@@ -97,14 +97,14 @@ def request(state: State, budget: int) -> list[str]:
     room = budget // 4
     for turn in reversed(state.turns[:-1]):
         lines = labelled("Earlier request", clip(turn.request, 200))
-        lines += labelled("Earlier reply", clip(turn.said or "(none)", 200))
+        lines += labelled("Earlier reply", clip(turn.agent_text or "(none)", 200))
         room -= tokens(lines)
         if room < 0 and earlier:
             break
         earlier.insert(0, lines)
     date = f"Today is {state.turn.started.today}.\n\n" if state.turn.started.today else ""
     notes = labelled("Note", state.setup.recalled) if state.setup.recalled else ""
-    for name, line in _what_each_has(state).items():
+    for name, line in _source_summaries(state).items():
         notes += labelled("Note", f"The tool {name}. {line}")
     return [date, *earlier, labelled("Request", _request_text(state.turn, min(LONGEST_TEXT, budget // 2))) + notes]
 
@@ -136,6 +136,7 @@ def record(state: State, intent: Intended, budget: int) -> list[str]:
 
 
 def reminder(untried: Sequence[ToolSpec]) -> str:
+    """A note that lists the tools which have not been tried."""
     return labelled("Note", f"These tools are not tried yet:\n{_describe(untried, brief=True)}").rstrip()
 
 
@@ -182,6 +183,7 @@ def _attachment(state: State, budget: int) -> str:
 
 
 def attached_text(state: State) -> str:
+    """The latest material or pasted text of the last three turns."""
     return next(filter(None, (turn.material or _pasted(turn) for turn in reversed(state.turns[-3:]))), "")
 
 

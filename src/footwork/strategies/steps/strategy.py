@@ -10,10 +10,10 @@ from footwork.core.strategy import Asking
 from footwork.core.text import terms, tokens
 from footwork.core.turn import Call
 from footwork.guard.sources import Sources
-from footwork.strategies.history import lessons_shown, room
-from footwork.strategies.steps import answers, calls, data, denials, ids, pointing, prompt
+from footwork.strategies.history import lessons_shown, token_budget
+from footwork.strategies.steps import answers, calls, constraints, data, denials, ids, prompt
 from footwork.strategies.steps.conditions import judge
-from footwork.strategies.steps.intent import read_intent
+from footwork.strategies.steps.intent import write_plan
 from footwork.strategies.steps.progress import Progress
 from footwork.strategies.writer import Writer
 
@@ -24,21 +24,23 @@ MIN_EXTRA_CALL_PROBABILITY = 0.9
 
 
 class Steps:
+    """Has a small model continue a worked example, one short and constrained line at a time."""
+
     def __init__(self, abilities: Abilities) -> None:
         self._abilities = abilities
 
     def think(self, state: State) -> Asking[list[e.Event]]:
         # An overflow halves the room. The first one shrinks only the record, so that the cached prefix stays.
         spared = 2 if state.turn.overflows else 1
-        space = room(state, self._abilities) * spared
+        space = token_budget(state, self._abilities) * spared
         standing = prompt.standing(state.setup, space)
         budget = (space - sum(tokens(message.text) for message in standing)) // spared
-        cached, near = (prompt.solved(some, state) for some in lessons_shown(state, self._abilities))
+        cached, near = (prompt.render_lessons(some, state) for some in lessons_shown(state, self._abilities))
         standing += (Message("system", cached),) if cached else ()
         intent = state.turn.intent
         if not intent or state.turn.taken_over_at == len(state.turn.steps):  # The plan may be what went wrong.
             writer = Writer(self._abilities, standing, [near, *prompt.request(state, budget)])
-            return [(yield from read_intent(writer, state))]
+            return [(yield from write_plan(writer, state))]
 
         unbound = replace(intent, look_ups=(), actions={}, impossible=False)
         progress = Progress(state.turn, unbound if state.turn.overruled else intent)
@@ -114,10 +116,10 @@ def _after_a_miss(call: Call, progress: Progress, state: State) -> str:
     missed = "That failed." if call.status == "failed" else "That found nothing."
     if ids.are_given(state) and (action := _next_action(progress, state)):
         return f"{missed} {action}"  # The look-up may have been needless.
-    tried = [one.name for one in progress.made]
+    tried = [one.name for one in progress.accepted]
     if tried.count(call.name) > 1 and any(spec.read_only and spec.name not in tried for spec in state.setup.tools):
         return f"{missed} {call.name} does not have it, so I try the tool"
-    names = [str(value) for _, value in values(state.spec(call.name), call.arguments) if pointing.is_name(value)]
+    names = [str(value) for _, value in values(state.spec(call.name), call.arguments) if constraints.is_name(value)]
     own = [text for text in names if not terms(text) & terms(state.turn.task)]
     return f'{missed} The user did not write "{own[0]}", but' if own else missed
 

@@ -2,12 +2,12 @@
 
 import difflib
 import os
-import unicodedata
 from collections.abc import Collection, Iterator
 from pathlib import Path, PurePosixPath
 
 from footwork._support.encoding import decode
 from footwork.core.errors import ToolError
+from footwork.core.rows import folded
 from footwork.core.text import shorten, well_formed
 from footwork.toolbox.files.documents import SUFFIXES
 
@@ -78,7 +78,7 @@ class Folder:
                     yield from [entry.path] if is_plain or self.is_document(Path(entry)) else []
 
     def _meant(self, written: str) -> Path:
-        wanted = _folded(written)
+        wanted = folded(written)
         known = {self.name(path): path for path in self.documents(self.root)}
         fitting = [name for name in known if wanted in _spellings(name)]
         if len(fitting) == 1:
@@ -96,12 +96,8 @@ def _is_hidden(name: str) -> bool:
 
 
 def _spellings(name: str) -> set[str]:
-    path = PurePosixPath(_folded(name))
+    path = PurePosixPath(folded(name))
     return {str(path), str(path.with_suffix("")), path.name, path.stem}
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).casefold()
 
 
 def _legible(name: str) -> str:

@@ -29,7 +29,7 @@ def memory_tool(folder: str | Path | None = None) -> Tool[..., str]:
 
     def may_be_a_strangers(note: str, context: Context) -> bool:
         """Later runs trust a note, so one that a result or a document may have worded needs a yes."""
-        return context.has_read and not _sentences(note) <= _sentences(context.request)
+        return context.has_untrusted_text and not _sentences(note) <= _sentences(context.request)
 
     def brief(task: str, owner: str) -> str:
         notes = [f"- {shorten(note, LONGEST_NOTE)}" for note in Notes(owner, folder).about(task)]

@@ -8,8 +8,9 @@ from typing import Any
 
 from footwork._support import extras
 from footwork._support.threads import in_thread
-from footwork.core.errors import SetupError, ToolError
+from footwork.core.errors import ToolError
 from footwork.core.results import as_text
+from footwork.core.rules import positive_number
 from footwork.core.signatures import Context, LookUp
 from footwork.core.tools import Tool
 
@@ -23,8 +24,8 @@ def python_tool(seconds: float = 10, megabytes: int = 200) -> Tool[..., Any]:
 
     The code may call the agent's read-only tools as functions.
     """
-    if not (seconds > 0 and megabytes > 0):
-        raise SetupError("seconds and megabytes must be above 0.")
+    positive_number("seconds", 86_400).check("seconds", seconds)
+    positive_number("megabytes", 100_000).check("megabytes", megabytes)
 
     async def python(code: str, context: Context) -> str:
         """Run Python and give its last value. It can call the look-up tools as functions."""

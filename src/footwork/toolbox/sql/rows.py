@@ -9,7 +9,7 @@ from footwork._support.sheets.formats import shown
 from footwork.core.errors import ToolError
 from footwork.core.findings import Finding
 from footwork.core.results import Result, as_text, with_notes
-from footwork.core.rules import amount_of, whole_number
+from footwork.core.rules import positive_number, whole_number
 from footwork.core.text import well_formed
 
 LONGEST_CELL = 2000
@@ -35,7 +35,7 @@ class TooSlow(Exception):
 
 def check_limits(max_rows: int, seconds: float) -> None:
     whole_number(1, 100_000).check("max_rows", max_rows)
-    amount_of("seconds", 3600).check("seconds", seconds)
+    positive_number("seconds", 3600).check("seconds", seconds)
 
 
 def bare_statement(query: str) -> str:

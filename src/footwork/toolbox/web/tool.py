@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from footwork._support.threads import in_thread
 from footwork.core.errors import ToolError, Unreadable
 from footwork.core.results import Result
-from footwork.core.rules import amount_of, whole_number
+from footwork.core.rules import positive_number, whole_number
 from footwork.core.text import shorten
 from footwork.core.tools import Tool
 from footwork.toolbox.files.documents import pages_of
@@ -32,8 +32,8 @@ def web_tool(
     `resolver` gives a host's addresses, in place of the system's.
     """
     hosts = [allow] if isinstance(allow, str) else list(allow)
-    amount_of("megabytes").check("max_megabytes", max_megabytes)
-    amount_of("seconds").check("seconds", seconds)
+    positive_number("megabytes", 100_000).check("max_megabytes", max_megabytes)
+    positive_number("seconds").check("seconds", seconds)
     whole_number(50).check("page_tokens", page_tokens)
 
     async def web(url: str, page: int = 1) -> str:

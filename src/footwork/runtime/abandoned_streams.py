@@ -16,6 +16,7 @@ _open: dict[tuple[int, str], Stream] = {}
 
 @contextlib.contextmanager
 def open_for(journal: Journal, run_id: str, stream: Stream | None) -> Iterator[None]:
+    """Register a run's stream for as long as the run is driven."""
     key = (id(journal), run_id)
     is_ours = stream is not None and _open.setdefault(key, stream) is stream
     try:

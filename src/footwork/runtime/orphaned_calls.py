@@ -32,10 +32,12 @@ def hold(journal: Journal, call_id: str, job: Job) -> None:
 
 
 def is_at_work(journal: Journal, call: Call) -> bool:
+    """Whether the function of a call that was given up on is still running."""
     return lookup.is_claimed(journal, _name(call.id))
 
 
 def refuse_second_copy(journal: Journal, state: State, call: Call) -> None:
+    """Raise `Conflict` if an identical call still runs, in this run or one that it was forked from."""
     origins = [event.origin for event in state.events if isinstance(event, Forked) and journal.has(event.origin)]
     relatives = [state, *(State(journal.read(origin)) for origin in origins)]
     for twin in (twin for relative in relatives for twin in relative.turn.calls):

@@ -11,12 +11,14 @@ _latest: State | None = None
 
 
 def remember(state: State) -> None:
+    """Note a run that was returned while it waits for a person."""
     global _latest
     if any(call.why != "client" for call in state.pending):
         _latest = state
 
 
 def forget(run_id: str) -> None:
+    """Drop the warning, as the program has come back to this run."""
     global _latest
     if _latest and _latest.run_id == run_id:
         _latest = None

@@ -27,7 +27,7 @@ def narrowed(spec: ToolSpec, call: Proposal, state: State) -> ToolSpec | None:
     if any(one.name == spec.name and not one.problem for one in state.turn.calls):
         return None
     results = [one.result or "" for turn in state.turns[-4:] for one in turn.calls if one.status == "ok"]
-    tasks = [text for turn in state.turns[-4:] for text in (turn.task, turn.said)]
+    tasks = [text for turn in state.turns[-4:] for text in (turn.task, turn.agent_text)]
     known = folded(
         "\n".join(
             [
