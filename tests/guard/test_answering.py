@@ -210,7 +210,7 @@ def test_chat_forks_its_last_turn(shop):
     assert (origin.answer, fork.answer, fork.task) == ("Go away.", "Hello!", "Hi")
 
 
-@pytest.mark.parametrize(("typed", "count"), [("y\nn\n\ny\n", 2), ("n\n\na\n", 2), ("y\nl\nl\n", 1)])
+@pytest.mark.parametrize(("typed", "count"), [("y\nn\n\ny\n", 2), ("n\n\na\n", 2), ("y\nl\ny\n", 1)])
 def test_a_batch_asks_about_its_waiting_rows_together(shop, typed, count):
     (shop / "rows.csv").write_text("prompt\nOne.\nTwo.\nThree.\n")
     model = script(shop, *WRONG_ORDER, final())

@@ -1,12 +1,14 @@
 """A model's code, in its sandbox."""
 
 import io
+import sys
 
 import pytest
 from support import act, final
 
-from footwork import Agent, Hooks, tool
+from footwork import Agent, Hooks, SetupError, tool
 from footwork.models import Scripted
+from footwork.runtime.tool_sources import load_tools
 from footwork.toolbox import python_tool
 from footwork.views.trace import Trace
 
@@ -65,3 +67,15 @@ def test_a_result_reaches_the_code_unchanged(result, seen):
     tools = [python_tool(), tool(lambda: result, name="look", read_only=True)]
     run = Agent(Scripted([act("python", code="repr(look())"), final()]), tools).run("Go.")
     assert run.calls[0].result == seen
+
+
+def test_naming_the_tool_without_its_extra_is_a_mistake_in_the_set_up(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pydantic_monty", None)
+    with pytest.raises(SetupError, match=r"footwork\[python\]"):
+        load_tools("python")
+
+
+@pytest.mark.parametrize("limit", [{"seconds": "5"}, {"seconds": True}, {"megabytes": float("inf")}, {"megabytes": 0}])
+def test_a_limit_must_be_a_number_in_range(limit):
+    with pytest.raises(SetupError, match=f"^{min(limit)} must be"):
+        python_tool(**limit)

@@ -38,10 +38,10 @@ def _edited(ledger: Ledger, journal: Journal, changed: str) -> str:
             effects.append(effect)
     if not effects:
         return ""
-    others = f" (as with {len(effects) - 1:,} more)" if len(effects) > 1 else ""
+    others = f" In all, {len(effects):,} runs have had effects or still may." if len(effects) > 1 else ""
     cause = f"the {changed} changed" if changed else "its row was edited or removed, or the journal changed"
     advice = "Put that back as it was, or add --allow-repeats to go on as it is now."
-    return f"{effects[0]}{others}, and since then {cause}. {advice}"
+    return f"{effects[0]}, and since then {cause}.{others} {advice}"
 
 
 def _copied(ledger: Ledger, journal: Journal, prefix: str) -> str:

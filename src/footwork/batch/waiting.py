@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from footwork.agent import Agent
 from footwork.batch.ledger import Job
@@ -13,8 +14,15 @@ from footwork.runtime.asking import ask_for_decision
 from footwork.views.trace import Trace
 
 
-def settle_together(jobs: Iterable[Job], agent: Agent, trace: Trace) -> bool:
-    """Ask about each, until the person says "later". Returns whether any was decided, so that its run can go on."""
+class Settled(NamedTuple):
+    some: bool
+    """A call was decided, so its run can go on."""
+    put_off: bool
+    """The person said "later", and wants no more questions."""
+
+
+def settle_together(jobs: Iterable[Job], agent: Agent, trace: Trace) -> Settled:
+    """Ask about each row that waits, until the person says "later"."""
     always, decided = set[str](), False
     for job in (job for job in jobs if job.so_far.status == Status.WAITING):
         run = agent.get(job.so_far.run)
@@ -31,10 +39,10 @@ def settle_together(jobs: Iterable[Job], agent: Agent, trace: Trace) -> bool:
                 continue
             trace.line("row", f"line {job.line}: {shorten(job.task, 300)}")
             if not (action := ask_for_decision(run.state, decide, trace)):
-                break
+                return Settled(decided, put_off=True)
         except Conflict as error:
             trace.line("note", str(error))
             continue
         decided = True
         always |= {call.name} if action == "always" else set()
-    return decided
+    return Settled(decided, put_off=False)

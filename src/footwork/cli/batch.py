@@ -90,13 +90,17 @@ def batch(
         # A queue for a model that takes one request at a time would only eat into each run's time limit.
         usual = ON_A_CLUSTER if cluster is not None else 1 if abilities.serial else AT_ONCE
         work = Batch(ledger, agent, drive, progress.add, yes, token_budget, form.split, flags.filled().max_cost)
-        interrupted = False
+        interrupted, may_ask = False, at_terminal()
         try:
             while True:
                 progress.begin(ledger.counts(within_limit=True))
                 wait_for(lambda: work.run(1) if abilities.person else _watched(work, progress, concurrency or usual))
-                if work.stopped or not (at_terminal() and settle_together(ledger.jobs(), agent, out.trace)):
+                if work.stopped or not may_ask:
                     break
+                settled = settle_together(ledger.jobs(), agent, out.trace)
+                if not settled.some:
+                    break
+                may_ask = not settled.put_off
         except KeyboardInterrupt:
             work.stopped, interrupted = "The batch was interrupted.", True
             work.account_for_cut_off()

@@ -67,7 +67,8 @@ def evaluate(
         try:
             wait_for(lambda: _try_all(field, tasks, progress, concurrency, entries[0].max_cost, out.trace))
         except KeyboardInterrupt:
-            out.trace.line("next", "run the same command again to go on from here")
+            again = "again without --fresh" if fresh else "again"
+            out.trace.line("next", f"run the same command {again} to go on from here")
             raise typer.Exit(INTERRUPTED) from None
         summaries = [report.summary(name, [progress.outcomes[name][one.id] for one in tasks]) for name in names]
         if any(one["seconds"] is None for one in summaries):
@@ -102,7 +103,9 @@ async def _try_all(
             trace.doing(f"{task.id}: {task.prompt}")
         outcome = await contestant.attempt(task, f"eval-{progress.id}-{number}")
         progress.add(contestant.name, outcome)
-        trace.line(f"{number}/{len(trials)}", f"{task.id}: {shorten(outcome.failure or 'passed', 100)}")
+        finished = sum(map(len, progress.outcomes.values()))
+        whose = f"{contestant.name}: " if len(field) > 1 else ""
+        trace.line(f"{finished}/{len(trials)}", f"{whose}{task.id}: {shorten(outcome.failure or 'passed', 100)}")
 
     try:
         await work_through(iter(trials), attempt, concurrency)

@@ -56,7 +56,7 @@ Tools = Annotated[
     ),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
-Yes = Annotated[bool, Option("--yes", "-y", help="Allow every call that needs approval. It retries nothing.")]
+Yes = Annotated[bool, Option("--yes", "-y", help="Allow every waiting call, even a repeat, unless it was cut off.")]
 Encoding = Annotated[str | None, Option(help="That of the tasks or the piped text, if the guess is wrong.")]
 Strict = Annotated[bool, Option("--strict", help="Fail unless the outcome is completed.")]
 After = Annotated[

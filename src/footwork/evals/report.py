@@ -8,6 +8,13 @@ from footwork.core.text import dollars
 from footwork.evals.trials import Outcome
 
 _COUNTS = ("right_effects", "right_effects_asked", "wrong_effects_allowed", "denied", "right_calls_refused")
+_TITLES = {
+    "right_calls_refused": "right calls refused",
+    "tokens_read": "tokens read",
+    "tokens_written": "tokens written",
+    "seconds": "seconds",
+    "seconds_per_pass": "seconds a passed task",
+}
 
 
 def summary(name: str, outcomes: Sequence[Outcome]) -> dict[str, Any]:
@@ -46,7 +53,7 @@ def table(summaries: Sequence[dict[str, Any]], again: str = "", *, escalation: b
     if escalation:
         rows += [["escalated steps", *(f"{one['escalated_steps']} of {one['steps']}" for one in summaries)]]
         rows += [["escalated tasks", *(f"{one['escalated_tasks']} of {one['total']}" for one in summaries)]]
-    rows += [["unasked effects", *(str(one["unasked_effects"]) for one in summaries)]]
+    rows += [["wrong effects unasked", *(str(one["unasked_effects"]) for one in summaries)]]
     if any(one["right_effects_asked"] or one["denied"] or one["wrong_effects_allowed"] for one in summaries):
         rows += [
             ["right effects asked", *(f"{one['right_effects_asked']} of {one['right_effects']}" for one in summaries)]
@@ -54,8 +61,8 @@ def table(summaries: Sequence[dict[str, Any]], again: str = "", *, escalation: b
         rows += [["passed with no denial", *(str(one["passed_with_no_denial"]) for one in summaries)]]
         rows += [["calls denied", *(str(one["denied"]) for one in summaries)]]
         rows += [["wrong effects allowed", *(str(one["wrong_effects_allowed"]) for one in summaries)]]
-    for key in ("right_calls_refused", "tokens_read", "tokens_written", "seconds", "seconds_per_pass"):
-        rows += [[key.replace("_", " "), *("-" if one[key] is None else str(one[key]) for one in summaries)]]
+    for key, title in _TITLES.items():
+        rows += [[title, *("-" if one[key] is None else str(one[key]) for one in summaries)]]
     if any(one["cost"] != 0 for one in summaries):
         rows += [["cost", *(dollars(one["cost"]).removeprefix("price ") for one in summaries)]]
     width = max(len(row[0]) for row in rows)

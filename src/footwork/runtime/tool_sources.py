@@ -31,11 +31,14 @@ def load_tools(source: str) -> list[AnyTool]:
     """
     from footwork.mcp import tools as mcp
     from footwork.toolbox import BUILT_IN, files_tool, tables_tool
+    from footwork.toolbox.python.tool import require_sandbox
 
     if only := files_in(source):
         return [_from(files_tool(only=only) if source.startswith("files") else tables_tool(only=only), source)]
     if mcp.is_mcp_source(source):
         return mcp.shared_tools(source)
+    if source == "python":
+        require_sandbox()
     if source in BUILT_IN:
         return [_from(BUILT_IN[source], source)]
     place, name = _split_source(source)

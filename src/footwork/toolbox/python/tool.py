@@ -29,12 +29,16 @@ def python_tool(seconds: float = 10, megabytes: int = 200) -> Tool[..., Any]:
 
     async def python(code: str, context: Context) -> str:
         """Run Python and give its last value. It can call the look-up tools as functions."""
-        extras.require("pydantic_monty", "python", "The python tool")
+        require_sandbox()
         loop = asyncio.get_running_loop()
         functions = {name: _as_function(look_up, loop) for name, look_up in context.look_ups.items()}
         return await in_thread(lambda: _run(code, functions, seconds, megabytes))
 
     return Tool(python, read_only=True)
+
+
+def require_sandbox() -> None:
+    extras.require("pydantic_monty", "python", "The python tool")
 
 
 def _run(code: str, functions: dict[str, Callable[..., Any]], seconds: float, megabytes: int) -> str:
