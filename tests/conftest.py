@@ -6,6 +6,8 @@ from collections import Counter
 
 import pytest
 
+from footwork.runtime import exit_warning
+
 
 def pytest_configure():
     # A job that a shell starts in the background ignores Ctrl-C, and so would every process that a test starts.
@@ -49,3 +51,7 @@ def pytest_terminal_summary(terminalreporter):
     reasons = Counter(report.longrepr[2] for report in terminalreporter.stats.get("skipped", []))
     for reason, count in reasons.items():
         terminalreporter.write_line(f"{count} skipped: {reason.removeprefix('Skipped: ')}")
+
+
+def pytest_sessionfinish():
+    exit_warning._latest = None  # Tests leave runs waiting on purpose.
