@@ -8,7 +8,6 @@ import argparse
 import json
 from pathlib import Path
 from typing import Any
-from unittest import mock
 
 from benchmarks.chart import stacked_bars
 from benchmarks.evaluating import MODEL, TASKS, evaluate, lessons_of
@@ -17,7 +16,6 @@ from footwork._support.threads import wait_for
 from footwork.evals.cache import Cached
 from footwork.models import load_model
 from footwork.runtime.tool_sources import load_tools
-from footwork.strategies import trained
 from footwork.training import train
 
 DESKS = ("blind/kennels", "blind/printshop")
@@ -35,7 +33,6 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=1, metavar="N", help="only every Nth task")
     parser.add_argument("--group", choices=GROUPS, help="only these tasks")
     parser.add_argument("--chart", type=Path, metavar="FILE", help="draw the last desk's passes as SVG")
-    parser.add_argument("--mix-in", action="store_true", help="also without the hand-over of unfamiliar requests")
     options = parser.parse_args()
 
     print(f"{'desk':16}{'lessons':>18}", *(title.rjust(9) for title in COLUMNS), sep="  ")
@@ -53,9 +50,6 @@ def main() -> None:
                 wait_for(Agent(model, tools).prepare)
             show(desk, str(count), total := evaluate(desk, model, "auto", only))
             bars[f"{count} lessons"] = {group: sum(passes) for group, passes in by_group(desk, total).items()}
-            if count and options.mix_in:
-                with mock.patch.object(trained, "_step_fallback_reason", lambda *_: None):
-                    show(desk, f"{count}, mix-in only", evaluate(desk, model, "auto", only))
         if options.chart:
             options.chart.write_text(stacked_bars(f"Tasks passed at {Path(desk).name}", bars, len(only)), "utf-8")
 
