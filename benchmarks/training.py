@@ -37,21 +37,25 @@ def main() -> None:
 
     print(f"{'desk':16}{'lessons':>18}", *(title.rjust(9) for title in COLUMNS), sep="  ")
     for desk in options.desks:
-        tools = load_tools(str(TASKS / f"{desk}.py"))
         only = [task for task, group in groups_of(desk).items() if options.group in (group, None)][:: options.every]
         bars = {}
         for count in options.lessons:
-            name = f"local:{options.base}"
-            if count:
-                folder = options.folder / f"{Path(desk).name}-{count}"
-                name = train(lessons_of(desk, count), tools, folder, base=options.base).model
-            model = load_model(name) if options.time else Cached(load_model(name))
-            if options.time:  # The standing prompts are read before the clock starts.
-                wait_for(Agent(model, tools).prepare)
-            show(desk, str(count), total := evaluate(desk, model, "auto", only))
+            show(desk, str(count), total := measure(desk, count, only, options))
             bars[f"{count} lessons"] = {group: sum(passes) for group, passes in by_group(desk, total).items()}
         if options.chart:
             options.chart.write_text(stacked_bars(f"Tasks passed at {Path(desk).name}", bars, len(only)), "utf-8")
+
+
+def measure(desk: str, count: int, only: list[str], options: argparse.Namespace) -> dict[str, Any]:
+    """Train on `count` lessons, and run the tasks. The model is let go on return, as the next fit needs its memory."""
+    name, tools = f"local:{options.base}", load_tools(str(TASKS / f"{desk}.py"))
+    if count:
+        folder = options.folder / f"{Path(desk).name}-{count}"
+        name = train(lessons_of(desk, count), tools, folder, base=options.base).model
+    model = load_model(name) if options.time else Cached(load_model(name))
+    if options.time:  # The standing prompts are read before the clock starts.
+        wait_for(Agent(model, tools).prepare)
+    return evaluate(desk, model, "auto", only)
 
 
 def show(desk: str, lessons: str, total: dict[str, Any]) -> None:
