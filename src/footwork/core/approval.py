@@ -2,7 +2,7 @@
 
 Runs and sub-agents ask through `moves.waits_for_approval`. A rule that depends on the run so far goes there, as it has
 the run's state, and what a sub-agent inherits for it goes in `runtime/subagents.py`. The MCP server has no run, and
-asks `needs_person` directly.
+asks `needs_person` directly. So does `batch/waiting.py`, to tell which rows an "always" covers.
 """
 
 from collections.abc import Collection, Sequence
