@@ -24,9 +24,13 @@ def prefix(file: str, setup: object) -> str:
     return f"{BATCH}{digest([file, setup], 12)}-"
 
 
-def of_row(task: str, copy: int = 1) -> str:
+def of_task(task: str) -> str:
+    return digest(task, 16)
+
+
+def of_row(task_digest: str, copy: int) -> str:
     """A row's own part of its run's id. `copy` counts the rows with this same task, from 1."""
-    return digest(task, 16) + (f"-{copy}" if copy > 1 else "")
+    return task_digest + (f"-{copy}" if copy > 1 else "")
 
 
 def row_in(run_id: str) -> str:

@@ -107,8 +107,8 @@ class Ledger:
         for number, row in enumerate(rows, 1):
             run = None
             if row.task:
-                [(copy,)] = self._db.execute(count, (identity.of_row(row.task),))
-                run, tasks = prefix + identity.of_row(row.task, copy), tasks + 1
+                [(copy,)] = self._db.execute(count, (key := identity.of_task(row.task),))
+                run, tasks = prefix + identity.of_row(key, copy), tasks + 1
             if limit is None or tasks <= limit:
                 self._last = number
             cells = numbers.dumps(row.cells).encode(errors="backslashreplace").decode()

@@ -31,17 +31,17 @@ def refuse_repeats(ledger: Ledger, journal: Journal, setup: e.Setup, prefix: str
 
 def _edited(ledger: Ledger, journal: Journal, changed: str) -> str:
     """What to say if one of this batch's runs had effects, and a new run may now stand for it."""
-    has_work, effects = any(ledger.jobs()), list[str]()
+    has_work, first, count = any(ledger.jobs()), "", 0
     for outcome, has_row in ledger.loose_ends():
         may_be_replaced = not journal.has(outcome.run) if has_row else has_work
         if may_be_replaced and (effect := _effect_of(outcome, journal)):
-            effects.append(effect)
-    if not effects:
+            first, count = first or effect, count + 1
+    if not count:
         return ""
-    others = f" In all, {len(effects):,} runs have had effects or still may." if len(effects) > 1 else ""
+    others = f" In all, {count:,} runs have had effects or still may." if count > 1 else ""
     cause = f"the {changed} changed" if changed else "its row was edited or removed, or the journal changed"
     advice = "Put that back as it was, or add --allow-repeats to go on as it is now."
-    return f"{effects[0]}, and since then {cause}.{others} {advice}"
+    return f"{first}, and since then {cause}.{others} {advice}"
 
 
 def _copied(ledger: Ledger, journal: Journal, prefix: str) -> str:

@@ -1,12 +1,12 @@
 """From a row's cells to its task."""
 
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from footwork.core import numbers
 from footwork.core.errors import SetupError
+from footwork.core.rows import folded
 
 USUAL_COLUMNS = ("prompt", "task", "question", "提示词", "任务", "问题")
 
@@ -77,4 +77,4 @@ def _matching(name: str, columns: Sequence[str]) -> list[int]:
 
 def plain(name: str) -> str:
     """Equal for names that a person would read as the same."""
-    return unicodedata.normalize("NFKC", name).strip().casefold()
+    return folded(name).strip()

@@ -31,10 +31,10 @@ _NO_FIELDS: dict[str, Any] = {"type": "object", "properties": {}}
 
 class ToolServer:
     def __init__(
-        self, tools: Mapping[str, Tool[..., Any]], call_tool: CallTool, run_approval_rule: NeedsApproval, *, yes: bool
+        self, tools: Mapping[str, Tool[..., Any]], call_tool: CallTool, needs_approval: NeedsApproval, *, yes: bool
     ) -> None:
         self._tools, self._yes = tools, yes
-        self._call_tool, self._needs_approval = call_tool, run_approval_rule
+        self._call_tool, self._needs_approval = call_tool, needs_approval
         self._asked: dict[str, str] = {}
         """Each open question by its ticket, so that a yes counts once, and only for the call that was shown."""
 

@@ -98,9 +98,8 @@ def only_reads(spec: ToolSpec, state: State, writer: Writer) -> Asking[bool]:
     lead = f"{spec.name} ({shorten(spec.description, 200).rstrip('.')}):"
     asker = writer.with_context(TOOL_KINDS)
     chances = yield from asker.score("check", lead, [CHANGES, INFORMS])
-    needs_proof = (
-        is_up_to_the_guard(state.setup.approve) and state.seat.abilities.small
-    )  # A choice with no score is too weak.
+    # A choice with no score is too weak to let a call run unasked.
+    needs_proof = is_up_to_the_guard(state.setup.approve) and state.seat.abilities.small
     return chances[INFORMS] >= MIN_READ_ONLY_PROBABILITY and (asker.was_scored or not needs_proof)
 
 
