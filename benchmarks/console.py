@@ -102,7 +102,7 @@ async def crowd(server: Server) -> bool:
     return whole == RUNS and deltas == RUNS * (STEPS_EACH + 1)
 
 
-def long_run(server: Server) -> None:
+def long_run(server: Server) -> bool:
     run_id = server.client.post("/api/runs", json={"task": "Take notes."}).raise_for_status().json()["id"]
     server.client.get(f"/api/runs/{run_id}/stream")  # It closes when the run ends.
 
@@ -117,10 +117,11 @@ def long_run(server: Server) -> None:
     steps = len(server.client.get(path := f"/api/runs/{run_id}").json()["steps"])
     opening, prompt = median_seconds(path), median_seconds(f"{path}/passes/{steps}")
     print(f"A run of {steps:,} steps opens in {opening:.2f} s, and its last prompt in {prompt:.2f} s (API, median)")
-    page_to_api(server, run_id)
+    ratio = page_to_api(server, run_id)
+    return steps == LONG_STEPS and opening < 1 and ratio <= 2
 
 
-def page_to_api(server: Server, run_id: str) -> None:
+def page_to_api(server: Server, run_id: str) -> float:
     """From a click on the run to the frame that shows its answer, against the bare request. They take turns."""
     api, shown = [], []
     with sync_playwright() as playwright:
@@ -134,14 +135,15 @@ def page_to_api(server: Server, run_id: str) -> None:
             shown.append(page.evaluate(OPEN_THE_RUN) / 1000)
     ratio = statistics.median(shown) / statistics.median(api)
     print(f"  In Chromium it opens in {statistics.median(shown):.2f} s, which is {ratio:.2f} times the API's time")
+    return ratio
 
 
 def main() -> None:
     with scripted_server(STEPS_EACH, gated=True) as server:
         nothing_lost = asyncio.run(crowd(server))
     with scripted_server(LONG_STEPS - 1) as server:
-        long_run(server)
-    raise SystemExit(not nothing_lost)
+        quick = long_run(server)
+    raise SystemExit(not (nothing_lost and quick))
 
 
 if __name__ == "__main__":

@@ -41,8 +41,15 @@ def test_a_benchmark_runs_at_a_small_size(words, shown):
 
 def test_the_console_benchmark_runs_at_a_small_size():
     support.require(shutil.which("chromium"), "needs Chromium; run `bash .ci/chromium`")
-    shown = python("-c", "import benchmarks.console as it; it.RUNS = it.LONG_STEPS = it.OPENINGS = 2; it.main()")
-    assert "2 streams equal" in shown and "In Chromium" in shown
+    # Its exit status is a verdict on timing, which no test may depend on.
+    program = "import benchmarks.console as it; it.RUNS = it.LONG_STEPS = it.OPENINGS = 2"
+    shown = python("-c", f"{program}\ntry: it.main()\nexcept SystemExit: pass")
+    assert (
+        "2 streams equal" in shown
+        and "12 of 12 deltas" in shown
+        and "run of 2 steps" in shown
+        and "In Chromium" in shown
+    )
 
 
 def test_the_benchmarks_with_a_peer_run_at_a_small_size(tmp_path):

@@ -93,6 +93,7 @@ def test_other_results_or_an_unknown_history_start_a_run_from_there(serve):
     ask(server, answered(opening, first, "5°"))
     failure = answered(opening, first, "No such city.\n\nFix the errors and try again.")
     second = ask(server, failure)
+    assert calls(ask(server, answered(failure, second, "ok"))) == [("pdf", {"text": "x"})]
     assert retried(server, failure) == second
     results = [run["steps"][0]["calls"][0] for run in runs(server)]
     assert [(one["status"], one["result"]) for one in results] == [("failed", "Error: No such city."), ("ok", "5°")]
@@ -285,7 +286,7 @@ def test_a_client_that_has_had_its_reply_gets_a_new_one(serve):
     first, again = (ask(server, [user("Go.")]) for _ in range(2))
     middle = answered([user("Go.")], first, "5°")
     replies = [first, again, ask(server, middle), ask(server, middle)]
-    assert len({reply.id for reply in replies}) == 4 and text(replies[2]) == "done"
+    assert len({reply.id for reply in replies}) == 4 and text(replies[2]) == text(replies[3]) == "done"
     assert len(runs(server)) == 3
 
 
