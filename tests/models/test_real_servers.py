@@ -49,6 +49,13 @@ def test_native_calls_run_and_their_results_go_back(model):
     assert run.status == "limit" and second.usage.input_tokens > 0 < second.usage.output_tokens
 
 
+@pytest.mark.parametrize("server", ["ollama", "llama_server"])
+def test_a_server_that_is_reached_as_openai_tells_that_its_model_is_small(request, server):
+    url = request.getfixturevalue(server).removesuffix("/v1")
+    abilities = asyncio.run(load_model("openai:tools", base_url=f"{url}/v1", api_key=KEY).open())
+    assert abilities.small and abilities.free
+
+
 def test_schema_limit_stop_and_streaming(model, ask):
     assert json.loads(ask(model, "Pick a colour.", schema=COLOUR, max_tokens=30).text)["colour"] in ("teal", "plum")
     deltas = []

@@ -79,6 +79,41 @@ def test_a_local_server_is_asked_what_it_serves(server, name, pages, strategy):
     assert (seat.strategy, seat.abilities.context, server.bodies[0]["model"]) == (strategy, 9000, "m")
 
 
+LISTED = {"/v1/models": {"data": [{"id": "m:latest"}, {"id": "other"}]}}
+ON_OLLAMA = {"name": "m:latest", "details": {"parameter_size": "3.2B"}}
+
+
+@pytest.mark.parametrize(
+    ("name", "pages", "status", "cost"),
+    [
+        ("openai:m", LLAMA, "waiting", 0),
+        ("openai:m", LISTED | {"/api/v1/models": {"models": [LM_STUDIO]}}, "waiting", 0),
+        ("openai:m", LISTED | {"/api/tags": {"models": [ON_OLLAMA]}}, "waiting", 0),
+        ("openai:m", LISTED | {"/api/tags": {"models": [ON_OLLAMA | {"remote_host": "cloud"}]}}, "done", None),
+        ("openai:m", LISTED, "done", None),
+        ("openai:llama3.2:3b", {}, "waiting", None),
+        ("siliconflow:Qwen/Qwen2.5-1.5B-Instruct", {}, "waiting", None),
+        ("openrouter:qwen/qwen3-30b-a3b", {}, "done", None),
+        ("qwen:qwen2.5-instruct-1m", {}, "done", None),
+    ],
+)
+def test_a_small_model_is_guarded_however_it_is_reached(server, name, pages, status, cost):
+    def refund(order: str):
+        """Refund an order."""
+
+    server.pages, server.replies = pages, [Say(calls=[("refund", '{"order": "all"}')]), Say("Done.")]
+    run = Agent(name, [refund], base_url=f"{server.url}/v1", api_key=KEY, context=9000).run("What is your policy?")
+    assert (run.status, len(run.effects), run.cost) == (status, status == "done", cost)
+    assert run.state.seat.strategy == "native"
+
+
+@pytest.mark.parametrize(("name", "small"), [("qwen3:1.7b", True), ("claude-haiku-4-5", False)])
+def test_a_size_in_the_name_counts_under_anthropics_protocol_too(server, name, small):
+    server.replies = [error(400)]
+    seat = Agent(f"anthropic:{name}", base_url=server.url, api_key=KEY).run("Hi").state.seat
+    assert (seat.abilities.small, seat.strategy) == (small, "native")
+
+
 def test_a_local_server_that_is_not_there_says_so_before_any_run(closed_port):
     with pytest.raises(SetupError, match=r"vLLM at .* cannot be reached"):
         Agent("vllm", base_url=f"http://127.0.0.1:{closed_port}/v1").run("Hi")

@@ -180,7 +180,7 @@ class Abilities:
     raw: bool = False
     """It can continue a document, with no chat template."""
     good_at_calls: bool = False
-    """It is small, but of a family whose own function calling is to be trusted."""
+    """It is small, but does best with its own function calling, so "auto" does not pick `steps`."""
     training: Training | None = None
     """It has an adapter, which it uses for the requests that ask for it."""
     # The fields below are ignored when seats are compared.

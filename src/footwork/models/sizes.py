@@ -12,6 +12,12 @@ def parameters_in(label: object) -> float:
     return float(size[1]) * {"M": 1e6, "B": 1e9, "T": 1e12}[size[2]] if size else 0
 
 
+def parameters_named(name: str) -> float:
+    """The size that a model's name states, as "Qwen/Qwen2.5-1.5B" and "llama3.2:3b" do. 0 if it states none."""
+    sizes = map(parameters_in, re.split(r"[-_/:]", name.upper()))
+    return next((size for size in sizes if size >= 1e8), 0)  # The 1M of "Instruct-1M" is a context.
+
+
 def is_small(parameters: float) -> bool:
     return 0 < parameters < 5e9
 

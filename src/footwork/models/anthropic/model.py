@@ -16,6 +16,7 @@ from footwork.models.http.pauses import whole_reply
 from footwork.models.prices import priced
 from footwork.models.secrecy import storable
 from footwork.models.settings import Settings
+from footwork.models.sizes import is_small, parameters_named
 
 _STALE_THINKING = re.compile(r"invalid \W?(signature|data)|different conversation|cannot be modified", re.IGNORECASE)
 
@@ -35,7 +36,8 @@ class Anthropic(Model):
         if not self._context:
             told = (await self._endpoint.look(f"{self._root}/models/{quote(self._model)}")).get("max_input_tokens")
             self._context = told if isinstance(told, int) and told > 0 else self._profile.context
-        return Abilities(native=True, context=self._context, sees=self._profile.sees)
+        small = is_small(parameters_named(self._model))  # Other makers' servers speak this protocol too.
+        return Abilities(native=True, small=small, good_at_calls=small, context=self._context, sees=self._profile.sees)
 
     async def reply(self, request: Request, emit: Callable[[Delta], None]) -> Reply:
         ask = functools.partial(self._ask, emit=emit)

@@ -5,7 +5,7 @@ import functools
 from collections.abc import Callable
 from urllib.parse import urlsplit
 
-from footwork._support.network import is_loopback, is_own
+from footwork._support.network import is_own
 from footwork.core.errors import ModelError, ModelNotReady, SetupError
 from footwork.core.model import Abilities, Delta, Model, Reply, Request, Usage
 from footwork.models.http.access import Access
@@ -20,7 +20,7 @@ from footwork.models.prices import priced
 from footwork.models.profiles import PROFILES, profile_of
 from footwork.models.secrecy import public_url, storable
 from footwork.models.settings import Settings
-from footwork.models.sizes import is_small
+from footwork.models.sizes import is_small, parameters_named
 
 
 class ChatModel(Model):
@@ -43,14 +43,16 @@ class ChatModel(Model):
         if not self._abilities:
             served, is_local = await self._served(), self._service.is_local
             self._model = self._model or served.name
+            small = is_small(served.parameters or parameters_named(self._model))
             self._abilities = Abilities(
                 native=served.has_tools or not is_local,
                 schema=self._profile.schema,
-                small=is_local and is_small(served.parameters),
+                small=small,
+                good_at_calls=small and not is_local,  # Other servers may not take the schemas of `steps`.
                 raw=self._profile.raw_schema_field is not None,
                 context=self._settings.get("context", served.context or self._profile.context),
                 sees=self._profile.sees,
-                free=is_local and is_own(self._url),
+                free=is_own(self._url) and (is_local or served.parameters > 0),
             )
         return self._abilities
 
@@ -98,7 +100,7 @@ class ChatModel(Model):
             if not (self._model or served.name):
                 raise SetupError(f"{self._service.title} has no model loaded. Load one, or use {self._kind}:NAME.")
             return served
-        if self._service.is_generic and is_loopback(self._url) and "context" not in self._settings:
+        if self._service.is_generic and is_own(self._url):
             with contextlib.suppress(ModelError):  # Any server may be here, and the run will tell if none is.
                 return await ask_what_is_served(self._endpoint, self._kind, self._model)
         return Served()
