@@ -35,6 +35,8 @@ def text(phone, message=READY):
         ("Refund 20 on O709.", [("refund", {"order_id": "O709", "amount": 20})]),
         ("Refund 12.50 on O709.", [("refund", {"order_id": "O709", "amount": 12.5})]),
         ("Refund 20 on O709.", [find("Refund"), ("refund", {"order_id": "O709", "amount": 20})]),
+        ("Refund -20 on O709.", [("refund", {"order_id": "O709", "amount": -20})]),
+        ("Refund O709 - 20EUR.", [("refund", {"order_id": "O709", "amount": 20})]),
         ("给Ｏ７０９退２０元", [("refund", {"order_id": "O709", "amount": 20})]),
         ("Text Maren that her order is ready.", [find("Maren"), text("555-0114")]),
         ("短信通知林淑芬来取货", [find("林淑芬"), text("555-0133", "您的货已经备好，可以来取了。")]),
@@ -97,6 +99,13 @@ def test_a_value_that_may_be_wrong_is_asked_about_and_can_be_allowed(desk, doubt
     assert (run.status, desk.effects, run.effects) == ("waiting", [], [])
     assert all(one.text("en") != one.text("zh") for one in run.pending[0].doubts)
     assert (desk.decide(run, "allow").outcome, len(desk.effects)) == ("completed", 1)
+
+
+@pytest.mark.parametrize("written", ["-20", "−20", "－２０", "-$20", "20k", ".20", "20%", "from 20 to -20"])
+@pytest.mark.parametrize("task", ["Refund {} on O709.", "给O709退{}"])
+def test_an_amount_that_lost_its_sign_or_scale_is_asked_about(desk, task, written):
+    run = desk.run(task.format(written), ("refund", {"order_id": "O709", "amount": 20}))
+    assert {"worked_out", "unused_figure"} & set(doubts(run)) and desk.effects == []
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,8 @@ from footwork.core.text import shorten
 
 LONGEST_LINE = 200
 """The most characters of a row that a person is shown."""
+MINUS = "[-−–]"
+"""A pattern for the marks that people type as a minus sign."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,9 @@ def occurs_in(value: str, text: str) -> bool:
     # 17 does not match in C17, 2026-04-17, 17:30 or 17.5, nor does a folder in a longer path.
     before = r"(?<![a-z0-9])(?<![a-z0-9][-./_@])(?<!\d:)" if value[0].isascii() else ""
     after = r"(?![-.:/]?\d)" if value[-1].isdigit() else r"(?![-./_@]?[a-z0-9])" * value[-1].isascii()
+    if re.fullmatch(r"[\d.]+", value):  # Nor does it in -17, -$17, .17 or 17k.
+        before += rf"(?<!\.)(?<!{MINUS})(?<!{MINUS}[$€£¥])"
+        after += r"(?![a-z](?![a-z]))"
     return bool(re.search(before + re.escape(value) + after, text))
 
 

@@ -8,7 +8,7 @@ from footwork.core.arguments import alternatives
 from footwork.core.findings import Finding
 from footwork.core.notation import call_text
 from footwork.core.origins import Found, as_written, find, values
-from footwork.core.rows import folded, occurs_in
+from footwork.core.rows import MINUS, folded, occurs_in
 from footwork.core.state import State
 from footwork.core.text import as_json, is_prose, shorten, terms
 from footwork.core.tools import ToolSpec
@@ -90,7 +90,9 @@ def unused_figure(state: State, call: Call) -> Finding | None:
         # The tool takes no amount, so the figure may only describe the row.
         used += "".join(f"\n{found.row.line()}" for _, fact in _facts(state, call) if (found := find(fact, state)))
     ids = [fact for fact in facts_in(turn.request) if re.search("[A-Za-z]", fact) and not occurs_in(fact, used)]
-    unused = [*ids, *map(str, sorted(figures_in(turn.request, exactly=True) - figures_in(used)))]
+    negatives = re.findall(rf"(?<![a-z0-9]){MINUS}(\d+(?:\.\d+)?)", folded(turn.request))
+    unsigned = [f"-{number}" for number in negatives if f"-{as_written(float(number))}" not in used]
+    unused = [*ids, *unsigned, *map(str, sorted(figures_in(turn.request, exactly=True) - figures_in(used)))]
     return Finding("unused_figure", {"value": unused[0]}) if unused else None
 
 
