@@ -116,6 +116,14 @@ def test_always_lasts_until_it_is_taken_back(desk, footwork):
     assert (refunded(30).status, footwork("trust", "rm", "refund").returncode) == ("waiting", 2)
 
 
+@pytest.mark.parametrize("approve", ["marked", "effects"])
+def test_in_other_modes_always_ends_with_its_run(desk, approve):
+    desk.tools[3] = tool(desk.tools[3], approval=True)
+    run = desk.run("Refund 20 on O709.", refund("O709", 20), approve=approve)
+    assert desk.decide(run, "always").outcome == "completed"
+    assert desk.run("Refund 30 on O709.", refund("O709", 30)).status == "waiting"
+
+
 def test_always_does_not_cover_an_action_that_nobody_ordered(desk):
     desk.decide(desk.run("Refund O709 in part.", refund("O709", 10)), "always")
     then = ["refund (Refund an order): changes something"]

@@ -25,7 +25,9 @@ class Grant:
 
 
 def grant(spec: ToolSpec, setup: Setup) -> None:
-    """Allow a tool from now on, in runs that work in the same folder."""
+    """Allow a tool from now on, in runs that work in the same folder. In other modes, "always" ends with its run."""
+    if not is_up_to_the_guard(setup.approve):
+        return
     made = Grant(spec.name, setup.folder, spec.source or "")
     _write(_file(spec, setup), asdict(made), "This run goes on, but later ones will ask again.")
 
