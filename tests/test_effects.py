@@ -144,8 +144,9 @@ class Holder:
         return self.function(order)
 
 
-def undone_by(wrapped):
-    return Agent(Scripted([act("undo", order="A7"), final()]), [tool(wrapped, name="undo")]).run("Refund A7.")
+def undone_by(wrapped, **options):
+    undo = tool(wrapped, name="undo", **options)
+    return Agent(Scripted([act("undo", order="A7"), final()]), [undo]).run("Refund A7.")
 
 
 @pytest.mark.parametrize(
@@ -161,6 +162,19 @@ def test_approval_survives_a_decorator_or_a_partial(wrapped):
 def test_any_other_caller_is_stopped_as_it_runs(wrapped):
     [call] = undone_by(wrapped).calls
     assert call.status == "failed" and "refund needs approval" in call.result
+
+
+@pytest.mark.parametrize("approval", [False, lambda order: order == "B9"])
+def test_a_caller_that_is_let_through_unasked_is_stopped_too(approval):
+    assert "refund needs approval" in undone_by(by_name, approval=approval).calls[0].result
+
+
+def test_a_decorated_tool_runs_when_its_own_rule_lets_it():
+    @tool(approval=lambda order: order == "B9")
+    def cancel(order: str):
+        return "Cancelled."
+
+    assert undone_by(logged(cancel)).calls[0].result == "Cancelled."
 
 
 def test_a_function_that_only_names_a_tool_needs_no_approval():

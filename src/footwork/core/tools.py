@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, ParamSpec, Self, TypedDict, TypeVar, Unpack, cast, overload
 
 from footwork.core.arguments import Schema, as_parameters, inline_refs, validate
-from footwork.core.errors import SetupError, ToolError
+from footwork.core.errors import SetupError
 from footwork.core.foreign_tools import foreign_tool
 from footwork.core.mask import HIDDEN, holds_secret, without_secret_defaults
 from footwork.core.rules import positive_number, whole_number
 from footwork.core.signatures import Context, Signature
-from footwork.core.wrappers import unapproved_call, wrapped_by
+from footwork.core.wrappers import refuse_if_unapproved, wrapped_by
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -152,8 +152,8 @@ class Tool(Generic[P, R]):
         return made
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
-        if self.options.get("approval") and (caller := unapproved_call.get()):
-            raise ToolError(f"{self.name} needs approval, so {caller} cannot call it. Give {caller} approval=True.")
+        if self.options.get("approval"):
+            refuse_if_unapproved(self, self.name)
         return self.function(*args, **kwargs)
 
     def __get__(self, instance: object, owner: type | None = None) -> "Tool[..., R]":

@@ -4,9 +4,22 @@ import functools
 from collections.abc import Iterator
 from contextvars import ContextVar
 
-unapproved_call: ContextVar[str] = ContextVar("unapproved_call", default="")
-"""The name of the running tool, if nobody approved the call. It may then call no tool that needs approval."""
+from footwork.core.errors import ToolError
+
+unapproved_call: ContextVar[tuple[str, object] | None] = ContextVar("unapproved_call", default=None)
+"""The name and the function of the running tool, if nobody approved the call."""
 MOST_LAYERS = 200
+
+
+def refuse_if_unapproved(tool: object, name: str) -> None:
+    """Stop a tool that needs approval within an unapproved call, unless that call's tool decorates it.
+
+    A decorator takes on the tool's rule, or is given its own, so that rule has been applied already.
+    """
+    if running := unapproved_call.get():
+        caller, function = running
+        if not any(one is tool for one in wrapped_by(function)):
+            raise ToolError(f"{name} needs approval, so {caller} cannot call it. Give {caller} approval=True.")
 
 
 def wrapped_by(function: object) -> Iterator[object]:

@@ -289,8 +289,8 @@ class Loop:
 
     async def _call_function(self, tool: Tool[..., Any], call: Call) -> e.Finished | e.Held:
         job = None if tool.spec.read_only else Job()
-        is_asked_about = "approval" in tool.options or call.decision or call.name in self.state.turn.always
-        outer = unapproved_call.set("" if is_asked_about else call.name)
+        is_approved = call.decision or call.name in self.state.turn.always
+        outer = unapproved_call.set(None if is_approved else (call.name, tool.function))
         try:
             context = self._context(call.id)
             context = replace(context, look_ups=look_ups_for(call, self.tools, self.hooks, context))
