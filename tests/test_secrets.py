@@ -64,6 +64,18 @@ def in_a_query(place: str = f"https://a.test/?key={KEY}"):
     return KEY in place
 
 
+def in_a_dsn(place: str = f"host=db user=app password={KEY}"):
+    return KEY in place
+
+
+def in_an_odbc_string(place: str = f"Server=db;Pwd={KEY};Uid=app"):
+    return KEY in place
+
+
+def in_json(place: str = f'{{"api_key": "{KEY}"}}'):
+    return KEY in place
+
+
 def in_a_field(token: str = Field(KEY)):
     return KEY in token
 
@@ -72,18 +84,28 @@ def in_a_model(login: Login | None = None):
     return KEY in (login or Login()).password
 
 
-@pytest.mark.parametrize("function", [by_name, by_form, in_a_query, in_a_field, in_a_model])
+@pytest.mark.parametrize(
+    "function", [by_name, by_form, in_a_query, in_a_dsn, in_an_odbc_string, in_json, in_a_field, in_a_model]
+)
 def test_a_secret_default_reaches_the_function_and_nothing_else(function):
     run = Agent(Scripted([act(function.__name__), final()]), [function]).run("Go.")
     assert run.calls[0].result.lower() == "true"
     assert KEY not in run.export() + repr(run.requests) + repr(Tool(function).values({}))
 
 
-def test_an_ordinary_default_is_still_shown():
-    def look(key: str = "name", page_token: str = "", signature: str = "Best, Ann"):
+@pytest.mark.parametrize("default", ["a=1;token=x9", "pwd=x9", "user=ann password=x9", "https://a.test/?a=1&pin=x9"])
+def test_a_short_password_in_a_default_is_kept_out_too(default):
+    def look(place: str = default):
         pass
 
-    assert Tool(look).spec.defaults == {"key": "name", "page_token": "", "signature": "Best, Ann"}
+    assert Tool(look).spec.defaults == {}
+
+
+def test_an_ordinary_default_is_still_shown():
+    def look(key: str = "name", page_token: str = "", signature: str = "Best, Ann", pin: int = 17):
+        pass
+
+    assert Tool(look).spec.defaults == {"key": "name", "page_token": "", "signature": "Best, Ann", "pin": 17}
 
 
 def test_a_tools_error_does_not_quote_a_key(monkeypatch):

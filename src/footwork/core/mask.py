@@ -11,14 +11,14 @@ HIDDEN = "[hidden]"
 DISTINCT = 6
 """A secret with fewer characters is masked only as a whole word, as it may well be part of another."""
 
-SECRET_NAME = (
+_NAME = (
     r"(?:(?:api|access|private|secret|signing|encryption|master|app|auth|subscription)[_ -]?keys?|token|secrets?"
     r"|passw(?:or)?ds?|passphrase|passcode|pwd|cookies?|credentials?|authori[sz]ation"
     r"|(?<![a-z])(?:pass|auth|pw|pin|cvv|otp)|密码|口令|密钥|令牌)(?:_(?:base|confirmation|hash|header|value)|_?\d)?"
 )
 """A pattern for name endings that mean a secret in any context."""
-SCHEME = r"(?:Bearer|Basic|Token) "
-SECRET_FORMS = (
+_SCHEME = r"(?:Bearer|Basic|Token) "
+_FORMS = (
     r"(?i)\b(?:Bearer|Basic) ([\w.~+/=-]{16,})",
     r"^Bearer (\S+)$",
     r"://[^\s/:@]{0,200}:([^\s/]{1,200})@",
@@ -28,6 +28,17 @@ SECRET_FORMS = (
     r"(?s)PRIVATE KEY-----(.{1,8000}?)-----END",
 )
 """Patterns for a secret that is known by its form alone. Each captures it."""
+_AFTER_A_NAME = [
+    rf"""(?i){_NAME}["']?\s*[:=：]\s*(?:"((?:[^"\\]|\\.){{1,4000}})"|'([^']{{1,4000}})')""",
+    rf"(?i)<\w{{0,30}}{_NAME}>([^<]{{1,4000}})<",
+    rf"(?i)[?&;]\w{{0,30}}{_NAME}=([^&\s\"']+)",
+    r"(?i)\b(?:password|pwd)=(?!null\b|none\b)([^&;\s\"']+)",
+    rf"""(?i){_NAME}["']?\s*(?:[:：]|=(?!\S*&\w+=))\s*(?:{_SCHEME})?+(?!null\b|none\b|true\b|false\b)"""
+    r"""([^\s"'\[{，。][^\s,，。]{3,})""",
+    rf"(?i){_NAME}(?: is |\s*[是为]\s*)(?=[!-~]{{0,100}}\d)([!-~]{{4,}})",
+]
+"""Patterns for a secret after its name: quoted, in a tag, a URL or a DSN, bare, and in a sentence if it has a digit."""
+_PAIR = re.compile(r"""\b([\w-]{1,64})["']? ?[:=] ?["']?([\w+/=.-]{15,}[\w=])""", re.ASCII)
 _SECRET_IN_SETTINGS = re.compile(
     r"secret|passw|pwd|credential|cookie|auth(?!or(?!i[sz]))|signature|odbc_connect|密"
     r"|(?<!cache_)(key|token|pass|hash|salt)(_(?!ids$)|$)|(^|_)(pat|sig|keys)$"
@@ -45,8 +56,8 @@ def is_secret(name: str, value: object = "", *, in_data: bool = False) -> bool:
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|\W", "_", name).lower()
     if type(value) in (int, float) and re.search("(cookies?|pass)$", words):  # A quantity, such as cookies=12.
         return False
-    if re.search(f"{SECRET_NAME}$|password_(new|old|current)|(api|private)_key_(?!id)", words) or any(
-        re.fullmatch(form, text, re.ASCII) for form in SECRET_FORMS
+    if re.search(f"{_NAME}$|password_(new|old|current)|(api|private)_key_(?!id)", words) or any(
+        re.fullmatch(form, text, re.ASCII) for form in _FORMS
     ):
         return True
     return bool(_SECRET_IN_SETTINGS.search(words)) and (not in_data or bool(_RANDOM.fullmatch(text)))
@@ -54,24 +65,41 @@ def is_secret(name: str, value: object = "", *, in_data: bool = False) -> bool:
 
 def secrets_by_form(text: str) -> Iterator[str]:
     """Each key in a well-known format, and each password in a URL, anywhere in `text`."""
-    return (found[1].rstrip(".") for form in SECRET_FORMS for found in re.finditer(form, text, re.ASCII))
+    return (found[1].rstrip(".") for form in _FORMS for found in re.finditer(form, text, re.ASCII))
 
 
 def without_scheme(credential: str) -> str:
     """The key in a header's value such as "Bearer KEY"."""
-    return re.sub(f"(?i)^{SCHEME}", "", credential.strip())
+    return re.sub(f"(?i)^{_SCHEME}", "", credential.strip())
+
+
+def secrets_in(value: object, name: str = "") -> Iterator[str]:
+    """Each secret in a value such as an argument or a result, by its `name`, its form or the words before it."""
+    for key, leaf in _named_leaves(value, name):
+        if leaf not in (True, False, HIDDEN) and is_secret(key, leaf, in_data=True):
+            yield from (without_scheme(str(leaf)), json.dumps(str(leaf), ensure_ascii=False)[1:-1])
+        elif isinstance(leaf, str):
+            yield from secrets_by_form(leaf)
+            yield from (text for word, text in _PAIR.findall(leaf) if is_secret(word, text, in_data=True))
+            for found in (found for form in _AFTER_A_NAME for found in re.finditer(form, leaf, re.ASCII)):
+                yield next(filter(None, found.groups())).rstrip(".,;)}")
 
 
 def holds_secret(name: str, value: object) -> bool:
-    """Whether an argument is a secret text, or has one anywhere inside it."""
+    """Whether a default is a secret text, or has one anywhere inside it. A number, as in `pin=17`, is none."""
+    return any(any(secrets_in(leaf, key)) for key, leaf in _named_leaves(value, name) if isinstance(leaf, str))
+
+
+def _named_leaves(value: object, name: str) -> Iterator[tuple[str, str | int | float]]:
+    """Each text and number in `value`, with its key. All that is under a secret's key has that one."""
     if isinstance(value, dict):
-        return any(holds_secret(name if is_secret(name, in_data=True) else str(key), one) for key, one in value.items())
-    if isinstance(value, list | tuple):
-        return any(holds_secret(name, part) for part in value)
-    if not (isinstance(value, str) and value):
-        return False
-    pairs = [(name, value), *re.findall(r"[?&;](\w+)=([^&;\s]+)", value)]
-    return any(secrets_by_form(value)) or any(is_secret(*pair, in_data=True) for pair in pairs)
+        for key, part in value.items():
+            yield from _named_leaves(part, name if is_secret(name, in_data=True) else str(key))
+    elif isinstance(value, list | tuple):
+        for part in value:
+            yield from _named_leaves(part, name)
+    elif isinstance(value, str | int | float):
+        yield name, value
 
 
 def without_secret_defaults(schema: Any, name: str = "") -> Any:
