@@ -224,6 +224,12 @@ def test_a_second_try_asks_before_it_repeats_what_a_failed_child_did():
     assert ([call.why for call in run.pending], bank.paid) == (["repeat"], [5])
 
 
+def test_a_child_that_failed_after_only_a_look_up_had_no_effect():
+    balance = tool(lambda: 70, name="balance", read_only=True)
+    run = boss(Agent(Scripted([act("balance")]), [balance, pay]), deps=Bank()).run("Pay.")
+    assert (run.calls[0].status, run.effects) == ("failed", [])
+
+
 def test_a_deleted_child_is_not_started_over_unasked():
     agent = boss(clerk(1, 2, approval=True), deps=(bank := Bank()))
     run = agent.run("Go.")

@@ -50,7 +50,7 @@ class Call:
     inner: e.Inner | None = None
     screened: e.Screened | None = field(default=None, repr=False)
     made: tuple[str, ...] = field(default=(), repr=False)
-    """The calls that the child run had made when it last stopped."""
+    """The calls with effects that the child run had made when it last stopped."""
     spec: ToolSpec | None = field(default=None, repr=False, compare=False)
 
     @property

@@ -127,8 +127,8 @@ async def _report(call: Call, child: State, caller: Claim) -> None:
 
 
 def _made(child: State) -> tuple[str, ...]:
-    """The calls that it has made, with those of any child of its own that has not finished."""
-    made = [shorten(call_text(call.name, call.arguments), 200) for call in child.turn.done.values()]
+    """The calls with effects that it has made, with those of any child of its own that has not finished."""
+    made = [shorten(call_text(one.name, one.arguments), 200) for one in child.turn.effects if one.status == "ok"]
     for call in child.turn.calls:
         made += call.made if call.status != "ok" else ()
         if call.why == "unknown" and not call.inner:
