@@ -39,8 +39,8 @@ def test_cached_tokens_are_cheaper_and_an_unknown_price_is_not_zero():
     used = Reply(usage=Usage(10, 1))
     unknown = [(used, "mine", URL), (used, "gpt-4o", "https://proxy.example/v1"), (Reply(), "gpt-4o", URL)]
     assert [priced(*one).cost for one in unknown] == [None] * 3
-    assert [dollars(one) for one in (None, 0, 0.00000001, 0.0125, 3)] == [
-        *("price unknown", "$0.00", "$0.000001", "$0.0125", "$3.00")
+    assert [dollars(one) for one in (None, 0, 0.00000001, 0.0125, 0.5, 0.9999999, 3)] == [
+        *("price unknown", "$0.00", "$0.000001", "$0.0125", "$0.50", "$1.00", "$3.00")
     ]
 
 

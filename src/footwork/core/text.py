@@ -40,7 +40,9 @@ def dollars(cost: float | None) -> str:
     """Format a cost for a person. An unknown cost is never shown as zero."""
     if cost is None:
         return "price unknown"
-    return f"${cost:,.2f}" if cost >= 1 or not cost else f"${max(cost, 1e-6):.6f}".rstrip("0")
+    if cost >= 1 or not cost:
+        return f"${cost:,.2f}"
+    return re.sub("0{1,4}$", "", f"${max(cost, 1e-6):.6f}")
 
 
 def duration(seconds: float) -> str:
