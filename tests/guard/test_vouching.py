@@ -2,7 +2,9 @@
 
 import functools
 import math
+import re
 from dataclasses import replace
+from pathlib import Path
 from typing import Literal
 
 import pytest
@@ -10,7 +12,7 @@ from standins.scribe import Scribe, plan
 from standins.small import Small
 from support import act, doubts, final
 
-from footwork import Agent, tool
+from footwork import Agent, guard, tool
 from footwork.core.findings import SUSPECT, WRONG
 from footwork.core.wording import SENTENCES
 from footwork.guard.notes import NOTES
@@ -325,6 +327,12 @@ def test_an_approval_rule_does_not_exempt_a_suspect_call(desk):
     call = ("refund", {"order_id": "O709", "amount": 5})
     run = desk.run("Look at O709.", find("Dev"), call, actions="nothing", then=then, approve="marked")
     assert doubts(run)[0] == "not_in_plan"
+
+
+def test_each_code_that_a_check_names_has_a_sentence():
+    source = "".join(file.read_text("utf-8") for file in Path(guard.__file__).parent.glob("*.py"))
+    codes = set(re.findall(r'Finding\("(\w+)"', source))
+    assert "worked_out" in codes and codes <= SENTENCES.keys()
 
 
 def test_each_finding_that_goes_back_to_the_model_has_a_note_and_a_sentence():

@@ -127,8 +127,8 @@ class AgentFlags(ModelFlags):
     approve: Annotated[
         str | None,
         Option(
-            help="Which calls wait for a yes, beside the marked ones: no others, a small model's doubtful effects, "
-            "or all effects. [default: auto]",
+            help="Which calls wait for a yes, beside the marked ones. auto: a small model's doubtful effects. "
+            "effects: all effects. marked: no others. [default: auto]",
             metavar="|".join(MODES),
             autocompletion=completion.among(*MODES),
         ),

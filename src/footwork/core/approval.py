@@ -2,13 +2,14 @@
 
 Runs and sub-agents ask through `moves.waits_for_approval`. A rule that depends on the run so far goes there, as it has
 the run's state, and what a sub-agent inherits for it goes in `runtime/subagents.py`. The MCP server has no run, and
-asks `needs_person` directly. So does `batch/waiting.py`, to tell which rows an "always" covers.
+asks `needs_person` directly. So does `batch/waiting.py`, to tell which rows an "always" covers, and
+`server/openai/endpoint.py` asks the predicates below whether a client's effects may wait at all.
 """
 
 from collections.abc import Collection, Sequence
 from typing import Literal, get_args
 
-from footwork.core.findings import NOT_ORDERED, SUSPECT, Finding
+from footwork.core.findings import OVERRIDES_ALWAYS, SUSPECT, Finding
 from footwork.core.tools import ToolSpec
 
 Approve = Literal["marked", "auto", "effects"]
@@ -33,14 +34,19 @@ def needs_person(
         return False
     codes = {doubt.code for doubt in doubts}
     if spec.name in always:
-        return approve != "marked" and bool(codes & (SUSPECT | NOT_ORDERED))
+        return heeds_doubts(approve) and bool(codes & (SUSPECT | OVERRIDES_ALWAYS))
     if spec.approval and (not exempt or codes & SUSPECT):
         return True
-    if spec.read_only or approve == "marked":
+    if spec.read_only or not heeds_doubts(approve):
         return False
     if asks_about_every_effect(approve) and not spec.agent:  # A sub-agent's own calls are approved one by one.
         return True
     return bool(doubts) and not spec.additive
+
+
+def heeds_doubts(approve: Approve) -> bool:
+    """Whether a doubt of the guard's can hold a call of an unmarked tool."""
+    return approve != "marked"
 
 
 def is_up_to_the_guard(approve: Approve) -> bool:
@@ -54,5 +60,8 @@ def asks_about_every_effect(approve: Approve) -> bool:
 
 
 def stricter(one: Approve, other: Approve) -> Approve:
-    """The mode that asks about more. A sub-agent gets the stricter of its own and its caller's."""
+    """The mode that asks about more. A sub-agent gets the stricter of its own and its caller's.
+
+    Each mode must ask about all that those before it do. A rule that cuts across them needs its own field in `Setup`.
+    """
     return max(one, other, key=MODES.index)

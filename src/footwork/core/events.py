@@ -256,7 +256,7 @@ class Unanswered(Event):
 
 @dataclass(frozen=True)
 class Planned(Event):
-    """The parts of the task that were still to do. It is no longer recorded, and exists so that old journals load."""
+    """The parts of the task that were still to do. Only old journals have it: a plan is now `Intended`."""
 
     parts: tuple[str, ...]
     revised: bool = False

@@ -23,7 +23,7 @@ SUSPECT = frozenset(
 
 A code in neither set is a plain doubt: the guard cannot vouch for the call.
 """
-NOT_ORDERED = frozenset({"maybe_a_question", "maybe_called_off"})
+OVERRIDES_ALWAYS = frozenset({"maybe_a_question", "maybe_called_off"})
 """The codes that, like `SUSPECT`, hold a call even if its tool is always allowed."""
 
 

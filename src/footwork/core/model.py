@@ -195,6 +195,11 @@ class Abilities:
     scripted: bool = field(default=False, compare=False)
     """Its reply follows from the request's position, and not from its words."""
 
+    @property
+    def can_score(self) -> bool:
+        """Whether it can be asked how likely each of several choices is."""
+        return self.grammar or self.raw
+
 
 class Model(Protocol):
     """Anything that can reply to a request: a language model, a person or a script.

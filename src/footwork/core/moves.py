@@ -108,13 +108,13 @@ def _blocker(state: State, call: Call) -> e.Event | None:
     turn, spec = state.turn, state.spec(call.name)
     if state.setup.dry_run and not (spec.read_only or spec.agent):  # A sub-agent makes a dry run of its own.
         return e.Finished(call.id, "Accepted. As this is a dry run, nothing was changed.", dry=True)
-    if not state.spec(call.name).repeatable and (earlier := _same_call(call, turn)):
+    if not spec.repeatable and (earlier := _same_call(call, turn)):
         since = takewhile(lambda one: one is not earlier, reversed(turn.done.values()))
         # As in on, off, on, or read, write, read: another effect may have undone the first call, or outdated it.
         if any(not one.is_look_up for one in since):
             if not call.informs:
                 return _held(state, call, Finding("undone_since"))
-        elif not state.spec(call.name).properties:  # Every call of it looks the same, so this may be meant.
+        elif not spec.properties:  # Every call of it looks the same, so this may be meant.
             return _held(state, call, Finding("done_already"))
         else:
             result = f"Not run again: this exact call was already made, with the result: {earlier.result}"

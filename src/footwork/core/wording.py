@@ -59,7 +59,7 @@ SENTENCES: dict[str, tuple[str, str]] = {
         "很少有范例是这样调用 {tool} 的",
     ),
     "after_a_slip": ("an earlier step went wrong or was corrected", "之前有一步出了错或被更正过"),
-    "once_more": ("{tool} has already run once for this request", "这个请求已经执行过一次 {tool}"),
+    "once_more": ("this is not the first call of {tool} for this request", "这已不是这个请求第一次调用 {tool}"),
     # Why a call might repeat an effect.
     "undone_since": (
         "this run already did this, but another call may have changed things since",

@@ -7,6 +7,7 @@ A check is a function from the state and a call, or an answer, to a `Finding` or
 2. List it in `guard.checks`: in `EFFECT_CHECKS` if it is only for calls with effects. For a trained model, see
    `guard.precedent` too.
 3. Give its code an English and a Chinese sentence in `core.wording`, and a row in `docs/approval.md`.
+4. If it hints at why a person would say no, add that reason to `strategies.steps.denials`.
 
 Its finding is now a *doubt*: under `approve="auto"`, a small model's call waits for a person (see `core.approval`). A
 large model's calls are not held for it. To send the call back to the model instead, add the code to `WRONG` in

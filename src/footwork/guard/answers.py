@@ -29,7 +29,7 @@ def left_out_of_query(state: State, answer: str) -> Finding | None:
         return None
     queries = [call for call in turn.calls if call.finished and call.finished.notes]
     years = _YEAR.findall(turn.request) if queries else []
-    value = Sources(state).unused_figure(" ".join([answer, *years])) or _dropped_word(turn.request, queries, answer)
+    value = Sources(state).echoed_figure(" ".join([answer, *years])) or _dropped_word(turn.request, queries, answer)
     return Finding("left_out_of_query", {"value": value}) if value else None
 
 

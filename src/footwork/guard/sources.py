@@ -88,7 +88,7 @@ class Sources:
                 return str(written)
         return None
 
-    def unused_figure(self, text: str) -> str | None:
+    def echoed_figure(self, text: str) -> str | None:
         """A figure of the task that `text` repeats, though it is in no call or result of this turn."""
         used = [as_json(call.arguments) for call in self._calls]
         used += [call.result or "" for call in self._calls if not call.problem]

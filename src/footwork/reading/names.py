@@ -1,9 +1,9 @@
 """Which tool a written name means. Spelling is forgiven only where no other tool could be meant."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 
+from footwork.core.rows import folded
 from footwork.core.text import shorten
 from footwork.core.tools import ToolSpec
 from footwork.reading.result import Problem
@@ -22,7 +22,7 @@ _NOTHING = re.compile(
 
 def fold(name: str) -> str:
     """`name` without its case, width and punctuation."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name[:_LONGEST]).casefold()))
+    return "".join(filter(str.isalnum, folded(name[:_LONGEST])))
 
 
 class Names:
@@ -40,7 +40,7 @@ class Names:
     def find(self, name: str) -> ToolSpec | None:
         if tool := self._exact.get(name) or self._folded.get(fold(name)):
             return tool
-        plain = unicodedata.normalize("NFKC", name[:_LONGEST]).casefold().removesuffix(".call")
+        plain = folded(name[:_LONGEST]).removesuffix(".call")
         return self._folded.get(fold(_DRESSING.sub("", plain)))
 
     def means_finish(self, name: str) -> bool:

@@ -79,7 +79,7 @@ class Driver:
             await self.open(self.model)
 
     @property
-    def reads_for_setup(self) -> bool:
+    def setup_may_block(self) -> bool:
         """Whether `new_setup` may have to wait for a file or a database."""
         return bool(self.lessons) or any("brief" in tool.options for tool in self.tools.values())
 

@@ -93,7 +93,7 @@ def load_for_display(journal: Journal, name: str) -> State:
 
 
 def summaries(journal: Journal, status: e.Status | None = None, limit: int | None = None) -> list[Summary]:
-    """Runs, newest first, each with the status that `look` gives it."""
+    """Runs, newest first, each with the status that `load_for_display` gives it."""
     dead = [run_id for run_id, alive in journal.claims().items() if not alive and journal.has(run_id)]
     real = {run_id: load_for_display(journal, run_id).status for run_id in dead}
     lines = list(journal.list(limit=limit and limit + len(real), status=status))

@@ -97,7 +97,7 @@ class Submission:
 
     def is_slow(self, driver: Driver) -> bool:
         """Whether `first_events` may have to wait for a file, a database or OCR."""
-        return driver.reads_for_setup or bool(self._files) or any(one.pictures for one in self._past)
+        return driver.setup_may_block or bool(self._files) or any(one.pictures for one in self._past)
 
     def first_events(self, driver: Driver) -> list[e.Event]:
         """The run's `Started`, with the events of any imported turns before it and of any imported calls after it."""

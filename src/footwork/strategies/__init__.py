@@ -86,5 +86,5 @@ def make(seat: Seat, own: Strategy | None = None, check_output: Check | None = N
     else:
         raise SetupError(f"This run's strategy, {seat.strategy}, is in a Python program. Go on with it from there.")
     if not seat.training:  # A trained model has its lessons in its weights.
-        inner = Taught(inner, seat.abilities, shows_lessons=seat.strategy == "steps")
+        inner = Taught(inner, seat.abilities, inner_shows_lessons=seat.strategy == "steps")
     return Typed(Guarded(inner, seat.abilities), seat.abilities, check_output)

@@ -40,16 +40,14 @@ class Guarded:
 
     def _lacks_outcome(self, ended: e.Ended, state: State) -> bool:
         """Whether a guarded model's answer has no outcome, and the model can be asked to classify it."""
-        can_score = self._abilities.grammar or self._abilities.raw
-        return ended.status is e.Status.DONE and not ended.outcome and is_guarded(state) and can_score
+        return ended.status is e.Status.DONE and not ended.outcome and is_guarded(state) and self._abilities.can_score
 
     def _needs_kind(self, state: State) -> bool:
         """Whether the request has yet to be classified, and a plan's conditions or the guard would use that."""
         turn, setup = state.turn, state.setup
         if turn.classified or turn.steps or not is_guarded(state) or all(spec.read_only for spec in setup.tools):
             return False
-        can_score = self._abilities.grammar or self._abilities.raw
-        return state.seat.strategy == "steps" or (can_score and is_up_to_the_guard(setup.approve))
+        return state.seat.strategy == "steps" or (self._abilities.can_score and is_up_to_the_guard(setup.approve))
 
 
 def _fell_short(state: State) -> bool:

@@ -20,9 +20,9 @@ belong to those tasks alone, and may be out of date: never use one."""
 class Taught:
     """A strategy whose requests are given the run's lessons."""
 
-    def __init__(self, inner: Strategy, abilities: Abilities, *, shows_lessons: bool) -> None:
-        """`shows_lessons` says that `inner` puts the lessons in its prompt itself."""
-        self._inner, self._abilities, self._shows_lessons = inner, abilities, shows_lessons
+    def __init__(self, inner: Strategy, abilities: Abilities, *, inner_shows_lessons: bool) -> None:
+        """`inner_shows_lessons` says that `inner` puts the lessons in its prompt itself."""
+        self._inner, self._abilities, self._inner_shows_lessons = inner, abilities, inner_shows_lessons
 
     def think(self, state: State) -> Asking[list[e.Event]]:
         standing, near = lessons_shown(state, self._abilities)
@@ -32,7 +32,7 @@ class Taught:
         try:
             request = next(thinking)
             while True:
-                reply = yield request if self._shows_lessons else _with_lessons(request, standing, near)
+                reply = yield request if self._inner_shows_lessons else _with_lessons(request, standing, near)
                 request = thinking.send(reply)
         except StopIteration as stop:
             events: list[e.Event] = stop.value

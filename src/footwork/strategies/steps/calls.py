@@ -44,13 +44,13 @@ def _choose_tool(state: State, progress: Progress, writer: Writer) -> Asking[Too
     """Pick the likeliest tool, passing over any that was just sent back, has missed twice or lacks an id."""
     tools = {spec.name: spec for spec in state.setup.tools}
     misses = [call for step in progress.steps_without_progress for call in step.calls]
-    waiting = {call.name for call in misses if call.problem or sum(one.name == call.name for one in misses) > 1}
+    passed_over = {call.name for call in misses if call.problem or sum(one.name == call.name for one in misses) > 1}
     # An action whose condition is still to be judged may be chosen, as that only leads to the judging.
     unready = {name for name, spec in tools.items() if name not in progress.unjudged and ids.lacking(spec, state)}
     if not (progress.turn.steps or progress.intent.look_ups or progress.unjudged or unready & {*progress.untried}):
         # The plan needs no look-up, so the first call is an action. A needless result would mislead the model.
-        waiting = set(tools) - set(progress.intent.actions)
-    waiting |= unready | denials.ruled_out(progress)
+        passed_over = set(tools) - set(progress.intent.actions)
+    passed_over |= unready | denials.ruled_out(progress)
     # Score all tools, or an omitted one's probability would go to any whose name begins alike.
     chances = yield from writer.score("tool", "Call:", list(tools))
     is_stuck = progress.lacks_an_id or max(tools, key=chances.__getitem__) in unready
@@ -63,7 +63,7 @@ def _choose_tool(state: State, progress: Progress, writer: Writer) -> Asking[Too
     if not progress.accepted and any(spec.read_only and spec.name not in unready for spec in tools.values()):
         chances |= dict.fromkeys(unready, 0.0)  # However sure the model is, it could only guess the id.
     possible = {name for name in tools if chances[name] > MIN_PROBABILITY} | set(state.setup.sources)
-    best = max(tools, key=lambda name: (name in possible - waiting, chances[name]))
+    best = max(tools, key=lambda name: (name in possible - passed_over, chances[name]))
     return tools[best]
 
 

@@ -9,7 +9,7 @@ from footwork.core.rows import occurs_in
 from footwork.core.tools import ToolSpec
 from footwork.core.turn import Call, Step, Turn
 
-SHORTEST_FINDING = 60
+MIN_DISTINCTIVE_RESULT = 60
 """In characters. Two results of this length are not the same by chance."""
 
 
@@ -95,7 +95,7 @@ class Progress:
 
     def _finds_the_same(self, call: Call) -> bool:
         """Whether a look-up in the model's own words repeated an earlier result. A short one may be chance."""
-        if not call.is_look_up or len(call.result or "") < SHORTEST_FINDING:
+        if not call.is_look_up or len(call.result or "") < MIN_DISTINCTIVE_RESULT:
             return False
         earlier = [one for one in self.turn.calls if one.step < call.step and one.name == call.name]
         is_users = all(occurs_in(str(value), self.turn.request) for value in call.arguments.values())

@@ -31,10 +31,10 @@ class Steps:
 
     def think(self, state: State) -> Asking[list[e.Event]]:
         # An overflow halves the room. The first one shrinks only the record, so that the cached prefix stays.
-        spared = 2 if state.turn.overflows else 1
-        space = token_budget(state, self._abilities) * spared
+        overflow_factor = 2 if state.turn.overflows else 1
+        space = token_budget(state, self._abilities) * overflow_factor
         standing = prompt.standing(state.setup, space)
-        budget = (space - sum(tokens(message.text) for message in standing)) // spared
+        budget = (space - sum(tokens(message.text) for message in standing)) // overflow_factor
         cached, near = (prompt.render_lessons(some, state) for some in lessons_shown(state, self._abilities))
         standing += (Message("system", cached),) if cached else ()
         intent = state.turn.intent

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from footwork._support import paths
 from footwork._support.pictures import has_ocr
 from footwork.core.errors import ToolError, Unreadable
+from footwork.core.rows import folded
 from footwork.toolbox.files.pages import Pages, paginate
 
 INDEXING_SECONDS = 30
@@ -168,8 +169,8 @@ def _version(file: Path) -> str:
 
 def _terms(text: str, *, is_query: bool) -> Iterator[str]:
     """Words, and pairs of characters where words have no spaces: most Chinese words are too short for trigrams."""
-    folded = re.sub("[\u0591-\u05bd\u064b-\u065f]", "", unicodedata.normalize("NFKC", _plain(text)).casefold())
-    for unspaced, word in re.findall(rf"([{_UNSPACED}]+)|((?:[^\W_{_UNSPACED}]+|[{_VOWEL_SIGNS}])+)", folded):
+    text = re.sub("[\u0591-\u05bd\u064b-\u065f]", "", folded(_plain(text)))
+    for unspaced, word in re.findall(rf"([{_UNSPACED}]+)|((?:[^\W_{_UNSPACED}]+|[{_VOWEL_SIGNS}])+)", text):
         pairs = len(unspaced) - (is_query and len(unspaced) > 1)  # In the index, the last character stands alone too.
         yield from [word] if word else (unspaced[at : at + 2] for at in range(pairs))
         if _INFLECTED.fullmatch(word):
