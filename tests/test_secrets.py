@@ -101,6 +101,17 @@ def test_a_short_password_in_a_default_is_kept_out_too(default):
     assert Tool(look).spec.defaults == {}
 
 
+@pytest.mark.parametrize("name", ["dbPass", "password_new", "api_key_prod", "库密码"])
+@pytest.mark.parametrize("form", ["https://a.test/?{}=x9", "Server=db;{}=x9;Uid=ann"])
+def test_any_secret_name_counts_inside_a_default(form, name):
+    default = form.format(name)
+
+    def look(place: str = default):
+        pass
+
+    assert Tool(look).spec.defaults == {}
+
+
 def test_an_ordinary_default_is_still_shown():
     def look(key: str = "name", page_token: str = "", signature: str = "Best, Ann", pin: int = 17):
         pass

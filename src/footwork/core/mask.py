@@ -39,6 +39,7 @@ _AFTER_A_NAME = [
 ]
 """Patterns for a secret after its name: quoted, in a tag, a URL or a DSN, bare, and in a sentence if it has a digit."""
 _PAIR = re.compile(r"""\b([\w-]{1,64})["']? ?[:=] ?["']?([\w+/=.-]{15,}[\w=])""", re.ASCII)
+_QUERY_PAIR = re.compile(r"[?&;](\w+)=([^&;\s]+)")
 _SECRET_IN_SETTINGS = re.compile(
     r"secret|passw|pwd|credential|cookie|auth(?!or(?!i[sz]))|signature|odbc_connect|密"
     r"|(?<!cache_)(key|token|pass|hash|salt)(_(?!ids$)|$)|(^|_)(pat|sig|keys)$"
@@ -80,7 +81,8 @@ def secrets_in(value: object, name: str = "") -> Iterator[str]:
             yield from (without_scheme(str(leaf)), json.dumps(str(leaf), ensure_ascii=False)[1:-1])
         elif isinstance(leaf, str):
             yield from secrets_by_form(leaf)
-            yield from (text for word, text in _PAIR.findall(leaf) if is_secret(word, text, in_data=True))
+            pairs = [*_PAIR.findall(leaf), *_QUERY_PAIR.findall(leaf)]
+            yield from (text for word, text in pairs if is_secret(word, text, in_data=True))
             for found in (found for form in _AFTER_A_NAME for found in re.finditer(form, leaf, re.ASCII)):
                 yield next(filter(None, found.groups())).rstrip(".,;)}")
 
