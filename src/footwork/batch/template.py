@@ -6,7 +6,7 @@ from typing import Any
 
 from footwork.core import numbers
 from footwork.core.errors import SetupError
-from footwork.core.rows import folded
+from footwork.core.text import folded
 
 USUAL_COLUMNS = ("prompt", "task", "question", "提示词", "任务", "问题")
 

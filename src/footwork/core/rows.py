@@ -2,12 +2,11 @@
 
 import json
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from footwork.core.text import shorten
+from footwork.core.text import folded, shorten
 
 LONGEST_LINE = 200
 """The most characters of a row that a person is shown."""
@@ -67,11 +66,6 @@ def occurs_in(value: str, text: str) -> bool:
         before += rf"(?<!\.)(?<!{MINUS})(?<!{MINUS}[$€£¥])"
         after += r"(?![a-z](?![a-z]))"
     return bool(re.search(before + re.escape(value) + after, text))
-
-
-def folded(text: str) -> str:
-    """The text in a form for comparing, whatever its case or the width of its characters."""
-    return unicodedata.normalize("NFKC", text).casefold()
 
 
 def parsed(result: str) -> Any:

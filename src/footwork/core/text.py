@@ -3,6 +3,7 @@
 import functools
 import json
 import re
+import unicodedata
 from typing import Any
 
 _encode = json.JSONEncoder(ensure_ascii=False).encode
@@ -20,6 +21,11 @@ def well_formed(text: str) -> str:
 def as_json(value: object) -> str:
     """JSON on one line, with Chinese and other scripts left as they are."""
     return _encode(value)
+
+
+def folded(text: str) -> str:
+    """The text in a form for comparing, whatever its case or the width of its characters."""
+    return unicodedata.normalize("NFKC", text).casefold()
 
 
 def is_chinese(text: str) -> bool:

@@ -8,9 +8,9 @@ from footwork.core.arguments import alternatives
 from footwork.core.findings import Finding
 from footwork.core.notation import call_text
 from footwork.core.origins import Found, as_written, find, values
-from footwork.core.rows import MINUS, folded, occurs_in
+from footwork.core.rows import MINUS, occurs_in
 from footwork.core.state import State
-from footwork.core.text import as_json, is_prose, shorten, terms
+from footwork.core.text import as_json, folded, is_prose, shorten, terms
 from footwork.core.tools import ToolSpec
 from footwork.core.turn import Call
 from footwork.guard.sources import facts_in, figures_in, form_of, is_time_in, said_by_user

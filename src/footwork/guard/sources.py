@@ -9,7 +9,7 @@ from itertools import accumulate, combinations
 from typing import Any
 
 from footwork.core.state import State
-from footwork.core.text import JSON_STRING, as_json, is_prose
+from footwork.core.text import JSON_STRING, as_json, folded, is_prose
 
 _ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]{1,64}(?:\.[\w-]{1,64})+|https?://[^\s\"'<>]+[\w/]", re.ASCII)
 _CODE = re.compile(r"(?<![\w-])(?:[A-Za-z]{1,12}[-_]?\d{2}[\w-]*|[A-Z]{1,12}[-_]?\d[\w-]*|\+?\d{3}-\d{4}\b)", re.ASCII)
@@ -70,9 +70,9 @@ class Sources:
 
     def unknown_name(self, names: Iterable[str], text: str) -> str | None:
         """The first of `names` that is in `text` and in no source, ignoring case."""
-        text, sources = _nfkc(text).casefold(), self._text.casefold()
+        text, sources = folded(text), self._text.casefold()
         for name in names:
-            whole_word = re.compile(rf"(?<![a-z]){re.escape(_nfkc(name).casefold())}(?![a-z])")
+            whole_word = re.compile(rf"(?<![a-z]){re.escape(folded(name))}(?![a-z])")
             if whole_word.search(text) and not whole_word.search(sources):
                 return name
         return None
@@ -98,7 +98,7 @@ class Sources:
 
     def only_in(self, other: str, text: str, *, figures: bool = True) -> str | None:
         """An identifier or a figure in `text` that has no source, but occurs in `other`."""
-        text, other = _nfkc(text), _nfkc(other).casefold()
+        text, other = _nfkc(text), folded(other)
         theirs = {*_ADDRESS.findall(other), *re.findall(r"[\w+-]+", other, re.ASCII)}
         for identifier in dict.fromkeys([*_ADDRESS.findall(text), *_CODE.findall(text)]):
             if identifier.casefold() in theirs and self.unknown_identifier(identifier):

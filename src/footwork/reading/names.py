@@ -3,8 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from footwork.core.rows import folded
-from footwork.core.text import shorten
+from footwork.core.text import folded, shorten
 from footwork.core.tools import ToolSpec
 from footwork.reading.result import Problem
 

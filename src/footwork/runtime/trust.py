@@ -25,7 +25,7 @@ class Grant:
 
 
 def grant(spec: ToolSpec, setup: Setup) -> None:
-    """Allow a tool from now on, in runs that work in the same folder. In other modes, "always" ends with its run."""
+    """Allow a tool from now on, in runs that work in the same folder. It does so only under `approve="auto"`."""
     if not is_up_to_the_guard(setup.approve):
         return
     made = Grant(spec.name, setup.folder, spec.source or "")

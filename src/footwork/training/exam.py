@@ -12,9 +12,8 @@ from footwork.core.lesson import Lesson, LessonCall
 from footwork.core.model import Model, Training
 from footwork.core.origins import values
 from footwork.core.results import is_empty_json
-from footwork.core.rows import folded
 from footwork.core.state import State
-from footwork.core.text import as_json, terms
+from footwork.core.text import as_json, folded, terms
 from footwork.core.tools import Tool, ToolSpec
 from footwork.core.turn import Call, call_key
 from footwork.guard.orders import MIN_CONFIDENCE, confidence

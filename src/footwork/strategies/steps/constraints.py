@@ -7,9 +7,9 @@ import re
 from dataclasses import replace
 
 from footwork.core.origins import find, values
-from footwork.core.rows import folded, occurs_in, rows_of
+from footwork.core.rows import occurs_in, rows_of
 from footwork.core.state import State
-from footwork.core.text import as_json, is_prose, terms
+from footwork.core.text import as_json, folded, is_prose, terms
 from footwork.core.tools import ToolSpec
 from footwork.guard.sources import is_time_in, said_by_user
 from footwork.reading import Proposal

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from footwork._support import paths
 from footwork._support.pictures import has_ocr
 from footwork.core.errors import ToolError, Unreadable
-from footwork.core.rows import folded
+from footwork.core.text import folded
 from footwork.toolbox.files.pages import Pages, paginate
 
 INDEXING_SECONDS = 30

@@ -7,8 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from footwork._support.encoding import decode
 from footwork.core.errors import ToolError
-from footwork.core.rows import folded
-from footwork.core.text import shorten, well_formed
+from footwork.core.text import folded, shorten, well_formed
 from footwork.toolbox.files.documents import SUFFIXES
 
 MOST_ENTRIES = 20_000
